@@ -1,0 +1,76 @@
+//! The checked program: what sema produces and `lower` reads.
+//!
+//! Every name is resolved, every template instantiated and every implicit conversion written
+//! out. No literal type and no error type remains in a program that had no errors.
+
+mod attribute;
+mod decl;
+mod expr;
+pub mod print;
+mod stmt;
+
+pub use attribute::*;
+pub use decl::*;
+pub use expr::*;
+pub use stmt::*;
+
+use crate::base::hash::FastMap;
+use crate::types::{EnumId, StructId};
+
+#[derive(Default)]
+pub struct Program {
+    pub functions: Vec<Function>,
+    /// In declaration order, static locals and static members included.
+    pub globals: Vec<Global>,
+    pub locals: Vec<Local>,
+    pub exprs: Vec<Expr>,
+    pub expr_lists: Vec<ExprId>,
+    pub stmts: Vec<Stmt>,
+    pub stmt_lists: Vec<StmtId>,
+    /// By struct and field index, for the fields that have any.
+    pub field_annotations: FastMap<(StructId, u32), Annotations>,
+    /// The enums declared outside functions and templates.
+    pub enums: Vec<EnumId>,
+}
+
+/// A run of `expr_lists` or `stmt_lists`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct List {
+    pub start: u32,
+    pub len: u32,
+}
+
+impl Program {
+    #[inline(always)]
+    pub fn expr(&self, id: ExprId) -> &Expr {
+        &self.exprs[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn stmt(&self, id: StmtId) -> &Stmt {
+        &self.stmts[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn local(&self, id: LocalId) -> &Local {
+        &self.locals[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn global(&self, id: GlobalId) -> &Global {
+        &self.globals[id.0 as usize]
+    }
+
+    #[inline(always)]
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions[id.0 as usize]
+    }
+
+    pub fn expr_list(&self, list: List) -> &[ExprId] {
+        &self.expr_lists[list.start as usize..(list.start + list.len) as usize]
+    }
+
+    pub fn stmt_list(&self, list: List) -> &[StmtId] {
+        &self.stmt_lists[list.start as usize..(list.start + list.len) as usize]
+    }
+}

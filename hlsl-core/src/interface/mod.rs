@@ -1,0 +1,3 @@
+//! What a host sees of a module.
+
+pub mod model;

@@ -1,0 +1,379 @@
+//! What a host must know of a module, in HLSL's own names and types.
+//!
+//! Plain data. `hlsl-reflect` also builds it from modules that other compilers made.
+
+use crate::base::options::Stage;
+
+/// Everything that a host binds, feeds or reads.
+#[derive(Clone, PartialEq, Debug, Default)]
+#[non_exhaustive]
+pub struct Interface {
+    /// In pipeline order.
+    pub entry_points: Vec<EntryPoint>,
+    /// The descriptors that the module declares, in declaration order.
+    pub resources: Vec<Resource>,
+    /// The push constant blocks: at most one for each stage.
+    pub push_constants: Vec<PushConstants>,
+    /// The specialisation constants.
+    pub spec_constants: Vec<SpecConstant>,
+    /// What [`Type::Struct`] indexes; a struct follows those it contains. One HLSL struct appears
+    /// once for each distinct layout that it has, under the same name.
+    pub structs: Vec<Struct>,
+    /// What [`Type::Enum`] indexes.
+    pub enums: Vec<Enum>,
+    /// The `static const` scalars and vectors at file scope.
+    pub constants: Vec<Constant>,
+    /// The SPIR-V capabilities that the module declares, by their names in the specification.
+    pub capabilities: Vec<String>,
+    /// The SPIR-V extensions that the module declares.
+    pub extensions: Vec<String>,
+}
+
+/// A scalar as it lies in memory. Minimum-precision types are their 32-bit kin.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub enum Scalar {
+    /// Four bytes; any bit set is true.
+    Bool,
+    /// `int16_t`.
+    I16,
+    /// `uint16_t`.
+    U16,
+    /// `int`.
+    I32,
+    /// `uint`.
+    U32,
+    /// `int64_t`.
+    I64,
+    /// `uint64_t`, and a `vk::BufferPointer`.
+    U64,
+    /// `float16_t`.
+    F16,
+    /// `float`.
+    #[default]
+    F32,
+    /// `double`.
+    F64,
+}
+
+impl Scalar {
+    /// The size in bytes.
+    pub fn size(self) -> u32 {
+        match self {
+            Scalar::I16 | Scalar::U16 | Scalar::F16 => 2,
+            Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => 4,
+            Scalar::I64 | Scalar::U64 | Scalar::F64 => 8,
+        }
+    }
+}
+
+/// A type with its layout.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum Type {
+    /// A scalar, or a vector or matrix of one element.
+    Scalar(Scalar),
+    /// Two to four adjacent scalars.
+    Vector(Scalar, u32),
+    /// HLSL's `scalarRxC`.
+    Matrix {
+        /// The element.
+        scalar: Scalar,
+        /// HLSL's rows.
+        rows: u32,
+        /// HLSL's columns.
+        columns: u32,
+        /// In HLSL's sense: memory holds one row after another.
+        row_major: bool,
+        /// Bytes from one stored row or column to the next.
+        stride: u32,
+    },
+    /// An array.
+    Array {
+        /// The element.
+        element: Box<Type>,
+        /// `None` where the buffer's size decides.
+        count: Option<u32>,
+        /// Bytes from one element to the next.
+        stride: u32,
+    },
+    /// An index into [`Interface::structs`].
+    Struct(usize),
+    /// An index into [`Interface::enums`].
+    Enum(usize),
+}
+
+impl Default for Type {
+    fn default() -> Self {
+        Type::Scalar(Scalar::F32)
+    }
+}
+
+/// A struct under one layout.
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub struct Struct {
+    /// As HLSL spells it, with namespaces and template arguments. A `cbuffer` or `tbuffer` has its
+    /// own name, and loose globals have `$Globals`.
+    pub name: String,
+    /// In declaration order, which `packoffset` can make differ from the order of offsets.
+    pub members: Vec<Member>,
+    /// In bytes. The DX layout adds no tail padding: a later member may start right here.
+    pub size: u32,
+    /// The alignment that the layout gives it, in bytes.
+    pub align: u32,
+}
+
+/// A member of a [`Struct`].
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub struct Member {
+    /// A base class has the name of its type, and a word of bit-fields that of the first.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+    /// Bytes from the start of the struct.
+    pub offset: u32,
+    /// In bytes. Under the DX layout an array or matrix ends with its last scalar.
+    pub size: u32,
+    /// Whether this is a base class.
+    pub is_base: bool,
+    /// The bit-fields that share this integer, if it holds any.
+    pub bit_fields: Vec<BitField>,
+}
+
+/// A bit-field within a [`Member`].
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub struct BitField {
+    /// Its name.
+    pub name: String,
+    /// An integer or an enum.
+    pub ty: Type,
+    /// Its lowest bit.
+    pub offset: u32,
+    /// In bits.
+    pub width: u32,
+}
+
+/// An HLSL enum.
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub struct Enum {
+    /// With its namespaces; empty if it has no name.
+    pub name: String,
+    /// The underlying integer.
+    pub scalar: Scalar,
+    /// Names and values.
+    pub variants: Vec<(String, i64)>,
+}
+
+/// A constant known at compile time.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Constant {
+    /// With its namespaces.
+    pub name: String,
+    /// A scalar, vector or enum.
+    pub ty: Type,
+    /// The bits of each scalar, zero-extended.
+    pub bits: Vec<u64>,
+}
+
+/// A constant that the host may set when it makes a pipeline.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct SpecConstant {
+    /// Its name.
+    pub name: String,
+    /// Its `constant_id`.
+    pub id: u32,
+    /// Its type.
+    pub scalar: Scalar,
+    /// The bits of its default value, zero-extended.
+    pub default: u64,
+}
+
+/// A push constant block.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct PushConstants {
+    /// The variable's name.
+    pub name: String,
+    /// An index into [`Interface::structs`].
+    pub contents: usize,
+    /// The stages that use it.
+    pub stages: Vec<Stage>,
+}
+
+/// One descriptor binding.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Resource {
+    /// The variable's name. A part of a global struct or flattened array is `a.b` or `a[1]`.
+    pub name: String,
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding within the set.
+    pub binding: u32,
+    /// What is bound.
+    pub kind: ResourceKind,
+    /// How many are bound.
+    pub count: Count,
+    /// The binding, in the same set, of the four-byte buffer `NAME@count`.
+    pub counter_binding: Option<u32>,
+    /// The stages that use it; none if it is kept only by `-fspv-preserve-bindings`.
+    pub stages: Vec<Stage>,
+}
+
+/// How many descriptors a binding holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub enum Count {
+    /// Not an array.
+    #[default]
+    One,
+    /// An array, with all its dimensions multiplied.
+    Array(u32),
+    /// An array whose size the host chooses.
+    Unbounded,
+}
+
+/// What a [`Resource`] binds.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub enum ResourceKind {
+    /// A uniform or storage buffer.
+    Buffer(Buffer),
+    /// A texture, storage image, texel buffer or subpass input.
+    Image(Image),
+    /// `SamplerState`.
+    #[default]
+    Sampler,
+    /// `SamplerComparisonState`.
+    ComparisonSampler,
+    /// `RaytracingAccelerationStructure`.
+    AccelerationStructure,
+}
+
+/// A buffer binding.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Buffer {
+    /// Which HLSL type it is.
+    pub kind: BufferKind,
+    /// Whether the shader may write it.
+    pub writable: bool,
+    /// A struct for `Constant` and `Texture`; otherwise an array without a count.
+    pub contents: Type,
+}
+
+/// The HLSL type of a [`Buffer`]. All but `Constant` are storage buffers.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub enum BufferKind {
+    /// `cbuffer`, `ConstantBuffer` or loose globals.
+    #[default]
+    Constant,
+    /// `tbuffer` or `TextureBuffer`.
+    Texture,
+    /// `StructuredBuffer` or its writable forms.
+    Structured,
+    /// `AppendStructuredBuffer`.
+    Append,
+    /// `ConsumeStructuredBuffer`.
+    Consume,
+    /// `ByteAddressBuffer` or its writable forms.
+    ByteAddress,
+}
+
+/// An image binding.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Image {
+    /// Its shape.
+    pub dimension: Dimension,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it has several samples a texel.
+    pub multisampled: bool,
+    /// The type of a texel's channels.
+    pub scalar: Scalar,
+    /// Whether it is a storage image (`RW…`).
+    pub storage: bool,
+    /// Whether the module lets a storage image be read.
+    pub readable: bool,
+    /// Whether the module lets a storage image be written.
+    pub writable: bool,
+    /// The module's image format, by its SPIR-V name (`Rgba8`); `None` is `Unknown`.
+    pub format: Option<String>,
+    /// Whether the shader compares against it, which makes it a depth texture.
+    pub compared: bool,
+    /// Whether the shader uses it with a sampler.
+    pub sampled: bool,
+    /// Whether one variable holds the image and its sampler.
+    pub combined: bool,
+    /// The index of a subpass input.
+    pub input_attachment: Option<u32>,
+}
+
+/// The shape of an [`Image`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[non_exhaustive]
+pub enum Dimension {
+    /// `Texture1D`.
+    D1,
+    /// `Texture2D`.
+    #[default]
+    D2,
+    /// `Texture3D`.
+    D3,
+    /// `TextureCube`.
+    Cube,
+    /// `Buffer`.
+    Buffer,
+    /// `SubpassInput`.
+    Subpass,
+}
+
+/// One entry point of the module.
+#[derive(Clone, PartialEq, Eq, Debug)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// Its name in the module.
+    pub name: String,
+    /// Its stage.
+    pub stage: Stage,
+    /// `numthreads`, in the stages that have it.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// The inputs that have locations, in declaration order, unused ones included.
+    pub inputs: Vec<StageVariable>,
+    /// The outputs that have locations, in declaration order.
+    pub outputs: Vec<StageVariable>,
+}
+
+impl EntryPoint {
+    /// An entry point without inputs or outputs.
+    pub fn new(name: impl Into<String>, stage: Stage) -> Self {
+        let (inputs, outputs) = (Vec::new(), Vec::new());
+        EntryPoint { name: name.into(), stage, workgroup_size: None, inputs, outputs }
+    }
+}
+
+/// An input or output that has a location.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct StageVariable {
+    /// The parameter's or member's own name.
+    pub name: String,
+    /// The parameter that it is, or is part of; empty for the return value.
+    pub parameter: String,
+    /// The name of that parameter's type, if it is a struct.
+    pub parameter_struct: Option<String>,
+    /// As written, with its index; empty if it has none.
+    pub semantic: String,
+    /// Its first location. A matrix takes one for each row, an array one for each element.
+    pub location: u32,
+    /// A scalar, vector, row-major matrix or array, packed tightly.
+    pub ty: Type,
+}

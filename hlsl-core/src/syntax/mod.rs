@@ -1,0 +1,3 @@
+//! The parser.
+
+pub mod names;

@@ -1,0 +1,157 @@
+//! Where values lie in memory. This is the one source of offsets and strides: decorations, the
+//! interface, raw loads and `sizeof` all ask it.
+
+use super::{Field, ObjectKind, Type, TypeId, Types};
+use crate::base::options;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Rule {
+    Std140,
+    Std430,
+    /// As `Std140`, but a vector needs only its elements' alignment if it straddles no 16 bytes.
+    Relaxed140,
+    Relaxed430,
+    /// Direct3D's constant buffers: 16-byte registers, whose unused tail the next member may fill.
+    DxConstant,
+    /// Everything aligned to its scalars. Also Direct3D's structured and raw buffers, and `sizeof`.
+    Scalar,
+}
+
+impl Rule {
+    /// The rule of uniform buffers.
+    pub fn uniform(layout: options::Layout) -> Rule {
+        match layout {
+            options::Layout::Relaxed => Rule::Relaxed140,
+            options::Layout::Std => Rule::Std140,
+            options::Layout::Dx => Rule::DxConstant,
+            options::Layout::Scalar => Rule::Scalar,
+        }
+    }
+
+    /// The rule of storage buffers, push constants, shader records and device addresses.
+    pub fn storage(layout: options::Layout) -> Rule {
+        match layout {
+            options::Layout::Relaxed => Rule::Relaxed430,
+            options::Layout::Std => Rule::Std430,
+            options::Layout::Dx | options::Layout::Scalar => Rule::Scalar,
+        }
+    }
+
+    /// The rule of `tbuffer` and `TextureBuffer`.
+    pub fn texture_buffer(layout: options::Layout) -> Rule {
+        if layout == options::Layout::Dx { Rule::DxConstant } else { Rule::storage(layout) }
+    }
+
+    /// The least alignment of arrays, matrices and structs.
+    fn aggregate_align(self) -> u32 {
+        if matches!(self, Rule::Std140 | Rule::Relaxed140 | Rule::DxConstant) { 16 } else { 1 }
+    }
+}
+
+/// Sizes saturate at `u32::MAX`, which no valid type reaches.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Layout {
+    pub size: u32,
+    pub align: u32,
+    /// From one element of an array, or one stored row or column of a matrix, to the next.
+    pub stride: u32,
+}
+
+fn round_up(value: u32, align: u32) -> u32 {
+    value.checked_next_multiple_of(align.max(1)).unwrap_or(u32::MAX)
+}
+
+fn vector_layout(scalar_size: u32, count: u32, rule: Rule) -> Layout {
+    let packed = matches!(rule, Rule::DxConstant | Rule::Scalar);
+    let align = if packed { scalar_size } else { scalar_size * count.next_power_of_two() };
+    Layout { size: scalar_size * count, align, stride: scalar_size }
+}
+
+/// An unsized array has the size of one element.
+fn array_layout(element: Layout, count: u32, rule: Rule) -> Layout {
+    let align = element.align.max(rule.aggregate_align());
+    let stride = round_up(element.size, align);
+    let last = if rule == Rule::DxConstant { element.size } else { stride };
+    Layout { size: stride.saturating_mul(count.max(1) - 1).saturating_add(last), align, stride }
+}
+
+impl Types {
+    /// `row_major` is HLSL's, and matters if `ty` is a matrix or an array of them.
+    pub fn layout(&self, ty: TypeId, rule: Rule, row_major: bool) -> Layout {
+        match self.get(ty) {
+            Type::Scalar(scalar) => vector_layout(scalar.bits() / 8, 1, rule),
+            Type::Matrix(scalar, rows, columns) if self.is_strided_matrix(ty, rule, row_major) => {
+                let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
+                array_layout(vector_layout(scalar.bits() / 8, length, rule), count, rule)
+            }
+            Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
+                vector_layout(scalar.bits() / 8, ty.components(), rule)
+            }
+            Type::Array(element, count) => {
+                array_layout(self.layout(element, rule, row_major), count, rule)
+            }
+            Type::Struct(id) => self.place_fields(&self.record(id).fields, rule, &mut Vec::new()),
+            Type::Enum(id) => vector_layout(self.enumeration(id).scalar.bits() / 8, 1, rule),
+            Type::Object(object) if object.kind == ObjectKind::BufferPointer => {
+                vector_layout(8, 1, rule)
+            }
+            Type::Spirv(index) => {
+                let (size, align) = self.spirv(index).layout.unwrap_or((0, 1));
+                Layout { size, align, stride: 0 }
+            }
+            Type::Error | Type::Void | Type::String | Type::Object(_) => {
+                Layout { size: 0, align: 1, stride: 0 }
+            }
+        }
+    }
+
+    /// The offset of each field of a struct.
+    pub fn offsets(&self, ty: TypeId, rule: Rule) -> Vec<u32> {
+        let mut offsets = Vec::new();
+        self.place_fields(self.fields(ty), rule, &mut offsets);
+        offsets
+    }
+
+    /// Whether `ty` is a matrix that is stored as several rows or columns. One with a single row
+    /// or column is a vector, except that Direct3D gives each column of a `float1xN` a register.
+    pub fn is_strided_matrix(&self, ty: TypeId, rule: Rule, row_major: bool) -> bool {
+        ty.is_matrix()
+            && ty.columns() > 1
+            && (ty.rows() > 1 || (rule == Rule::DxConstant && !row_major))
+    }
+
+    fn place_fields(&self, fields: &[Field], rule: Rule, offsets: &mut Vec<u32>) -> Layout {
+        let (mut next, mut size, mut align) = (0, 0, 1);
+        for field in fields {
+            let layout = self.layout(field.ty, rule, field.row_major);
+            let offset =
+                field.offset.unwrap_or_else(|| self.next_offset(field, layout, next, rule));
+            offsets.push(offset);
+            next = offset.saturating_add(layout.size);
+            size = next.max(size);
+            align = layout.align.max(align);
+        }
+        if fields.is_empty() {
+            return Layout { size: 0, align: 1, stride: 0 };
+        }
+        align = align.max(rule.aggregate_align());
+        Layout {
+            size: if rule == Rule::DxConstant { size } else { round_up(size, align) },
+            align,
+            stride: 0,
+        }
+    }
+
+    fn next_offset(&self, field: &Field, layout: Layout, from: u32, rule: Rule) -> u32 {
+        let relaxed = matches!(rule, Rule::Relaxed140 | Rule::Relaxed430 | Rule::DxConstant);
+        let is_vector =
+            field.ty.is_numeric() && !self.is_strided_matrix(field.ty, rule, field.row_major);
+        if !relaxed || !is_vector {
+            return round_up(from, layout.align);
+        }
+        let scalar_size = field.ty.element().bits() / 8;
+        let offset = round_up(from, if scalar_size <= 4 { scalar_size } else { layout.align });
+        let straddles = offset % 16 + layout.size > 16;
+        if straddles { round_up(offset, 16) } else { offset }
+    }
+}
