@@ -3,8 +3,27 @@
 //! Everything here is a question about names and types. Nothing is registered at start-up, and
 //! nothing knows of syntax or HIR: sema asks, then converts the arguments as for any other call.
 
-use crate::context::Context;
-use crate::types::{ObjectKind, Scalar, TypeId};
+mod constants;
+mod fold;
+mod form;
+mod functions;
+mod index;
+mod irregular;
+mod methods;
+pub mod operation;
+mod resolve;
+mod type_names;
+mod unify;
+
+pub use constants::constant;
+pub use fold::fold;
+pub use form::{Param, extents, has_levels};
+pub use index::{function, method, names};
+pub use resolve::resolve;
+pub use type_names::{instantiate, texel_scalar, type_name};
+
+use crate::types::{ObjectKind, TypeId};
+use operation::Operation;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Direction {
@@ -19,7 +38,11 @@ pub struct Family(u16);
 
 /// One resolved operation, with whatever `lower` needs beyond the operands. At most four bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub struct Builtin(u32);
+pub struct Builtin {
+    form: u16,
+    /// How a matrix that it moves to or from raw memory is stored there.
+    pub row_major: bool,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum TemplateArgument {
@@ -64,57 +87,31 @@ pub enum TypeName {
     Object(ObjectKind),
 }
 
-/// Names in the namespace `vk` are passed with their `vk::`, here and below.
-pub fn type_name(_cx: &mut Context, _name: &str) -> Option<TypeName> {
-    None
-}
-
-/// Applies defaults and checks the arguments. `norm` is that of the first.
-pub fn instantiate(
-    _cx: &mut Context,
-    _kind: ObjectKind,
-    _arguments: &[TemplateArgument],
-    _norm: crate::types::Norm,
-) -> Result<TypeId, Mismatch> {
-    Ok(TypeId::ERROR)
-}
-
-/// `RAY_FLAG_NONE`, `vk::DeviceScope` and the like.
-pub fn constant(_name: &str) -> Option<(Scalar, u64)> {
-    None
-}
-
-pub fn function(_name: &str) -> Option<Family> {
-    None
-}
-
-/// Also `vk::BufferPointer`'s, except `Get`, which is a place.
-pub fn method(_object: ObjectKind, _name: &str) -> Option<Family> {
-    None
-}
-
-/// Fills `signature`, and returns the operation and its result type.
-pub fn resolve(
-    _cx: &mut Context,
-    _call: &Call,
-    _signature: &mut Signature,
-) -> Result<(Builtin, TypeId), Mismatch> {
-    Ok((Builtin(0), TypeId::ERROR))
-}
-
-/// One element of an element-wise function of constants, for constant expressions. `operands`
-/// have the element types of the signature.
-pub fn fold(_builtin: Builtin, _operands: &[(Scalar, u64)]) -> Option<u64> {
-    None
-}
-
-/// The names of the methods of `object`, or of all functions and types, for "did you mean".
-pub fn names(_object: Option<ObjectKind>) -> Vec<&'static str> {
-    Vec::new()
-}
-
 impl Builtin {
     pub fn name(self) -> &'static str {
-        ""
+        index::form(self.form).name
+    }
+
+    pub fn operation(self) -> Operation {
+        index::form(self.form).operation
+    }
+
+    /// What each argument of a method means, from the one after the object.
+    pub fn params(self, object: ObjectKind) -> impl Iterator<Item = Param> {
+        index::form(self.form).params.iter().copied().filter(move |p| p.is_present(Some(object)))
+    }
+}
+
+impl Mismatch {
+    fn new(message: impl Into<String>) -> Self {
+        Mismatch { message: message.into(), argument: None, help: None }
+    }
+
+    fn at(self, argument: usize) -> Self {
+        Mismatch { argument: Some(argument), ..self }
+    }
+
+    fn help(self, help: impl Into<String>) -> Self {
+        Mismatch { help: Some(help.into()), ..self }
     }
 }
