@@ -4,10 +4,16 @@
 mod base;
 mod builtins;
 mod context;
+mod emit;
+mod finish;
 mod hir;
 mod interface;
+mod ir;
+mod lower;
+mod pipeline;
 mod preprocess;
 mod sema;
+mod specialize;
 mod syntax;
 mod types;
 

@@ -37,6 +37,24 @@ const FIRST_MATRIX: u32 = 16;
 const FIRST_INTERNED: u32 = Scalar::ALL.len() as u32 * SHAPES;
 static SCALARS: [Scalar; 18] = Scalar::ALL;
 
+/// [`Types::machine`] of each type that is not interned.
+static MACHINE: [TypeId; FIRST_INTERNED as usize] = {
+    let mut table = [TypeId::ERROR; FIRST_INTERNED as usize];
+    let mut id = TypeId(0);
+    while id.0 < FIRST_INTERNED {
+        let scalar = Scalar::ALL[(id.0 / SHAPES) as usize].machine();
+        table[id.0 as usize] = if !id.is_numeric() {
+            id
+        } else if id.rows() == 1 || id.columns() == 1 {
+            TypeId::lanes(scalar, id.components())
+        } else {
+            id.with_element(scalar)
+        };
+        id.0 += 1;
+    }
+    table
+};
+
 impl TypeId {
     pub const ERROR: TypeId = TypeId(5);
     pub const VOID: TypeId = TypeId(6);
@@ -306,17 +324,12 @@ impl Types {
 
     /// The type that the IR uses for a value: machine scalars, no vector of one element, no matrix
     /// of one row or column, no enum, patch or buffer pointer. Parts of aggregates stay as they are.
+    #[inline(always)]
     pub fn machine(&self, id: TypeId) -> TypeId {
-        if id.is_numeric() {
-            let scalar = id.element().machine();
-            let (rows, columns) = (id.rows(), id.columns());
-            let flat = rows == 1 || columns == 1;
-            return if flat {
-                TypeId::lanes(scalar, rows * columns)
-            } else {
-                id.with_element(scalar)
-            };
-        }
+        if id.0 < FIRST_INTERNED { MACHINE[id.0 as usize] } else { self.interned_machine(id) }
+    }
+
+    fn interned_machine(&self, id: TypeId) -> TypeId {
         match self.get(id) {
             Type::Enum(id) => TypeId::scalar(self.enumeration(id).scalar.machine()),
             Type::Object(Object { kind: ObjectKind::BufferPointer, .. }) => TypeId::UINT64,
@@ -327,6 +340,21 @@ impl Types {
                 ..
             }) => self.ids[&Type::Array(element, count)],
             _ => id,
+        }
+    }
+
+    /// The scalar that SPIR-V reads and writes for texels of type `element`: 32 bits wide unless
+    /// it is a 64-bit integer, and for a struct that of its first field.
+    pub fn texel_scalar(&self, element: TypeId) -> Scalar {
+        let ty = self.machine(element);
+        if !ty.is_numeric() {
+            let has_parts = self.part_count(ty) > 0;
+            return if has_parts { self.texel_scalar(self.part(ty, 0)) } else { Scalar::F32 };
+        }
+        match ty.element() {
+            scalar @ (Scalar::I64 | Scalar::U64) => scalar,
+            scalar if scalar.is_float() => Scalar::F32,
+            scalar => Scalar::integer(32, scalar.is_signed()),
         }
     }
 

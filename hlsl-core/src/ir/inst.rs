@@ -1,0 +1,211 @@
+//! Instructions.
+
+use crate::base::source::Loc;
+use crate::types::TypeId;
+
+/// An instruction, and its result.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Value(pub u32);
+
+impl Value {
+    /// No value: the result of what has none.
+    pub const NONE: Value = Value(0);
+
+    #[inline(always)]
+    pub const fn is_none(self) -> bool {
+        self.0 == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inst {
+    pub op: Op,
+    /// Bits from [`flag`].
+    pub flags: u16,
+    pub ty: TypeId,
+    /// An immediate, whose meaning depends on `op`.
+    pub imm: u32,
+    /// The operands' place in `Module::operands`. A `Constant` keeps its high word in `start`.
+    pub start: u32,
+    pub len: u32,
+    /// The marker that opened the region it is in.
+    pub scope: Value,
+    pub loc: Loc,
+}
+
+pub mod flag {
+    /// Belongs to the module and is in no body: constants, globals, resources.
+    pub const FIXED: u16 = 1;
+    /// A `Constant`, `Zero`, or a `Composite` of them.
+    pub const CONSTANT: u16 = 1 << 1;
+    /// Depends on its operands alone, so equal instructions are merged.
+    pub const PURE: u16 = 1 << 2;
+    /// Kept even if its result is unused.
+    pub const EFFECT: u16 = 1 << 3;
+    /// A pointer to memory that does not change while the shader runs.
+    pub const READ_ONLY: u16 = 1 << 4;
+    pub const NON_UNIFORM: u16 = 1 << 5;
+    pub const RELAXED: u16 = 1 << 6;
+    pub const PRECISE: u16 = 1 << 7;
+    /// A marker whose region the builder is still in.
+    pub const OPEN: u16 = 1 << 8;
+    pub const LIVE: u16 = 1 << 9;
+    /// An aggregate that is indexed dynamically, so `emit` also keeps it in a variable.
+    pub const SPILLED: u16 = 1 << 10;
+    /// A `Variable` that must stay in memory.
+    pub const PINNED: u16 = 1 << 11;
+    /// On an `If`, `Switch` or `Loop`: `[flatten]` or `[unroll]`.
+    pub const EXPAND: u16 = 1 << 12;
+    /// On an `If`, `Switch` or `Loop`: `[branch]` or `[loop]`.
+    pub const KEEP: u16 = 1 << 13;
+}
+
+/// Operands are given in parentheses, and the immediate in brackets.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(u8)]
+pub enum Op {
+    // Fixed values.
+    Constant,
+    /// `(parts…)`, all of them fixed.
+    Composite,
+    /// Of a matrix, array or struct.
+    Zero,
+    /// What an unwritten variable holds. It is emitted as zero.
+    Undefined,
+    /// `[word]`, written into an instruction as it is.
+    Literal,
+    /// `[Name]`
+    String,
+    /// `[index]`
+    SpecConstant,
+    /// `[index]`: a pointer.
+    Global,
+    /// `[index]`: a pointer to a `static` variable.
+    Static,
+    /// `[index]`: a resource, or a whole array of them.
+    Resource,
+    /// `[FunctionId]`
+    Callee,
+    /// The place of the index within an `Indexed`.
+    Hole,
+
+    // Values.
+    /// `[UnaryOp] (x)`
+    Unary,
+    /// `[BinaryOp] (x, y)`, with HLSL's meaning. After `specialize`, a float vector's `Mul` may
+    /// have a scalar `y`.
+    Binary,
+    /// `(x)`: element by element, between numbers.
+    Convert,
+    /// `(x)`
+    Bitcast,
+    /// `(condition, x, y)` on scalars or vectors of one length.
+    Select,
+    /// `[two bits a lane] (sources…)`: a vector, each lane from a scalar or from a vector's lane.
+    Lanes,
+    /// `(parts…)`: a matrix, array or struct.
+    Construct,
+    /// `[index] (aggregate)`
+    Extract,
+    /// `(aggregate, index)`
+    Index,
+    /// `(resource array, index)`: one resource, or one row of an array of several dimensions.
+    Element,
+    /// `(a, b)`: a resource that is one of two declarations. Using it is an error.
+    Conflict,
+    /// `(image)` if it is combined, else `(image, sampler)`.
+    SampledImage,
+    /// A new ray query.
+    Query,
+    /// `[opcode] (operands…)`: any instruction of SPIR-V. It has a result unless its type is `void`.
+    Spirv,
+    /// `[instruction] (operands…)` of GLSL.std.450.
+    Glsl,
+    /// `[instruction] (set name, operands…)` of any other set.
+    Extended,
+    /// `[GLSL.std.450 instruction, or 0 for a vertex] (stage input's value, operand?)`
+    Interpolate,
+    /// `(x)`: whether `x` is constant once everything is inlined.
+    IsConstant,
+
+    // These yield their operand.
+    Copy,
+    NonUniform,
+    /// What computes the operand must not be fused or reordered.
+    Precise,
+    /// `[Need index] (x?)`: the need holds if this is live. Without an operand, if it is reached.
+    Need,
+    /// `[Need index] (x)`: the need, an error, holds unless `x` becomes constant.
+    RequireConstant,
+
+    // Pointers. Those from `Access` on are in no body after `specialize`; `emit` builds each use.
+    /// A local variable. After `specialize` it is one that stays in memory.
+    Variable,
+    /// `(pointer, index)`
+    Access,
+    /// `(buffer)`: its struct, or its unsized array.
+    Contents,
+    /// `(buffer)`
+    Counter,
+    /// `(image, coordinates, sample)`, for atomics.
+    Texel,
+    /// `[alignment, and ROW_MAJOR_ADDRESS] (address)`
+    Address,
+    /// `(pointers…)`: an aggregate or vector whose parts lie apart.
+    Parts,
+    /// `(pointer)`: an array whose element `i` is the operand with `i` for its `Hole`.
+    Indexed,
+    /// `[slot]`: a variable that `specialize` holds as a value.
+    Slot,
+
+    /// `(pointer)`
+    Load,
+    /// `(pointer, value)`
+    Store,
+    /// `(buffer)`: how many elements its unsized array has.
+    ArrayLength,
+    Param,
+    /// `(callee, arguments…)`
+    Call,
+
+    // Control. The markers that open a construct have a `Region` index as their immediate.
+    /// Opens a function's outermost scope.
+    Function,
+    /// `(condition)`
+    If,
+    Else,
+    /// Runs once; exists to be exited.
+    Block,
+    /// `(selector)`. Only cases follow, the last of them the default. None falls through.
+    Switch,
+    /// `(constants…)`; the default has none.
+    Case,
+    /// Repeats until it is exited.
+    Loop,
+    End,
+    /// `[the marker of a Block, Switch or Loop]`: goes to its end. After `specialize` the target
+    /// is the innermost such construct.
+    Exit,
+    /// `[the marker of a Loop] (condition)`, directly in that loop: its test.
+    ExitUnless,
+    /// `[opcode] (operands…)`: ends the invocation.
+    Terminate,
+    /// `[marker] (a value for each edge)`. Listed in its `Region`, not in the body.
+    Phi,
+}
+
+/// In the immediate of an `Address`: a matrix there is stored by rows.
+pub const ROW_MAJOR_ADDRESS: u32 = 1 << 31;
+
+impl Op {
+    #[inline(always)]
+    pub const fn opens_construct(self) -> bool {
+        matches!(self, Op::If | Op::Block | Op::Switch | Op::Loop)
+    }
+
+    #[inline(always)]
+    pub const fn is_pointer(self) -> bool {
+        matches!(self, Op::Global | Op::Static)
+            || (self as u8 >= Op::Variable as u8 && self as u8 <= Op::Slot as u8)
+    }
+}

@@ -1,0 +1,109 @@
+//! Calls to the shader's own functions.
+//!
+//! `out` and `inout` arguments are copied in and out. A pointer is passed instead where no one
+//! could tell the difference, and for groupshared and buffer memory, which atomics must reach.
+
+use super::{Lowerer, Place, builtin};
+use crate::builtins::Direction;
+use crate::hir::{Attribute, Expr, ExprId, FunctionId};
+use crate::ir::{Op, Value, flag};
+use crate::types::TypeId;
+
+/// An argument to write back after the call.
+struct CopyOut {
+    temporary: Value,
+    ty: TypeId,
+    place: Place,
+    arg: ExprId,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn call(&mut self, expr: &Expr, id: FunctionId, args: &[ExprId]) -> Value {
+        let function = self.hir.function(id);
+        if function
+            .annotations
+            .find(|attribute| matches!(attribute, Attribute::ExtInstruction { .. }).then_some(()))
+            .is_some()
+        {
+            return builtin::inline_instruction(self, function, args, expr);
+        }
+        if function.body.is_none() {
+            let name = self.b.cx.names.text(function.name);
+            return self.b.fail(expr.ty, format!("`{name}` is declared but never defined"));
+        }
+        let mut values = Vec::with_capacity(args.len());
+        // The locals that the callee gets a pointer into.
+        let mut lent = Vec::new();
+        let mut copies = Vec::new();
+        if function.this.is_some() {
+            let object = self.object(args[0]);
+            lent.push(self.b.module.root(object));
+            values.push(object);
+        }
+        for (param, &arg) in function.params.iter().zip(&args[values.len()..]) {
+            let ty = self.hir.local(param.local).ty;
+            if let Direction::In = param.direction {
+                values.push(self.value(arg));
+                continue;
+            }
+            let place = self.place(arg);
+            if let Place::Pointer(pointer) = place
+                && self.b.ty(pointer) == self.b.machine(ty)
+                && self.can_lend(pointer, &mut lent)
+            {
+                values.push(pointer);
+                continue;
+            }
+            let temporary = self.copy_in(&place, self.hir.expr(arg).ty, ty, param.direction);
+            values.push(temporary);
+            copies.push(CopyOut { temporary, ty, place, arg });
+        }
+        self.b.loc = expr.loc;
+        for need in self.inline_needs(&function.annotations) {
+            self.b.need(need);
+        }
+        let target = self.function(id);
+        let result = self.b.call(target, expr.ty, &values);
+        for copy in copies {
+            let value = self.b.load(copy.temporary);
+            self.store_argument(&copy.place, copy.arg, value, copy.ty);
+        }
+        if expr.ty == TypeId::VOID { Value::NONE } else { result }
+    }
+
+    /// A pointer to the object of a method, or to a copy if it cannot be written.
+    fn object(&mut self, object: ExprId) -> Value {
+        match self.place(object) {
+            Place::Pointer(pointer) if !self.b.module.has(pointer, flag::READ_ONLY) => pointer,
+            place => {
+                let ty = self.hir.expr(object).ty;
+                self.copy_in(&place, ty, ty, Direction::InOut)
+            }
+        }
+    }
+
+    fn can_lend(&self, pointer: Value, lent: &mut Vec<Value>) -> bool {
+        let root = self.b.module.root(pointer);
+        match self.b.module.op(root) {
+            // The callee can name a static, and our own object may be one.
+            Op::Static => false,
+            Op::Variable | Op::Param if root == self.frame.this || lent.contains(&root) => false,
+            _ => {
+                lent.push(root);
+                true
+            }
+        }
+    }
+
+    /// Like DXC, an `out` argument of the parameter's type keeps what the callee does not write.
+    fn copy_in(&mut self, place: &Place, from: TypeId, to: TypeId, direction: Direction) -> Value {
+        let temporary = self.b.variable(to);
+        let keeps = from == to && matches!(place, Place::Pointer(_) | Place::Scalars(_));
+        if direction == Direction::InOut || keeps {
+            let value = self.load(place);
+            let value = self.convert(value, from, to);
+            self.b.store(temporary, value);
+        }
+        temporary
+    }
+}

@@ -1,0 +1,263 @@
+//! Globals other than resources, and the order in which statics are initialised.
+
+use spirv::StorageClass;
+
+use super::{Lowerer, Place};
+use crate::base::hash::FastMap;
+use crate::base::intern::Name;
+use crate::hir::{self, Attribute, ExprId, ExprKind, GlobalId, Storage};
+use crate::ir::{self, Decoration, Need, Op, Value, flag};
+use crate::types::TypeId;
+use crate::types::eval::UnaryOp;
+
+#[derive(Default)]
+pub(super) struct Statics {
+    /// An `Op::Static`, or the value itself of a constant.
+    values: FastMap<GlobalId, Value>,
+    variables: Vec<Value>,
+    /// Each returns the first value of its variable.
+    initializers: Vec<(GlobalId, Value, ir::FunctionId)>,
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn global(&mut self, id: GlobalId) -> Place {
+        let global = self.hir.global(id);
+        let value = match global.storage {
+            Storage::Static | Storage::StaticLocal => match self.statics.values.get(&id) {
+                Some(&known) => known,
+                None => self.declare_static(id),
+            },
+            _ if !self.shared.globals[id.0 as usize].is_none() => {
+                self.shared.globals[id.0 as usize]
+            }
+            _ => {
+                let value = self.declare_shared(global);
+                self.shared.globals[id.0 as usize] = value;
+                value
+            }
+        };
+        if self.b.module.op(value).is_pointer() {
+            Place::Pointer(value)
+        } else {
+            Place::Value(value)
+        }
+    }
+
+    fn declare_shared(&mut self, global: &hir::Global) -> Value {
+        match global.storage {
+            Storage::SpecConstant => self.declare_spec_constant(global),
+            Storage::GroupShared | Storage::Spirv => self.declare_variable(global),
+            _ => self.b.undefined(global.ty),
+        }
+    }
+
+    fn declare_spec_constant(&mut self, global: &hir::Global) -> Value {
+        let id = global.annotations.find(|attribute| match attribute {
+            Attribute::ConstantId(id) => Some(*id),
+            _ => None,
+        });
+        let default = match global.init {
+            Some(init) => self.value(init),
+            None => self.b.zero(global.ty),
+        };
+        let wanted =
+            ir::SpecConstant { name: global.name, id: id.unwrap_or(0), default, live: false };
+        let all = &mut self.b.module.spec_constants;
+        // Stages that are compiled together each declare it.
+        let same = |known: &ir::SpecConstant| {
+            (known.name, known.id, known.default) == (wanted.name, wanted.id, default)
+        };
+        let index = all.iter().position(same).unwrap_or_else(|| {
+            all.push(wanted);
+            all.len() - 1
+        });
+        self.b.fixed(Op::SpecConstant, 0, self.b.ty(default), index as u32, &[])
+    }
+
+    fn declare_variable(&mut self, global: &hir::Global) -> Value {
+        let mut variable =
+            ir::Global::new(global.name, global.ty, StorageClass::Workgroup, global.loc);
+        for (attribute, _) in &global.annotations.attributes {
+            match *attribute {
+                Attribute::ExtBuiltinInput(builtin) | Attribute::ExtBuiltinOutput(builtin) => {
+                    let is_input = matches!(attribute, Attribute::ExtBuiltinInput(_));
+                    variable.class =
+                        if is_input { StorageClass::Input } else { StorageClass::Output };
+                    variable
+                        .decorations
+                        .push(Decoration::new(spirv::Decoration::BuiltIn, &[builtin]));
+                    let element = self.b.machine(self.b.cx.types.innermost(global.ty));
+                    if is_input
+                        && self.stage == crate::Stage::Pixel
+                        && element.is_numeric()
+                        && element.element().is_integer()
+                    {
+                        variable.decorations.push(Decoration::new(spirv::Decoration::Flat, &[]));
+                    }
+                }
+                Attribute::ExtStorageClass(class) => match StorageClass::from_u32(class) {
+                    Some(class) => variable.class = class,
+                    None => {
+                        variable.needs.push(Need::Error(format!("unknown storage class {class}")))
+                    }
+                },
+                _ => {}
+            }
+        }
+        variable.decorations.extend(self.inline_decorations(&global.annotations));
+        variable.needs.extend(self.inline_needs(&global.annotations));
+        self.b.add_global(variable)
+    }
+
+    /// What `vk::ext_decorate` and its kin ask for.
+    pub fn inline_decorations(&mut self, annotations: &hir::Annotations) -> Vec<Decoration> {
+        let decoration = |(attribute, _): &(Attribute, _)| match attribute {
+            Attribute::ExtDecorate(kind, words) => Some(Decoration::Literals(*kind, words.clone())),
+            Attribute::ExtDecorateString(kind, texts) => {
+                Some(Decoration::Strings(*kind, texts.clone()))
+            }
+            Attribute::ExtDecorateId(kind, operands) => Some(Decoration::Ids(
+                *kind,
+                operands.iter().map(|&operand| self.value(operand)).collect(),
+            )),
+            _ => None,
+        };
+        annotations.attributes.iter().filter_map(decoration).collect()
+    }
+
+    /// What `vk::ext_capability`, `vk::ext_extension` and `vk::spvexecutionmode` ask for.
+    pub fn inline_needs(&self, annotations: &hir::Annotations) -> Vec<Need> {
+        let need = |(attribute, _): &(Attribute, _)| match attribute {
+            Attribute::ExtCapability(capability) => Some(Need::RawCapability(*capability)),
+            Attribute::ExtExtension(name) => {
+                Some(Need::Extension(self.b.cx.names.text(*name).to_owned().into()))
+            }
+            Attribute::ExtExecutionMode(mode, operands) => {
+                Some(Need::Mode(*mode, operands.clone()))
+            }
+            _ => None,
+        };
+        annotations.attributes.iter().filter_map(need).collect()
+    }
+
+    fn new_static(&mut self, ty: TypeId) -> Value {
+        let index = self.b.module.static_count;
+        self.b.module.static_count += 1;
+        let variable = self.b.fixed(Op::Static, 0, self.b.machine(ty), index, &[]);
+        self.statics.variables.push(variable);
+        variable
+    }
+
+    /// A static at file scope, or a static local that is used before its declaration is lowered.
+    fn declare_static(&mut self, id: GlobalId) -> Value {
+        let global = self.hir.global(id);
+        // An initialiser that reads its own variable sees zero.
+        let mut value = self.b.zero(global.ty);
+        self.statics.values.insert(id, value);
+        match global.init {
+            Some(init) if global.storage == Storage::Static => {
+                let (function, loc) = (self.b.module.declare_function(global.name), self.b.loc);
+                let outer = self.b.begin_function();
+                let first = self.value(init);
+                let is_constant = global.is_const
+                    && self.b.module.has(first, flag::FIXED)
+                    && !self.has_effects(init);
+                self.b.end_function(function, first, outer);
+                self.b.loc = loc;
+                value = if is_constant { first } else { self.new_static(global.ty) };
+                if !is_constant {
+                    self.statics.initializers.push((id, value, function));
+                }
+            }
+            _ => value = self.new_static(global.ty),
+        }
+        self.statics.values.insert(id, value);
+        value
+    }
+
+    /// The declaration of a static local.
+    pub(super) fn static_local(&mut self, id: GlobalId) {
+        let global = self.hir.global(id);
+        let Some(init) = global.init else { return };
+        let before = self.b.body.insts.len;
+        if !self.has_effects(init) {
+            let first = self.value(init);
+            if self.b.module.has(first, flag::FIXED) {
+                return self.constant_static_local(id, first);
+            }
+            self.b.body.insts.len = before;
+        }
+        let (variable, done) = (self.new_static(global.ty), self.new_static(TypeId::BOOL));
+        self.statics.values.insert(id, variable);
+        let was_done = self.b.load(done);
+        let first_time = self.b.unary(UnaryOp::Not, was_done);
+        self.b.begin_if(first_time);
+        let first = self.value(init);
+        self.b.store(variable, first);
+        self.b.end();
+        let yes = self.b.bool(true);
+        self.b.store(done, yes);
+    }
+
+    fn constant_static_local(&mut self, id: GlobalId, first: Value) {
+        let global = self.hir.global(id);
+        let value = if global.is_const { first } else { self.new_static(global.ty) };
+        self.statics.values.insert(id, value);
+        if !global.is_const {
+            let function = self.b.module.declare_function(global.name);
+            self.b.module.functions[function.0 as usize].result = first;
+            self.statics.initializers.push((id, value, function));
+        }
+    }
+
+    /// Such an initialiser runs even if nothing uses its variable.
+    pub(super) fn keep_initializers_with_effects(&mut self) {
+        for (index, global) in self.hir.globals.iter().enumerate() {
+            if let (Storage::Static, Some(init), None) =
+                (global.storage, global.init, &global.exported_value)
+                && self.has_effects(init)
+            {
+                self.global(GlobalId(index as u32));
+            }
+        }
+    }
+
+    /// Errs towards yes.
+    pub(super) fn has_effects(&self, expr: ExprId) -> bool {
+        use ExprKind::*;
+        let any = |list| self.hir.expr_list(list).iter().any(|&operand| self.has_effects(operand));
+        match self.hir.expr(expr).kind {
+            Error | Constant(_) | String(_) | Local(_) | Global(_) | This => false,
+            Contents(x) | Field(x, _) | Bits { word: x, .. } | Swizzle { base: x, .. } => {
+                self.has_effects(x)
+            }
+            Heap(x) | Unary(_, x) | Convert(x) => self.has_effects(x),
+            Index(x, y) | Binary(_, x, y) | Comma(x, y) => {
+                self.has_effects(x) || self.has_effects(y)
+            }
+            Conditional(x, y, z) | Select(x, y, z) | Sample { image: x, level: y, position: z } => {
+                self.has_effects(x) || self.has_effects(y) || self.has_effects(z)
+            }
+            Construct(list) => any(list),
+            Builtin(builtin, list) => !super::builtin::is_pure(builtin) || any(list),
+            _ => true,
+        }
+    }
+
+    pub(super) fn start_up(&mut self, wrapper: ir::FunctionId) -> (ir::FunctionId, Vec<Value>) {
+        let root = self.b.module.declare_function(Name::EMPTY);
+        let outer = self.b.begin_function();
+        let mut initializers = std::mem::take(&mut self.statics.initializers);
+        // Static locals are here only with constants, which an initialiser's calls may read.
+        initializers
+            .sort_by_key(|&(id, ..)| (self.hir.global(id).storage == Storage::Static, id.0));
+        for (id, variable, function) in initializers {
+            self.b.loc = self.hir.global(id).loc;
+            let first = self.b.call(function, self.b.ty(variable), &[]);
+            self.b.store(variable, first);
+        }
+        self.b.call(wrapper, TypeId::VOID, &[]);
+        self.b.end_function(root, Value::NONE, outer);
+        (root, std::mem::take(&mut self.statics.variables))
+    }
+}

@@ -1,0 +1,1 @@
+//! Inlining, SSA form and folding, in one walk.
