@@ -1,6 +1,23 @@
-//! An HLSL to SPIR-V compiler.
+//! An HLSL to SPIR-V compiler, for build scripts, tools and reloading at run time.
+//!
+//! [`compile`] keeps no global state, never panics, and gives the same bytes on every run.
+//!
+//! ```
+//! use hlsl_core::{FileSystem, Options, Source};
+//!
+//! let source = Source::text("red.frag", "float4 main() : SV_Target { return float4(R, 0, 0, 1); }");
+//! let mut options = Options::default();
+//! options.apply_args(&["-D", "R=0.5"])?;
+//! let compiled = hlsl_core::compile(&source, &options, &FileSystem)?;
+//! assert_eq!(compiled.words[0], 0x0723_0203);
+//! assert_eq!(compiled.interface.entry_points[0].outputs[0].location, 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 #![allow(dead_code, unused_imports)]
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
+mod api;
 mod base;
 mod builtins;
 mod context;
@@ -17,64 +34,13 @@ mod specialize;
 mod syntax;
 mod types;
 
-use std::path::PathBuf;
-
-pub use base::diagnostic::{Diagnostic, Location, Severity};
+pub use api::{Compiled, Error, Listing, Phase, compile, inspect};
+pub use base::args::{ArgumentError, split_args};
+pub use base::diagnostic::{Diagnostic, Location, Note, Severity};
 pub use base::files::{FileSystem, Files, Source};
 pub use base::options::{Entry, HlslVersion, Host, Layout, Options, Stage, Target};
 
 /// What a host must know of a module, in HLSL's own names and types.
 pub mod reflection {
     pub use crate::interface::model::*;
-}
-
-/// A compiled module.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Compiled {
-    /// The SPIR-V.
-    pub words: Vec<u32>,
-    /// Its resources, layouts and stage variables.
-    pub interface: reflection::Interface,
-    /// The warnings.
-    pub warnings: Vec<Diagnostic>,
-    /// Every file that was read, the main one first.
-    pub dependencies: Vec<PathBuf>,
-}
-
-/// Why there is no module. `Display` shows every diagnostic.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Error {
-    /// The errors and warnings, in the order they were found. At least one is an error.
-    pub diagnostics: Vec<Diagnostic>,
-    /// Every file that was read, so that a build can be repeated when one is mended.
-    pub dependencies: Vec<PathBuf>,
-}
-
-impl std::fmt::Display for Error {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.diagnostics.iter().try_for_each(|diagnostic| writeln!(f, "{diagnostic}"))
-    }
-}
-
-impl std::error::Error for Error {}
-
-/// Compiles a shader.
-pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Result<Compiled, Error> {
-    let mut cx = context::Context {
-        options,
-        names: base::intern::Interner::new(syntax::names::KNOWN),
-        sources: Default::default(),
-        types: Default::default(),
-        reporter: Default::default(),
-    };
-    let stage = options.entries.first().and_then(|entry| entry.stage);
-    let tokens = preprocess::preprocess(&mut cx, source, stage, files);
-    sema::check(&mut cx, tokens);
-    if cx.reporter.error_count() == 0 {
-        cx.reporter.error(base::source::Loc::NONE, "code generation is not implemented");
-    }
-    let diagnostics = base::diagnostic::resolve(cx.reporter.reports, &cx.sources, options);
-    Err(Error { diagnostics, dependencies: Vec::new() })
 }

@@ -1,11 +1,14 @@
 //! What every phase needs: names, locations, tokens, options and diagnostics.
 
+pub mod args;
 pub mod diagnostic;
 pub mod files;
 pub mod hash;
 pub mod intern;
 pub mod limits;
 pub mod options;
+mod render;
 pub mod report;
 pub mod source;
 pub mod token;
+pub mod warnings;

@@ -1,6 +1,8 @@
 //! The one option type behind the macro, the library and `hlslc`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use super::warnings::WarningFlags;
 
 /// A pipeline stage.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -34,6 +36,57 @@ pub enum Stage {
     Miss,
     /// `rcall`.
     Callable,
+}
+
+impl Stage {
+    /// Every stage, in pipeline order.
+    pub const ALL: &[Stage] = &[
+        Stage::Vertex,
+        Stage::Hull,
+        Stage::Domain,
+        Stage::Geometry,
+        Stage::Amplification,
+        Stage::Mesh,
+        Stage::Pixel,
+        Stage::Compute,
+        Stage::RayGeneration,
+        Stage::Intersection,
+        Stage::AnyHit,
+        Stage::ClosestHit,
+        Stage::Miss,
+        Stage::Callable,
+    ];
+
+    /// The name that serves as a file extension and in the macro: `vert`, `frag`, `comp`, …
+    pub fn name(self) -> &'static str {
+        match self {
+            Stage::Vertex => "vert",
+            Stage::Hull => "tesc",
+            Stage::Domain => "tese",
+            Stage::Geometry => "geom",
+            Stage::Amplification => "task",
+            Stage::Mesh => "mesh",
+            Stage::Pixel => "frag",
+            Stage::Compute => "comp",
+            Stage::RayGeneration => "rgen",
+            Stage::Intersection => "rint",
+            Stage::AnyHit => "rahit",
+            Stage::ClosestHit => "rchit",
+            Stage::Miss => "rmiss",
+            Stage::Callable => "rcall",
+        }
+    }
+
+    /// The stage that has this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Stage> {
+        Stage::ALL.iter().copied().find(|stage| stage.name() == name)
+    }
+
+    /// The stage that a file's name implies, as in `x.frag` or `x.frag.hlsl`.
+    pub fn from_path(path: &Path) -> Option<Stage> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        Stage::from_name(name.strip_suffix(".hlsl").unwrap_or(&name).rsplit_once('.')?.1)
+    }
 }
 
 /// An entry point to compile.
@@ -210,6 +263,11 @@ pub struct Options {
     pub(crate) preserve_denormals: Option<bool>,
     /// `-fspv-reflect`: semantics as decorations.
     pub(crate) reflect: bool,
+    /// `-flegacy-macro-expansion`: the operands of `##` are expanded first, as in FXC.
+    pub(crate) legacy_macro_expansion: bool,
+    pub(crate) warnings: WarningFlags,
+    /// `-ftime-report`.
+    pub(crate) time_phases: bool,
     /// Checks the IR's invariants after each phase.
     pub(crate) verify: bool,
 }

@@ -1,6 +1,6 @@
 //! What the preprocessor hands to the parser.
 
-use super::intern::Name;
+use super::intern::{Interner, Name};
 use super::source::Loc;
 
 #[derive(Clone, Copy, Debug)]
@@ -79,4 +79,70 @@ pub enum TokenKind {
     CaretEqual,
     ShlEqual,
     ShrEqual,
+}
+
+impl Token {
+    /// The token as it was written.
+    pub fn text<'a>(&self, names: &'a Interner) -> &'a str {
+        if self.name.0 == 0 { self.kind.spelling() } else { names.text(self.name) }
+    }
+}
+
+impl TokenKind {
+    /// Empty for the kinds that carry their spelling in a name.
+    pub fn spelling(self) -> &'static str {
+        use TokenKind::*;
+        match self {
+            End | Identifier | Number | String | Character | Pragma | Stray => "",
+            OpenParen => "(",
+            CloseParen => ")",
+            OpenBracket => "[",
+            CloseBracket => "]",
+            OpenBrace => "{",
+            CloseBrace => "}",
+            Comma => ",",
+            Semicolon => ";",
+            Colon => ":",
+            ColonColon => "::",
+            Question => "?",
+            Dot => ".",
+            Ellipsis => "...",
+            Arrow => "->",
+            Hash => "#",
+            HashHash => "##",
+            Plus => "+",
+            Minus => "-",
+            Star => "*",
+            Slash => "/",
+            Percent => "%",
+            Amp => "&",
+            Pipe => "|",
+            Caret => "^",
+            Tilde => "~",
+            Bang => "!",
+            PlusPlus => "++",
+            MinusMinus => "--",
+            AmpAmp => "&&",
+            PipePipe => "||",
+            Shl => "<<",
+            Shr => ">>",
+            Less => "<",
+            Greater => ">",
+            LessEqual => "<=",
+            GreaterEqual => ">=",
+            EqualEqual => "==",
+            BangEqual => "!=",
+            Equal => "=",
+            PlusEqual => "+=",
+            MinusEqual => "-=",
+            StarEqual => "*=",
+            SlashEqual => "/=",
+            PercentEqual => "%=",
+            AmpEqual => "&=",
+            PipeEqual => "|=",
+            CaretEqual => "^=",
+            ShlEqual => "<<=",
+            ShrEqual => ">>=",
+        }
+    }
 }

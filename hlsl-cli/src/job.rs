@@ -1,0 +1,149 @@
+//! One input, from its file to everything that the command asks for.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use hlsl_core::reflection::Interface;
+use hlsl_core::{Diagnostic, Error, FileSystem, Phase, Source};
+
+use crate::command::{Command, Emit};
+use crate::{json, output};
+
+/// What a job leaves to be printed, so that jobs in parallel do not mix their lines.
+#[derive(Default)]
+pub struct Outcome {
+    pub succeeded: bool,
+    pub messages: String,
+    pub printed: Vec<u8>,
+}
+
+enum Failure {
+    Shader(Error),
+    Other(String),
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Failure::Shader(error)
+    }
+}
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Failure::Other(message)
+    }
+}
+
+struct Job<'a> {
+    command: &'a Command,
+    input: &'a Path,
+    output: Option<PathBuf>,
+    outcome: Outcome,
+}
+
+pub fn run(command: &Command, input: &Path) -> Outcome {
+    let output = command.output_for(input);
+    let mut job = Job { command, input, output, outcome: Outcome::default() };
+    match job.build() {
+        Ok(()) => job.outcome.succeeded = true,
+        Err(Failure::Shader(error)) => job.show(&error.diagnostics),
+        Err(Failure::Other(message)) => job.show(&[Diagnostic::error(message)]),
+    }
+    job.outcome
+}
+
+impl Job<'_> {
+    fn build(&mut self) -> Result<(), Failure> {
+        let (source, options) = (Source::file(self.input), &self.command.options);
+        let phase = match self.command.emit {
+            _ if self.command.only_dependencies => Phase::Preprocessed,
+            Some(Emit::Preprocessed) => Phase::Preprocessed,
+            Some(Emit::Ast) => Phase::Ast,
+            Some(Emit::Ir) => Phase::Ir,
+            _ => {
+                let compiled = hlsl_core::compile(&source, options, &FileSystem)?;
+                self.show(&compiled.warnings);
+                for (phase, time) in &compiled.timings {
+                    self.outcome.messages += &format!("time {phase}: {time:.1?}\n");
+                }
+                self.write_dependencies(&compiled.dependencies)?;
+                return Ok(self.write_module(&compiled.words, &compiled.interface)?);
+            }
+        };
+        let listing = hlsl_core::inspect(&source, options, &FileSystem, phase)?;
+        self.show(&listing.warnings);
+        self.write_dependencies(&listing.dependencies)?;
+        if !self.command.only_dependencies {
+            self.write_main(listing.text.into_bytes())?;
+        }
+        Ok(())
+    }
+
+    fn write_module(&mut self, words: &[u32], interface: &Interface) -> Result<(), String> {
+        let command = self.command;
+        let main = match command.emit {
+            None => None,
+            Some(Emit::Assembly) => Some(disassemble(words)?.into_bytes()),
+            Some(Emit::Json) => Some(json::interface(interface).into_bytes()),
+            Some(Emit::Rust) => return Err("`--emit rust` is not implemented".into()),
+            Some(_) => Some(output::module_bytes(words)),
+        };
+        if let Some(path) = &command.assembly_file {
+            output::write_file(path, disassemble(words)?.as_bytes())?;
+        }
+        if let Some(path) = &command.header_file {
+            let entry = command.options.entries.first().map_or("main", |entry| &entry.name);
+            let variable = command.header_variable.clone().unwrap_or(format!("g_{entry}"));
+            output::write_file(path, output::c_header(&variable, words).as_bytes())?;
+        }
+        main.map_or(Ok(()), |bytes| self.write_main(bytes))
+    }
+
+    fn write_main(&mut self, bytes: Vec<u8>) -> Result<(), String> {
+        match &self.output {
+            Some(path) if path.as_os_str() != "-" => return output::write_file(path, &bytes),
+            _ => self.outcome.printed = bytes,
+        }
+        Ok(())
+    }
+
+    fn write_dependencies(&mut self, dependencies: &[PathBuf]) -> Result<(), String> {
+        let command = self.command;
+        if command.list_includes && !command.json_messages {
+            for path in dependencies {
+                self.outcome.messages += &format!("read {}\n", path.display());
+            }
+        }
+        let target = self.output.as_ref().or(command.header_file.as_ref());
+        let target = target.or(command.assembly_file.as_ref()).map_or(self.input, PathBuf::as_path);
+        let rule = || output::dependency_rule(target, dependencies).map(String::into_bytes);
+        match command.dependency_file_for(target) {
+            Some(path) => output::write_file(&path, &rule()?)?,
+            None if command.only_dependencies => self.outcome.printed = rule()?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, diagnostics: &[Diagnostic]) {
+        let on_terminal = || {
+            self.command.message_file.is_none()
+                && std::io::stderr().is_terminal()
+                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+                && std::env::var_os("TERM").is_none_or(|value| value != "dumb")
+        };
+        for diagnostic in diagnostics {
+            self.outcome.messages += &if self.command.json_messages {
+                json::diagnostic(diagnostic)
+            } else if self.command.color.unwrap_or_else(on_terminal) {
+                diagnostic.colored() + "\n\n"
+            } else {
+                format!("{diagnostic}\n\n")
+            };
+        }
+    }
+}
+
+fn disassemble(_words: &[u32]) -> Result<String, String> {
+    Err("disassembly is not implemented".into())
+}

@@ -1,0 +1,165 @@
+//! Passing over text without making tokens: blanks, comments and inactive regions.
+//!
+//! Every text ends with a newline that is not spliced, so a scan within a line needs no end check.
+
+/// The first place from `at` that holds `a` or `b`, or else the last newline. Reads eight bytes at
+/// a time, since comments and inactive regions are most of a large shader's text.
+#[inline]
+fn find(bytes: &[u8], mut at: usize, a: u8, b: u8) -> usize {
+    const ONES: u64 = u64::MAX / 255;
+    let (all_a, all_b, last) = (ONES * a as u64, ONES * b as u64, bytes.len() - 1);
+    while at + 8 <= last {
+        let [b0, b1, b2, b3, b4, b5, b6, b7] = bytes[at..at + 8] else { break };
+        let word = u64::from_le_bytes([b0, b1, b2, b3, b4, b5, b6, b7]);
+        let (x, y) = (word ^ all_a, word ^ all_b);
+        let zeros = (x.wrapping_sub(ONES) & !x | y.wrapping_sub(ONES) & !y) & (ONES << 7);
+        if zeros != 0 {
+            return at + zeros.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+    while at < last && bytes[at] != a && bytes[at] != b {
+        at += 1;
+    }
+    at.min(last)
+}
+
+/// If the backslash at `at` joins two lines, the start of the second. Blanks may follow it.
+pub fn splice(bytes: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        at += 1;
+        match bytes[at] {
+            b' ' | b'\t' | b'\r' => {}
+            b'\n' => return Some(at + 1),
+            _ => return None,
+        }
+    }
+}
+
+#[inline]
+fn is_spliced(bytes: &[u8], mut newline: usize) -> bool {
+    while newline > 0 {
+        newline -= 1;
+        match bytes[newline] {
+            b' ' | b'\t' | b'\r' => {}
+            byte => return byte == b'\\',
+        }
+    }
+    false
+}
+
+/// The newline that ends the logical line, with no regard for comments.
+pub fn line_end(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        at = find(bytes, at, b'\n', b'\n');
+        if !is_spliced(bytes, at) {
+            return at;
+        }
+        at += 1;
+    }
+}
+
+/// The place after the comment that opens at `at`, if it is closed.
+pub fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    at += 3;
+    loop {
+        at = find(bytes, at, b'/', b'/');
+        if bytes[at] != b'/' {
+            return None;
+        }
+        if bytes[at - 1] == b'*' {
+            return Some(at + 1);
+        }
+        at += 1;
+    }
+}
+
+/// The place after the string or character that opens at `at`, if it is closed on its line.
+pub fn quote_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+    let quote = bytes[at];
+    at += 1;
+    loop {
+        match bytes[at] {
+            b'\n' => return None,
+            b'\\' => at = splice(bytes, at).unwrap_or(at + 2),
+            byte if byte == quote => return Some(at + 1),
+            _ => at += 1,
+        }
+    }
+}
+
+/// Passes blanks and comments, up to a token or the end of the logical line.
+pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        let next = match bytes[at] {
+            b' ' | b'\t' | b'\r' | 0x0B | 0x0C => Some(at + 1),
+            b'\\' => splice(bytes, at),
+            b'/' if bytes[at + 1] == b'/' => return line_end(bytes, at),
+            b'/' if bytes[at + 1] == b'*' => block_comment_end(bytes, at),
+            _ => None,
+        };
+        match next {
+            Some(next) => at = next,
+            None => return at,
+        }
+    }
+}
+
+/// Passes blanks, comments and empty lines, up to a token or the last newline.
+pub fn skip_blank_lines(bytes: &[u8], mut at: usize) -> usize {
+    loop {
+        at = skip_blanks(bytes, at);
+        if bytes[at] != b'\n' || at + 1 == bytes.len() {
+            return at;
+        }
+        at += 1;
+    }
+}
+
+/// The newline that ends the logical line, which a comment may carry over several.
+pub fn skip_line(bytes: &[u8], mut at: usize) -> usize {
+    // After a quote that is not closed, no later one of its kind is.
+    let (mut strings, mut characters) = (true, true);
+    loop {
+        at = match bytes[at] {
+            b'\n' => return at,
+            b'/' if bytes[at + 1] == b'/' => return line_end(bytes, at),
+            b'/' if bytes[at + 1] == b'*' => {
+                block_comment_end(bytes, at).unwrap_or(bytes.len() - 1)
+            }
+            b'\\' => splice(bytes, at).unwrap_or(at + 1),
+            quote @ (b'"' | b'\'') => {
+                let possible = if quote == b'"' { &mut strings } else { &mut characters };
+                let end = if *possible { quote_end(bytes, at) } else { None };
+                *possible = end.is_some();
+                end.unwrap_or(at + 1)
+            }
+            _ => at + 1,
+        }
+    }
+}
+
+/// The `#` of the next directive after the newline at `at`.
+pub fn next_directive(bytes: &[u8], mut at: usize) -> Option<usize> {
+    // Only a `#` or a block comment makes a line worth reading.
+    let mut known_line_end = at;
+    loop {
+        at = find(bytes, at, b'#', b'*');
+        if at + 1 == bytes.len() {
+            return None;
+        }
+        if bytes[at] == b'*' && bytes[at - 1] != b'/' {
+            at += 1;
+            continue;
+        }
+        while at > known_line_end && (bytes[at] != b'\n' || is_spliced(bytes, at)) {
+            at -= 1;
+        }
+        at = skip_blanks(bytes, at + 1);
+        if bytes[at] == b'#' {
+            return Some(at);
+        }
+        at = skip_line(bytes, at);
+        known_line_end = at;
+    }
+}
