@@ -39,6 +39,8 @@ const EMIT: &[(&str, Emit)] = &[
 pub struct Command {
     pub options: Options,
     pub inputs: Vec<PathBuf>,
+    /// Arguments that are neither flags nor files, and are passed over with a warning.
+    pub stray_words: Vec<PathBuf>,
     /// What goes to `output`, or to standard output without one. `None` prints nothing.
     pub emit: Option<Emit>,
     output: Option<PathBuf>,
@@ -200,6 +202,9 @@ impl Command {
             }
             _ => {}
         }
+        if self.inputs.len() > 1 && self.output.as_deref().is_some_and(|path| !is_folder(path)) {
+            self.drop_stray_words();
+        }
         if self.inputs.len() > 1 {
             self.check_several(has_files)?;
         }
@@ -226,6 +231,14 @@ impl Command {
             self.output = Some(input.with_extension("i"));
         }
         Ok(())
+    }
+
+    /// DXC compiles its last input and passes over the rest, so scripts carry stray words.
+    fn drop_stray_words(&mut self) {
+        let earlier = ..self.inputs.len() - 1;
+        if !self.inputs[earlier].iter().any(|input| input.is_file()) {
+            self.stray_words = self.inputs.drain(earlier).collect();
+        }
     }
 
     fn check_several(&self, has_files: bool) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use hlsl_core::reflection::Interface;
-use hlsl_core::{Diagnostic, Error, FileSystem, Phase, Source};
+use hlsl_core::{Diagnostic, Error, FileSystem, Phase, Severity, Source};
 
 use crate::command::{Command, Emit};
 use crate::{json, output};
@@ -44,6 +44,11 @@ struct Job<'a> {
 pub fn run(command: &Command, input: &Path) -> Outcome {
     let output = command.output_for(input);
     let mut job = Job { command, input, output, outcome: Outcome::default() };
+    for word in &command.stray_words {
+        let mut warning = Diagnostic::error(format!("`{}` is no flag or file", word.display()));
+        warning.severity = Severity::Warning;
+        job.show(&[warning]);
+    }
     match job.build() {
         Ok(()) => job.outcome.succeeded = true,
         Err(Failure::Shader(error)) => job.show(&error.diagnostics),

@@ -225,6 +225,9 @@ pub struct Options {
     pub disable_optimization: bool,
     /// As `-Zi`.
     pub debug_info: bool,
+    /// Names of storage images, each with a format such as `rgba8`. It acts as
+    /// `[[vk::image_format]]` on that resource would.
+    pub image_formats: Vec<(String, String)>,
 
     /// `-T lib_6_x`: every function with `[shader("…")]` is an entry point.
     pub(crate) library: bool,

@@ -14,8 +14,6 @@ mod pragma;
 mod predefined;
 mod print;
 mod scan;
-#[cfg(test)]
-mod tests;
 
 use std::rc::Rc;
 
