@@ -1,7 +1,9 @@
 //! Strings as small dense ids.
 //!
 //! All text lies in one buffer, found through an open-addressed table that is at most half full.
-//! The tables are boxed slices because indexing one is cheap even without optimisation.
+//! Most names are short enough to be hashed and compared as two words.
+
+use super::hash::mix;
 
 /// An interned string. Ids are dense, so a `Vec` indexed by them is the fastest symbol table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -11,27 +13,46 @@ impl Name {
     pub const EMPTY: Name = Name(0);
 }
 
-/// Folds one more byte into the hash of a name, which starts at 0. The lexer hashes as it scans.
-#[inline(always)]
-pub const fn hash_byte(hash: u32, byte: u8) -> u32 {
-    (hash ^ byte as u32).wrapping_mul(0x9E37_79B1)
-}
+/// The most bytes of a name that its key holds.
+pub const SHORT: usize = 16;
+
+/// The first [`SHORT`] bytes of a name, padded with zeros.
+#[derive(Clone, Copy)]
+struct Key(u64, u64);
 
 #[derive(Clone, Copy)]
 struct Entry {
+    key: Key,
     start: u32,
-    end: u32,
+    length: u32,
     hash: u32,
 }
 
-const UNUSED: Entry = Entry { start: 0, end: 0, hash: 0 };
 const FIRST_SLOTS: usize = 2048;
 
+/// By a name's length, what it fills of its key.
+static MASKS: [Key; SHORT + 1] = {
+    let mut masks = [Key(u64::MAX, u64::MAX); SHORT + 1];
+    let mut length = 0;
+    while length < SHORT {
+        let mask = (1u128 << (8 * length)) - 1;
+        masks[length] = Key(mask as u64, (mask >> 64) as u64);
+        length += 1;
+    }
+    masks
+};
+
+/// The eight bytes at `at`.
+#[inline(always)]
+pub fn word(bytes: &[u8], at: usize) -> u64 {
+    let [a, b, c, d, e, f, g, h] = bytes[at..at + 8] else { return 0 };
+    u64::from_le_bytes([a, b, c, d, e, f, g, h])
+}
+
 pub struct Interner {
-    bytes: String,
-    /// By id. Half as long as `slots`; the first `count` are in use.
-    entries: Box<[Entry]>,
-    count: usize,
+    text: String,
+    /// By id.
+    entries: Vec<Entry>,
     /// Ids, or 0 where free: the empty string is never looked up.
     slots: Box<[u32]>,
     /// Takes a hash to its slot.
@@ -42,80 +63,91 @@ impl Interner {
     /// `known[i]` becomes `Name(i)`; `known[0]` must be the empty string.
     pub fn new(known: &[&'static str]) -> Self {
         let mut interner = Interner {
-            bytes: String::with_capacity(8 * FIRST_SLOTS),
-            entries: vec![UNUSED; FIRST_SLOTS / 2].into_boxed_slice(),
-            count: 1,
+            text: String::with_capacity(16 * FIRST_SLOTS),
+            entries: Vec::with_capacity(FIRST_SLOTS),
             slots: vec![0; FIRST_SLOTS].into_boxed_slice(),
             shift: 32 - FIRST_SLOTS.ilog2(),
         };
+        interner.entries.push(Entry { key: Key(0, 0), start: 0, length: 0, hash: 0 });
         for text in known {
             interner.intern(text);
         }
-        assert!(interner.count == known.len().max(1), "a known name is listed twice");
+        assert!(interner.count() == known.len().max(1), "a known name is listed twice");
         interner
     }
 
     pub fn intern(&mut self, text: &str) -> Name {
         let bytes = text.as_bytes();
-        let (mut hash, mut at, end) = (0, 0, bytes.len());
-        if end == 0 {
+        let length = bytes.len();
+        if length == 0 {
             return Name::EMPTY;
         }
-        while at < end {
-            hash = hash_byte(hash, bytes[at]);
-            at += 1;
+        let (key, mut rest) = (key_of(bytes), 0);
+        let mut at = SHORT;
+        while at < length {
+            rest = mix(rest, word(bytes, if at + 8 <= length { at } else { length - 8 }));
+            at += 8;
         }
-        self.intern_hashed(text, 0, end, hash)
-    }
-
-    /// Interns `text[start..end]`, which is not empty and has the given hash.
-    #[inline(always)]
-    pub fn intern_hashed(&mut self, text: &str, start: usize, end: usize, hash: u32) -> Name {
+        let hash = hash(Key(key.0, key.1 ^ rest));
         let mut slot = (hash >> self.shift) as usize;
         loop {
             let id = self.slots[slot];
             if id == 0 {
-                return self.insert(&text[start..end], hash, slot);
+                let entry =
+                    Entry { key, start: self.text.len() as u32, length: length as u32, hash };
+                return self.insert(text, entry, slot);
             }
-            let entry = self.entries[id as usize];
-            if entry.hash == hash && (entry.end - entry.start) as usize == end - start {
-                // One byte hashes to a value of its own.
-                if end - start == 1
-                    || self.bytes.as_bytes()[entry.start as usize..entry.end as usize]
-                        == text.as_bytes()[start..end]
-                {
-                    return Name(id);
-                }
+            let entry = &self.entries[id as usize];
+            if entry.key.0 == key.0
+                && entry.key.1 == key.1
+                && entry.length == length as u32
+                && (length <= SHORT || self.text(Name(id)) == text)
+            {
+                return Name(id);
             }
-            slot = (slot + 1) & (u32::MAX >> self.shift) as usize;
+            slot = (slot + 1) & (self.slots.len() - 1);
         }
     }
 
-    #[inline(never)]
-    fn insert(&mut self, text: &str, hash: u32, slot: usize) -> Name {
-        let id = self.count as u32;
-        let start = self.bytes.len() as u32;
-        self.bytes.push_str(text);
-        self.entries[self.count] = Entry { start, end: start + text.len() as u32, hash };
-        self.slots[slot] = id;
-        self.count += 1;
-        if self.count == self.entries.len() {
+    /// The id of the first `length` bytes of `window`, or the empty name if they are new. `length`
+    /// is from 1 to [`SHORT`], and `window` is no shorter than that limit.
+    #[inline(always)]
+    pub fn find_short(&self, window: &[u8], length: usize) -> Name {
+        let mask = MASKS[length];
+        let key = Key(word(window, 0) & mask.0, word(window, 8) & mask.1);
+        let mut slot = (hash(key) >> self.shift) as usize;
+        loop {
+            let id = self.slots[slot];
+            let entry = &self.entries[id as usize];
+            if entry.key.0 == key.0 && entry.key.1 == key.1 && entry.length == length as u32
+                || id == 0
+            {
+                return Name(id);
+            }
+            slot = (slot + 1) & (self.slots.len() - 1);
+        }
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, text: &str, entry: Entry, slot: usize) -> Name {
+        let id = self.entries.len();
+        self.text.push_str(text);
+        self.entries.push(entry);
+        self.slots[slot] = id as u32;
+        if 2 * id >= self.slots.len() {
             self.grow();
         }
-        Name(id)
+        Name(id as u32)
     }
 
     #[cold]
     fn grow(&mut self) {
-        let size = self.slots.len() * 4;
-        let mut entries = std::mem::take(&mut self.entries).into_vec();
-        entries.resize(size / 2, UNUSED);
-        self.entries = entries.into_boxed_slice();
+        let size = self.slots.len() * 8;
         self.slots = vec![0; size].into_boxed_slice();
-        self.shift -= 2;
-        let mut id = 1;
-        while id < self.count {
-            let mut slot = (self.entries[id].hash >> self.shift) as usize;
+        self.shift -= 3;
+        let (entries, mut id): (&[Entry], _) = (&self.entries, 1);
+        while id < entries.len() {
+            let mut slot = (entries[id].hash >> self.shift) as usize;
             while self.slots[slot] != 0 {
                 slot = (slot + 1) & (size - 1);
             }
@@ -126,15 +158,37 @@ impl Interner {
 
     #[inline]
     pub fn text(&self, name: Name) -> &str {
-        let entry = self.entries[name.0 as usize];
-        &self.bytes[entry.start as usize..entry.end as usize]
+        let entry = &self.entries[name.0 as usize];
+        &self.text[entry.start as usize..(entry.start + entry.length) as usize]
     }
 
     /// One more than the largest id so far.
     #[inline(always)]
     pub fn count(&self) -> usize {
-        self.count
+        self.entries.len()
     }
+}
+
+#[inline(always)]
+fn key_of(bytes: &[u8]) -> Key {
+    match bytes.len() {
+        SHORT.. => Key(word(bytes, 0), word(bytes, 8)),
+        8 => Key(word(bytes, 0), 0),
+        length @ 9.. => Key(word(bytes, 0), word(bytes, length - 8) >> (8 * (SHORT - length))),
+        mut at => {
+            let mut head = 0;
+            while at > 0 {
+                at -= 1;
+                head = head << 8 | bytes[at] as u64;
+            }
+            Key(head, 0)
+        }
+    }
+}
+
+#[inline(always)]
+fn hash(key: Key) -> u32 {
+    (mix(key.1, key.0) >> 32) as u32
 }
 
 #[cfg(test)]
@@ -146,7 +200,8 @@ mod tests {
         let mut names = Interner::new(&["", "if"]);
         for _ in 0..2 {
             for i in 0..20_000 {
-                let text = format!("n{i}");
+                let text =
+                    format!("{}{i}{}", "n".repeat(i as usize % 19), "z".repeat(i as usize % 11));
                 assert_eq!(names.intern(&text), Name(i + 2));
                 assert_eq!(names.text(Name(i + 2)), text);
             }

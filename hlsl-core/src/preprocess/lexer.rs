@@ -1,7 +1,7 @@
 //! Text to tokens, one at a time. This is the compiler's hottest code.
 
 use super::scan;
-use crate::base::intern::{Interner, Name, hash_byte};
+use crate::base::intern::{Interner, Name, SHORT};
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
 
@@ -22,11 +22,16 @@ static WORD: [bool; 256] = {
 };
 
 /// The place after the ASCII identifier, if any, at `at`.
+#[inline(always)]
 pub fn word_end(bytes: &[u8], mut at: usize) -> usize {
     while WORD[bytes[at] as usize] {
         at += 1;
     }
     at
+}
+
+fn unicode_word_end(text: &str, at: usize) -> usize {
+    at + text[at..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0)
 }
 
 /// A place in a text that ends with a newline.
@@ -66,20 +71,9 @@ impl<'a> Lexer<'a> {
             let start = at;
             let loc = Loc(self.base + start as u32);
             let mut name = Name::EMPTY;
-            let kind = match byte {
+            let mut kind = match byte {
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => {
-                    let mut hash = 0;
-                    while WORD[byte as usize] {
-                        hash = hash_byte(hash, byte);
-                        at += 1;
-                        byte = bytes[at];
-                    }
-                    if byte >= 0x80 {
-                        at = self.unicode_word_end(at);
-                        name = names.intern(&self.text[start..at]);
-                    } else {
-                        name = names.intern_hashed(self.text, start, at, hash);
-                    }
+                    (name, at) = self.identifier(start, names);
                     TokenKind::Identifier
                 }
                 b'\n' => {
@@ -110,99 +104,130 @@ impl<'a> Lexer<'a> {
                     if ellipsis { TokenKind::Ellipsis } else { TokenKind::Dot }
                 }
                 b'0'..=b'9' | b'.' => {
-                    let hash;
-                    (at, hash) = number(bytes, at);
-                    name = names.intern_hashed(self.text, start, at, hash);
+                    at = number_end(bytes, at);
+                    name = self.name(start, at, names);
                     TokenKind::Number
                 }
                 _ => {
                     let (kind, length) = punctuator(bytes, at);
                     if length == 0 {
-                        self.at = at;
-                        match self.unusual(flags, names) {
-                            Some(token) => return token,
-                            None if byte == b'\\' => {}
-                            None => flags = SPACED,
+                        let kind;
+                        (kind, name, at) = unusual(self.text, at, names);
+                        if matches!(kind, TokenKind::End) {
+                            flags |= if byte == b'\\' { 0 } else { SPACED };
+                            continue;
                         }
-                        at = self.at;
-                        continue;
+                        kind
+                    } else {
+                        at += length;
+                        kind
                     }
-                    at += length;
-                    kind
                 }
             };
+            if bytes[at] == b'\\' {
+                (kind, name, at) =
+                    across_splices(self.text, start, at, names).unwrap_or((kind, name, at));
+            }
             self.at = at;
-            let token = Token { kind, flags, name, loc };
-            return if bytes[at] == b'\\' { self.across_splices(token, names) } else { token };
+            return Token { kind, flags, name, loc };
         }
     }
 
-    fn unicode_word_end(&self, at: usize) -> usize {
-        let rest = &self.text[at..];
-        at + rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0)
-    }
-
-    /// Reads a quote, a splice, or a character outside the language's own. `None` for a blank.
-    #[cold]
-    fn unusual(&mut self, flags: u8, names: &mut Interner) -> Option<Token> {
-        let start = self.at;
-        let first = self.text[start..].chars().next()?;
-        self.at += first.len_utf8();
-        let mut kind = TokenKind::Stray;
-        match first {
-            '\\' => {
-                if let Some(next) = scan::splice(self.bytes, start) {
-                    self.at = next;
-                    return None;
+    /// The identifier at `start`, and its end.
+    #[inline(always)]
+    fn identifier(&self, start: usize, names: &mut Interner) -> (Name, usize) {
+        let mut end = start + 1;
+        // Within a window of a fixed size, no byte needs a bounds check.
+        if start + SHORT < self.bytes.len() {
+            let window = &self.bytes[start..start + SHORT + 1];
+            let mut length = 1;
+            while length <= SHORT && WORD[window[length] as usize] {
+                length += 1;
+            }
+            end = start + length;
+            if length <= SHORT && window[length] < 0x80 {
+                let name = names.find_short(window, length);
+                if name.0 != 0 {
+                    return (name, end);
                 }
             }
-            '"' | '\'' => match scan::quote_end(self.bytes, start) {
-                Some(end) => {
-                    self.at = end;
-                    kind = if first == '"' { TokenKind::String } else { TokenKind::Character };
-                }
-                None => self.at = scan::line_end(self.bytes, start),
-            },
-            '\0' | '\x1A' | '\u{FEFF}' | '\u{200B}' => return None,
-            _ if first.is_whitespace() => return None,
-            _ if first.is_alphabetic() => {
-                self.at = self.unicode_word_end(start);
-                kind = TokenKind::Identifier;
-            }
-            _ => {}
         }
-        let name = match kind {
-            TokenKind::Stray => names.intern(first.encode_utf8(&mut [0; 4])),
-            _ => names.intern(&without_splices(&self.text[start..self.at])),
-        };
-        Some(Token { kind, flags, name, loc: Loc(self.base + start as u32) })
+        end = word_end(self.bytes, end);
+        if self.bytes[end] >= 0x80 {
+            end = unicode_word_end(self.text, end);
+        }
+        (names.intern(&self.text[start..end]), end)
     }
 
-    /// Reads again a token that a backslash follows, in case it goes on in the next line.
-    #[cold]
-    fn across_splices(&mut self, token: Token, names: &mut Interner) -> Token {
-        const LONGEST: usize = 256;
-        let mut at = (token.loc.0 - self.base) as usize;
-        let (mut joined, mut ends) = (String::new(), Vec::new());
-        while self.bytes[at].is_ascii_graphic() && joined.len() < LONGEST {
-            if self.bytes[at] == b'\\' {
-                let Some(next) = scan::splice(self.bytes, at) else { break };
-                at = next;
-            } else {
-                joined.push(self.bytes[at] as char);
-                at += 1;
-                ends.push(at);
+    #[inline(always)]
+    fn name(&self, start: usize, end: usize, names: &mut Interner) -> Name {
+        if end - start <= SHORT && start + SHORT <= self.bytes.len() {
+            let name = names.find_short(&self.bytes[start..start + SHORT], end - start);
+            if name.0 != 0 {
+                return name;
             }
         }
-        joined.push('\n');
-        let mut lexer = Lexer::new(&joined, 0, 0);
-        let Token { kind, name, loc, .. } = lexer.next(names);
-        if matches!(kind, TokenKind::End) || loc.0 != 0 || ends[lexer.at - 1] <= self.at {
-            return token;
-        }
-        self.at = ends[lexer.at - 1];
-        Token { kind, name, ..token }
+        names.intern(&self.text[start..end])
     }
+}
+
+/// Reads a quote, a splice, or a character outside the language's own, and returns it with its end.
+/// `End` stands for what is no token.
+#[cold]
+fn unusual(text: &str, start: usize, names: &mut Interner) -> (TokenKind, Name, usize) {
+    let bytes = text.as_bytes();
+    let first = text[start..].chars().next().unwrap_or(' ');
+    let next = start + first.len_utf8();
+    let mut stray = |end| (TokenKind::Stray, names.intern(&text[start..next]), end);
+    let (kind, end) = match first {
+        '\\' => match scan::splice(bytes, start) {
+            Some(end) => return (TokenKind::End, Name::EMPTY, end),
+            None => return stray(next),
+        },
+        '"' | '\'' => match scan::quote_end(bytes, start) {
+            Some(end) => (if first == '"' { TokenKind::String } else { TokenKind::Character }, end),
+            None => return stray(scan::line_end(bytes, start)),
+        },
+        _ if first.is_whitespace() || matches!(first, '\0' | '\x1A' | '\u{FEFF}' | '\u{200B}') => {
+            return (TokenKind::End, Name::EMPTY, next);
+        }
+        _ if first.is_alphabetic() => (TokenKind::Identifier, unicode_word_end(text, start)),
+        _ => return stray(next),
+    };
+    (kind, names.intern(&without_splices(&text[start..end])), end)
+}
+
+/// Reads again a token that a backslash follows. If it goes on in the next line, returns it whole,
+/// with its end.
+#[cold]
+fn across_splices(
+    text: &str,
+    start: usize,
+    mut at: usize,
+    names: &mut Interner,
+) -> Option<(TokenKind, Name, usize)> {
+    let bytes = text.as_bytes();
+    let mut joined = text[start..at].to_owned();
+    let mut ends = Vec::new();
+    // Past the end of a word, a few more bytes settle any number or punctuator.
+    let mut others = 0;
+    while bytes[at].is_ascii_graphic() && others < 32 {
+        if bytes[at] == b'\\' {
+            let Some(next) = scan::splice(bytes, at) else { break };
+            at = next;
+        } else {
+            others += (others > 0 || !WORD[bytes[at] as usize]) as usize;
+            joined.push(bytes[at] as char);
+            at += 1;
+            ends.push(at);
+        }
+    }
+    let first_part = joined.len() - ends.len();
+    joined.push('\n');
+    let mut lexer = Lexer::new(&joined, 0, 0);
+    let Token { kind, name, loc, .. } = lexer.next(names);
+    let end = ends[lexer.at.checked_sub(first_part + 1)?];
+    (kind != TokenKind::End && loc.0 == 0).then_some((kind, name, end))
 }
 
 pub fn without_splices(mut text: &str) -> String {
@@ -214,11 +239,10 @@ pub fn without_splices(mut text: &str) -> String {
     joined + text
 }
 
-/// The end and the hash of the preprocessing number at `at`.
+/// The end of the preprocessing number at `at`.
 #[inline(always)]
-fn number(bytes: &[u8], mut at: usize) -> (usize, u32) {
+fn number_end(bytes: &[u8], mut at: usize) -> usize {
     let hexadecimal = bytes[at + 1] | 0x20 == b'x';
-    let mut hash = 0;
     loop {
         let byte = bytes[at];
         let goes_on = WORD[byte as usize]
@@ -229,9 +253,8 @@ fn number(bytes: &[u8], mut at: usize) -> (usize, u32) {
                 _ => false,
             };
         if !goes_on {
-            return (at, hash);
+            return at;
         }
-        hash = hash_byte(hash, byte);
         at += 1;
     }
 }

@@ -175,12 +175,12 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
     /// which it returns.
     fn copy_plain_tokens(&mut self) -> Token {
         let text: &str = &self.frame.text;
-        let last = text.len() - 1;
         let mut lexer = Lexer::new(text, self.frame.at, self.frame.base);
-        let (names, out, macro_ids) = (&mut self.cx.names, &mut self.out, &*self.macros.by_name);
+        let (names, out, macros) = (&mut self.cx.names, &mut self.out, &self.macros);
+        let (macro_ids, last) = (&*macros.by_name, text.len() - 1);
         let macro_names = macro_ids.len();
-        let mut line_start = self.frame.line_start;
-        let mut room = limits::TOKENS.saturating_sub(out.len());
+        // The length that the output had when the current line began.
+        let mut line_first = if self.frame.line_start { out.len() } else { usize::MAX };
         let token = loop {
             let token = lexer.next_inline(names);
             let id = token.name.0 as usize;
@@ -188,19 +188,12 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
                 TokenKind::End if lexer.at == last => break token,
                 TokenKind::End => {
                     lexer.at += 1;
-                    line_start = true;
-                    continue;
+                    line_first = out.len();
                 }
                 TokenKind::Identifier if id < macro_names && macro_ids[id] != 0 => break token,
-                TokenKind::Hash if line_start => break token,
-                _ => {}
+                TokenKind::Hash if line_first == out.len() => break token,
+                _ => out.push(token),
             }
-            line_start = false;
-            out.push(token);
-            if room == 0 {
-                break Token { loc: token.loc, ..END };
-            }
-            room -= 1;
         };
         self.frame.at = lexer.at;
         self.frame.line_start = false;

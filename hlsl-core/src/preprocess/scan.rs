@@ -2,6 +2,8 @@
 //!
 //! Every text ends with a newline that is not spliced, so a scan within a line needs no end check.
 
+use crate::base::intern::word;
+
 /// The first place from `at` that holds `a` or `b`, or else the last newline. Reads eight bytes at
 /// a time, since comments and inactive regions are most of a large shader's text.
 #[inline]
@@ -9,8 +11,7 @@ fn find(bytes: &[u8], mut at: usize, a: u8, b: u8) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let (all_a, all_b, last) = (ONES * a as u64, ONES * b as u64, bytes.len() - 1);
     while at + 8 <= last {
-        let [b0, b1, b2, b3, b4, b5, b6, b7] = bytes[at..at + 8] else { break };
-        let word = u64::from_le_bytes([b0, b1, b2, b3, b4, b5, b6, b7]);
+        let word = word(bytes, at);
         let (x, y) = (word ^ all_a, word ^ all_b);
         let zeros = (x.wrapping_sub(ONES) & !x | y.wrapping_sub(ONES) & !y) & (ONES << 7);
         if zeros != 0 {
