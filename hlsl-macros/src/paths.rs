@@ -1,0 +1,84 @@
+//! Finds the files and folders that an invocation names, whatever the working directory is.
+
+use std::path::{Path, PathBuf};
+
+use proc_macro::Span;
+
+use crate::tokens::{Result, Text, error};
+
+/// Bounds the search of a crate in which someone keeps a huge tree.
+const MAX_FOLDERS: usize = 20_000;
+
+pub fn file(path: &Text) -> Result<PathBuf> {
+    find(path, "file", Path::is_file)
+}
+
+pub fn folder(path: &Text) -> Result<PathBuf> {
+    find(path, "folder", Path::is_dir)
+}
+
+/// The Rust file that holds a token. rust-analyzer may not say.
+pub fn rust_file(span: Span) -> Option<PathBuf> {
+    span.local_file().filter(|file| file.is_file())
+}
+
+/// The folder of the crate's `Cargo.toml`.
+pub fn crate_folder() -> Option<PathBuf> {
+    let folder = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR")?);
+    // rustc names its own files from its working directory, and shaders should read the same.
+    let here = std::env::current_dir().ok().and_then(|here| folder.strip_prefix(here).ok());
+    Some(here.map_or(folder.clone(), Path::to_owned))
+}
+
+fn find(path: &Text, what: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
+    let written = Path::new(&path.value);
+    let rust_file = rust_file(path.span);
+    let folders = [rust_file.as_deref().and_then(Path::parent).map(Path::to_owned), crate_folder()];
+    let mut places: Vec<PathBuf> = folders.iter().flatten().map(|at| at.join(written)).collect();
+    if written.is_absolute() {
+        places = vec![written.to_owned()];
+    }
+    places.dedup();
+    if let Some(found) = places.iter().find(|place| exists(place)) {
+        return Ok(found.clone());
+    }
+    if rust_file.is_none()
+        && let Some(found) = crate_folder().and_then(|root| search(root, path, exists))
+    {
+        return Ok(found);
+    }
+    let mut message = format!("cannot find the {what} {:?}; looked for:", path.value);
+    for place in places {
+        message += &format!("\n  {}", place.display());
+    }
+    error(path.span, message)
+}
+
+/// Tries the path beside every Rust file of the crate, for an editor that hides which one is meant.
+/// A file that quotes the path wins over one that does not.
+fn search(root: PathBuf, path: &Text, exists: fn(&Path) -> bool) -> Option<PathBuf> {
+    let mut folders = vec![Path::new(".").join(root)];
+    let mut fallback = None;
+    for next in 0..MAX_FOLDERS {
+        let Some(folder) = folders.get(next).cloned() else { break };
+        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
+        let mut entries: Vec<_> = entries.collect();
+        entries.sort_by_key(std::fs::DirEntry::file_name);
+        let candidate = Some(folder.join(&path.value)).filter(|candidate| exists(candidate));
+        for entry in entries {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                if !name.starts_with('.') && name != "target" {
+                    folders.push(entry.path());
+                }
+            } else if candidate.is_some() && name.ends_with(".rs") {
+                let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
+                if text.contains(&format!("\"{}\"", path.value)) {
+                    return candidate;
+                }
+                fallback = fallback.or(candidate.clone());
+            }
+        }
+    }
+    fallback
+}

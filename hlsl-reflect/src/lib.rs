@@ -1,0 +1,61 @@
+//! A shader's interface as Rust code.
+//!
+//! [`rust_module`] writes what `include_hlsl!` generates, as the text of a file, for build scripts
+//! and tools. The text names the `include-hlsl` crate, so whoever compiles it depends on that.
+//!
+//! ```
+//! use hlsl_core::{FileSystem, Options, Source};
+//!
+//! let source = Source::text(
+//!     "double.comp",
+//!     "RWStructuredBuffer<float> values;
+//!      [numthreads(64, 1, 1)] void main(uint id : SV_DispatchThreadID) { values[id] *= 2; }",
+//! );
+//! let shader = hlsl_core::compile(&source, &Options::default(), &FileSystem)?;
+//! let code = hlsl_reflect::rust_module(&shader.words, &shader.interface, &Default::default())?;
+//! assert!(code.contains("pub const WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! With the `rspirv` feature, `read_interface` gives the interface of a module that any compiler
+//! made.
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod error;
+mod options;
+mod rust;
+#[cfg(feature = "rspirv")]
+mod spirv;
+mod variants;
+
+use hlsl_core::reflection::Interface;
+
+pub use error::Error;
+pub use options::{Math, RustOptions};
+#[cfg(feature = "rspirv")]
+pub use spirv::{read_interface, spirv_words};
+
+/// Writes the words, structs, bindings and host glue of a module.
+///
+/// The text serves as a module's file, or as the argument of `include!` in an empty module.
+///
+/// # Errors
+///
+/// An option names something that the shader lacks, or Rust or the host cannot express the
+/// interface.
+pub fn rust_module(
+    words: &[u32],
+    interface: &Interface,
+    options: &RustOptions,
+) -> Result<String, Error> {
+    rust::file(words, interface, options)
+}
+
+/// Shared with `hlsl-macros`, which pins this crate's version. Not a public interface.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::error::{Subject, subject};
+    pub use crate::rust::{ALLOWED_CLIPPY_LINTS, items, word_list};
+    pub use crate::variants::{Axis, Variants};
+}

@@ -1,0 +1,324 @@
+//! Decides the Rust structs: which there are, and the type and place of each field.
+//!
+//! Offsets and strides come from the interface and are never recomputed. One HLSL struct gives one
+//! record for each distinct result, so layouts that happen to agree share a type.
+
+use std::collections::BTreeMap;
+
+use hlsl_core::reflection::{BitField, Interface, Scalar, Struct, Type};
+
+use super::names::quoted;
+use super::shape::{Glam, RecordRef, Shape};
+use crate::{Error, Math};
+
+/// The largest alignment that any Rust type of ours wants.
+const MAX_ALIGN: u32 = 16;
+/// Deeper than any compiler nests types; it ends the walk of an interface that has a cycle.
+const MAX_DEPTH: u32 = 512;
+
+/// A struct to generate.
+#[derive(Clone, PartialEq, Debug)]
+pub(super) struct Record {
+    /// Its name in the shader, or the one we would like for it.
+    pub name: String,
+    pub origin: Origin,
+    /// In declaration order.
+    pub fields: Vec<Field>,
+    pub size: u32,
+    /// `repr(packed(N))`, where a field or the size breaks Rust's alignment.
+    pub packed: Option<u32>,
+}
+
+/// Where a record was first met. It tells the layouts of one struct apart.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) enum Origin {
+    Uniform,
+    Storage,
+    Push,
+    Vertex,
+    /// Cut short, since the next member starts in its tail.
+    Tight,
+    SplitArray,
+    SpecConstants,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub(super) struct Field {
+    pub name: String,
+    pub shape: Shape,
+    pub offset: u32,
+    /// What the field is in HLSL, for its documentation.
+    pub description: String,
+    pub bit_fields: Vec<BitField>,
+}
+
+impl Field {
+    pub fn new(name: &str, shape: Shape, offset: u32, description: String) -> Self {
+        Field { name: name.to_owned(), shape, offset, description, bit_fields: Vec::new() }
+    }
+}
+
+/// Where a value lies.
+#[derive(Clone, Copy)]
+pub(super) struct Place<'a> {
+    /// The bytes before whatever follows it.
+    pub room: u32,
+    /// The alignment that its address is sure to have.
+    pub align: u32,
+    /// For messages, and to name a split array.
+    pub label: &'a str,
+}
+
+impl<'a> Place<'a> {
+    /// The start of a buffer.
+    pub fn whole(label: &'a str) -> Self {
+        Place { room: u32::MAX, align: MAX_ALIGN, label }
+    }
+
+    /// A part of this place whose offsets are all multiples of each of `steps`.
+    pub fn part(self, room: u32, steps: &[u32]) -> Self {
+        let bits = steps.iter().fold(self.align, |bits, step| bits | step);
+        Place { room, align: 1 << bits.trailing_zeros(), label: self.label }
+    }
+
+    fn cannot(self, problem: &str) -> Error {
+        Error::new(format!("{} has no Rust type: {problem}", quoted(self.label)))
+    }
+}
+
+pub(super) struct Plan<'a> {
+    interface: &'a Interface,
+    math: Math,
+    /// A record follows those that it contains.
+    pub records: Vec<Record>,
+    /// What the records made from now on belong to.
+    pub origin: Origin,
+    by_layout: BTreeMap<[usize; 3], RecordRef>,
+    by_name: BTreeMap<String, Vec<usize>>,
+    depth: u32,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(interface: &'a Interface, math: Math) -> Self {
+        Plan {
+            interface,
+            math,
+            records: Vec::new(),
+            origin: Origin::Uniform,
+            by_layout: BTreeMap::new(),
+            by_name: BTreeMap::new(),
+            depth: 0,
+        }
+    }
+
+    /// The Rust type of a value, no larger than its room.
+    pub fn shape(&mut self, ty: &Type, place: Place) -> Result<Shape, Error> {
+        if self.depth == MAX_DEPTH {
+            return Err(place.cannot("it is nested too deeply"));
+        }
+        self.depth += 1;
+        let shape = self.unchecked_shape(ty, place);
+        self.depth -= 1;
+        match shape? {
+            shape if shape.size() == u32::MAX => Err(place.cannot("it is 4 GB or more")),
+            shape if shape.size() > place.room => Err(place.cannot("it overlaps the next member")),
+            shape => Ok(shape),
+        }
+    }
+
+    fn unchecked_shape(&mut self, ty: &Type, place: Place) -> Result<Shape, Error> {
+        Ok(match *ty {
+            Type::Scalar(scalar) => Shape::Scalar(scalar),
+            Type::Vector(scalar, count) => {
+                let glam = Glam::vector(scalar, count, scalar.size().saturating_mul(count));
+                self.fitting(glam, place).unwrap_or(Shape::Scalar(scalar).array(count))
+            }
+            Type::Matrix { scalar, rows, columns, row_major, stride } => {
+                let glam = Glam::matrix(scalar, rows, stride).filter(|_| rows == columns);
+                if let Some(shape) = self.fitting(glam, place) {
+                    return Ok(shape);
+                }
+                let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
+                self.array(&Type::Vector(scalar, length), count, stride, place)?
+            }
+            // A header's trailing array is empty in Rust, and marks where the elements start.
+            Type::Array { ref element, count, stride } => {
+                self.array(element, count.unwrap_or(0), stride, place)?
+            }
+            Type::Struct(index) => {
+                let layout = self.layout(index, place)?;
+                let padded = layout.size.checked_next_multiple_of(layout.align);
+                match padded.unwrap_or(layout.size) {
+                    size if size <= place.room => self.record(index, size, self.origin, place)?,
+                    _ => self.record(index, layout.size.min(place.room), Origin::Tight, place)?,
+                }
+            }
+            Type::Enum(index) => match self.interface.enums.get(index) {
+                Some(unnamed) if unnamed.name.is_empty() => Shape::Scalar(unnamed.scalar),
+                Some(named) => Shape::Enum(index, named.scalar),
+                None => return Err(place.cannot("the interface lacks its enum")),
+            },
+            _ => return Err(place.cannot("its type is unknown")),
+        })
+    }
+
+    /// The Rust type of an array's element, of exactly `stride` bytes.
+    pub fn element(&mut self, ty: &Type, stride: u32, array: Place) -> Result<Shape, Error> {
+        let place = array.part(stride, &[stride]);
+        let (lane, lanes) = match *ty {
+            Type::Struct(index) => return self.record(index, stride, self.origin, place),
+            Type::Vector(scalar, count) => {
+                if let Some(shape) = self.fitting(Glam::vector(scalar, count, stride), place) {
+                    return Ok(shape);
+                }
+                (Shape::Scalar(scalar), Some(count))
+            }
+            _ => (self.shape(ty, place)?, None),
+        };
+        let value = lanes.map_or(lane.clone(), |count| lane.clone().array(count));
+        let can_pad = matches!(lane, Shape::Scalar(_) | Shape::Enum(..));
+        match stride.checked_sub(value.size()) {
+            Some(0) => Ok(value),
+            Some(rest) if can_pad && rest % lane.size() == 0 => {
+                let extra = rest / lane.size();
+                Ok(Shape::Padded { value: Box::new(value), lane: Box::new(lane), extra })
+            }
+            Some(_) => {
+                let fields = vec![Field::new("value", value, 0, "The element".to_owned())];
+                let name = format!("{}_element", place.label);
+                Ok(Shape::Record(self.add(&name, Origin::SplitArray, fields, stride, place.align)))
+            }
+            None => Err(place.cannot("its elements overlap")),
+        }
+    }
+
+    fn array(&mut self, ty: &Type, count: u32, stride: u32, place: Place) -> Result<Shape, Error> {
+        let element = self.element(ty, stride, place)?;
+        if stride.saturating_mul(count) <= place.room {
+            return Ok(element.array(count));
+        }
+        // Direct3D's layout lets the next member start in the padding of the last element.
+        let start = stride.saturating_mul(count - 1);
+        let room = place.room.checked_sub(start);
+        let room = room.ok_or_else(|| place.cannot("it overlaps the next member"))?;
+        let label = format!("{}_last", place.label);
+        let last = self.shape(ty, Place { label: &label, ..place.part(room, &[stride, room]) })?;
+        let fields = vec![
+            Field::new("head", element.clone().array(count - 1), 0, "All but the last".to_owned()),
+            Field::new("last", last.clone(), start, "The last".to_owned()),
+        ];
+        let size = start + last.size();
+        let record = self.add(place.label, Origin::SplitArray, fields, size, place.align);
+        Ok(Shape::Split { record, head: Box::new(element), count, last: Box::new(last) })
+    }
+
+    fn record(
+        &mut self,
+        index: usize,
+        size: u32,
+        origin: Origin,
+        place: Place,
+    ) -> Result<Shape, Error> {
+        let place = place.part(size, &[size]);
+        let key = [index, size as usize, place.align as usize];
+        if let Some(&known) = self.by_layout.get(&key) {
+            return Ok(Shape::Record(known));
+        }
+        let layout = self.layout(index, place)?;
+        // Empty members go first among those at one offset, so that they leave the room to others.
+        let mut order: Vec<usize> = (0..layout.members.len()).collect();
+        order.sort_by_key(|&i| (layout.members[i].offset, layout.members[i].size));
+        let mut ends = vec![size; order.len()];
+        for pair in order.windows(2) {
+            ends[pair[0]] = layout.members[pair[1]].offset;
+        }
+        let mut fields = Vec::with_capacity(order.len());
+        for (member, end) in layout.members.iter().zip(ends) {
+            let label = format!("{}.{}", layout.name, member.name);
+            let place = Place { label: &label, ..place };
+            let room = end.checked_sub(member.offset);
+            let room = room.ok_or_else(|| place.cannot("it lies past the end of its struct"))?;
+            let shape = self.shape(&member.ty, place.part(room, &[member.offset]))?;
+            let description = quoted(&hlsl_spelling(self.interface, &member.ty));
+            let bit_fields = member.bit_fields.clone();
+            fields.push(Field {
+                bit_fields,
+                ..Field::new(&member.name, shape, member.offset, description)
+            });
+        }
+        let record = self.add(&layout.name, origin, fields, size, place.align);
+        self.by_layout.insert(key, record);
+        Ok(Shape::Record(record))
+    }
+
+    /// Adds a record whose address is a multiple of `align`, or finds its equal.
+    pub fn add(
+        &mut self,
+        name: &str,
+        origin: Origin,
+        fields: Vec<Field>,
+        size: u32,
+        align: u32,
+    ) -> RecordRef {
+        let wanted = fields.iter().map(|field| field.shape.align()).max().unwrap_or(1);
+        let misaligned = fields.iter().filter(|field| field.offset % field.shape.align() != 0);
+        let bits = misaligned.fold(wanted | align | size, |bits, field| bits | field.offset);
+        let align = 1 << bits.trailing_zeros();
+        let packed = (align < wanted).then_some(align);
+
+        let namesakes = self.by_name.entry(name.to_owned()).or_default();
+        let equal = namesakes.iter().copied().find(|&index| {
+            let other = &self.records[index];
+            (other.size, other.packed) == (size, packed) && other.fields == fields
+        });
+        let index = equal.unwrap_or_else(|| {
+            namesakes.push(self.records.len());
+            self.records.push(Record { name: name.to_owned(), origin, fields, size, packed });
+            self.records.len() - 1
+        });
+        RecordRef { index, size, align }
+    }
+
+    fn layout(&self, index: usize, place: Place) -> Result<&'a Struct, Error> {
+        let layout = self.interface.structs.get(index);
+        layout.ok_or_else(|| place.cannot("the interface lacks its struct"))
+    }
+
+    fn fitting(&self, glam: Option<Glam>, place: Place) -> Option<Shape> {
+        let fits = |glam: &Glam| glam.size <= place.room && glam.align <= place.align;
+        glam.filter(|glam| self.math == Math::Glam && fits(glam)).map(Shape::Glam)
+    }
+}
+
+/// A type as HLSL writes it.
+pub(super) fn hlsl_spelling(interface: &Interface, ty: &Type) -> String {
+    let scalar = |scalar| match scalar {
+        Scalar::Bool => "bool",
+        Scalar::I16 => "int16_t",
+        Scalar::U16 => "uint16_t",
+        Scalar::I32 => "int",
+        Scalar::U32 => "uint",
+        Scalar::I64 => "int64_t",
+        Scalar::U64 => "uint64_t",
+        Scalar::F16 => "float16_t",
+        Scalar::F64 => "double",
+        _ => "float",
+    };
+    let (mut ty, mut dimensions) = (ty, String::new());
+    while let Type::Array { element, count, .. } = ty {
+        dimensions += &count.map_or("[]".to_owned(), |count| format!("[{count}]"));
+        ty = element;
+    }
+    let element = match *ty {
+        Type::Scalar(element) => Some(scalar(element).to_owned()),
+        Type::Vector(element, count) => Some(format!("{}{count}", scalar(element))),
+        Type::Matrix { scalar: element, rows, columns, row_major, .. } => {
+            let order = if row_major { "row_major" } else { "column_major" };
+            Some(format!("{order} {}{rows}x{columns}", scalar(element)))
+        }
+        Type::Struct(index) => interface.structs.get(index).map(|layout| layout.name.clone()),
+        Type::Enum(index) => interface.enums.get(index).map(|values| values.name.clone()),
+        _ => None,
+    };
+    element.filter(|name| !name.is_empty()).unwrap_or("?".to_owned()) + &dimensions
+}

@@ -1,0 +1,274 @@
+//! Vertex inputs as tightly packed structs: one for each struct parameter of the entry point, and
+//! one, `VertexInput`, for all the other parameters.
+
+use hlsl_core::Stage;
+use hlsl_core::reflection::{Interface, Scalar, StageVariable, Type};
+
+use super::Module;
+use super::names::quoted;
+use super::plan::{Field, Origin, Place, Plan};
+use super::shape::Shape;
+use crate::options::lookup;
+use crate::{Error, RustOptions};
+
+/// Far above any device's limit; it bounds the work for an absurd array.
+const MAX_ATTRIBUTES: usize = 4096;
+
+pub(super) struct VertexBuffer {
+    pub record: usize,
+    pub stride: u32,
+    pub attributes: Vec<Attribute>,
+}
+
+pub(super) struct Attribute {
+    pub input: String,
+    pub location: u32,
+    pub offset: u32,
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Channels { class: Class, bits: u32, count: u32 },
+    Unorm8x4Bgra,
+    Unorm10_10_10_2,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) enum Class {
+    Uint,
+    Sint,
+    Unorm,
+    Snorm,
+    Float,
+}
+
+impl Class {
+    fn of(scalar: Scalar) -> Class {
+        match scalar {
+            Scalar::F16 | Scalar::F32 | Scalar::F64 => Class::Float,
+            Scalar::I16 | Scalar::I32 | Scalar::I64 => Class::Sint,
+            _ => Class::Uint,
+        }
+    }
+}
+
+impl Format {
+    /// The formats that both hosts have.
+    fn portable() -> Vec<Format> {
+        let mut formats = vec![Format::Unorm8x4Bgra, Format::Unorm10_10_10_2];
+        for class in [Class::Uint, Class::Sint, Class::Unorm, Class::Snorm, Class::Float] {
+            for bits in [8, 16, 32, 64] {
+                formats.extend((1..=4).map(|count| Format::Channels { class, bits, count }));
+            }
+        }
+        formats.retain(|format| format.exists_in_wgpu());
+        formats
+    }
+
+    pub fn exists_in_wgpu(self) -> bool {
+        let Format::Channels { class, bits, count } = self else { return true };
+        match bits {
+            8 => class != Class::Float && count != 3,
+            16 => count != 3,
+            32 => !matches!(class, Class::Unorm | Class::Snorm),
+            _ => class == Class::Float,
+        }
+    }
+
+    pub fn wgpu_name(self) -> String {
+        match self {
+            Format::Channels { class, bits, count: 1 } => format!("{class:?}{bits}"),
+            Format::Channels { class, bits, count } => format!("{class:?}{bits}x{count}"),
+            Format::Unorm8x4Bgra => "Unorm8x4Bgra".to_owned(),
+            Format::Unorm10_10_10_2 => "Unorm10_10_10_2".to_owned(),
+        }
+    }
+
+    pub fn vulkan_name(self) -> String {
+        match self {
+            Format::Channels { class, bits, count } => {
+                let channels = "RGBA".chars().take(count as usize);
+                let channels: String = channels.map(|name| format!("{name}{bits}")).collect();
+                let sign = if class == Class::Float { "S" } else { "" };
+                format!("{channels}_{sign}{class:?}").to_ascii_uppercase()
+            }
+            Format::Unorm8x4Bgra => "B8G8R8A8_UNORM".to_owned(),
+            Format::Unorm10_10_10_2 => "A2B10G10R10_UNORM_PACK32".to_owned(),
+        }
+    }
+
+    /// Whether a shader may read it as `scalar`.
+    fn feeds(self, scalar: Scalar) -> bool {
+        let (class, bits) = match self {
+            Format::Channels { class: Class::Unorm | Class::Snorm, .. } => (Class::Float, 32),
+            Format::Channels { class, bits, .. } => (class, bits),
+            _ => (Class::Float, 32),
+        };
+        class == Class::of(scalar) && (bits == 64) == (scalar.size() == 8)
+    }
+
+    fn shape(self) -> Shape {
+        let (class, bits, count) = match self {
+            Format::Channels { class, bits, count } => (class, bits, count),
+            Format::Unorm8x4Bgra => (Class::Unorm, 8, 4),
+            Format::Unorm10_10_10_2 => (Class::Uint, 32, 1),
+        };
+        let signed = matches!(class, Class::Sint | Class::Snorm);
+        let channel = match (class, bits, signed) {
+            (_, 8, _) => Shape::Byte { signed },
+            (Class::Float, 16, _) => Shape::Scalar(Scalar::F16),
+            (Class::Float, 32, _) => Shape::Scalar(Scalar::F32),
+            (_, 16, true) => Shape::Scalar(Scalar::I16),
+            (_, 16, false) => Shape::Scalar(Scalar::U16),
+            (_, 32, true) => Shape::Scalar(Scalar::I32),
+            (_, 32, false) => Shape::Scalar(Scalar::U32),
+            _ => Shape::Scalar(Scalar::F64),
+        };
+        if count == 1 { channel } else { channel.array(count) }
+    }
+}
+
+/// One input as the buffer stores it: `parts` equal attributes, one after another.
+struct Input<'a> {
+    variable: &'a StageVariable,
+    parts: u32,
+    format: Format,
+    part_size: u32,
+    locations_per_part: u32,
+    /// The type, where the user chose the format.
+    chosen: Option<Shape>,
+    align: u32,
+}
+
+impl<'a> Input<'a> {
+    fn new(
+        variable: &'a StageVariable,
+        interface: &Interface,
+        options: &RustOptions,
+    ) -> Result<Self, Error> {
+        let name = &variable.name;
+        let cannot = || Error::new(format!("{} cannot come from a vertex buffer", quoted(name)));
+        let (mut ty, mut dimensions) = (&variable.ty, Vec::new());
+        while let Type::Array { element, count, .. } = ty {
+            dimensions.push(count.ok_or_else(cannot)?);
+            ty = element;
+        }
+        let (scalar, count) = match *ty {
+            Type::Scalar(scalar) => (scalar, 1),
+            Type::Enum(index) => (interface.enums.get(index).ok_or_else(cannot)?.scalar, 1),
+            Type::Vector(scalar, count) => (scalar, count),
+            Type::Matrix { scalar, rows, columns, .. } => {
+                dimensions.push(rows);
+                (scalar, columns)
+            }
+            _ => return Err(cannot()),
+        };
+        let parts = dimensions.iter().fold(1, |parts: u32, &count| parts.saturating_mul(count));
+        if parts as usize > MAX_ATTRIBUTES || count > 4 {
+            return Err(cannot());
+        }
+        let (class, size) = (Class::of(scalar), scalar.size());
+        let mut input = Input {
+            variable,
+            parts,
+            format: Format::Channels { class, bits: size * 8, count },
+            part_size: size * count,
+            locations_per_part: (size * count).div_ceil(16),
+            chosen: None,
+            align: size,
+        };
+        if let Some(wanted) = lookup(&options.vertex_formats, name) {
+            input.format = chosen_format(name, wanted, scalar)?;
+            let part = input.format.shape();
+            (input.part_size, input.align) = (part.size(), part.align());
+            input.chosen = Some(dimensions.iter().rev().fold(part, |inner, &n| inner.array(n)));
+        }
+        // wgpu aligns an attribute to its size, up to four bytes.
+        input.align = input.align.max(input.part_size.next_power_of_two().min(4));
+        Ok(input)
+    }
+}
+
+fn chosen_format(input: &str, wanted: &str, scalar: Scalar) -> Result<Format, Error> {
+    let mut formats = Format::portable();
+    formats.retain(|format| format.feeds(scalar));
+    let names: Vec<String> = formats.iter().map(|format| format.wgpu_name()).collect();
+    let position = names.iter().position(|name| name == wanted).ok_or_else(|| {
+        let message = format!("`{input}` cannot be `{wanted}`; it can be {}", names.join(", "));
+        Error::about("vertex_formats", input, message)
+    })?;
+    Ok(formats[position])
+}
+
+pub(super) fn plan(
+    plan: &mut Plan,
+    interface: &Interface,
+    options: &RustOptions,
+) -> Result<Vec<VertexBuffer>, Error> {
+    let entry = interface.entry_points.iter().find(|entry| entry.stage == Stage::Vertex);
+    let variables = entry.map_or(&[][..], |entry| &entry.inputs);
+    let choices: Vec<&str> = variables.iter().map(|variable| &*variable.name).collect();
+    for (name, _) in &options.vertex_formats {
+        Error::check_choice("vertex_formats", name, "vertex input", &choices)?;
+    }
+    let mut groups: Vec<(Option<&str>, Vec<Input>)> = Vec::new();
+    for variable in variables {
+        let input = Input::new(variable, interface, options)?;
+        let key = variable.parameter_struct.as_ref().map(|_| &*variable.parameter);
+        match groups.iter_mut().find(|group| group.0 == key) {
+            Some(group) => group.1.push(input),
+            None => groups.push((key, vec![input])),
+        }
+    }
+    plan.origin = Origin::Vertex;
+    groups.iter().map(|(_, inputs)| plan_buffer(plan, inputs)).collect()
+}
+
+fn plan_buffer(plan: &mut Plan, inputs: &[Input]) -> Result<VertexBuffer, Error> {
+    let name = inputs[0].variable.parameter_struct.as_deref().unwrap_or("VertexInput");
+    let (mut offsets, mut attributes) = (Vec::new(), Vec::new());
+    let (mut end, mut align) = (0u32, 4);
+    for input in inputs {
+        end = end.next_multiple_of(input.align);
+        align = align.max(input.align);
+        offsets.push(end);
+        for part in 0..input.parts {
+            let location = input.variable.location.saturating_add(part * input.locations_per_part);
+            let (input_name, format) = (input.variable.name.clone(), input.format);
+            attributes.push(Attribute { input: input_name, location, offset: end, format });
+            end += input.part_size;
+        }
+        if attributes.len() > MAX_ATTRIBUTES {
+            return Err(Error::new(format!("{} has too many vertex attributes", quoted(name))));
+        }
+    }
+    let stride = end.next_multiple_of(align);
+    let mut fields = Vec::new();
+    for (input, offset) in inputs.iter().zip(offsets) {
+        let StageVariable { name, ty, semantic, location, .. } = input.variable;
+        let place = Place::whole(name).part(input.parts * input.part_size, &[offset, stride]);
+        let shape = input.chosen.clone().map_or_else(|| plan.shape(ty, place), Ok)?;
+        let description = match semantic.as_str() {
+            "" => format!("Location {location}"),
+            semantic => format!("{}, location {location}", quoted(semantic)),
+        };
+        fields.push(Field::new(name, shape, offset, description));
+    }
+    let record = plan.add(name, Origin::Vertex, fields, stride, 16).index;
+    Ok(VertexBuffer { record, stride, attributes })
+}
+
+pub(super) fn check_options(module: &Module) -> Result<(), Error> {
+    let buffers = module.vertex_buffers.iter();
+    let choices: Vec<&str> = buffers.map(|buffer| module.names.record_key(buffer.record)).collect();
+    let mut names = module.options.per_instance.iter();
+    names.try_for_each(|name| Error::check_choice("per_instance", name, "vertex struct", &choices))
+}
+
+impl VertexBuffer {
+    pub fn is_per_instance(&self, module: &Module) -> bool {
+        let key = module.names.record_key(self.record);
+        module.options.per_instance.iter().any(|name| name == key)
+    }
+}

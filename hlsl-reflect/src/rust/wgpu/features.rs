@@ -1,0 +1,106 @@
+//! The device features that a module needs.
+
+use hlsl_core::Stage;
+use hlsl_core::reflection::{Count, Image, Resource, ResourceKind};
+
+use super::super::Module;
+use super::super::code::{Code, emit};
+use super::super::vertex::Format;
+
+/// SPIR-V capabilities with their features. Where wgpu renamed one, both names are listed.
+const BY_CAPABILITY: &[(&str, &[&str])] = &[
+    ("Float16", &["SHADER_F16"]),
+    ("Float64", &["SHADER_F64"]),
+    ("Int16", &["SHADER_I16"]),
+    ("Int64", &["SHADER_INT64"]),
+    ("Int64Atomics", &["SHADER_INT64_ATOMIC_ALL_OPS"]),
+    ("AtomicFloat32AddEXT", &["SHADER_FLOAT32_ATOMIC"]),
+    ("ClipDistance", &["CLIP_DISTANCES"]),
+    ("MultiView", &["MULTIVIEW"]),
+    ("FragmentBarycentricKHR", &["SHADER_BARYCENTRICS"]),
+    // Of what needs this capability, wgpu has only `SV_PrimitiveID`.
+    ("Geometry", &["PRIMITIVE_INDEX", "SHADER_PRIMITIVE_INDEX"]),
+];
+
+/// The storage formats that every adapter can write.
+#[rustfmt::skip]
+const CORE_STORAGE_FORMATS: &[&str] = &[
+    "Rgba8", "Rgba8Snorm", "Rgba8ui", "Rgba8i", "Rgba16ui", "Rgba16i", "Rgba16f", "R32ui", "R32i",
+    "R32f", "Rg32ui", "Rg32i", "Rg32f", "Rgba32ui", "Rgba32i", "Rgba32f",
+];
+
+pub(super) fn write(code: &mut Code, module: &Module) {
+    let mut names = Vec::new();
+    for_module(&mut names, module);
+    for resource in &module.interface.resources {
+        for_resource(&mut names, resource);
+    }
+    names.sort_unstable();
+    names.dedup();
+    emit!(
+        code,
+        "
+        /// The features to ask of the device.
+        pub fn required_features() -> wgpu::Features {{
+            // By name, because releases of wgpu differ in which they have.
+            let names: &[&str] = &{names:?};
+            let known = names.iter().filter_map(|name| wgpu::Features::from_name(name));
+            known.fold(wgpu::Features::empty(), |all, feature| all | feature)
+        }}"
+    );
+}
+
+fn for_module(names: &mut Vec<&str>, module: &Module) {
+    let interface = module.interface;
+    let has = |wanted: &str| interface.capabilities.iter().any(|name| name.starts_with(wanted));
+    for (capability, features) in BY_CAPABILITY {
+        if interface.capabilities.iter().any(|name| name == capability) {
+            names.extend(*features);
+        }
+    }
+    if has("GroupNonUniform") {
+        names.push("SUBGROUP");
+        if let [entry] = &interface.entry_points[..] {
+            names.extend((entry.stage == Stage::Vertex).then_some("SUBGROUP_VERTEX"));
+        }
+    }
+    if !interface.push_constants.is_empty() {
+        names.extend(["IMMEDIATES", "PUSH_CONSTANTS"]);
+    }
+    // Two outputs share a location only when they are the two sources of a blend.
+    for entry in interface.entry_points.iter().filter(|entry| entry.stage == Stage::Pixel) {
+        if entry.outputs.iter().filter(|output| output.location == 0).count() > 1 {
+            names.push("DUAL_SOURCE_BLENDING");
+        }
+    }
+    let mut attributes = module.vertex_buffers.iter().flat_map(|buffer| &buffer.attributes);
+    if attributes.any(|attribute| matches!(attribute.format, Format::Channels { bits: 64, .. })) {
+        names.push("VERTEX_ATTRIBUTE_64BIT");
+    }
+}
+
+fn for_resource(names: &mut Vec<&str>, resource: &Resource) {
+    let (is_storage, writable) = match &resource.kind {
+        ResourceKind::Buffer(buffer) => (false, buffer.writable),
+        ResourceKind::Image(image) => (image.storage, image.storage && image.writable),
+        _ => (false, false),
+    };
+    if writable && resource.stages.contains(&Stage::Vertex) {
+        names.push("VERTEX_WRITABLE_STORAGE");
+    }
+    if resource.count != Count::One {
+        names.push("TEXTURE_BINDING_ARRAY");
+        names.extend(is_storage.then_some("STORAGE_RESOURCE_BINDING_ARRAY"));
+    }
+    if let ResourceKind::Image(image @ Image { storage: true, format: Some(format), .. }) =
+        &resource.kind
+    {
+        let both_ways = image.readable && image.writable && !format.starts_with("R32");
+        if both_ways || !CORE_STORAGE_FORMATS.contains(&format.as_str()) {
+            names.push("TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES");
+        }
+        if format.trim_end_matches("Snorm").ends_with("16") {
+            names.push("TEXTURE_FORMAT_16BIT_NORM");
+        }
+    }
+}

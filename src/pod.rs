@@ -1,0 +1,55 @@
+//! What generated structs need in order to be `Pod` without `unsafe` in the user's crate.
+
+use bytemuck::{Pod, Zeroable};
+
+/// Implements `Pod` for a generated enum, or `Pod`, `Default` and `Debug` for a generated struct.
+///
+/// Sound only beside the generator's assertions, which prove that the fields are `Pod` and cover
+/// every byte.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __pod {
+    ($name:ident) => {
+        unsafe impl $crate::bytemuck::Zeroable for $name {}
+        unsafe impl $crate::bytemuck::Pod for $name {}
+    };
+    ($name:ident { $($field:ident),* }) => {
+        $crate::__pod!($name { $($field),* }, $crate::__private::zeroed());
+    };
+    ($name:ident { $($field:ident),* }, $default:expr) => {
+        $crate::__pod!($name);
+
+        impl ::core::default::Default for $name {
+            #[inline]
+            fn default() -> Self {
+                $default
+            }
+        }
+
+        impl ::core::fmt::Debug for $name {
+            #[inline]
+            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                // The braces copy each field, since the struct may be packed.
+                __f.debug_struct(::core::stringify!($name))
+                    $(.field(::core::stringify!($field), &{ self.$field }))*
+                    .finish()
+            }
+        }
+    };
+}
+
+/// `Zeroable::zeroed`, for constants.
+pub const fn zeroed<T: Zeroable>() -> T {
+    // SAFETY: `Zeroable` promises that all zeros is a value.
+    unsafe { core::mem::zeroed() }
+}
+
+/// Holds a field's type that the generator did not write to what it assumed.
+pub const fn assert_pod<T: Pod, const SIZE: usize>() {
+    assert!(size_of::<T>() == SIZE, "this type does not have the size that the shader needs");
+}
+
+/// The size of the field that a closure points at.
+pub const fn field_size<T, Field>(_: fn(&T) -> *const Field) -> usize {
+    size_of::<Field>()
+}

@@ -1,0 +1,41 @@
+//! What the end-to-end tests share: compiling and validating a shader, and running it on the
+//! Vulkan driver that the loader selects.
+//!
+//! Every function panics on failure. A missing tool or driver is a failure too, never a skip.
+//!
+//! ```no_run
+//! use hlsl_tests::{Job, compile};
+//!
+//! let shader = compile(
+//!     "RWStructuredBuffer<uint> values;
+//!      [numthreads(2, 1, 1)] void main(uint i : SV_DispatchThreadID) { values[i] *= 2; }",
+//!     "-T cs_6_0",
+//! );
+//! let results = Job::new(&shader).buffer("values", &[3u32, 4]).dispatch([1, 1, 1]);
+//! assert_eq!(results.buffer::<u32>("values"), [6, 8]);
+//! ```
+
+mod compile;
+mod descriptors;
+mod draw;
+mod gpu;
+mod image;
+mod job;
+mod random;
+mod session;
+
+pub use ash::vk;
+pub use compile::{
+    compile, compile_error, compile_stages, compile_with, disassemble, options, validate,
+};
+pub use draw::{Draw, Frame};
+pub use gpu::Gpu;
+pub use image::Image;
+pub use job::{Job, Pipeline, Results, evaluate};
+pub use random::Random;
+pub use session::{Buffer, Session};
+
+/// Ends the message of a test that lacks a tool, a driver or a feature.
+const INSTALL: &str = "`scripts/test` installs what the tests need. On Debian that is \
+    mesa-vulkan-drivers (24.1 or later for mesh and ray-tracing shaders), libvulkan1, spirv-tools \
+    and vulkan-validationlayers; with micromamba installed, the script fetches newer builds";

@@ -1,0 +1,150 @@
+//! One test's turn at the device: a command buffer, and objects that live until the turn ends.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ash::vk;
+
+use crate::gpu::{COMPLAINTS, Gpu};
+
+type Cleanup = Box<dyn FnOnce(&ash::Device)>;
+
+/// Holds the device. Sessions take turns, so that a validation error fails the test that caused it.
+pub struct Session {
+    pub gpu: &'static Gpu,
+    /// Always recording.
+    pub commands: vk::CommandBuffer,
+    cleanups: Vec<Cleanup>,
+    _turn: MutexGuard<'static, ()>,
+}
+
+/// A mapped buffer with every usage. It is valid while its session lasts.
+#[derive(Clone, Copy)]
+pub struct Buffer {
+    pub handle: vk::Buffer,
+    /// A multiple of 256.
+    pub address: vk::DeviceAddress,
+    pub size: usize,
+    mapped: *mut u8,
+}
+
+impl Session {
+    /// Waits for the device.
+    pub fn start() -> Session {
+        static TURN: Mutex<()> = Mutex::new(());
+        let gpu = Gpu::get();
+        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        COMPLAINTS.lock().unwrap().clear();
+        let info = vk::CommandPoolCreateInfo::default()
+            .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
+            .queue_family_index(gpu.queue_family);
+        unsafe {
+            let pool = gpu.device.create_command_pool(&info, None).unwrap();
+            let info = vk::CommandBufferAllocateInfo::default().command_pool(pool);
+            let commands = gpu.device.allocate_command_buffers(&info.command_buffer_count(1));
+            let commands = commands.unwrap()[0];
+            gpu.device.begin_command_buffer(commands, &Default::default()).unwrap();
+            let mut session = Session { gpu, commands, cleanups: Vec::new(), _turn };
+            session.defer(move |device| device.destroy_command_pool(pool, None));
+            session
+        }
+    }
+
+    /// Runs `cleanup` when the session ends, before those deferred earlier.
+    pub fn defer(&mut self, cleanup: impl FnOnce(&ash::Device) + 'static) {
+        self.cleanups.push(Box::new(cleanup));
+    }
+
+    /// Makes a buffer that holds `bytes`.
+    pub fn buffer(&mut self, bytes: &[u8]) -> Buffer {
+        use vk::BufferUsageFlags as Usage;
+        let device = &self.gpu.device;
+        // The core usages, from TRANSFER_SRC to INDIRECT_BUFFER.
+        let mut usage = Usage::from_raw(0x1ff) | Usage::SHADER_DEVICE_ADDRESS;
+        if self.gpu.has(ash::khr::ray_tracing_pipeline::NAME) {
+            usage |= Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR
+                | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
+                | Usage::SHADER_BINDING_TABLE_KHR;
+        }
+        let info = vk::BufferCreateInfo::default().size(bytes.len().max(4) as u64).usage(usage);
+        let visible =
+            vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
+        unsafe {
+            let handle = device.create_buffer(&info, None).unwrap();
+            let memory = self.allocate(device.get_buffer_memory_requirements(handle), visible);
+            self.defer(move |device| device.destroy_buffer(handle, None));
+            device.bind_buffer_memory(handle, memory, 0).unwrap();
+            let mapped = device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default());
+            let mapped = mapped.unwrap().cast::<u8>();
+            mapped.copy_from(bytes.as_ptr(), bytes.len());
+            let info = vk::BufferDeviceAddressInfo::default().buffer(handle);
+            let address = device.get_buffer_device_address(&info);
+            Buffer { handle, address, size: bytes.len(), mapped }
+        }
+    }
+
+    /// What one of this session's buffers holds now.
+    pub fn read(&self, buffer: Buffer) -> Vec<u8> {
+        // SAFETY: the mapping lasts as long as the session, and the queue is idle between calls.
+        unsafe { std::slice::from_raw_parts(buffer.mapped, buffer.size).to_vec() }
+    }
+
+    pub(crate) fn allocate(
+        &mut self,
+        needs: vk::MemoryRequirements,
+        flags: vk::MemoryPropertyFlags,
+    ) -> vk::DeviceMemory {
+        let gpu = self.gpu;
+        let offered = unsafe { gpu.instance.get_physical_device_memory_properties(gpu.physical) };
+        let suits = |&index: &u32| {
+            needs.memory_type_bits >> index & 1 == 1
+                && offered.memory_types[index as usize].property_flags.contains(flags)
+        };
+        let mut addressable =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info = vk::MemoryAllocateInfo::default()
+            .allocation_size(needs.size)
+            .memory_type_index((0..offered.memory_type_count).find(suits).unwrap())
+            .push_next(&mut addressable);
+        let memory = unsafe { gpu.device.allocate_memory(&info, None).unwrap() };
+        self.defer(move |device| unsafe { device.free_memory(memory, None) });
+        memory
+    }
+
+    /// Makes all that was recorded visible to all that follows, the host included.
+    pub fn barrier(&self) {
+        let barriers = [vk::MemoryBarrier2::default()
+            .src_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS)
+            .src_access_mask(vk::AccessFlags2::MEMORY_WRITE)
+            .dst_stage_mask(vk::PipelineStageFlags2::ALL_COMMANDS | vk::PipelineStageFlags2::HOST)
+            .dst_access_mask(vk::AccessFlags2::MEMORY_READ | vk::AccessFlags2::MEMORY_WRITE)];
+        let dependency = vk::DependencyInfo::default().memory_barriers(&barriers);
+        unsafe { self.gpu.device.cmd_pipeline_barrier2(self.commands, &dependency) };
+    }
+
+    /// Runs what was recorded, waits for it, and fails on any validation error.
+    pub fn flush(&self) {
+        let (device, commands) = (&self.gpu.device, [self.commands]);
+        self.barrier();
+        self.check();
+        unsafe {
+            device.end_command_buffer(self.commands).unwrap();
+            let submit = vk::SubmitInfo::default().command_buffers(&commands);
+            device.queue_submit(self.gpu.queue, &[submit], vk::Fence::null()).unwrap();
+            device.queue_wait_idle(self.gpu.queue).unwrap();
+            device.begin_command_buffer(self.commands, &Default::default()).unwrap();
+        }
+        self.check();
+    }
+
+    /// Fails if the validation layers have reported an error.
+    pub fn check(&self) {
+        let complaints = std::mem::take(&mut *COMPLAINTS.lock().unwrap());
+        assert!(complaints.is_empty(), "the validation layers say:\n{}", complaints.join("\n"));
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.cleanups.drain(..).rev().for_each(|cleanup| cleanup(&self.gpu.device));
+    }
+}
