@@ -1,3 +1,83 @@
-//! What a host sees of a module.
+//! What a host sees of a module: its bindings, and the model of all that it binds, feeds or reads.
 
+pub mod bindings;
+mod describe;
+mod layout;
 pub mod model;
+mod restrictions;
+
+pub use describe::build;
+pub use layout::packed_type;
+
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+use crate::hir::{Annotations, Attribute};
+use model::Count;
+
+/// What lowering learns of the interface.
+#[derive(Default)]
+pub struct Declared {
+    /// Of descriptors, in source order.
+    pub declarations: Vec<Declaration>,
+    /// The resources that are descriptor heaps, perhaps more than once.
+    pub heaps: Vec<u32>,
+    /// In the order of `Module::entries`.
+    pub entry_points: Vec<model::EntryPoint>,
+}
+
+/// A variable that the host binds, and where it asks to be bound.
+pub struct Declaration {
+    name: Name,
+    pub loc: Loc,
+    /// From `[[vk::binding]]`.
+    binding: Option<u32>,
+    /// Its class and number.
+    register: Option<(u8, u32)>,
+    set: Option<u32>,
+    counter_binding: Option<u32>,
+    combined: bool,
+    is_struct: bool,
+    /// Each resource that it is made of, and how many descriptors come before that.
+    pub parts: Vec<(u32, u32)>,
+    descriptors: u32,
+}
+
+impl Declaration {
+    pub fn new(name: Name, loc: Loc, annotations: &Annotations, is_struct: bool) -> Self {
+        let (mut binding, mut register, mut counter_binding) = (None, None, None);
+        let (mut set, mut space) = (None, None);
+        for (attribute, _) in &annotations.attributes {
+            match *attribute {
+                Attribute::Binding { binding: number, set: given } => {
+                    (binding, set) = (Some(number), given.or(set))
+                }
+                Attribute::Set(given) => set = Some(given),
+                // A `c` register is an offset, or Direct3D 9's place for a constant.
+                Attribute::Register { slot: Some((b'c', _)), .. } => {}
+                Attribute::Register { slot, space: given } => {
+                    (register, space) = (register.or(slot), space.or(given))
+                }
+                Attribute::CounterBinding(number) => counter_binding = Some(number),
+                _ => {}
+            }
+        }
+        Declaration {
+            name,
+            loc,
+            binding,
+            register,
+            set: if binding.is_some() { set } else { set.or(space) },
+            counter_binding,
+            combined: annotations.has(&Attribute::CombinedImageSampler),
+            is_struct,
+            parts: Vec::new(),
+            descriptors: 0,
+        }
+    }
+
+    pub fn add_part(&mut self, resource: u32, count: Count) {
+        self.parts.push((resource, self.descriptors));
+        let count = if let Count::Array(count) = count { count } else { 1 };
+        self.descriptors = self.descriptors.saturating_add(count);
+    }
+}

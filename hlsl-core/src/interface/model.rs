@@ -14,6 +14,8 @@ pub struct Interface {
     pub resources: Vec<Resource>,
     /// The push constant blocks: at most one for each stage.
     pub push_constants: Vec<PushConstants>,
+    /// The blocks that ray-tracing stages read from the shader binding table.
+    pub shader_records: Vec<ShaderRecord>,
     /// The specialisation constants.
     pub spec_constants: Vec<SpecConstant>,
     /// What [`Type::Struct`] indexes; a struct follows those it contains. One HLSL struct appears
@@ -198,6 +200,18 @@ pub struct SpecConstant {
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
 pub struct PushConstants {
+    /// The variable's name.
+    pub name: String,
+    /// An index into [`Interface::structs`].
+    pub contents: usize,
+    /// The stages that use it.
+    pub stages: Vec<Stage>,
+}
+
+/// A block with `[[vk::shader_record_ext]]`.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct ShaderRecord {
     /// The variable's name.
     pub name: String,
     /// An index into [`Interface::structs`].

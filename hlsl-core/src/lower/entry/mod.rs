@@ -1,14 +1,202 @@
 //! Entry points: their resources, stage variables and wrappers.
+//!
+//! A wrapper is ordinary IR. It reads the stage's inputs, calls the shader's function and writes the
+//! outputs. Entry points are lowered in pipeline order, so that a stage which is compiled together
+//! with an earlier one can take its locations and types from it.
 
-use super::Lowerer;
-use crate::ir::Value;
+mod builtin;
+mod distance;
+mod format;
+mod geometry;
+mod hull;
+mod link;
+mod location;
+mod mesh;
+mod modes;
+mod port;
+mod ray;
+mod resource;
+mod select;
+mod semantic;
+mod signature;
+mod variable;
+mod wrapper;
+
+pub(super) use builtin::builtin_input;
+pub(super) use geometry::{emit_vertex, end_primitive};
+pub(super) use mesh::{dispatch_mesh, set_mesh_output_counts};
+pub(super) use ray::uses_nv_ray_tracing;
+pub(super) use resource::heap_resource;
+
+use spirv::{BuiltIn, StorageClass};
+
+use super::{Lowerer, Shared};
+use crate::base::options::{Entry, Stage};
+use crate::base::report::Warning;
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::hir;
+use crate::interface::{Declared, model};
+use crate::ir::{self, Need, Value};
 use crate::types::TypeId;
+use link::{Exports, Link};
+
+/// For what glslang accepts and DXC refuses, where it is likely a mistake.
+const LENIENT: Warning = Warning { name: "stage-interface", shared_with_dxc: false };
+
+/// A checked program, and the entry point that is wanted of it.
+pub struct Unit<'a> {
+    pub program: &'a hir::Program,
+    /// `None` for the default `main`, or for all the entry points of a library.
+    pub entry: Option<&'a Entry>,
+}
 
 /// What an entry point's wrapper leaves for built-ins, and what they declare as they go.
 #[derive(Default)]
-pub struct State {}
+pub struct State {
+    /// The entry point's function.
+    pub function: Option<hir::FunctionId>,
+    /// With the default values of specialisation constants; zero in a stage without one.
+    pub workgroup_size: [u32; 3],
+    needs: Vec<Need>,
+    /// The globals that are declared even if unused.
+    kept: Vec<u32>,
+    builtins: Vec<(BuiltIn, StorageClass, Value)>,
+    /// By the type of their elements.
+    heaps: Vec<(TypeId, Value)>,
+    /// What an amplification shader passes on.
+    payload: Option<Value>,
+    /// Whether a later stage of this module processes the vertices before they are rasterised.
+    feeds_vertices: bool,
+}
 
-/// An element of a descriptor heap, as the object type `ty`.
-pub(super) fn heap_resource(l: &mut Lowerer, ty: TypeId, _index: Value) -> Value {
-    l.b.fail(ty, "descriptor heaps are not implemented")
+/// Declares every resource and lowers every entry point.
+pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> Declared {
+    let mut chosen = Vec::new();
+    for (index, unit) in units.iter().enumerate() {
+        chosen.extend(select::entry_points(cx, unit).into_iter().map(|entry| (index, entry)));
+    }
+    let linked = units.len() > 1;
+    if linked {
+        chosen.sort_by_key(|(_, entry)| entry.stage);
+    }
+    let mut declared = Declared::default();
+    let mut shared: Vec<Shared> = units.iter().map(|_| Shared { globals: Vec::new() }).collect();
+    let mut earlier: Vec<Exports> = Vec::new();
+    for (at, (index, entry)) in chosen.iter().enumerate() {
+        let (program, stage) = (units[*index].program, entry.stage);
+        let mut l = Lowerer::new(cx, module, program, stage, &mut shared[*index]);
+        if l.shared.globals.is_empty() {
+            resource::declare_globals(&mut l, &mut declared);
+        }
+        let mut later = chosen[at..].iter().map(|(_, entry)| entry.stage);
+        l.entry.feeds_vertices =
+            linked && later.any(|next| next > stage && next <= Stage::Geometry);
+        let previous = earlier.iter().rev().find(|exports| link::feeds(exports.stage, stage));
+        let link = Link { linked, previous: previous.filter(|_| linked) };
+        let exports = lower_entry(&mut l, entry, link, &mut declared);
+        earlier.push(exports);
+    }
+    if !chosen.is_empty() {
+        format::apply_overrides(cx, module);
+    }
+    declared
+}
+
+fn lower_entry(
+    l: &mut Lowerer,
+    entry: &select::Chosen,
+    link: Link,
+    declared: &mut Declared,
+) -> Exports {
+    let function = l.hir.function(entry.function);
+    let first_operand = l.b.module.operands.len;
+    l.entry.function = Some(entry.function);
+    l.b.loc = function.loc;
+
+    let wrapper = l.b.module.declare_function(function.name);
+    let outer = l.b.begin_function();
+    let model = modes::declare(l, function);
+    let (inputs, outputs) = wrapper::build(l, entry.function, link, declared);
+    l.b.end_function(wrapper, Value::NONE, outer);
+    let (root, statics) = l.finish(wrapper);
+    let root = modes::interlock(l, root, first_operand);
+
+    let mut described = model::EntryPoint::new(&entry.name, l.stage);
+    described.workgroup_size = Some(l.entry.workgroup_size).filter(|size| size[0] != 0);
+    described.inputs = inputs.describe(l.b.cx);
+    described.outputs = outputs.describe(l.b.cx);
+    declared.entry_points.push(described);
+    declared.heaps.extend(l.entry.heaps.iter().filter_map(|heap| l.b.module.resource_of(heap.1)));
+    l.b.module.entries.push(ir::EntryPoint {
+        name: entry.name.clone(),
+        stage: l.stage,
+        model,
+        loc: function.loc,
+        function: root,
+        statics,
+        needs: std::mem::take(&mut l.entry.needs),
+        globals: std::mem::take(&mut l.entry.kept),
+        resources: Vec::new(),
+    });
+    outputs.exports
+}
+
+/// As prose names it: "a pixel shader".
+fn stage_name(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Vertex => "a vertex shader",
+        Stage::Hull => "a hull shader",
+        Stage::Domain => "a domain shader",
+        Stage::Geometry => "a geometry shader",
+        Stage::Amplification => "an amplification shader",
+        Stage::Mesh => "a mesh shader",
+        Stage::Pixel => "a pixel shader",
+        Stage::Compute => "a compute shader",
+        Stage::RayGeneration => "a ray generation shader",
+        Stage::Intersection => "an intersection shader",
+        Stage::AnyHit => "an any-hit shader",
+        Stage::ClosestHit => "a closest-hit shader",
+        Stage::Miss => "a miss shader",
+        Stage::Callable => "a callable shader",
+    }
+}
+
+impl State {
+    fn require(&mut self, need: Need) {
+        if !self.needs.contains(&need) {
+            self.needs.push(need);
+        }
+    }
+
+    fn capability(&mut self, capability: spirv::Capability) {
+        self.require(Need::Capability(capability));
+    }
+
+    fn mode(&mut self, mode: spirv::ExecutionMode, operands: &[u32]) {
+        self.require(Need::Mode(mode as u32, operands.to_vec()));
+    }
+}
+
+fn error(l: &mut Lowerer, loc: Loc, message: impl Into<String>) {
+    l.b.cx.reporter.error(loc, message);
+}
+
+fn warn(l: &mut Lowerer, loc: Loc, message: impl Into<String>) {
+    l.b.cx.reporter.warning(LENIENT, loc, message);
+}
+
+/// Has the entry point declare a global even if nothing uses it.
+fn keep(l: &mut Lowerer, pointer: Value) {
+    l.entry.kept.push(l.b.module.inst(pointer).imm);
+}
+
+/// The declaration behind an `Op::Global`.
+fn global_mut<'l>(l: &'l mut Lowerer, pointer: Value) -> &'l mut ir::Global {
+    let index = l.b.module.inst(pointer).imm;
+    &mut l.b.module.globals[index as usize]
+}
+
+fn decoration(kind: spirv::Decoration) -> ir::Decoration {
+    ir::Decoration::new(kind, &[])
 }

@@ -1,0 +1,364 @@
+//! Gives each descriptor its set and binding.
+//!
+//! The numbers are DXC's. They depend on every declaration, used or not, so that shaders which
+//! include one header agree. Stages that are compiled together each declare their own resources;
+//! those with one name and type are twins, and share a binding.
+
+use super::{Declaration, Declared, layout, restrictions};
+use crate::base::hash::FastMap;
+use crate::base::options::{Options, Slot};
+use crate::context::Context;
+use crate::ir::{Module, Op, Resource};
+use crate::types::{Access, BufferKind, ObjectKind, Types};
+
+/// wgpu's default limit on binding numbers.
+const WGPU_BINDINGS: u32 = 1000;
+
+pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
+    let (originals, twins) = pair_twins(cx, module, declared);
+    for &(twin, original) in &twins {
+        merge_usage(&mut module.resources, twin, original);
+    }
+    let options = cx.options;
+    // DXC flattens every array's numbers as soon as one struct needs it.
+    let arrays_are_wide =
+        options.flatten_resource_arrays || originals.iter().any(|it| it.is_struct);
+    let mut numbering = Numbering { cx, module, taken: Taken::default(), arrays_are_wide };
+    numbering.number(&originals, false);
+    let dense_sets = numbering.sets_to_renumber(&originals);
+    if !dense_sets.is_empty() {
+        numbering.renumber(&originals, &dense_sets);
+    }
+    numbering.heaps(&declared.heaps);
+
+    for (twin, original) in twins {
+        let Resource { slot, counter_slot, usage, .. } = module.resources[original];
+        let twin = &mut module.resources[twin];
+        (twin.slot, twin.counter_slot) = (slot, counter_slot);
+        twin.usage =
+            crate::ir::Usage { live: twin.usage.live, counter: twin.usage.counter, ..usage };
+    }
+    if options.preserve_bindings {
+        let bound = originals.iter().flat_map(|it| &it.parts).map(|part| part.0);
+        bound
+            .chain(declared.heaps.iter().copied())
+            .for_each(|it| module.resources[it as usize].keep = true);
+    }
+    restrictions::check(cx, module, declared);
+}
+
+/// The declarations that are no twin of an earlier one, and each twin resource with its original.
+fn pair_twins<'a>(
+    cx: &Context,
+    module: &Module,
+    declared: &'a Declared,
+) -> (Vec<&'a Declaration>, Vec<(usize, usize)>) {
+    if module.entries.len() == 1 {
+        return (declared.declarations.iter().collect(), Vec::new());
+    }
+    let (mut originals, mut twins) = (Vec::new(), Vec::new());
+    let mut by_name: FastMap<_, Vec<&Declaration>> = FastMap::default();
+    for declaration in &declared.declarations {
+        let pairs = |other: &'a Declaration| {
+            declaration.parts.iter().zip(&other.parts).map(|(a, b)| (a.0 as usize, b.0 as usize))
+        };
+        let asks = |it: &Declaration| (it.binding, it.register, it.set, it.parts.len());
+        let is_same = |(a, b): (usize, usize)| {
+            let (a, b) = (&module.resources[a], &module.resources[b]);
+            (a.count, a.format) == (b.count, b.format)
+                && layout::is_same_type(&cx.types, a.ty, b.ty)
+        };
+        let namesakes = by_name.entry(declaration.name).or_default();
+        match namesakes.iter().find(|it| asks(it) == asks(declaration) && pairs(it).all(is_same)) {
+            Some(original) => twins.extend(pairs(original)),
+            None => {
+                namesakes.push(declaration);
+                originals.push(declaration);
+            }
+        }
+    }
+    (originals, twins)
+}
+
+/// The host binds one thing for both, so both must declare it alike.
+fn merge_usage(resources: &mut [Resource], twin: usize, original: usize) {
+    let (from, into) = (resources[twin].usage, &mut resources[original].usage);
+    into.counter |= from.counter;
+    into.read |= from.read;
+    into.written |= from.written;
+    into.sampled |= from.sampled;
+    into.compared |= from.compared;
+}
+
+/// The bindings in use: for each set, disjoint runs in ascending order.
+#[derive(Default)]
+struct Taken(FastMap<u32, Vec<(u32, u32)>>);
+
+impl Taken {
+    fn take(&mut self, slot: Slot, count: u32) -> Slot {
+        let runs = self.0.entry(slot.set).or_default();
+        let (mut start, mut end) = (slot.binding, slot.binding.saturating_add(count));
+        let first = runs.partition_point(|run| run.1 < start);
+        while first < runs.len() && runs[first].0 <= end {
+            let run = runs.remove(first);
+            (start, end) = (start.min(run.0), end.max(run.1));
+        }
+        runs.insert(first, (start, end));
+        slot
+    }
+
+    /// Takes the first gap of `count` bindings from `binding` on.
+    fn take_next(&mut self, set: u32, mut binding: u32, count: u32) -> Slot {
+        for run in self.0.entry(set).or_default().iter() {
+            if run.0 >= binding.saturating_add(count) {
+                break;
+            }
+            binding = binding.max(run.1);
+        }
+        self.take(Slot { set, binding }, count)
+    }
+}
+
+#[derive(PartialEq)]
+enum Counter {
+    None,
+    Always,
+    IfUsed,
+}
+
+fn counter_of(types: &Types, resource: &Resource) -> Counter {
+    match types.as_object(resource.ty).map(|object| object.kind) {
+        Some(ObjectKind::Buffer(BufferKind::Append | BufferKind::Consume, _)) => Counter::Always,
+        Some(ObjectKind::Buffer(BufferKind::Structured, access)) if access.writable() => {
+            Counter::IfUsed
+        }
+        _ => Counter::None,
+    }
+}
+
+/// The letter of the registers that Direct3D has for a resource.
+fn register_class(types: &Types, resource: &Resource) -> u8 {
+    match types.as_object(resource.ty).map(|object| object.kind) {
+        Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler) => b's',
+        Some(ObjectKind::Buffer(BufferKind::Constant, _)) => b'b',
+        Some(ObjectKind::Buffer(BufferKind::Append | BufferKind::Consume, _)) => b'u',
+        Some(ObjectKind::Buffer(_, access)) if access != Access::Read => b'u',
+        Some(ObjectKind::Image(shape)) if shape.access.writable() => b'u',
+        _ => b't',
+    }
+}
+
+/// The last flag for the space counts, and one for the space itself before one for `all`.
+fn shift(options: &Options, class: u8, set: u32) -> i32 {
+    let last = |space| {
+        options.register_shifts.iter().rfind(|shift| shift.class == class && shift.space == space)
+    };
+    last(Some(set)).or_else(|| last(None)).map_or(0, |shift| shift.amount)
+}
+
+struct Numbering<'a, 'o> {
+    cx: &'a mut Context<'o>,
+    module: &'a mut Module,
+    taken: Taken,
+    arrays_are_wide: bool,
+}
+
+impl Numbering<'_, '_> {
+    fn first_part(&self, declaration: &Declaration) -> &Resource {
+        &self.module.resources[declaration.parts[0].0 as usize]
+    }
+
+    fn width(&self, declaration: &Declaration) -> u32 {
+        if self.arrays_are_wide { declaration.descriptors } else { 1 }
+    }
+
+    fn place(&mut self, declaration: &Declaration, Slot { set, binding }: Slot) {
+        for &(resource, offset) in &declaration.parts {
+            let binding = binding.saturating_add(offset);
+            self.module.resources[resource as usize].slot = Slot { set, binding };
+        }
+    }
+
+    /// `densely` ignores the numbers that the source and the flags ask for, but keeps the sets.
+    fn number(&mut self, declarations: &[&Declaration], densely: bool) {
+        let mut placed = vec![false; declarations.len()];
+        for (at, declaration) in declarations.iter().enumerate().filter(|_| !densely) {
+            let requested = self.requested_slot(declaration);
+            let set = requested.map_or(self.set_of(declaration), |slot| slot.set);
+            if let Some(slot) = requested {
+                self.taken.take(slot, self.width(declaration));
+                self.place(declaration, slot);
+                placed[at] = true;
+            }
+            let first = &mut self.module.resources[declaration.parts[0].0 as usize];
+            if let Some(binding) = declaration.counter_binding
+                && (first.usage.counter || counter_of(&self.cx.types, first) == Counter::Always)
+            {
+                first.counter_slot = Some(self.taken.take(Slot { set, binding }, 1));
+            }
+        }
+        for (declaration, placed) in declarations.iter().zip(placed) {
+            if densely {
+                self.place_densely(declaration, declarations);
+            } else if !placed {
+                let (set, options) = (self.set_of(declaration), self.cx.options);
+                let class = register_class(&self.cx.types, self.first_part(declaration));
+                let from = if options.auto_shift_bindings { shift(options, class, set) } else { 0 };
+                let slot = self.taken.take_next(set, from.max(0) as u32, self.width(declaration));
+                self.place(declaration, slot);
+            }
+            for &(resource, _) in &declaration.parts {
+                let resource = resource as usize;
+                if counter_of(&self.cx.types, &self.module.resources[resource]) == Counter::Always {
+                    self.add_counter(resource);
+                }
+            }
+        }
+        self.used_counters(declarations);
+    }
+
+    fn set_of(&self, declaration: &Declaration) -> u32 {
+        declaration.set.unwrap_or(self.cx.options.default_space)
+    }
+
+    fn requested_slot(&mut self, declaration: &Declaration) -> Option<Slot> {
+        let (options, set) = (self.cx.options, self.set_of(declaration));
+        if options.globals_slot.is_some() && self.cx.names.text(declaration.name) == "$Globals" {
+            return options.globals_slot;
+        }
+        if !options.register_bindings.is_empty() {
+            return self.mapped_slot(declaration);
+        }
+        if let Some(binding) = declaration.binding {
+            return Some(Slot { set, binding });
+        }
+        let (class, number) = declaration.register?;
+        // The sampler of a combined pair goes where its texture does.
+        let class = if declaration.combined { b't' } else { class };
+        let binding = number.checked_add_signed(shift(options, class, set));
+        if binding.is_none() {
+            self.cx.reporter.error(declaration.loc, "the shifted binding is out of range");
+        }
+        Some(Slot { set, binding: binding? })
+    }
+
+    /// Under `-fvk-bind-register`, which must cover every resource.
+    fn mapped_slot(&mut self, declaration: &Declaration) -> Option<Slot> {
+        let wanted =
+            declaration.register.map(|(class, number)| (class, number, self.set_of(declaration)));
+        let mut mappings = self.cx.options.register_bindings.iter();
+        let found = mappings.rfind(|it| Some((it.class, it.number, it.space)) == wanted);
+        if found.is_none() {
+            let message = match (self.cx.names.text(declaration.name), wanted) {
+                ("$Globals", _) => "`-fvk-bind-register` needs `-fvk-bind-globals` too".to_owned(),
+                (name, None) => format!("`-fvk-bind-register` needs a `register` on `{name}`"),
+                (name, Some(_)) => {
+                    format!("no `-fvk-bind-register` names the register of `{name}`")
+                }
+            };
+            self.cx.reporter.error(declaration.loc, message);
+        }
+        found.map(|mapping| mapping.slot)
+    }
+
+    fn add_counter(&mut self, resource: usize) {
+        let resource = &mut self.module.resources[resource];
+        if resource.counter_slot.is_none() {
+            resource.counter_slot = Some(self.taken.take_next(resource.slot.set, 0, 1));
+        }
+    }
+
+    /// An `RWStructuredBuffer` has a counter only if it is used. These come last, in order of use.
+    fn used_counters(&mut self, declarations: &[&Declaration]) {
+        let module = &*self.module;
+        let all = declarations.iter().flat_map(|it| &it.parts).map(|part| part.0);
+        let lacks_one = |&it: &u32| {
+            let resource = &module.resources[it as usize];
+            resource.usage.counter && resource.counter_slot.is_none()
+        };
+        let mut waiting: Vec<u32> = all.filter(lacks_one).collect();
+        if waiting.len() > 1 {
+            let mut first_use = FastMap::default();
+            for (at, inst) in module.insts.as_slice().iter().enumerate() {
+                if let Op::Counter = inst.op {
+                    let buffer = module.operands.items[inst.start as usize];
+                    first_use.entry(module.resource_of(buffer)).or_insert(at);
+                }
+            }
+            waiting.sort_by_key(|&resource| first_use.get(&Some(resource)).copied());
+        }
+        waiting.into_iter().for_each(|resource| self.add_counter(resource as usize));
+    }
+
+    fn sets_to_renumber(&self, declarations: &[&Declaration]) -> Vec<u32> {
+        let options = self.cx.options;
+        if !options.auto_bindings && !options.for_wgpu() {
+            return Vec::new();
+        }
+        let resources = declarations.iter().flat_map(|it| &it.parts);
+        let resources = resources.map(|part| &self.module.resources[part.0 as usize]);
+        let slots = resources.flat_map(|it| [Some(it.slot), it.counter_slot]).flatten();
+        let mut slots: Vec<(u32, u32)> = slots.map(|slot| (slot.set, slot.binding)).collect();
+        slots.sort_unstable();
+        let mut sets = Vec::new();
+        for (at, slot) in slots.iter().enumerate() {
+            if options.auto_bindings || slot.1 >= WGPU_BINDINGS || slots.get(at + 1) == Some(slot) {
+                sets.push(slot.0);
+            }
+        }
+        sets.dedup();
+        sets
+    }
+
+    fn renumber(&mut self, declarations: &[&Declaration], sets: &[u32]) {
+        let mut declarations = declarations.to_vec();
+        declarations.retain(|it| sets.contains(&self.first_part(it).slot.set));
+        for part in declarations.iter().flat_map(|it| &it.parts) {
+            self.module.resources[part.0 as usize].counter_slot = None;
+        }
+        self.taken.0.retain(|set, _| !sets.contains(set));
+        self.number(&declarations, true);
+    }
+
+    fn place_densely(&mut self, declaration: &Declaration, all: &[&Declaration]) {
+        // The two halves of a combined image sampler stay together.
+        let asks = |it: &Declaration| (it.combined, it.set, it.binding, it.register.map(|it| it.1));
+        if declaration.combined
+            && !self.cx.options.for_wgpu()
+            && (declaration.binding.is_some() || declaration.register.is_some())
+            && let Some(first) = all.iter().find(|other| asks(other) == asks(declaration))
+            && !std::ptr::eq(*first, declaration)
+        {
+            return self.place(declaration, self.first_part(first).slot);
+        }
+        for &(resource, _) in &declaration.parts {
+            let resource = &mut self.module.resources[resource as usize];
+            resource.slot = self.taken.take_next(resource.slot.set, 0, 1);
+        }
+    }
+
+    /// The heaps in use take the first free bindings: resources, samplers, and then counters.
+    fn heaps(&mut self, heaps: &[u32]) {
+        let options = self.cx.options;
+        let given =
+            [options.resource_heap_slot, options.sampler_heap_slot, options.counter_heap_slot];
+        for slot in given.into_iter().flatten() {
+            self.taken.take(slot, 1);
+        }
+        for (kind, mut slot) in given.into_iter().enumerate() {
+            for &heap in heaps {
+                let resource = &mut self.module.resources[heap as usize];
+                let is_sampler = register_class(&self.cx.types, resource) == b's';
+                let is_counted = resource.usage.counter
+                    || options.preserve_bindings
+                        && counter_of(&self.cx.types, resource) != Counter::None;
+                if ![!is_sampler, is_sampler, is_counted][kind] {
+                    continue;
+                }
+                let slot =
+                    *slot.get_or_insert_with(|| self.taken.take_next(options.default_space, 0, 1));
+                if kind == 2 { resource.counter_slot = Some(slot) } else { resource.slot = slot }
+            }
+        }
+    }
+}

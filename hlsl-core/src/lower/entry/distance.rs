@@ -1,0 +1,52 @@
+//! Clip and cull distances, which SPIR-V has as one array each.
+
+use spirv::{BuiltIn, StorageClass};
+
+use super::builtin;
+use super::link::Link;
+use super::port::Port;
+use super::semantic::Meaning;
+use super::signature::Signature;
+use crate::lower::Lowerer;
+use crate::types::TypeId;
+
+/// Packs the distances tightly, in the order of their semantics' indices.
+pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
+    for (kind, builtin) in [BuiltIn::ClipDistance, BuiltIn::CullDistance].into_iter().enumerate() {
+        let elements = &mut signature.elements;
+        let mut members: Vec<usize> = (0..elements.len()).collect();
+        members.retain(|&at| elements[at].meaning == Meaning::Distance(builtin));
+        members.sort_by_key(|&at| elements[at].key.index);
+        let Some(&first) = members.first() else { continue };
+
+        let previous = link.previous.filter(|_| !signature.is_output);
+        let written = previous.map(|previous| &previous.distances[kind]);
+        let mut length = written.and_then(|all| all.last()).map_or(0, |last| last.2);
+        let mut starts = Vec::new();
+        for &at in &members {
+            let (element, mut start) = (&elements[at], length);
+            let count = l.b.cx.types.scalar_count(element.ty) as u32;
+            let source = written.into_iter().flatten().find(|it| it.0 == element.key.index);
+            match (previous, source) {
+                (_, Some(source)) if source.1 + count <= source.2 => start = source.1,
+                (Some(previous), _) => previous.report_unwritten(l, element),
+                (None, _) => {}
+            }
+            length = length.max(start + count);
+            starts.push(start);
+            signature.exports.distances[kind].push((element.key.index, start, start + count));
+        }
+
+        let vertices = elements[first].role.count();
+        let mut ty = l.b.cx.types.array(TypeId::FLOAT, length);
+        if let Some(count) = vertices {
+            ty = l.b.cx.types.array(ty, count);
+        }
+        l.b.loc = elements[first].loc;
+        let class = if signature.is_output { StorageClass::Output } else { StorageClass::Input };
+        let pointer = builtin::variable(l, builtin, class, ty);
+        for (at, start) in members.into_iter().zip(starts) {
+            elements[at].port = Port::Distances { pointer, arrayed: vertices.is_some(), start };
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The format of a storage image that does not state one.
+
+use spirv::ImageFormat::{self, *};
+
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::ir::Module;
+use crate::types::{ObjectKind, Scalar, TypeId};
+
+/// DXC's guess: as many channels as the element has, each as wide as its scalar.
+pub fn guess(cx: &Context, element: TypeId) -> ImageFormat {
+    let for_wgpu = cx.options.for_wgpu();
+    if cx.options.unknown_image_format && !for_wgpu {
+        return Unknown;
+    }
+    let mut first = element;
+    while let Some(field) = cx.types.fields(first).first() {
+        first = field.ty;
+    }
+    let scalar = if first.is_numeric() { first.element() } else { cx.types.texel_scalar(first) };
+    let [one, two, four] = match scalar {
+        Scalar::I64 => [R64i, Unknown, Unknown],
+        Scalar::U64 => [R64ui, Unknown, Unknown],
+        Scalar::F64 => [Unknown; 3],
+        Scalar::F16 | Scalar::Min16Float | Scalar::Min10Float => [R16f, Rg16f, Rgba16f],
+        Scalar::I16 | Scalar::Min16Int | Scalar::Min12Int => [R16i, Rg16i, Rgba16i],
+        Scalar::U16 | Scalar::Min16Uint => [R16ui, Rg16ui, Rgba16ui],
+        Scalar::I32 => [R32i, Rg32i, Rgba32i],
+        Scalar::U32 | Scalar::Bool => [R32ui, Rg32ui, Rgba32ui],
+        _ => [R32f, Rg32f, Rgba32f],
+    };
+    match cx.types.scalar_count(element) {
+        1 => one,
+        2 => two,
+        // No format has three channels, and wgpu must be given one.
+        3 if !for_wgpu => Unknown,
+        _ => four,
+    }
+}
+
+/// Applies `Options::image_formats`.
+pub fn apply_overrides(cx: &mut Context, module: &mut Module) {
+    for (name, spelling) in &cx.options.image_formats {
+        let Some(format) = named(spelling) else {
+            cx.reporter.error(Loc::NONE, format!("`{spelling}` is not an image format"));
+            continue;
+        };
+        let (wanted, mut found) = (cx.names.intern(name), false);
+        for resource in module.resources.iter_mut().filter(|resource| resource.name == wanted) {
+            let kind = cx.types.as_object(resource.ty).map(|object| object.kind);
+            if matches!(kind, Some(ObjectKind::Image(shape)) if shape.access.writable()) {
+                (resource.format, found) = (format, true);
+            }
+        }
+        if !found {
+            let message = format!("a format is given for `{name}`, which is no storage image");
+            cx.reporter.error(Loc::NONE, message);
+        }
+    }
+}
+
+/// By the spelling of `[[vk::image_format]]`.
+fn named(spelling: &str) -> Option<ImageFormat> {
+    let is_it = |format: &ImageFormat| match format {
+        R11fG11fB10f => spelling == "r11g11b10f",
+        format => format!("{format:?}").eq_ignore_ascii_case(spelling),
+    };
+    (0..).map_while(ImageFormat::from_u32).find(is_it)
+}

@@ -1,0 +1,104 @@
+//! Links stages that are compiled together. An input takes the location and type of the output
+//! that has its semantic, so it may be declared in any order, and narrower.
+
+use super::signature::{Element, Key, Role};
+use super::stage_name;
+use crate::base::options::Stage;
+use crate::base::source::Loc;
+use crate::ir::Value;
+use crate::lower::Lowerer;
+use crate::types::TypeId;
+
+#[derive(Clone, Copy)]
+pub struct Link<'a> {
+    /// Whether the module's stages form one pipeline.
+    pub linked: bool,
+    pub previous: Option<&'a Exports>,
+}
+
+/// What a stage writes.
+pub struct Exports {
+    pub stage: Stage,
+    pub rows: Vec<Export>,
+    /// For clip and then cull distances: the semantic's index, and where it starts and ends.
+    pub distances: [Vec<(u32, u32, u32)>; 2],
+}
+
+/// One output variable.
+#[derive(Clone, Copy)]
+pub struct Export {
+    pub key: Key,
+    pub role: Role,
+    pub location: u32,
+    /// For one vertex.
+    pub ty: TypeId,
+    pub pointer: Value,
+    pub loc: Loc,
+}
+
+/// Whether `consumer` can directly follow `producer`.
+pub fn feeds(producer: Stage, consumer: Stage) -> bool {
+    use Stage::*;
+    matches!(
+        (producer, consumer),
+        (Vertex, Hull)
+            | (Hull, Domain)
+            | (Vertex | Domain, Geometry)
+            | (Vertex | Domain | Geometry | Mesh, Pixel)
+    )
+}
+
+impl Exports {
+    pub fn new(stage: Stage) -> Self {
+        Exports { stage, rows: Vec::new(), distances: Default::default() }
+    }
+
+    /// The output behind one row of an input, or `None` after an error.
+    pub fn resolve(
+        &self,
+        l: &mut Lowerer,
+        input: &Element,
+        key: Key,
+        location: Option<u32>,
+        ty: TypeId,
+    ) -> Option<Export> {
+        let visible = |row: &&Export| {
+            (row.role == Role::Patch) == (input.role == Role::Patch)
+                && !matches!(row.role, Role::Stream(1..))
+        };
+        let mut found = self.rows.iter().filter(visible).find(|row| row.key == key);
+        let is_placed = input.semantic.is_empty()
+            || input
+                .attribute(|it| matches!(it, crate::hir::Attribute::Location(_)).then_some(()))
+                .is_some();
+        if found.is_none() && is_placed {
+            found = self.rows.iter().filter(visible).find(|row| Some(row.location) == location);
+        }
+        let Some(&output) = found else {
+            self.report_unwritten(l, input);
+            return None;
+        };
+        let fits = ty == output.ty
+            || (ty.is_numeric() && output.ty.is_numeric())
+                && ty.element().is_float() == output.ty.element().is_float()
+                && ty.columns() <= output.ty.columns();
+        if !fits {
+            let cx = &mut *l.b.cx;
+            let (label, read, written) =
+                (input.label(cx), cx.type_name(ty), cx.type_name(output.ty));
+            let message = format!("{label} is read as a `{read}`, but written as a `{written}`");
+            cx.reporter.error(input.loc, message).note(output.loc, "it is written here");
+        }
+        fits.then_some(output)
+    }
+
+    pub fn report_unwritten(&self, l: &mut Lowerer, input: &Element) {
+        let cx = &mut *l.b.cx;
+        let message = format!("no earlier stage writes the input {}", input.label(cx));
+        let spell = |row: &Export| format!("{}{}", cx.names.text(row.key.name), row.key.index);
+        let written: Vec<String> = self.rows.iter().take(32).map(spell).collect();
+        let written = if written.is_empty() { "nothing".to_owned() } else { written.join(", ") };
+        let help = format!("it follows {}, which writes {written}", stage_name(self.stage));
+        cx.reporter.error(input.loc, message).help(help);
+    }
+}

@@ -1,0 +1,262 @@
+//! Mesh and amplification shaders, under SPV_EXT_mesh_shader or its forerunner SPV_NV_mesh_shader.
+
+use spirv::{
+    BuiltIn, Capability, Decoration as Kind, ExecutionMode as Mode, ExecutionModel,
+    MemorySemantics, Scope, StorageClass,
+};
+
+use super::signature::{Role, Signature};
+use super::wrapper::{Argument, Plan, Signatures, declarator, split_array};
+use super::{builtin, decoration, error, global_mut, keep, modes};
+use crate::base::intern::Name;
+use crate::base::options::{Options, Stage, Target};
+use crate::builtins::Direction;
+use crate::hir::{Attribute, ExprId, Function, Param};
+use crate::ir::{self, Need, Op, Value};
+use crate::lower::{Lowerer, Place};
+use crate::types::eval::BinaryOp;
+use crate::types::{Scalar, TypeId};
+
+/// As in DXC, whose command line means Vulkan 1.0 unless it says otherwise.
+pub fn uses_nv(options: &Options) -> bool {
+    let named = |name: &str| options.extensions.iter().any(|extension| extension == name);
+    let is_old = match options.target {
+        Some(target) => target < Target::Vulkan1_1Spirv1_4,
+        None => options.shader_model.is_some(),
+    };
+    !named("SPV_EXT_mesh_shader") && (is_old || named("SPV_NV_mesh_shader"))
+}
+
+pub fn capability(options: &Options) -> Capability {
+    if uses_nv(options) { Capability::MeshShadingNV } else { Capability::MeshShadingEXT }
+}
+
+pub fn modes(l: &mut Lowerer, function: &Function) -> ExecutionModel {
+    let is_nv = uses_nv(l.b.cx.options);
+    l.entry.capability(capability(l.b.cx.options));
+    if l.stage == Stage::Amplification {
+        return if is_nv { ExecutionModel::TaskNV } else { ExecutionModel::TaskEXT };
+    }
+    match corners(l) {
+        Some(1) => l.entry.mode(Mode::OutputPoints, &[]),
+        Some(2) => l.entry.mode(Mode::OutputLinesEXT, &[]),
+        Some(_) => l.entry.mode(Mode::OutputTrianglesEXT, &[]),
+        None => error(
+            l,
+            function.loc,
+            "a mesh shader needs `[outputtopology]`, with \"point\", \"line\" or \"triangle\"",
+        ),
+    }
+    let vertices = length_of(l, function, Attribute::Vertices, "vertices");
+    let indices = length_of(l, function, Attribute::Indices, "indices");
+    let primitives = length_of(l, function, Attribute::Primitives, "primitives");
+    length_of(l, function, Attribute::Payload, "payload");
+    if vertices.is_some() != indices.is_some() {
+        error(l, function.loc, "a mesh shader needs both `vertices` and `indices`");
+    } else if primitives.is_some() && primitives != indices {
+        error(l, function.loc, "`primitives` and `indices` must have the same length");
+    }
+    l.entry.mode(Mode::OutputVertices, &[vertices.unwrap_or(1)]);
+    l.entry.mode(Mode::OutputPrimitivesEXT, &[indices.unwrap_or(1)]);
+    if is_nv { ExecutionModel::MeshNV } else { ExecutionModel::MeshEXT }
+}
+
+/// How many vertices a primitive has.
+fn corners(l: &Lowerer) -> Option<u32> {
+    l.hir.function(l.entry.function?).annotations.find(|attribute| match attribute {
+        Attribute::OutputTopology(name) => {
+            let name = l.b.cx.names.text(*name);
+            (1..).zip(["point", "line", "triangle"]).find(|it| it.1 == name).map(|it| it.0)
+        }
+        _ => None,
+    })
+}
+
+/// The length of the one parameter that has a modifier, whose direction this checks.
+fn length_of(l: &mut Lowerer, function: &Function, modifier: Attribute, word: &str) -> Option<u32> {
+    let mut length = None;
+    let (wanted, direction) = if modifier == Attribute::Payload {
+        (Direction::In, "in")
+    } else {
+        (Direction::Out, "out")
+    };
+    for param in function.params.iter().filter(|param| param.annotations.has(&modifier)) {
+        let local = l.hir.local(param.local);
+        if length.is_some() {
+            error(l, local.loc, format!("only one parameter can be `{word}`"));
+        } else if param.direction != wanted {
+            error(l, local.loc, format!("`{word}` must be an `{direction}` parameter"));
+        }
+        length = length.or(Some(l.b.cx.types.part_count(local.ty)));
+    }
+    length
+}
+
+/// A parameter with one of the four modifiers.
+pub fn argument<'a>(
+    l: &mut Lowerer<'a, '_>,
+    outputs: &mut Signature<'a>,
+    param: &'a Param,
+) -> Option<Argument> {
+    let (own, has) = (declarator(l, param), |modifier| param.annotations.has(&modifier));
+    if has(Attribute::Payload) {
+        return Some(Argument::Pointer(payload(l, own.name, own.ty, StorageClass::Input)));
+    }
+    if !has(Attribute::Vertices) && !has(Attribute::Primitives) && !has(Attribute::Indices) {
+        return None;
+    }
+    let (element, count) = split_array(l, own);
+    if !has(Attribute::Indices) {
+        let role =
+            if has(Attribute::Vertices) { Role::Vertex(count) } else { Role::Primitive(count) };
+        return Some(Argument::OutputArray(outputs.add(l, element, role)));
+    }
+    let (corners, ty) = (corners(l).unwrap_or(0), l.b.machine(element.ty));
+    let is_valid = ty.is_numeric() && matches!(ty.element(), Scalar::U32 | Scalar::I32);
+    if corners != 0 && (!is_valid || ty.is_matrix() || ty.columns() != corners) {
+        let wanted = l.b.cx.type_name(TypeId::lanes(Scalar::U32, corners));
+        error(l, own.loc, format!("for this topology, `indices` must be an array of `{wanted}`"));
+    }
+    Some(Argument::Pointer(if uses_nv(l.b.cx.options) {
+        l.b.add_global(ir::Global::new(own.name, own.ty, StorageClass::Workgroup, own.loc))
+    } else {
+        let builtin = match corners {
+            1 => BuiltIn::PrimitivePointIndicesEXT,
+            2 => BuiltIn::PrimitiveLineIndicesEXT,
+            _ => BuiltIn::PrimitiveTriangleIndicesEXT,
+        };
+        builtin::variable(l, builtin, StorageClass::Output, own.ty)
+    }))
+}
+
+/// `nv_class` is its storage class under SPV_NV_mesh_shader.
+fn payload(l: &mut Lowerer, name: Name, ty: TypeId, nv_class: StorageClass) -> Value {
+    let mut global = ir::Global::new(name, ty, StorageClass::TaskPayloadWorkgroupEXT, l.b.loc);
+    if uses_nv(l.b.cx.options) {
+        global.class = nv_class;
+        global.decorations.push(decoration(Kind::PerTaskNV));
+    }
+    let pointer = l.b.add_global(global);
+    keep(l, pointer);
+    pointer
+}
+
+pub fn call(l: &mut Lowerer, io: &Signatures, plan: &Plan) {
+    io.call(l, plan, Value::NONE);
+    let params = &l.hir.function(plan.function).params;
+    for (param, argument) in params.iter().zip(&plan.arguments) {
+        if let Argument::Pointer(indices) = *argument
+            && param.annotations.has(&Attribute::Indices)
+            && uses_nv(l.b.cx.options)
+        {
+            copy_nv_indices(l, indices);
+        }
+    }
+}
+
+/// SPV_NV_mesh_shader has one flat array of indices. The shader writes groupshared memory instead,
+/// which the group then copies.
+fn copy_nv_indices(l: &mut Lowerer, indices: Value) {
+    let types = &mut l.b.cx.types;
+    let (count, corners) =
+        (types.part_count(l.b.module.ty(indices)), types.part(l.b.module.ty(indices), 0).columns());
+    let flat = types.array(TypeId::UINT, count * corners);
+    let flat = builtin::variable(l, BuiltIn::PrimitiveIndicesNV, StorageClass::Output, flat);
+    group_barrier(l);
+    let thread = builtin::builtin_input(l, BuiltIn::LocalInvocationIndex, TypeId::UINT);
+    let thread = l.b.load(thread);
+    let threads = l.entry.workgroup_size.iter().fold(1u32, |all, &axis| all.saturating_mul(axis));
+    for first in (0..count).step_by(threads as usize) {
+        let primitive = l.b.with_bits(BinaryOp::Add, thread, first as u64);
+        let exists = l.b.with_bits(BinaryOp::Lt, primitive, count as u64);
+        l.b.begin_if(exists);
+        let source = l.b.access(indices, primitive);
+        let (source, start) =
+            (l.b.load(source), l.b.with_bits(BinaryOp::Mul, primitive, corners as u64));
+        for corner in 0..corners {
+            let (at, index) =
+                (l.b.with_bits(BinaryOp::Add, start, corner as u64), l.b.extract(source, corner));
+            let (target, index) = (l.b.access(flat, at), l.b.convert(index, Scalar::U32));
+            l.b.store(target, index);
+        }
+        l.b.end();
+    }
+}
+
+fn group_barrier(l: &mut Lowerer) {
+    let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
+    modes::barrier(l, Scope::Workgroup, semantics);
+}
+
+pub fn set_mesh_output_counts(l: &mut Lowerer, vertices: Value, primitives: Value) {
+    if l.stage != Stage::Mesh {
+        l.b.need(Need::Error("`SetMeshOutputCounts` is only for mesh shaders".into()));
+    } else if uses_nv(l.b.cx.options) {
+        let count =
+            builtin::variable(l, BuiltIn::PrimitiveCountNV, StorageClass::Output, TypeId::UINT);
+        l.b.store(count, primitives);
+    } else {
+        l.b.effect(spirv::Op::SetMeshOutputsEXT, TypeId::VOID, &[vertices, primitives]);
+    }
+}
+
+pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
+    if l.stage != Stage::Amplification {
+        return l.b.need(Need::Error("`DispatchMesh` is only for amplification shaders".into()));
+    }
+    let (loc, place) = (l.b.loc, l.place(data));
+    l.b.loc = loc;
+    let shared = match place {
+        Place::Pointer(pointer) if l.b.module.op(pointer) == Op::Global => Some(pointer),
+        _ => None,
+    };
+    group_barrier(l);
+    if uses_nv(l.b.cx.options) {
+        return dispatch_nv(l, groups, shared);
+    }
+    let pointer = match (l.entry.payload, shared) {
+        // The variable itself can be the payload, which saves every thread a copy.
+        (None, Some(shared)) => {
+            global_mut(l, shared).class = StorageClass::TaskPayloadWorkgroupEXT;
+            shared
+        }
+        (Some(known), _) => known,
+        (None, None) => payload(l, Name::EMPTY, l.hir.expr(data).ty, StorageClass::Output),
+    };
+    l.entry.payload = Some(pointer);
+    if shared != Some(pointer) {
+        copy_payload(l, &place, pointer);
+        group_barrier(l);
+    }
+    l.b.terminate(spirv::Op::EmitMeshTasksEXT, &[groups[0], groups[1], groups[2], pointer]);
+}
+
+fn dispatch_nv(l: &mut Lowerer, groups: [Value; 3], shared: Option<Value>) {
+    let Some(shared) = shared else {
+        return l.b.need(Need::Error("the payload must be a `groupshared` variable".into()));
+    };
+    let known = l.entry.payload;
+    let pointer =
+        known.unwrap_or_else(|| payload(l, Name::EMPTY, l.b.ty(shared), StorageClass::Output));
+    l.entry.payload = Some(pointer);
+    copy_payload(l, &Place::Pointer(shared), pointer);
+    let count = builtin::variable(l, BuiltIn::TaskCountNV, StorageClass::Output, TypeId::UINT);
+    let plane = l.b.mul(groups[0], groups[1]);
+    let total = l.b.mul(plane, groups[2]);
+    l.b.store(count, total);
+}
+
+/// The group has one payload, so its first thread's counts.
+fn copy_payload(l: &mut Lowerer, source: &Place, target: Value) {
+    let thread = builtin::builtin_input(l, BuiltIn::LocalInvocationIndex, TypeId::UINT);
+    let thread = l.b.load(thread);
+    let is_first = l.b.with_bits(BinaryOp::Eq, thread, 0);
+    l.b.begin_if(is_first);
+    let value = l.load(source);
+    if l.b.ty(value) == l.b.ty(target) {
+        l.b.store(target, value);
+    } else {
+        l.b.need(Need::Error("an amplification shader has only one type of payload".into()));
+    }
+    l.b.end();
+}

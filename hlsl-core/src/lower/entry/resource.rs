@@ -1,0 +1,245 @@
+//! Declares resources. A struct of resources, and an array that is flattened, becomes one resource
+//! for each part. Their bindings are assigned later, by `interface::bindings`.
+
+use spirv::Decoration as Kind;
+
+use super::{decoration, error, format};
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+use crate::hir::{self, Annotations, Attribute, ExprKind, Storage};
+use crate::interface::model::Count;
+use crate::interface::{Declaration, Declared};
+use crate::ir::{self, Decoration, ResourceClass, Value};
+use crate::lower::Lowerer;
+use crate::types::{Access, BufferKind, Field, Object, ObjectKind, Type, TypeId};
+
+/// The most resources that one declaration may be split into.
+const PARTS: u64 = 65_536;
+
+pub fn declare_globals(l: &mut Lowerer, declared: &mut Declared) {
+    l.shared.globals = vec![Value::NONE; l.hir.globals.len()];
+    for (index, global) in l.hir.globals.iter().enumerate() {
+        if let Storage::Resource = global.storage {
+            l.shared.globals[index] =
+                declare(l, declared, global.name, global.ty, global.loc, &global.annotations);
+        }
+    }
+}
+
+/// The value of each of an entry point's `uniform` parameters that is no resource. They share one
+/// constant buffer, as in Direct3D.
+pub fn declare_parameters(
+    l: &mut Lowerer,
+    declared: &mut Declared,
+    params: &[&hir::Local],
+) -> Vec<Value> {
+    let Some(first) = params.first() else { return Vec::new() };
+    let cx = &mut *l.b.cx;
+    let name = cx.names.intern("$Params");
+    let (_, contents) = cx.types.new_struct(name, first.loc);
+    for param in params {
+        let field = Field::new(param.name, param.ty, param.loc);
+        cx.types.add_field(contents, Field { row_major: cx.options.row_major, ..field });
+    }
+    let kind = ObjectKind::Buffer(BufferKind::Constant, Access::Read);
+    let ty = cx.types.object(Object::new(kind, contents));
+    let buffer = declare(l, declared, name, ty, first.loc, &Annotations::default());
+    let pointer = l.b.contents(buffer);
+    let whole = l.b.load(pointer);
+    l.b.parts(whole)
+}
+
+/// Returns a fixed value of type `ty`.
+pub fn declare(
+    l: &mut Lowerer,
+    declared: &mut Declared,
+    name: Name,
+    ty: TypeId,
+    loc: Loc,
+    annotations: &Annotations,
+) -> Value {
+    let types = &l.b.cx.types;
+    let is_struct = types.as_object(types.innermost(ty)).is_none();
+    if (is_struct || l.b.cx.options.flatten_resource_arrays) && types.scalar_count(ty) > PARTS {
+        error(l, loc, format!("this is split into more resources than the limit of {PARTS}"));
+        return l.b.undefined(ty);
+    }
+    let mut splitter = Splitter {
+        annotations,
+        declaration: Declaration::new(name, loc, annotations, is_struct),
+        class: class_of(l, annotations, ty, loc),
+    };
+    let value = splitter.part(l, name, ty);
+    if splitter.class == ResourceClass::Descriptor && !splitter.declaration.parts.is_empty() {
+        declared.declarations.push(splitter.declaration);
+    }
+    value
+}
+
+fn class_of(l: &mut Lowerer, annotations: &Annotations, ty: TypeId, loc: Loc) -> ResourceClass {
+    let (class, what) = if annotations.has(&Attribute::PushConstant) {
+        (ResourceClass::PushConstant, "a push constant block")
+    } else if annotations.has(&Attribute::ShaderRecord) {
+        (ResourceClass::ShaderRecord, "a shader record")
+    } else {
+        return ResourceClass::Descriptor;
+    };
+    for (attribute, at) in &annotations.attributes {
+        if let Attribute::Binding { .. } = attribute {
+            error(l, *at, format!("{what} cannot have a binding"));
+        }
+    }
+    if l.b.cx.types.as_object(ty).is_none() {
+        error(l, loc, format!("{what} cannot be an array or hold resources"));
+    }
+    class
+}
+
+struct Splitter<'a> {
+    annotations: &'a Annotations,
+    declaration: Declaration,
+    class: ResourceClass,
+}
+
+impl Splitter<'_> {
+    fn part(&mut self, l: &mut Lowerer, name: Name, ty: TypeId) -> Value {
+        let types = &l.b.cx.types;
+        let object = types.as_object(types.innermost(ty));
+        let flatten = l.b.cx.options.flatten_resource_arrays;
+        match (types.get(ty), object) {
+            (Type::Array(element, length @ 1..), _) if flatten || object.is_none() => {
+                let parts: Vec<Value> = (0..length)
+                    .map(|index| self.named_part(l, name, &format!("[{index}]"), element))
+                    .collect();
+                l.b.construct(ty, &parts)
+            }
+            (_, Some(object)) if object.kind.is_resource() => self.resource(l, name, ty, object),
+            (Type::Struct(_), _) => self.fields(l, name, ty),
+            _ => {
+                let message = format!("a `{}` cannot be bound", l.b.cx.type_name(ty));
+                error(l, self.declaration.loc, message);
+                l.b.undefined(ty)
+            }
+        }
+    }
+
+    fn named_part(&mut self, l: &mut Lowerer, whole: Name, suffix: &str, ty: TypeId) -> Value {
+        let text = format!("{}{suffix}", l.b.cx.names.text(whole));
+        let name = l.b.cx.names.intern(&text);
+        self.part(l, name, ty)
+    }
+
+    fn fields(&mut self, l: &mut Lowerer, name: Name, ty: TypeId) -> Value {
+        let mut parts = Vec::new();
+        for (index, field) in (0..).zip(l.b.cx.types.fields(ty).to_vec()) {
+            parts.push(if l.b.cx.types.has_handle(field.ty) {
+                let suffix = format!(".{}", l.b.cx.names.text(field.name));
+                self.named_part(l, name, if field.is_base { "" } else { &suffix }, field.ty)
+            } else {
+                self.refuse_use_of_data(l, ty, index);
+                l.b.undefined(field.ty)
+            });
+        }
+        l.b.construct(ty, &parts)
+    }
+
+    /// No buffer holds the plain members of a struct of resources, so nothing may name them.
+    fn refuse_use_of_data(&self, l: &mut Lowerer, owner: TypeId, field: u32) {
+        let names_it = |expr: &&hir::Expr| {
+            matches!(expr.kind, ExprKind::Field(base, index)
+                if index == field && l.hir.expr(base).ty == owner)
+        };
+        let is_empty = l.b.cx.types.scalar_count(l.b.cx.types.part(owner, field)) == 0;
+        if let Some(expr) = l.hir.exprs.iter().find(names_it).filter(|_| !is_empty) {
+            let message = "a global struct cannot hold both resources and data";
+            let report = l.b.cx.reporter.error(self.declaration.loc, message);
+            report.note(expr.loc, "the data is used here").help("move the data to a `cbuffer`");
+        }
+    }
+
+    fn resource(&mut self, l: &mut Lowerer, name: Name, ty: TypeId, object: Object) -> Value {
+        let types = &l.b.cx.types;
+        let count = match types.get(ty) {
+            Type::Array(..) => match types.scalar_count(ty) {
+                0 => Count::Unbounded,
+                length => Count::Array(length.min(u32::MAX as u64) as u32),
+            },
+            _ => Count::One,
+        };
+        let mut resource = describe(l, name, types.innermost(ty), count, self.declaration.loc);
+        resource.class = self.class;
+        self.apply_attributes(l, &mut resource, object);
+        let index = l.b.module.resources.len() as u32;
+        l.b.module.resources.push(resource);
+        // DXC gives no binding to a `cbuffer` that is empty, or holds only resources.
+        let is_empty_block = matches!(l.b.cx.types.get(object.element), Type::Struct(id)
+            if l.b.cx.types.record(id).name == name && l.b.cx.types.record(id).fields.is_empty());
+        if !is_empty_block {
+            self.declaration.add_part(index, count);
+        }
+        l.b.resource(index, ty)
+    }
+
+    fn apply_attributes(&self, l: &mut Lowerer, resource: &mut ir::Resource, object: Object) {
+        let is_image = matches!(object.kind, ObjectKind::Image(_));
+        for (attribute, _) in &self.annotations.attributes {
+            match *attribute {
+                Attribute::ImageFormat(format) if is_image => resource.format = format,
+                // wgpu has no combined image samplers, and the pair works as well apart.
+                Attribute::CombinedImageSampler if is_image && !l.b.cx.options.for_wgpu() => {
+                    resource.combined = true
+                }
+                Attribute::GloballyCoherent => {
+                    resource.decorations.push(decoration(Kind::Coherent))
+                }
+                Attribute::InputAttachmentIndex(index) => {
+                    resource.decorations.push(Decoration::new(Kind::InputAttachmentIndex, &[index]))
+                }
+                _ => {}
+            }
+        }
+        resource.decorations.extend(l.inline_decorations(self.annotations));
+        for need in l.inline_needs(self.annotations) {
+            l.entry.require(need);
+        }
+    }
+}
+
+fn describe(l: &Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc) -> ir::Resource {
+    let mut resource = ir::Resource::new(name, ty, count, loc);
+    if let Some(Object { kind: ObjectKind::Image(shape), element, .. }) = l.b.cx.types.as_object(ty)
+    {
+        resource.combined = shape.combined;
+        if shape.access.writable() {
+            resource.format = format::guess(l.b.cx, element);
+        }
+    }
+    resource
+}
+
+/// An element of a descriptor heap, as the object type `ty`. Each type has an array of its own, and
+/// they all share the heap's binding.
+pub fn heap_resource(l: &mut Lowerer, ty: TypeId, index: Value) -> Value {
+    let heap = match l.entry.heaps.iter().find(|heap| heap.0 == ty) {
+        Some(heap) => heap.1,
+        None => declare_heap(l, ty),
+    };
+    l.b.index(heap, index)
+}
+
+fn declare_heap(l: &mut Lowerer, ty: TypeId) -> Value {
+    let name = l.b.cx.names.intern(match l.b.cx.types.as_object(ty).map(|object| object.kind) {
+        Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler) => "SamplerDescriptorHeap",
+        _ => "ResourceDescriptorHeap",
+    });
+    let known = l.b.module.resources.iter().position(|other| other.name == name && other.ty == ty);
+    let index = known.unwrap_or_else(|| {
+        let resource = describe(l, name, ty, Count::Unbounded, l.b.loc);
+        l.b.module.resources.push(resource);
+        l.b.module.resources.len() - 1
+    });
+    let array = l.b.cx.types.array(ty, 0);
+    let heap = l.b.resource(index as u32, array);
+    l.entry.heaps.push((ty, heap));
+    heap
+}

@@ -1,0 +1,111 @@
+//! Finds the entry points of a program, and their stages.
+
+use super::Unit;
+use crate::base::options::Stage;
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::hir::{Attribute, Function, FunctionId, Program};
+
+pub struct Chosen {
+    pub function: FunctionId,
+    /// Its name in the module.
+    pub name: String,
+    pub stage: Stage,
+}
+
+pub fn entry_points(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
+    match unit.entry {
+        None if cx.options.library => library(cx, unit.program),
+        None => named(cx, unit.program, "main", None).into_iter().collect(),
+        Some(entry) => named(cx, unit.program, &entry.name, entry.stage).into_iter().collect(),
+    }
+}
+
+fn library(cx: &mut Context, program: &Program) -> Vec<Chosen> {
+    let mut chosen: Vec<Chosen> = Vec::new();
+    for (index, function) in (0..).zip(&program.functions) {
+        let Some(stage) = declared_stage(function).filter(|_| function.body.is_some()) else {
+            continue;
+        };
+        let name = cx.names.text(function.name).to_owned();
+        if chosen.iter().any(|other| other.stage == stage && other.name == name) {
+            cx.reporter.error(function.loc, format!("two entry points are named `{name}`"));
+        }
+        chosen.push(Chosen { function: FunctionId(index), name, stage });
+    }
+    if chosen.is_empty() {
+        let export = program.functions.iter().find(|function| function.is_export);
+        cx.reporter
+            .error(export.map_or(Loc::NONE, |export| export.loc), "the library has no entry point")
+            .help("mark one with `[shader(\"…\")]`; Vulkan cannot link `export` functions");
+    }
+    chosen
+}
+
+fn named(cx: &mut Context, program: &Program, name: &str, stage: Option<Stage>) -> Option<Chosen> {
+    let wanted = cx.names.intern(name.rsplit_once("::").map_or(name, |parts| parts.1));
+    let mut found: Option<(FunctionId, &Function)> = None;
+    for (index, function) in (0..).zip(&program.functions) {
+        if function.name.0 != wanted.0 || !function.is_free || function.body.is_none() {
+            continue;
+        }
+        if let Some((_, first)) = found {
+            let message = format!("the entry point `{name}` is ambiguous");
+            cx.reporter.error(function.loc, message).note(first.loc, "this has the same name");
+            return None;
+        }
+        found = Some((FunctionId(index), function));
+    }
+    let Some((id, function)) = found else {
+        report_missing(cx, program, name);
+        return None;
+    };
+    let Some(stage) = stage.or_else(|| implied_stage(function)) else {
+        cx.reporter
+            .error(function.loc, format!("cannot tell which stage `{name}` is for"))
+            .help("give `stage = …` to the macro or `-T` to hlslc, or add `[shader(\"…\")]`");
+        return None;
+    };
+    let name = cx.options.renamed_entry.as_deref().unwrap_or(name).to_owned();
+    Some(Chosen { function: id, name, stage })
+}
+
+fn report_missing(cx: &mut Context, program: &Program, name: &str) {
+    let likely = |function: &&Function| {
+        let has_semantic = function.annotations.semantic.is_some()
+            || function.params.iter().any(|param| param.annotations.semantic.is_some());
+        function.is_free && (has_semantic || implied_stage(function).is_some())
+    };
+    let candidates = program.functions.iter().filter(likely).take(8);
+    let names: Vec<_> = candidates.map(|function| cx.names.text(function.name)).collect();
+    let report = cx.reporter.error(Loc::NONE, format!("the entry point `{name}` is not defined"));
+    if !names.is_empty() {
+        report.help(format!("these look like entry points: `{}`", names.join("`, `")));
+    }
+}
+
+fn declared_stage(function: &Function) -> Option<Stage> {
+    function.annotations.find(|attribute| match attribute {
+        Attribute::Shader(stage) => Some(*stage),
+        _ => None,
+    })
+}
+
+/// The stage that the function's attributes leave no doubt about.
+fn implied_stage(function: &Function) -> Option<Stage> {
+    let has = |test: fn(&Attribute) -> bool| {
+        function.annotations.attributes.iter().any(|(attribute, _)| test(attribute))
+    };
+    declared_stage(function).or(if has(|a| matches!(a, Attribute::NumThreads(_))) {
+        let is_mesh = has(|a| matches!(a, Attribute::OutputTopology(_)));
+        Some(if is_mesh { Stage::Mesh } else { Stage::Compute })
+    } else if has(|a| matches!(a, Attribute::MaxVertexCount(_))) {
+        Some(Stage::Geometry)
+    } else if has(|a| matches!(a, Attribute::PatchConstantFunction(_))) {
+        Some(Stage::Hull)
+    } else if has(|a| matches!(a, Attribute::Domain(_))) {
+        Some(Stage::Domain)
+    } else {
+        has(|a| matches!(a, Attribute::EarlyDepthStencil)).then_some(Stage::Pixel)
+    })
+}

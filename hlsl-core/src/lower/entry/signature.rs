@@ -1,0 +1,354 @@
+//! Flattens parameters and results into elements: the scalars, vectors, matrices and arrays that
+//! each have one semantic.
+
+use super::link::Exports;
+use super::port::Port;
+use super::semantic::Meaning;
+use super::{error, warn};
+use crate::base::hash::FastSet;
+use crate::base::intern::Name;
+use crate::base::options::Stage;
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::hir::{Annotations, Attribute};
+use crate::interface::{model, packed_type};
+use crate::lower::Lowerer;
+use crate::types::{Type, TypeId, Types};
+
+/// The most rows that a stage's inputs, or its outputs, may have.
+const ROWS: u64 = 4096;
+
+/// What there is one of for each value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Invocation,
+    /// A vertex or control point, of so many.
+    Vertex(u32),
+    /// A mesh shader's primitive, of so many.
+    Primitive(u32),
+    Patch,
+    /// A vertex of this stream of a geometry shader.
+    Stream(u32),
+}
+
+impl Role {
+    /// The length of the array that a variable of this role is.
+    pub fn count(self) -> Option<u32> {
+        match self {
+            Role::Vertex(count) | Role::Primitive(count) => Some(count),
+            _ => None,
+        }
+    }
+}
+
+/// A member inherits these from the struct or parameter that holds it.
+#[derive(Clone, Copy, Default)]
+pub struct Qualifiers {
+    pub flat: bool,
+    pub no_perspective: bool,
+    pub centroid: bool,
+    pub sample: bool,
+    pub precise: bool,
+}
+
+/// A semantic. An element without one takes its own name, so that stages can still be linked.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key {
+    /// In upper case, without the index.
+    pub name: Name,
+    pub index: u32,
+}
+
+pub struct Element<'a> {
+    pub name: Name,
+    /// The parameter that it is part of.
+    pub parameter: Declarator<'a>,
+    pub ty: TypeId,
+    pub loc: Loc,
+    pub role: Role,
+    pub key: Key,
+    /// As written, with its index; empty if it has none.
+    pub semantic: String,
+    pub annotations: Option<&'a Annotations>,
+    pub qualifiers: Qualifiers,
+    /// From `[[vk::location]]`, until locations are assigned.
+    pub location: Option<u32>,
+    pub meaning: Meaning,
+    pub port: Port,
+}
+
+impl Element<'_> {
+    pub fn attribute<T>(&self, pick: fn(&Attribute) -> Option<T>) -> Option<(T, Loc)> {
+        let attributes = &self.annotations?.attributes;
+        attributes.iter().find_map(|(attribute, loc)| Some((pick(attribute)?, *loc)))
+    }
+
+    /// What a message calls it.
+    pub fn label(&self, cx: &Context) -> String {
+        match cx.names.text(self.name) {
+            _ if !self.semantic.is_empty() => format!("`{}`", self.semantic),
+            "" => "the result".to_owned(),
+            name => format!("`{name}`"),
+        }
+    }
+}
+
+/// How a value is made of elements.
+#[derive(Clone)]
+pub enum Node {
+    /// An index into `Signature::elements`.
+    Element(usize),
+    Parts(TypeId, Vec<Node>),
+}
+
+/// A parameter, a result or a member.
+#[derive(Clone, Copy)]
+pub struct Declarator<'a> {
+    pub name: Name,
+    pub ty: TypeId,
+    pub loc: Loc,
+    pub annotations: Option<&'a Annotations>,
+}
+
+/// All the inputs, or all the outputs, of an entry point.
+pub struct Signature<'a> {
+    pub is_output: bool,
+    pub elements: Vec<Element<'a>>,
+    pub exports: Exports,
+    taken: FastSet<(Key, u32)>,
+    rows: u64,
+}
+
+/// What the elements of one parameter take from the declarations around them.
+#[derive(Clone, Copy)]
+struct Inherited<'a> {
+    parameter: Declarator<'a>,
+    role: Role,
+    qualifiers: Qualifiers,
+    /// Whether this is within an element other than the first of an array of structs.
+    repeated: bool,
+}
+
+/// The semantic and location of an enclosing declaration, which number the elements within it.
+#[derive(Default)]
+struct Numbering {
+    semantic: Option<(Name, Key, Loc)>,
+    location: Option<u32>,
+}
+
+impl<'a> Signature<'a> {
+    pub fn new(stage: Stage, is_output: bool) -> Self {
+        let (elements, taken) = (Vec::new(), FastSet::default());
+        Signature { is_output, elements, exports: Exports::new(stage), taken, rows: 0 }
+    }
+
+    pub fn direction(&self) -> &'static str {
+        if self.is_output { "output" } else { "input" }
+    }
+
+    pub fn add(&mut self, l: &mut Lowerer<'a, '_>, parameter: Declarator<'a>, role: Role) -> Node {
+        let inherited =
+            Inherited { parameter, role, qualifiers: Qualifiers::default(), repeated: false };
+        self.declarator(l, parameter, inherited, &mut Numbering::default())
+    }
+
+    fn declarator(
+        &mut self,
+        l: &mut Lowerer<'a, '_>,
+        declarator: Declarator<'a>,
+        mut inherited: Inherited<'a>,
+        outer: &mut Numbering,
+    ) -> Node {
+        let Some(annotations) = declarator.annotations else {
+            return self.value(l, declarator, inherited, outer);
+        };
+        let mut location = None;
+        for (attribute, _) in &annotations.attributes {
+            let qualifiers = &mut inherited.qualifiers;
+            match *attribute {
+                Attribute::NoInterpolation => qualifiers.flat = true,
+                Attribute::NoPerspective => qualifiers.no_perspective = true,
+                Attribute::Centroid => qualifiers.centroid = true,
+                Attribute::Sample => qualifiers.sample = true,
+                Attribute::Precise => qualifiers.precise = true,
+                Attribute::Location(number) => location = Some(number),
+                _ => {}
+            }
+        }
+        // An enclosing semantic overrides those within, but the innermost location counts.
+        let own = annotations.semantic.map(|it| (it.text, parse_key(l.b.cx, it.text), it.loc));
+        let mut numbering =
+            Numbering { semantic: outer.semantic.or(own), location: location.or(outer.location) };
+        let node = self.value(l, declarator, inherited, &mut numbering);
+        outer.semantic = outer.semantic.and(numbering.semantic);
+        outer.location = outer.location.and(numbering.location);
+        node
+    }
+
+    fn value(
+        &mut self,
+        l: &mut Lowerer<'a, '_>,
+        declarator: Declarator<'a>,
+        inherited: Inherited<'a>,
+        numbering: &mut Numbering,
+    ) -> Node {
+        let (types, ty) = (&l.b.cx.types, declarator.ty);
+        let is_plain = !matches!(types.get(types.innermost(ty)), Type::Struct(_));
+        let mut parts = Vec::new();
+        match types.get(ty) {
+            _ if self.rows > ROWS => {}
+            Type::Array(_, 0) => error(l, declarator.loc, "a stage variable must have a size"),
+            _ if is_plain => return self.element(l, declarator, inherited, numbering),
+            Type::Array(element, length) => {
+                for index in 0..length {
+                    let repeated = inherited.repeated || index > 0;
+                    let element = Declarator { ty: element, ..declarator };
+                    parts.push(self.value(
+                        l,
+                        element,
+                        Inherited { repeated, ..inherited },
+                        numbering,
+                    ));
+                    if !self.count_rows(l, 1, declarator.loc) {
+                        break;
+                    }
+                }
+            }
+            Type::Struct(id) => {
+                for index in 0..types.part_count(ty) {
+                    let field = &l.b.cx.types.fields(ty)[index as usize];
+                    let annotations = l.hir.field_annotations.get(&(id, index));
+                    let member =
+                        Declarator { name: field.name, ty: field.ty, loc: field.loc, annotations };
+                    parts.push(self.declarator(l, member, inherited, numbering));
+                }
+                self.count_rows(l, parts.is_empty() as u64, declarator.loc);
+            }
+            _ => {}
+        }
+        Node::Parts(ty, parts)
+    }
+
+    /// Returns whether the signature is still within its limit.
+    fn count_rows(&mut self, l: &mut Lowerer, rows: u64, loc: Loc) -> bool {
+        let before = self.rows;
+        self.rows = before.saturating_add(rows);
+        if before <= ROWS && self.rows > ROWS {
+            let direction = self.direction();
+            error(l, loc, format!("the {direction}s take more locations than the limit of {ROWS}"));
+        }
+        self.rows <= ROWS
+    }
+
+    fn element(
+        &mut self,
+        l: &mut Lowerer<'a, '_>,
+        Declarator { name, ty, loc, annotations }: Declarator<'a>,
+        inherited: Inherited<'a>,
+        numbering: &mut Numbering,
+    ) -> Node {
+        let types = &l.b.cx.types;
+        let (rows, row) = rows_of(types, ty);
+        if !row.is_numeric() && !matches!(types.get(row), Type::Spirv(_)) {
+            let (ty, direction) = (l.b.cx.type_name(ty), self.direction());
+            error(l, loc, format!("a `{ty}` cannot be a stage {direction}"));
+        } else if self.count_rows(l, rows as u64, loc) {
+            let (key, semantic) = self.take_semantic(l, name, rows, inherited, numbering);
+            self.elements.push(Element {
+                name,
+                parameter: inherited.parameter,
+                ty: l.b.machine(ty),
+                loc,
+                role: inherited.role,
+                key,
+                semantic,
+                annotations,
+                qualifiers: inherited.qualifiers,
+                location: numbering.location,
+                meaning: Meaning::User,
+                port: Port::Absent,
+            });
+            let width = locations_of(&l.b.cx.types, ty);
+            numbering.location = numbering.location.map(|at| at.saturating_add(width));
+            return Node::Element(self.elements.len() - 1);
+        }
+        Node::Parts(ty, Vec::new())
+    }
+
+    fn take_semantic(
+        &mut self,
+        l: &mut Lowerer,
+        name: Name,
+        rows: u32,
+        inherited: Inherited,
+        numbering: &mut Numbering,
+    ) -> (Key, String) {
+        let scope = match inherited.role {
+            Role::Stream(stream) => stream + 2,
+            role => (role == Role::Patch) as u32,
+        };
+        let mut key = numbering.semantic.map_or_else(|| parse_key(l.b.cx, name), |it| it.1);
+        while inherited.repeated && self.taken.contains(&(key, scope)) {
+            key.index = key.index.wrapping_add(1);
+        }
+        let is_new = self.taken.insert((key, scope));
+        let Some((written, next, loc)) = &mut numbering.semantic else {
+            return (key, String::new());
+        };
+        next.index = key.index.saturating_add(rows);
+        let written = l.b.cx.names.text(*written);
+        let (stem, index) = split_index(written);
+        let text =
+            if index == key.index { written.to_owned() } else { format!("{stem}{}", key.index) };
+        // A hull shader and its patch constant function each name their system values.
+        if !is_new && (self.is_output || l.stage != Stage::Hull) {
+            warn(l, *loc, format!("the {} semantic `{text}` is used twice", self.direction()));
+        }
+        (key, text)
+    }
+
+    /// The elements that have locations, as a host sees them.
+    pub fn describe(&self, cx: &Context) -> Vec<model::StageVariable> {
+        let describe = |element: &Element| {
+            let parameter = element.parameter;
+            let is_struct = matches!(cx.types.get(parameter.ty), Type::Struct(_));
+            Some(model::StageVariable {
+                location: element.location.filter(|_| element.meaning.has_location())?,
+                name: cx.names.text(element.name).to_owned(),
+                parameter: cx.names.text(parameter.name).to_owned(),
+                parameter_struct: is_struct.then(|| cx.type_name(parameter.ty)),
+                semantic: element.semantic.clone(),
+                ty: packed_type(&cx.types, element.ty),
+            })
+        };
+        self.elements.iter().filter_map(describe).collect()
+    }
+}
+
+fn split_index(semantic: &str) -> (&str, u32) {
+    let stem = semantic.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem, semantic[stem.len()..].parse().unwrap_or(0))
+}
+
+fn parse_key(cx: &mut Context, semantic: Name) -> Key {
+    let (stem, index) = split_index(cx.names.text(semantic));
+    let upper = stem.to_ascii_uppercase();
+    Key { name: cx.names.intern(&upper), index }
+}
+
+/// How many scalars or vectors a type is made of, and their machine type.
+pub fn rows_of(types: &Types, ty: TypeId) -> (u32, TypeId) {
+    let ty = types.machine(ty);
+    if !ty.is_matrix() && !matches!(types.get(ty), Type::Array(..)) {
+        return (1, ty);
+    }
+    let (rows, row) = rows_of(types, types.part(ty, 0));
+    (rows.saturating_mul(types.part_count(ty)), row)
+}
+
+/// A location holds sixteen bytes.
+pub fn locations_of(types: &Types, ty: TypeId) -> u32 {
+    let (rows, row) = rows_of(types, ty);
+    let is_wide = row.is_numeric() && row.element().bits() * row.columns() > 128;
+    rows.saturating_mul(1 + is_wide as u32)
+}

@@ -1,0 +1,256 @@
+//! Declares the variables behind a signature's elements.
+
+use spirv::{BuiltIn, Capability, Decoration as Kind, StorageClass};
+
+use super::link::{Export, Link};
+use super::port::Port;
+use super::semantic::Meaning;
+use super::signature::{Element, Key, Qualifiers, Role, Signature, locations_of, rows_of};
+use super::{builtin, decoration, distance, error, global_mut, keep, location};
+use crate::base::options::Stage;
+use crate::ir::{self, Decoration, Need, Value};
+use crate::lower::Lowerer;
+use crate::types::{Scalar, Type, TypeId, Types};
+
+pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
+    location::assign(l, signature);
+    distance::declare(l, signature, link);
+    let class = if signature.is_output { StorageClass::Output } else { StorageClass::Input };
+    let mut declarer = Declarer { class, link, exports: &mut signature.exports.rows };
+    for element in &mut signature.elements {
+        l.b.loc = element.loc;
+        element.port = match element.meaning {
+            Meaning::User | Meaning::Target => declarer.located(l, element),
+            Meaning::BuiltIn(builtin) => declarer.builtin(l, element, builtin),
+            Meaning::LegacyFace => declarer.builtin(l, element, BuiltIn::FrontFacing),
+            Meaning::LegacyPosition => {
+                let position = declarer.builtin(l, element, BuiltIn::Position);
+                Port::Both(Box::new([declarer.located(l, element), position]))
+            }
+            Meaning::Distance(_) | Meaning::Nothing => continue,
+        };
+    }
+}
+
+struct Declarer<'a> {
+    class: StorageClass,
+    link: Link<'a>,
+    exports: &'a mut Vec<Export>,
+}
+
+/// The part of an element that is declared next.
+struct Cursor {
+    key: Key,
+    location: Option<u32>,
+    /// The location that the first part was really given.
+    first: Option<u32>,
+}
+
+impl Declarer<'_> {
+    fn is_output(&self) -> bool {
+        self.class == StorageClass::Output
+    }
+
+    fn builtin(&self, l: &mut Lowerer, element: &Element, builtin: BuiltIn) -> Port {
+        // wgpu draws every point as one pixel, and no pixel shader can read a point's size.
+        if builtin == BuiltIn::PointSize && (l.b.cx.options.for_wgpu() || l.stage == Stage::Pixel) {
+            return Port::Absent;
+        }
+        let is_per_vertex = matches!(builtin, BuiltIn::Position | BuiltIn::PointSize);
+        let count = element.role.count().filter(|_| is_per_vertex || self.is_output());
+        let is_new = builtin::find(l, builtin, self.class).is_none();
+        let mut ty = builtin::type_of(&mut l.b.cx.types, builtin);
+        if ty == TypeId::UINT && element.ty == TypeId::INT && self.is_output() {
+            ty = TypeId::INT;
+        }
+        if let Some(count) = count {
+            ty = l.b.cx.types.array(ty, count);
+        }
+        let pointer = builtin::variable(l, builtin, self.class, ty);
+        if is_new {
+            let Qualifiers { centroid, sample, precise, .. } = element.qualifiers;
+            match builtin {
+                BuiltIn::FragCoord | BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR
+                    if !l.b.cx.options.for_wgpu() =>
+                {
+                    interpolate(l, pointer, Qualifiers { centroid, sample, ..Default::default() })
+                }
+                BuiltIn::Position if precise && self.is_output() => {
+                    global_mut(l, pointer).decorations.push(decoration(Kind::Invariant))
+                }
+                _ => {}
+            }
+            annotate(l, pointer, element);
+        }
+        Port::Variable { pointer, arrayed: count.is_some() }
+    }
+
+    fn located(&mut self, l: &mut Lowerer, element: &mut Element) -> Port {
+        let mut cursor = Cursor { key: element.key, location: element.location, first: None };
+        let port = self.part(l, element, element.ty, &mut cursor);
+        element.location = cursor.first;
+        port
+    }
+
+    /// Arrays and matrices are split where wgpu needs it, and where a linked stage may take their
+    /// rows one by one.
+    fn part(&mut self, l: &mut Lowerer, element: &Element, ty: TypeId, at: &mut Cursor) -> Port {
+        let types = &l.b.cx.types;
+        let splits = self.link.linked || l.b.cx.options.for_wgpu();
+        if splits && rows_of(types, ty).1 != ty {
+            let (count, part) = (types.part_count(ty), types.part(ty, 0));
+            return Port::Rows((0..count).map(|_| self.part(l, element, part, at)).collect());
+        }
+        let (key, mut location, width) = (at.key, at.location, locations_of(types, ty));
+        at.key.index = key.index.wrapping_add(1);
+        at.location = location.map(|location| location.saturating_add(width));
+
+        let mut ty = without_bool(&mut l.b.cx.types, ty);
+        let mut source = None;
+        if let Some(previous) = self.link.previous.filter(|_| !self.is_output()) {
+            let Some(output) = previous.resolve(l, element, key, location, ty) else {
+                return Port::Absent;
+            };
+            (source, location, ty) = (Some(output), Some(output.location), output.ty);
+        }
+        at.first = at.first.or(location);
+        let pointer = self.variable(l, element, ty, location);
+        self.decorate(l, pointer, element, source);
+        if let (Some(location), true) = (location, self.is_output()) {
+            let Element { role, loc, .. } = *element;
+            self.exports.push(Export { key, role, location, ty, pointer, loc });
+        }
+        Port::Variable { pointer, arrayed: element.role.count().is_some() }
+    }
+
+    fn variable(
+        &self,
+        l: &mut Lowerer,
+        element: &Element,
+        ty: TypeId,
+        location: Option<u32>,
+    ) -> Value {
+        let cx = &mut *l.b.cx;
+        let (options, row) = (cx.options, rows_of(&cx.types, ty).1);
+        // Hosts that reflect DXC's modules look for these names.
+        let own = if element.semantic.is_empty() {
+            cx.names.text(element.name)
+        } else {
+            &element.semantic
+        };
+        let name = [if self.is_output() { "out.var." } else { "in.var." }, own].concat();
+        let ty = element.role.count().map_or(ty, |count| cx.types.array(ty, count));
+        let mut global = ir::Global::new(cx.names.intern(&name), ty, self.class, element.loc);
+        global.decorations.extend(location.map(|at| Decoration::new(Kind::Location, &[at])));
+        if let Some((source, _)) = location::blend_source(element) {
+            global.decorations.push(Decoration::new(Kind::Index, &[source]));
+        }
+        match if row.is_numeric() { row.element() } else { Scalar::F32 } {
+            scalar @ (Scalar::I16 | Scalar::U16 | Scalar::I64 | Scalar::U64 | Scalar::F64)
+                if options.for_wgpu() =>
+            {
+                let message = format!("wgpu does not support `{}` stage variables", scalar.name());
+                global.needs.push(Need::Error(message));
+            }
+            scalar if scalar.bits() == 16 => {
+                global.needs.push(Need::Capability(Capability::StorageInputOutput16))
+            }
+            scalar if scalar.bits() == 64 && element.meaning == Meaning::Target => {
+                error(l, element.loc, "a render target cannot have 64-bit channels")
+            }
+            _ => {}
+        }
+        let pointer = l.b.add_global(global);
+        // wgpu compares each declared input with the previous stage's outputs, and a `sample` input
+        // has the shader run for each sample.
+        if self.is_output() || options.preserve_interface || element.qualifiers.sample {
+            keep(l, pointer);
+        }
+        pointer
+    }
+
+    fn decorate(&self, l: &mut Lowerer, pointer: Value, element: &Element, source: Option<Export>) {
+        let (row, for_wgpu) = (rows_of(&l.b.cx.types, element.ty).1, l.b.cx.options.for_wgpu());
+        let mut qualifiers = element.qualifiers;
+        qualifiers.flat |= row.is_numeric() && !matches!(row.element(), Scalar::F16 | Scalar::F32);
+        // Vulkan goes by the pixel shader alone; wgpu wants the vertex shader to agree.
+        let is_pixel_input = l.stage == Stage::Pixel && !self.is_output();
+        if is_pixel_input || (for_wgpu && l.stage == Stage::Vertex && self.is_output()) {
+            interpolate(l, pointer, qualifiers);
+        }
+        match source {
+            Some(output) if for_wgpu => interpolate(l, output.pointer, qualifiers),
+            Some(Export { role: Role::Primitive(_), .. }) => {
+                let capability = super::mesh::capability(l.b.cx.options);
+                let global = global_mut(l, pointer);
+                global.decorations.push(decoration(Kind::PerPrimitiveEXT));
+                global.needs.push(Need::Capability(capability));
+            }
+            _ => {}
+        }
+        match element.role {
+            Role::Patch => global_mut(l, pointer).decorations.push(decoration(Kind::Patch)),
+            Role::Stream(stream @ 1..) => {
+                global_mut(l, pointer).decorations.push(Decoration::new(Kind::Stream, &[stream]))
+            }
+            _ => {}
+        }
+        annotate(l, pointer, element);
+    }
+}
+
+/// Replaces the decorations that say how a variable is interpolated.
+fn interpolate(l: &mut Lowerer, pointer: Value, how: Qualifiers) {
+    let smooth = !how.flat;
+    let wanted = [
+        (Kind::Flat, how.flat),
+        (Kind::NoPerspective, smooth && how.no_perspective),
+        (Kind::Centroid, smooth && how.centroid && !how.sample),
+        (Kind::Sample, smooth && how.sample),
+    ];
+    let global = global_mut(l, pointer);
+    for (kind, is_wanted) in wanted {
+        global
+            .decorations
+            .retain(|it| !matches!(it, Decoration::Literals(old, _) if *old == kind as u32));
+        global.decorations.extend(is_wanted.then(|| decoration(kind)));
+    }
+    if smooth && how.sample {
+        global.needs.push(Need::Capability(Capability::SampleRateShading));
+    }
+}
+
+/// Adds what built-ins and other variables have alike.
+fn annotate(l: &mut Lowerer, pointer: Value, element: &Element) {
+    let (mut decorations, mut needs) = (Vec::new(), Vec::new());
+    if let Some(annotations) = element.annotations {
+        decorations = l.inline_decorations(annotations);
+        needs = l.inline_needs(annotations);
+        // On a result, these are the function's own.
+        needs.retain(|need| !matches!(need, Need::Mode(..)));
+    }
+    if let Role::Primitive(_) = element.role {
+        decorations.push(decoration(Kind::PerPrimitiveEXT));
+    }
+    if l.b.cx.options.reflect && !l.b.cx.options.for_wgpu() && !element.semantic.is_empty() {
+        let semantic = l.b.cx.names.intern(&element.semantic);
+        decorations.push(Decoration::Strings(Kind::UserSemantic as u32, vec![semantic]));
+        needs.push(Need::Extension("SPV_GOOGLE_hlsl_functionality1".into()));
+    }
+    let global = global_mut(l, pointer);
+    decorations.retain(|new| !global.decorations.contains(new));
+    global.decorations.extend(decorations);
+    global.needs.extend(needs);
+}
+
+/// A `bool` passes between stages as a `uint`.
+fn without_bool(types: &mut Types, ty: TypeId) -> TypeId {
+    match types.get(ty) {
+        Type::Array(element, length) => {
+            let element = without_bool(types, element);
+            types.array(element, length)
+        }
+        _ if ty.is_numeric() && ty.element().is_bool() => ty.with_element(Scalar::U32),
+        _ => ty,
+    }
+}
