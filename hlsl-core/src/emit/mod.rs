@@ -1,1 +1,178 @@
-//! SPIR-V.
+//! Writes the finished IR as SPIR-V, straight into one buffer for each section of the module.
+//!
+//! Types, constants and globals are declared on first use, so nothing unused is written.
+
+mod constants;
+mod control;
+mod debug;
+mod globals;
+mod header;
+mod lanes;
+mod layout;
+mod memory;
+mod operators;
+mod resources;
+mod section;
+mod types;
+mod values;
+
+use spirv::{Capability, Op as Spv, StorageClass};
+
+use crate::base::hash::FastMap;
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::ir::{EntryPoint, Module, Value};
+use section::Section;
+
+/// An id of SPIR-V. 0 is none.
+type Id = u32;
+
+pub struct Emitted {
+    pub words: Vec<u32>,
+    pub capabilities: Vec<String>,
+    pub extensions: Vec<String>,
+}
+
+#[derive(Default)]
+struct Sections {
+    imports: Section,
+    entry_points: Section,
+    modes: Section,
+    strings: Section,
+    names: Section,
+    decorations: Section,
+    /// Types, constants and global variables.
+    globals: Section,
+    functions: Section,
+}
+
+/// The function that is being written.
+#[derive(Default)]
+struct Function {
+    variables: Section,
+    /// What must follow the variables, and precede all else.
+    prologue: Section,
+    code: Section,
+    /// The label of the current block; 0 once it has its terminator.
+    block: Id,
+    constructs: Vec<control::Construct>,
+    /// The global variables that it uses.
+    interface: FastMap<Id, StorageClass>,
+    /// Values that are made where they are used, with the id and the block of the last copy.
+    copies: FastMap<(Value, u32), (Id, Id)>,
+    spills: FastMap<Value, Id>,
+    line: Option<(usize, u32, Id)>,
+}
+
+struct Emitter<'a> {
+    cx: &'a Context<'a>,
+    module: &'a Module,
+    for_wgpu: bool,
+    out: Sections,
+    function: Function,
+    next_id: Id,
+    /// By `Value`.
+    ids: Box<[Id]>,
+    /// By `TypeId`, without a layout.
+    type_ids: Box<[Id]>,
+    /// Whatever is declared once for the module, by its opcode and up to three numbers.
+    declared: FastMap<[u32; 4], Id>,
+    /// The indices of the access chain that is being built.
+    chain: Vec<Id>,
+    capabilities: Vec<u32>,
+
+    extensions: Vec<String>,
+    loc: Loc,
+    errors: Vec<(Loc, String)>,
+}
+
+/// `None` if an error was reported.
+pub fn emit(cx: &mut Context, module: &Module) -> Option<Emitted> {
+    let mut emitter = Emitter {
+        cx,
+        module,
+        for_wgpu: cx.options.for_wgpu(),
+        out: Sections::default(),
+        function: Function::default(),
+        next_id: 1,
+        ids: vec![0; module.insts.len].into_boxed_slice(),
+        type_ids: vec![0; cx.types.count()].into_boxed_slice(),
+        declared: FastMap::default(),
+        chain: Vec::new(),
+        capabilities: vec![Capability::Shader as u32],
+        extensions: Vec::new(),
+        loc: Loc::NONE,
+        errors: Vec::new(),
+    };
+    emitter.source();
+    for entry in &module.entries {
+        emitter.entry_point(entry);
+    }
+    let emitted = emitter.assemble();
+    let errors = emitter.errors;
+    let failed = !errors.is_empty();
+    for (loc, message) in errors {
+        cx.reporter.error(loc, message);
+    }
+    (!failed).then_some(emitted)
+}
+
+impl Emitter<'_> {
+    #[inline(always)]
+    fn fresh(&mut self) -> Id {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    fn error(&mut self, message: String) {
+        if self.errors.iter().all(|(_, known)| *known != message) {
+            self.errors.push((self.loc, message));
+        }
+    }
+
+    /// The id that `key` stands for, from `declare` the first time.
+    fn once(&mut self, key: [u32; 4], declare: &mut dyn FnMut(&mut Self) -> Id) -> Id {
+        if let Some(&id) = self.declared.get(&key) {
+            return id;
+        }
+        let id = declare(self);
+        self.declared.insert(key, id);
+        id
+    }
+
+    fn entry_point(&mut self, entry: &EntryPoint) {
+        self.loc = entry.loc;
+        let (id, first_block) = (self.fresh(), self.fresh());
+        self.function = Function { block: first_block, ..Function::default() };
+        self.name(id, &entry.name);
+        self.declare_needs(entry, id);
+        for &global in &entry.globals {
+            self.global(global);
+        }
+        self.keep_resources();
+        self.body(self.module.functions[entry.function.0 as usize].body.as_slice());
+        if self.function.block != 0 {
+            self.function.code.put(Spv::Return, &[]);
+        }
+        self.loc = entry.loc;
+        self.declare_entry_point(entry, id);
+
+        let void = self.ty(crate::types::TypeId::VOID);
+        let signature = self.simple_type(Spv::TypeFunction, &[void]);
+        let (functions, function) = (&mut self.out.functions, &self.function);
+        functions.put(Spv::Function, &[void, id, 0, signature]);
+        functions.put(Spv::Label, &[first_block]);
+        for part in [&function.variables, &function.prologue, &function.code] {
+            functions.append(part);
+        }
+        functions.put(Spv::FunctionEnd, &[]);
+    }
+
+    /// Writes an instruction that has a result into the current block.
+    #[inline(always)]
+    fn instruction(&mut self, op: Spv, ty: Id, operands: &[u32]) -> Id {
+        let id = self.fresh();
+        self.function.code.put_result(op as u32, ty, id, operands);
+        id
+    }
+}

@@ -1,1 +1,61 @@
-//! Liveness.
+//! Turns each lowered entry point into the one function that `emit` writes, and records what it uses.
+
+mod live;
+mod precise;
+mod usage;
+
+use crate::context::Context;
+use crate::ir::{Module, capability};
+use crate::specialize::{Strategy, Unroll, specialize};
+
+pub fn finish(cx: &mut Context, module: &mut Module) {
+    let source_count = module.insts.len;
+    module.version = cx.options.target.map_or(0, capability::version_of);
+    for resource in &mut module.resources {
+        resource.contents = cx
+            .types
+            .as_object(resource.ty)
+            .map_or(resource.ty, |object| cx.types.buffer_contents(object));
+    }
+    for entry in 0..module.entries.len() {
+        finish_entry(cx, module, entry, source_count);
+    }
+}
+
+/// Tries harder only while a resource or a required constant is unresolved.
+fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source_count: usize) {
+    const STRATEGIES: [Strategy; 4] = [
+        Strategy { promote: false, unroll: Unroll::Nothing },
+        Strategy { promote: true, unroll: Unroll::Nothing },
+        Strategy { promote: true, unroll: Unroll::Marked },
+        Strategy { promote: true, unroll: Unroll::Everything },
+    ];
+    let mut faults = Vec::new();
+    for strategy in &STRATEGIES[!cx.options.disable_optimization as usize..] {
+        let function = match specialize(cx, module, entry, source_count, *strategy) {
+            Ok(function) => function,
+            // If unrolling went too far, the fault that it was meant to mend is the news.
+            Err(_) if !faults.is_empty() => break,
+            Err(abort) => {
+                cx.reporter.error(abort.loc, abort.message);
+                return;
+            }
+        };
+        let live = live::mark(cx, module, function);
+        if live.faults.is_empty() {
+            module.entries[entry].function = function;
+            precise::propagate(module, &live.precise);
+            return usage::record(cx, module, entry, &live);
+        }
+        faults = live.faults;
+        if !faults.iter().any(|fault| fault.may_fold_away) {
+            break;
+        }
+    }
+    for fault in faults {
+        let report = cx.reporter.error(fault.loc, fault.message);
+        for (loc, note) in fault.notes {
+            report.note(loc, note);
+        }
+    }
+}

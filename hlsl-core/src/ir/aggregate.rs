@@ -206,6 +206,11 @@ impl Builder<'_, '_> {
             (_, Some(_)) if count > 0 => self.zero(ty),
             (Op::Undefined, _) => self.undefined(ty),
             _ if self.specializing && self.cx.types.has_handle(ty) => self.choose(whole, index),
+            _ if self.specializing && !inst.ty.is_vector() => {
+                let copy = self.merge(Op::Spill, flag::READ_ONLY, inst.ty, 0, &[whole]);
+                let pointer = self.access(copy, index);
+                self.load(pointer)
+            }
             _ => self.merge(Op::Index, 0, ty, 0, &[whole, index]),
         }
     }

@@ -1,8 +1,6 @@
 //! Operators and conversions, with HLSL's meaning. Every simplification here is exact, so none
 //! needs to know whether a value is `precise`.
 
-use spirv::GlslStd450Op as Glsl;
-
 use super::{Builder, Op, Value, flag};
 use crate::types::eval::{self, BinaryOp, UnaryOp};
 use crate::types::{Scalar, TypeId};
@@ -47,16 +45,8 @@ impl Builder<'_, '_> {
         {
             return simpler;
         }
-        if self.specializing
-            && matches!(op, BinaryOp::Mul)
-            && ty.is_vector()
-            && ty.element().is_float()
-        {
-            if let Some(scalar) = self.splat_source(y) {
-                y = scalar;
-            } else if let Some(scalar) = self.splat_source(x) {
-                (x, y) = (y, scalar);
-            }
+        if self.specializing {
+            return self.machine_binary(op, ty, x, y);
         }
         self.merge(Op::Binary, self.precision(ty), ty, op as u32, &[x, y])
     }
@@ -113,6 +103,7 @@ impl Builder<'_, '_> {
             (Mul | And, 0) => Some(constant),
             (And, _) if all_ones => Some(other),
             (Or, _) if all_ones => Some(constant),
+            (And, _) => self.mask_again(other, bits),
             (Add, _) if ty.is_scalar() => self.add_to_sum(other, bits),
             (Ne, 0) => self.bool_behind(other),
             _ => None,
@@ -127,6 +118,20 @@ impl Builder<'_, '_> {
         }
         let inner = self.module.constant(self.module.arg(sum, 1))?;
         Some(self.with_bits(BinaryOp::Add, self.module.arg(sum, 0), inner.wrapping_add(bits)))
+    }
+
+    /// `(x & a) & b` is `x & (a & b)`: many shift counts are masked already.
+    fn mask_again(&mut self, masked: Value, bits: u64) -> Option<Value> {
+        let inst = self.module.inst(masked);
+        if !matches!(inst.op, Op::Binary) || inst.imm != BinaryOp::And as u32 {
+            return None;
+        }
+        let inner = self.constant_splat(self.module.arg(masked, 1))?;
+        Some(if inner & bits == inner {
+            masked
+        } else {
+            self.with_bits(BinaryOp::And, self.module.arg(masked, 0), inner & bits)
+        })
     }
 
     /// The `bool` that `number` was converted from.
@@ -238,42 +243,6 @@ impl Builder<'_, '_> {
                 if b.ty(condition).is_scalar() { condition } else { b.extract(condition, index) };
             let (x, y) = (b.extract(x, index), b.extract(y, index));
             b.select(condition, x, y)
-        })
-    }
-
-    /// Folds the instructions whose results are exact, and so the same on every machine.
-    pub(super) fn fold_glsl(&mut self, op: Glsl, ty: TypeId, args: &[Value]) -> Option<Value> {
-        if !self.module.has(*args.first()?, flag::CONSTANT) || !(ty.is_scalar() || ty.is_vector()) {
-            return None;
-        }
-        let scalar = ty.element();
-        let less = |x, y| eval::binary(BinaryOp::Lt, scalar, x, y) == Some(1);
-        let is_nan = |x| eval::binary(BinaryOp::Ne, scalar, x, x) == Some(1);
-        let min = |x, y| if less(y, x) || is_nan(x) { y } else { x };
-        let max = |x, y| if less(x, y) || is_nan(x) { y } else { x };
-        let same_type = args.iter().all(|&arg| self.ty(arg) == ty);
-        self.fold_lanes(ty, &|b, lane| {
-            let arg = |index: usize| b.constant_lane(*args.get(index).filter(|_| same_type)?, lane);
-            let float = |f: fn(f64) -> f64| {
-                Some(f(eval::to_f64(scalar, arg(0)?)))
-                    .filter(|x| !x.is_nan())
-                    .map(|x| eval::from_f64(scalar, x))
-            };
-            match op {
-                Glsl::FMin | Glsl::NMin | Glsl::SMin | Glsl::UMin => Some(min(arg(0)?, arg(1)?)),
-                Glsl::FMax | Glsl::NMax | Glsl::SMax | Glsl::UMax => Some(max(arg(0)?, arg(1)?)),
-                Glsl::FClamp | Glsl::NClamp | Glsl::SClamp | Glsl::UClamp => {
-                    Some(min(max(arg(0)?, arg(1)?), arg(2)?))
-                }
-                Glsl::SAbs => Some(max(arg(0)?, eval::unary(UnaryOp::Negate, scalar, arg(0)?))),
-                Glsl::FAbs => float(f64::abs),
-                Glsl::Floor => float(f64::floor),
-                Glsl::Ceil => float(f64::ceil),
-                Glsl::Trunc => float(f64::trunc),
-                Glsl::RoundEven => float(f64::round_ties_even),
-                Glsl::Sqrt => float(f64::sqrt),
-                _ => None,
-            }
         })
     }
 }

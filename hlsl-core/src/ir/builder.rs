@@ -91,7 +91,11 @@ impl<'a, 'o> Builder<'a, 'o> {
     /// Here and below, an operand may be a value, a [`Self::literal`], a pointer, a resource or a
     /// [`Self::sampled_image`].
     pub fn pure(&mut self, op: spirv::Op, ty: TypeId, args: &[Value]) -> Value {
-        self.merge(Op::Spirv, 0, self.machine(ty), op as u32, args)
+        let ty = self.machine(ty);
+        match self.fold_spirv(op, ty, args) {
+            Some(folded) => folded,
+            None => self.merge(Op::Spirv, self.precision(ty), ty, op as u32, args),
+        }
     }
 
     /// A SPIR-V instruction that is dropped if unused but never merged with another: it reads

@@ -50,7 +50,7 @@ pub mod flag {
     /// A marker whose region the builder is still in.
     pub const OPEN: u16 = 1 << 8;
     pub const LIVE: u16 = 1 << 9;
-    /// An aggregate that is indexed dynamically, so `emit` also keeps it in a variable.
+    /// A live `Spill` points to it, so `emit` also keeps it in a variable.
     pub const SPILLED: u16 = 1 << 10;
     /// A `Variable` that must stay in memory.
     pub const PINNED: u16 = 1 << 11;
@@ -58,6 +58,10 @@ pub mod flag {
     pub const EXPAND: u16 = 1 << 12;
     /// On an `If`, `Switch` or `Loop`: `[branch]` or `[loop]`.
     pub const KEEP: u16 = 1 << 13;
+    /// A pointer whose root is a `Slot`.
+    pub const IN_SLOT: u16 = 1 << 14;
+    /// A pointer whose root is a `Parts`, `Columns` or `Indexed`.
+    pub const SCATTERED: u16 = 1 << 15;
 }
 
 /// Operands are given in parentheses, and the immediate in brackets.
@@ -86,14 +90,13 @@ pub enum Op {
     Resource,
     /// `[FunctionId]`
     Callee,
-    /// The place of the index within an `Indexed`.
+    /// `[depth]`: the place of the index within an `Indexed`.
     Hole,
 
     // Values.
     /// `[UnaryOp] (x)`
     Unary,
-    /// `[BinaryOp] (x, y)`, with HLSL's meaning. After `specialize`, a float vector's `Mul` may
-    /// have a scalar `y`.
+    /// `[BinaryOp] (x, y)`, with HLSL's meaning. After `specialize` it is one SPIR-V instruction.
     Binary,
     /// `(x)`: element by element, between numbers.
     Convert,
@@ -139,7 +142,7 @@ pub enum Op {
     RequireConstant,
 
     // Pointers. Those from `Access` on are in no body after `specialize`; `emit` builds each use.
-    /// A local variable. After `specialize` it is one that stays in memory.
+    /// `[1 if it starts as zero]`: a local. After `specialize`, one that stays in memory.
     Variable,
     /// `(pointer, index)`
     Access,
@@ -153,8 +156,12 @@ pub enum Op {
     Address,
     /// `(pointers…)`: an aggregate or vector whose parts lie apart.
     Parts,
-    /// `(pointer)`: an array whose element `i` is the operand with `i` for its `Hole`.
+    /// `(pointers…)`: a matrix whose columns lie apart.
+    Columns,
+    /// `(pointer, hole)`: an array whose element `i` is the pointer with `i` for the `Hole`.
     Indexed,
+    /// `(aggregate)`: a read-only copy of a value, which a dynamic index needs.
+    Spill,
     /// `[slot]`: a variable that `specialize` holds as a value.
     Slot,
 

@@ -21,17 +21,40 @@ impl Builder<'_, '_> {
     }
 
     /// As [`Self::field`], by an `int` or `uint`, which for a struct must be a constant.
-    pub fn access(&mut self, pointer: Value, index: Value) -> Value {
+    pub fn access(&mut self, pointer: Value, mut index: Value) -> Value {
         let inst = *self.module.inst(pointer);
-        let constant = self.module.constant(index);
+        if inst.ty.is_scalar() {
+            return pointer;
+        }
+        let mut constant = self.module.constant(index);
+        if let Some(at @ 1..) = constant
+            && (inst.ty.is_numeric() || self.cx.options.for_wgpu())
+            && let count @ 1.. = self.cx.types.part_count(inst.ty)
+            && at >= count as u64
+        {
+            // Folding can leave such an index in code that never runs, and validators refuse it.
+            (index, constant) = (self.uint(count - 1), Some(count as u64 - 1));
+        }
+        let ty = self.cx.types.part(inst.ty, constant.unwrap_or(0) as u32);
         match (inst.op, constant) {
-            _ if inst.ty.is_scalar() => pointer,
+            (Op::Undefined, _) => self.undefined(ty),
             (Op::Parts, Some(at)) if at < inst.len as u64 => self.module.arg(pointer, at as u32),
-            (Op::Indexed, _) => self.fill_hole(self.module.arg(pointer, 0), index),
-            _ => {
-                let ty = self.cx.types.part(inst.ty, constant.unwrap_or(0) as u32);
-                self.merge(Op::Access, inst.flags & flag::READ_ONLY, ty, 0, &[pointer, index])
+            (Op::Columns, _) => {
+                self.map_pointers(Op::Parts, ty, pointer, &mut |b, column| b.access(column, index))
             }
+            (Op::Indexed, _) => {
+                self.fill_hole(self.module.arg(pointer, 0), self.module.arg(pointer, 1), index)
+            }
+            _ if inst.flags & flag::IN_SLOT != 0 => {
+                self.detached(Op::Access, flag::IN_SLOT, ty, 0, &[pointer, index])
+            }
+            _ => self.merge(
+                Op::Access,
+                inst.flags & (flag::READ_ONLY | flag::SCATTERED),
+                ty,
+                0,
+                &[pointer, index],
+            ),
         }
     }
 
@@ -39,10 +62,8 @@ impl Builder<'_, '_> {
     pub fn contents(&mut self, buffer: Value) -> Value {
         let Some(object) = self.cx.types.as_object(self.ty(buffer)) else { return Value::NONE };
         let ObjectKind::Buffer(kind, access) = object.kind else { return Value::NONE };
-        let ty = match kind {
-            BufferKind::Constant | BufferKind::Texture => self.machine(object.element),
-            _ => self.cx.types.array(object.element, 0),
-        };
+        let contents = self.cx.types.buffer_contents(object);
+        let ty = self.machine(contents);
         let writable =
             access.writable() || matches!(kind, BufferKind::Append | BufferKind::Consume);
         self.merge(Op::Contents, if writable { 0 } else { flag::READ_ONLY }, ty, 0, &[buffer])
@@ -78,7 +99,7 @@ impl Builder<'_, '_> {
     /// A pointer to a vector or aggregate whose parts lie at `pointers`. A part that has no place
     /// is [`Self::undefined`]: stores to it are dropped.
     pub fn scattered(&mut self, ty: TypeId, pointers: &[Value]) -> Value {
-        self.merge(Op::Parts, 0, self.machine(ty), 0, pointers)
+        self.merge(Op::Parts, flag::SCATTERED, self.machine(ty), 0, pointers)
     }
 
     /// The index that [`Self::indexed`] fills in.
@@ -89,26 +110,38 @@ impl Builder<'_, '_> {
     /// A pointer to an array whose element `i` is `element` with `i` for each [`Self::hole`]. With
     /// [`Self::scattered`], this shows several arrays of outputs as one array of structs.
     pub fn indexed(&mut self, array: TypeId, element: Value) -> Value {
-        self.merge(Op::Indexed, 0, self.machine(array), 0, &[element])
+        let hole = self.hole();
+        self.merge(Op::Indexed, flag::SCATTERED, self.machine(array), 0, &[element, hole])
     }
 
-    fn fill_hole(&mut self, pointer: Value, index: Value) -> Value {
+    fn fill_hole(&mut self, pointer: Value, hole: Value, index: Value) -> Value {
         match self.module.op(pointer) {
-            Op::Hole => index,
             Op::Access => {
-                let base = self.fill_hole(self.module.arg(pointer, 0), index);
+                let base = self.fill_hole(self.module.arg(pointer, 0), hole, index);
                 let step = self.module.arg(pointer, 1);
-                self.access(base, if let Op::Hole = self.module.op(step) { index } else { step })
+                self.access(base, if step == hole { index } else { step })
             }
-            Op::Parts => {
-                let mut parts = self.module.args(pointer).to_vec();
-                for part in &mut parts {
-                    *part = self.fill_hole(*part, index);
-                }
-                self.scattered(self.ty(pointer), &parts)
+            op @ (Op::Parts | Op::Columns | Op::Indexed) => {
+                self.map_pointers(op, self.ty(pointer), pointer, &mut |b, part| {
+                    b.fill_hole(part, hole, index)
+                })
             }
             _ => pointer,
         }
+    }
+
+    fn map_pointers(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        source: Value,
+        f: &mut dyn FnMut(&mut Self, Value) -> Value,
+    ) -> Value {
+        let mut parts = self.module.args(source).to_vec();
+        for part in &mut parts {
+            *part = f(self, *part);
+        }
+        self.merge(op, flag::SCATTERED, ty, 0, &parts)
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {

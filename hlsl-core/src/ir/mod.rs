@@ -13,9 +13,12 @@
 mod aggregate;
 mod arithmetic;
 mod builder;
+pub mod capability;
 mod constant;
 mod control;
+mod fold;
 mod inst;
+mod machine;
 mod memory;
 mod module;
 mod pool;

@@ -29,6 +29,8 @@ pub struct Module {
     pub needs: Vec<Need>,
     /// How many `Op::Static`s there are.
     pub static_count: u32,
+    /// The minor version of SPIR-V, which `finish` raises as live code needs.
+    pub version: u8,
 }
 
 pub struct Function {
@@ -152,6 +154,11 @@ pub struct Resource {
     /// Emit it even if it is not live.
     pub keep: bool,
     pub usage: Usage,
+    /// What a buffer holds instead of its HLSL type, to suit wgpu. It has explicit offsets, and is
+    /// laid out by `Rule::Scalar`.
+    pub physical: Option<TypeId>,
+    /// Set by `finish`: a buffer's struct, or the unsized array of its elements.
+    pub contents: TypeId,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -188,6 +195,8 @@ impl Resource {
             decorations: Vec::new(),
             keep: false,
             usage: Usage::default(),
+            physical: None,
+            contents: TypeId::VOID,
         }
     }
 
@@ -246,6 +255,7 @@ impl Default for Module {
             spec_constants: Vec::new(),
             needs: Vec::new(),
             static_count: 0,
+            version: 0,
         }
     }
 }
@@ -305,6 +315,14 @@ impl Module {
             pointer = self.arg(pointer, 0);
         }
         pointer
+    }
+
+    /// The value within any instructions that only yield their operand.
+    pub fn unwrapped(&self, mut value: Value) -> Value {
+        while let Op::Copy | Op::NonUniform | Op::Precise | Op::Need = self.op(value) {
+            value = self.arg(value, 0);
+        }
+        value
     }
 
     /// The declaration behind a resource value.

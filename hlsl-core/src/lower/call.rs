@@ -56,7 +56,10 @@ impl Lowerer<'_, '_> {
             }
             let temporary = self.copy_in(&place, self.hir.expr(arg).ty, ty, param.direction);
             values.push(temporary);
-            copies.push(CopyOut { temporary, ty, place, arg });
+            // A global resource may be passed as `inout`, though it cannot change.
+            if !matches!(place, Place::Value(_)) {
+                copies.push(CopyOut { temporary, ty, place, arg });
+            }
         }
         self.b.loc = expr.loc;
         for need in self.inline_needs(&function.annotations) {

@@ -82,15 +82,17 @@ impl Lowerer<'_, '_> {
 
     /// Direct3D's `discard` leaves the invocation running as a helper, so derivatives keep working.
     /// As in DXC, that form is used where it needs no extension, or its extension is asked for.
-    pub fn discard(&mut self) {
+    pub fn demotes(&self) -> bool {
         let options = self.b.cx.options;
-        if self.stage != Stage::Pixel {
-            self.b.fail(TypeId::VOID, "`discard` and `clip` are only for pixel shaders");
-            return;
-        }
         let asked =
             options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation");
-        if !options.for_wgpu() && (asked || options.target >= Some(Target::Vulkan1_3)) {
+        !options.for_wgpu() && (asked || options.target >= Some(Target::Vulkan1_3))
+    }
+
+    pub fn discard(&mut self) {
+        if self.stage != Stage::Pixel {
+            self.b.fail(TypeId::VOID, "`discard` and `clip` are only for pixel shaders");
+        } else if self.demotes() {
             self.b.need(Need::Capability(spirv::Capability::DemoteToHelperInvocation));
             self.b.effect(spirv::Op::DemoteToHelperInvocation, TypeId::VOID, &[]);
         } else {

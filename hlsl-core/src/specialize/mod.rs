@@ -1,1 +1,138 @@
-//! Inlining, SSA form and folding, in one walk.
+//! Copies an entry point through the folding builder. That one walk inlines every call, turns
+//! variables into SSA values, drops constant branches, and unrolls loops if it is asked to.
+//!
+//! The source functions are never changed, so the walk can be repeated with another [`Strategy`].
+
+mod branch;
+mod edges;
+mod interpolate;
+mod loops;
+mod memory;
+mod variables;
+mod walk;
+mod wgpu;
+mod writes;
+
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, Value};
+
+/// How hard to try to turn values into constants.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Strategy {
+    /// Whether variables that hold no resource become values too.
+    pub promote: bool,
+    pub unroll: Unroll,
+}
+
+/// Drivers unroll by themselves, so we do it only where a resource or a constant depends on it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Unroll {
+    Nothing,
+    /// The loops with `[unroll]`.
+    Marked,
+    Everything,
+}
+
+/// Why the walk stopped: recursion, or a limit.
+pub struct Abort {
+    pub loc: Loc,
+    pub message: String,
+}
+
+struct Specializer<'a, 'o> {
+    b: Builder<'a, 'o>,
+    functions: &'a [Function],
+    strategy: Strategy,
+    /// What each source instruction stands for at this point of the walk.
+    map: Box<[Value]>,
+    variables: variables::Variables,
+    constructs: edges::Constructs,
+    writes: writes::Writes,
+    views: wgpu::Views,
+    /// Whether control can get to where the builder is.
+    reachable: bool,
+    /// By function: whether it is being inlined.
+    active: Vec<bool>,
+    depth: usize,
+    visited: usize,
+    abort: Option<Abort>,
+    /// The scope of the whole result.
+    outermost: Value,
+}
+
+/// Adds a function without calls or promotable variables that does what the entry point does.
+/// Instructions from `source_count` on are the results of earlier walks.
+pub fn specialize(
+    cx: &mut Context,
+    module: &mut Module,
+    entry: usize,
+    source_count: usize,
+    strategy: Strategy,
+) -> Result<FunctionId, Abort> {
+    let (root, statics) = (module.entries[entry].function, module.entries[entry].statics.clone());
+    let functions = std::mem::take(&mut module.functions);
+    let mut b = Builder::new(cx, module);
+    b.specializing = true;
+    let outer = b.begin_function();
+    let mut s = Specializer {
+        variables: variables::Variables::new(&b, source_count, strategy),
+        views: wgpu::Views::new(&b, source_count),
+        outermost: b.body.scope,
+        b,
+        functions: &functions,
+        strategy,
+        map: identity(source_count),
+        constructs: edges::Constructs::default(),
+        writes: writes::Writes::default(),
+        reachable: true,
+        active: vec![false; functions.len()],
+        depth: 0,
+        visited: 0,
+        abort: None,
+    };
+    for variable in statics {
+        s.map[variable.0 as usize] = s.declare(s.b.ty(variable), true);
+    }
+    s.inline(root);
+    s.place_edge_code();
+    let Specializer { b: Builder { body, .. }, abort, .. } = s;
+    module.functions = functions;
+    let result = module.declare_function(Name::EMPTY);
+    Builder { body, ..Builder::new(cx, module) }.end_function(result, Value::NONE, outer);
+    abort.map_or(Ok(result), Err)
+}
+
+/// Fixed values stand for themselves.
+fn identity(count: usize) -> Box<[Value]> {
+    let mut map = [Value::NONE].repeat(count).into_boxed_slice();
+    let mut at = 0;
+    while at < count {
+        map[at] = Value(at as u32);
+        at += 1;
+    }
+    map
+}
+
+impl Specializer<'_, '_> {
+    /// Ends the walk as soon as it can unwind.
+    fn give_up(&mut self, message: String) {
+        self.abort.get_or_insert(Abort { loc: self.b.loc, message });
+        self.reachable = false;
+    }
+
+    /// An error, if control can reach this point.
+    fn refuse(&mut self, message: &str) {
+        self.b.need(Need::Error(message.to_owned()));
+    }
+
+    /// Runs `f` with the builder in another scope. Returns what it appended to the body.
+    fn aside(&mut self, scope: Value, f: &mut dyn FnMut(&mut Self)) -> Pool<Value> {
+        let insts = std::mem::take(&mut self.b.body.insts);
+        let scope = std::mem::replace(&mut self.b.body.scope, scope);
+        f(self);
+        self.b.body.scope = scope;
+        std::mem::replace(&mut self.b.body.insts, insts)
+    }
+}

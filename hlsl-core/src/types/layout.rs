@@ -1,7 +1,7 @@
 //! Where values lie in memory. This is the one source of offsets and strides: decorations, the
 //! interface, raw loads and `sizeof` all ask it.
 
-use super::{Field, ObjectKind, Type, TypeId, Types};
+use super::{Field, ObjectKind, StructId, Type, TypeId, Types};
 use crate::base::options;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -90,7 +90,7 @@ impl Types {
             Type::Array(element, count) => {
                 array_layout(self.layout(element, rule, row_major), count, rule)
             }
-            Type::Struct(id) => self.place_fields(&self.record(id).fields, rule, &mut Vec::new()),
+            Type::Struct(id) => self.struct_layout(id, rule),
             Type::Enum(id) => vector_layout(self.enumeration(id).scalar.bits() / 8, 1, rule),
             Type::Object(object) if object.kind == ObjectKind::BufferPointer => {
                 vector_layout(8, 1, rule)
@@ -103,6 +103,18 @@ impl Types {
                 Layout { size: 0, align: 1, stride: 0 }
             }
         }
+    }
+
+    fn struct_layout(&self, id: StructId, rule: Rule) -> Layout {
+        let fields = &self.record(id).fields;
+        // A struct may be asked about while it still grows.
+        let key = (id.0, (fields.len() as u32) << 3 | rule as u32);
+        if let Some(&known) = self.layouts.borrow().get(&key) {
+            return known;
+        }
+        let layout = self.place_fields(fields, rule, &mut Vec::new());
+        self.layouts.borrow_mut().insert(key, layout);
+        layout
     }
 
     /// The offset of each field of a struct.

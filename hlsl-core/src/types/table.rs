@@ -1,5 +1,8 @@
 //! The table of all types, and the questions that phases ask of it.
 
+use std::cell::RefCell;
+
+use super::layout::Layout;
 use super::{Enum, EnumId, Field, Object, ObjectKind, Scalar, SpirvType, Struct, StructId};
 use crate::base::hash::FastMap;
 use crate::base::intern::{Interner, Name};
@@ -157,6 +160,7 @@ pub struct Types {
     structs: Vec<Struct>,
     enums: Vec<Enum>,
     spirv: Vec<SpirvType>,
+    pub(super) layouts: RefCell<FastMap<(u32, u32), Layout>>,
 }
 
 impl Types {
@@ -196,6 +200,16 @@ impl Types {
             _ => {}
         }
         self.intern(entry)
+    }
+
+    /// What a buffer holds: its struct, or the unsized array of its elements.
+    pub fn buffer_contents(&mut self, buffer: Object) -> TypeId {
+        use super::BufferKind::{Constant, Texture};
+        match buffer.kind {
+            ObjectKind::Buffer(Constant | Texture, _) => buffer.element,
+            ObjectKind::Buffer(..) => self.array(buffer.element, 0),
+            _ => TypeId::VOID,
+        }
     }
 
     /// A new struct without fields.
@@ -271,6 +285,10 @@ impl Types {
 
     pub fn spirv(&self, index: u32) -> &SpirvType {
         &self.spirv[index as usize]
+    }
+
+    pub fn spirv_mut(&mut self, index: u32) -> &mut SpirvType {
+        &mut self.spirv[index as usize]
     }
 
     /// A struct's fields; none for any other type.

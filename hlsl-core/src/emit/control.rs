@@ -1,0 +1,288 @@
+//! Regions as SPIR-V's blocks and merge instructions.
+//!
+//! The edges into a construct's end are met in the order that `specialize` met them, which is the
+//! order of a phi's operands.
+
+use spirv::{LoopControl, Op as Spv, SelectionControl};
+
+use super::constants::literal_words;
+use super::{Emitter, Id};
+use crate::ir::{Inst, Op, Value, flag};
+use crate::types::TypeId;
+
+pub(super) struct Construct {
+    marker: Value,
+    /// The label that began the current arm. What was made since dominates the rest of the arm.
+    pub arm: Id,
+    /// The block with the merge instruction.
+    header: Id,
+    merge: Id,
+    /// The blocks that branch to `merge`.
+    edges: Vec<Id>,
+    /// The labels of the arms to come, last first. Of a loop, its continue target.
+    next: Vec<Id>,
+    /// Where each live phi of a loop awaits its next value.
+    awaited: Vec<(Value, usize)>,
+}
+
+impl Emitter<'_> {
+    pub(super) fn body(&mut self, body: &[Value]) {
+        let (mut at, lines) = (0, self.cx.options.debug_info);
+        while at < body.len() {
+            let (value, rest) = (body[at], &body[at + 1..]);
+            let inst = self.module.inst(value);
+            self.loc = inst.loc;
+            if lines && !matches!(inst.op, Op::Else | Op::Case | Op::End) {
+                self.line(inst.loc);
+            }
+            match inst.op {
+                Op::If => at += self.begin_if(value, inst, rest),
+                Op::Block | Op::Switch => self.begin_switch(value, inst, rest),
+                Op::Loop => self.begin_loop(value, inst),
+                Op::Else | Op::Case => self.next_arm(),
+                Op::End => self.end(),
+                Op::Exit => self.exit(Value(inst.imm)),
+                Op::ExitUnless => self.exit_on(self.module.arg(value, 0), false, Value(inst.imm)),
+                Op::Terminate => {
+                    self.with_operands(inst.imm, &[], self.module.args(value), TypeId::VOID);
+                    self.function.block = 0;
+                }
+                _ => self.value(value, inst),
+            }
+            at += 1;
+        }
+    }
+
+    fn label(&mut self, label: Id) {
+        self.function.code.put(Spv::Label, &[label]);
+        self.function.block = label;
+    }
+
+    fn branch(&mut self, target: Id) {
+        self.function.code.put(Spv::Branch, &[target]);
+        self.function.block = 0;
+    }
+
+    fn push(&mut self, marker: Value, merge: Id, next: Vec<Id>) {
+        let header = self.function.block;
+        self.function.constructs.push(Construct {
+            marker,
+            arm: 0,
+            header,
+            merge,
+            edges: Vec::new(),
+            next,
+            awaited: Vec::new(),
+        });
+        self.function.block = 0;
+    }
+
+    fn selection_merge(&mut self, inst: &Inst) -> Id {
+        let control = match inst.flags {
+            flags if flags & flag::EXPAND != 0 => SelectionControl::FLATTEN,
+            flags if flags & flag::KEEP != 0 => SelectionControl::DONT_FLATTEN,
+            _ => SelectionControl::NONE,
+        };
+        let merge = self.fresh();
+        self.function.code.put(Spv::SelectionMerge, &[merge, control.bits()]);
+        merge
+    }
+
+    /// The places in `rest` of the markers that go on with or end the construct just opened.
+    fn arms(&self, marker: Value, rest: &[Value]) -> Vec<usize> {
+        let (mut places, mut at) = (Vec::new(), 0);
+        loop {
+            let inst = self.module.inst(rest[at]);
+            if inst.scope.0 == marker.0 && matches!(inst.op, Op::Else | Op::Case | Op::End) {
+                places.push(at);
+                if let Op::End = inst.op {
+                    return places;
+                }
+            }
+            at += 1;
+        }
+    }
+
+    /// Returns how many of the following instructions it took care of.
+    fn begin_if(&mut self, marker: Value, inst: &Inst, rest: &[Value]) -> usize {
+        let (condition, module) = (self.module.arg(marker, 0), self.module);
+        let ops = [0, 1, 2].map(|at| rest.get(at).map(|&value| module.op(value)));
+        // naga would nest all that follows inside the other branch.
+        if !self.for_wgpu && ops == [Some(Op::Exit), Some(Op::Else), Some(Op::End)] {
+            self.exit_on(condition, true, Value(module.inst(rest[0]).imm));
+            return 3;
+        }
+        let arms = self.arms(marker, rest);
+        let condition = self.id(condition);
+        let merge = self.selection_merge(inst);
+        // An empty arm needs no block, but two edges cannot both come from the header.
+        let otherwise = if arms[1] == arms[0] + 1 { merge } else { self.fresh() };
+        let then = if arms[0] == 0 && otherwise != merge { merge } else { self.fresh() };
+        self.function.code.put(Spv::BranchConditional, &[condition, then, otherwise]);
+        self.push(marker, merge, vec![otherwise, then]);
+        self.next_arm();
+        0
+    }
+
+    /// A `Block` is a switch with only a default.
+    fn begin_switch(&mut self, marker: Value, inst: &Inst, rest: &[Value]) {
+        let selector =
+            if inst.len == 0 { self.uint(0) } else { self.id(self.module.arg(marker, 0)) };
+        let (mut labels, mut targets) = (Vec::new(), Vec::new());
+        let cases = if inst.len == 0 { Vec::new() } else { self.arms(marker, rest) };
+        for &at in
+            cases.iter().filter(|&&at| self.module.op(rest[at]) == Op::Case).collect::<Vec<_>>()
+        {
+            labels.push(self.fresh());
+            for &constant in self.module.args(rest[at]) {
+                let scalar = self.module.ty(constant).element();
+                let words = literal_words(scalar, self.module.constant(constant).unwrap_or(0));
+                targets.extend_from_slice(&words[..scalar.bits().div_ceil(32) as usize]);
+                targets.extend(labels.last());
+            }
+        }
+        const MOST_CASES: usize = 16_383;
+        if targets.len() / 2 > MOST_CASES {
+            self.error(format!("a switch passes SPIR-V's limit of {MOST_CASES} cases"));
+        }
+        if labels.is_empty() {
+            labels.push(self.fresh());
+        }
+        labels.reverse();
+        let merge = self.selection_merge(inst);
+        self.function.code.put_parts(Spv::Switch as u32, &[selector, labels[0]], &targets);
+        self.push(marker, merge, labels);
+        if inst.len == 0 {
+            self.next_arm();
+        }
+    }
+
+    fn next_arm(&mut self) {
+        self.fall_to_merge();
+        let Some(construct) = self.function.constructs.last_mut() else { return };
+        construct.arm = construct.next.pop().unwrap_or(0);
+        if construct.arm == construct.merge {
+            construct.edges.push(construct.header);
+        } else {
+            let label = construct.arm;
+            self.label(label);
+        }
+    }
+
+    fn fall_to_merge(&mut self) {
+        if self.function.block != 0
+            && let Some(construct) = self.function.constructs.last()
+        {
+            self.exit(construct.marker);
+        }
+    }
+
+    /// Notes an edge from the current block, and returns where it goes.
+    fn edge_to(&mut self, target: Value) -> Id {
+        let block = self.function.block;
+        let construct =
+            self.function.constructs.iter_mut().rfind(|construct| construct.marker.0 == target.0);
+        construct.map_or(0, |construct| {
+            construct.edges.push(block);
+            construct.merge
+        })
+    }
+
+    fn exit(&mut self, target: Value) {
+        let merge = self.edge_to(target);
+        self.branch(merge);
+    }
+
+    /// Leaving a loop or switch needs no selection around it.
+    fn exit_on(&mut self, condition: Value, when: bool, target: Value) {
+        let (condition, merge, next) = (self.id(condition), self.edge_to(target), self.fresh());
+        let operands = if when { [condition, merge, next] } else { [condition, next, merge] };
+        self.function.code.put(Spv::BranchConditional, &operands);
+        self.label(next);
+    }
+
+    fn live_phis(&self, phis: &[Value]) -> Vec<Value> {
+        phis.iter().copied().filter(|&phi| self.module.has(phi, flag::LIVE)).collect()
+    }
+
+    fn begin_loop(&mut self, marker: Value, inst: &Inst) {
+        let before = self.function.block;
+        let [header, first, continuing, merge] = [(); 4].map(|()| self.fresh());
+        self.branch(header);
+        self.label(header);
+        let mut awaited = Vec::new();
+        for phi in self.live_phis(&self.module.region(marker).loop_phis) {
+            let (operands, ty) = (
+                [self.id(self.module.arg(phi, 0)), before, 0, continuing],
+                self.ty(self.module.ty(phi)),
+            );
+            self.ids[phi.0 as usize] = self.instruction(Spv::Phi, ty, &operands);
+            awaited.push((phi, self.function.code.words.len - 2));
+        }
+        let control = match inst.flags {
+            flags if flags & flag::EXPAND != 0 => LoopControl::UNROLL,
+            flags if flags & flag::KEEP != 0 => LoopControl::DONT_UNROLL,
+            _ => LoopControl::NONE,
+        };
+        self.function.code.put(Spv::LoopMerge, &[merge, continuing, control.bits()]);
+        self.branch(first);
+        self.label(first);
+        self.spill_phis(&self.module.region(marker).loop_phis);
+        let next = vec![continuing];
+        self.function.constructs.push(Construct {
+            marker,
+            arm: first,
+            header,
+            merge,
+            edges: Vec::new(),
+            next,
+            awaited,
+        });
+    }
+
+    fn spill_phis(&mut self, phis: &[Value]) {
+        for &phi in phis.iter().filter(|&&phi| self.module.has(phi, flag::SPILLED)) {
+            self.store_spill(phi);
+        }
+    }
+
+    fn end(&mut self) {
+        let is_loop = self
+            .function
+            .constructs
+            .last()
+            .is_some_and(|construct| self.module.op(construct.marker) == Op::Loop);
+        if !is_loop {
+            self.fall_to_merge();
+        }
+        let Some(construct) = self.function.constructs.pop() else { return };
+        if is_loop {
+            if self.function.block != 0 {
+                self.branch(construct.next[0]);
+            }
+            self.label(construct.next[0]);
+            self.branch(construct.header);
+            for &(phi, place) in &construct.awaited {
+                self.function.code.words.items[place] = self.id(self.module.arg(phi, 1));
+            }
+        }
+        self.label(construct.merge);
+        if construct.edges.is_empty() {
+            self.function.code.put(Spv::Unreachable, &[]);
+            self.function.block = 0;
+        }
+        let phis = &self.module.region(construct.marker).phis;
+        for phi in self.live_phis(phis) {
+            let values = self.module.args(phi);
+            assert_eq!(values.len(), construct.edges.len(), "a phi has an operand for each edge");
+            let operands: Vec<Id> = values
+                .iter()
+                .zip(&construct.edges)
+                .flat_map(|(&value, &edge)| [self.id(value), edge])
+                .collect();
+            let ty = self.ty(self.module.ty(phi));
+            self.ids[phi.0 as usize] = self.instruction(Spv::Phi, ty, &operands);
+        }
+        self.spill_phis(phis);
+    }
+}

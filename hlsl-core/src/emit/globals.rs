@@ -1,0 +1,131 @@
+//! Variables that have no layout: stage variables, groupshared memory, locals and constant tables.
+
+use spirv::{Capability, Decoration as Kind, Op as Spv, StorageClass};
+
+use super::section::text_words;
+use super::{Emitter, Id};
+use crate::ir::{Decoration, Op, Value};
+use crate::types::TypeId;
+
+impl Emitter<'_> {
+    pub(super) fn new_global(
+        &mut self,
+        class: StorageClass,
+        ty: Id,
+        initializer: Option<Id>,
+    ) -> Id {
+        let (pointer, id) = (self.pointer_type(class, ty), self.fresh());
+        let operands = [class as u32, initializer.unwrap_or(0)];
+        self.out.globals.put_result(
+            Spv::Variable as u32,
+            pointer,
+            id,
+            &operands[..1 + initializer.is_some() as usize],
+        );
+        id
+    }
+
+    /// The variable of a global, which joins the entry point's interface.
+    pub(super) fn global(&mut self, index: u32) -> Id {
+        let id = self.once([Spv::Variable as u32, Op::Global as u32, index, 0], &mut |e| {
+            e.declare_global(index)
+        });
+        self.function.interface.insert(id, self.module.globals[index as usize].class);
+        id
+    }
+
+    fn declare_global(&mut self, index: u32) -> Id {
+        let global = &self.module.globals[index as usize];
+        let mut ty = self.ty(global.ty);
+        if global.per_vertex {
+            ty = self.array_type(ty, 3, 0);
+        }
+        if matches!(global.class, StorageClass::Input | StorageClass::Output)
+            && self.has_16_bits(global.ty)
+        {
+            self.capability(Capability::StorageInputOutput16);
+        }
+        let id = self.new_global(global.class, ty, None);
+        self.name(id, self.cx.names.text(global.name));
+        for decoration in &global.decorations {
+            if !global.per_vertex || *decoration != Decoration::new(Kind::Flat, &[]) {
+                self.apply(id, decoration);
+            }
+        }
+        if global.per_vertex {
+            self.decorate(id, Kind::PerVertexKHR, &[]);
+        }
+        id
+    }
+
+    pub(super) fn apply(&mut self, id: Id, decoration: &Decoration) {
+        let (op, kind, operands) = match decoration {
+            Decoration::Literals(kind, words) => (Spv::Decorate, kind, words.clone()),
+            Decoration::Ids(kind, values) => {
+                (Spv::DecorateId, kind, values.iter().map(|&value| self.id(value)).collect())
+            }
+            Decoration::Strings(kind, texts) => (
+                Spv::DecorateString,
+                kind,
+                texts.iter().flat_map(|&text| text_words(self.cx.names.text(text))).collect(),
+            ),
+        };
+        let is_semantic = *kind == Kind::UserSemantic as u32;
+        if (is_semantic || op == Spv::DecorateId)
+            && self.module.version < if is_semantic { 4 } else { 2 }
+        {
+            self.extension("SPV_GOOGLE_hlsl_functionality1");
+        } else if op == Spv::DecorateString && self.module.version < 4 {
+            self.extension("SPV_GOOGLE_decorate_string");
+        }
+        self.out.decorations.put_parts(op as u32, &[id, *kind], &operands);
+    }
+
+    pub(super) fn new_local(&mut self, ty: TypeId, zeroed: bool) -> Id {
+        let operands = [StorageClass::Function as u32, if zeroed { self.zero(ty) } else { 0 }];
+        let ty = self.ty(ty);
+        let (pointer, id) = (self.pointer_type(StorageClass::Function, ty), self.fresh());
+        self.function.variables.put_result(
+            Spv::Variable as u32,
+            pointer,
+            id,
+            &operands[..1 + zeroed as usize],
+        );
+        id
+    }
+
+    /// The variable of a `Variable` or a `Query`.
+    pub(super) fn local(&mut self, value: Value) -> Id {
+        if self.ids[value.0 as usize] == 0 {
+            self.ids[value.0 as usize] =
+                self.new_local(self.module.ty(value), self.module.inst(value).imm != 0);
+        }
+        self.ids[value.0 as usize]
+    }
+
+    /// The variable that holds a copy of a value. One that is computed was stored where it was made.
+    pub(super) fn spill(&mut self, value: Value) -> (Id, StorageClass) {
+        let (value, ty) = (self.module.unwrapped(value), self.module.ty(value));
+        if self.is_declarable(value) {
+            let id = self.once([Spv::Variable as u32, Op::Spill as u32, value.0, 0], &mut |e| {
+                let (ty, table) = (e.ty(ty), e.id(value));
+                e.new_global(StorageClass::Private, ty, Some(table))
+            });
+            self.function.interface.insert(id, StorageClass::Private);
+            return (id, StorageClass::Private);
+        }
+        if !self.function.spills.contains_key(&value) {
+            let (variable, contents) = (self.new_local(ty, false), self.id(value));
+            self.function.prologue.put(Spv::Store, &[variable, contents]);
+            self.function.spills.insert(value, variable);
+        }
+        (self.function.spills[&value], StorageClass::Function)
+    }
+
+    /// Copies a value that was just computed into a variable.
+    pub(super) fn store_spill(&mut self, value: Value) {
+        let variable = self.new_local(self.module.ty(value), false);
+        self.function.code.put(Spv::Store, &[variable, self.ids[value.0 as usize]]);
+        self.function.spills.insert(value, variable);
+    }
+}

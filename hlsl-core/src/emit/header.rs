@@ -1,0 +1,178 @@
+//! Capabilities, extensions, entry points, and the module as a whole.
+
+use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv, StorageClass};
+
+use super::section::{LONGEST_INSTRUCTION, Section, text_words};
+use super::{Emitted, Emitter, Id};
+use crate::base::options::Target;
+use crate::ir::{EntryPoint, Need, capability};
+
+/// What Vulkan promises to take.
+pub(super) const ID_LIMIT: u32 = 0x3F_FFFF;
+
+impl Emitter<'_> {
+    pub(super) fn capability(&mut self, wanted: Capability) {
+        if self.raw_capability(wanted as u32)
+            && let Some(name) = capability::extension(wanted, self.module.version)
+        {
+            self.checked_extension(name);
+        }
+    }
+
+    /// Returns whether it is new.
+    pub(super) fn raw_capability(&mut self, number: u32) -> bool {
+        let is_new = !self.capabilities.contains(&number);
+        if is_new {
+            self.capabilities.push(number);
+        }
+        is_new
+    }
+
+    pub(super) fn extension(&mut self, name: &str) {
+        if self.extensions.iter().all(|known| known != name) {
+            self.extensions.push(name.to_owned());
+        }
+    }
+
+    /// An extension that the compiler chose, which `-fspv-extension` may forbid.
+    pub(super) fn checked_extension(&mut self, name: &str) {
+        let allowed = &self.cx.options.extensions;
+        let covers = |listed: &String| {
+            listed.eq_ignore_ascii_case(name)
+                || (listed == "KHR" && name.starts_with("SPV_KHR_"))
+                // NVIDIA's extensions that Khronos took over; we emit the successor.
+                || listed.strip_prefix("SPV_NV_").is_some_and(|feature| name.get(8..) == Some(feature))
+        };
+        if !allowed.is_empty() && !allowed.iter().any(covers) {
+            self.error(format!(
+                "the shader needs the extension {name}, which no -fspv-extension allows"
+            ));
+        }
+        self.extension(name);
+    }
+
+    /// The id of an extended instruction set.
+    pub(super) fn import(&mut self, key: u32, name: &str) -> Id {
+        let key = if name == "GLSL.std.450" { 0 } else { key };
+        self.once([Spv::ExtInstImport as u32, key, 0, 0], &mut |e| {
+            if name.starts_with("NonSemantic.") && e.module.version < 6 {
+                e.extension("SPV_KHR_non_semantic_info");
+            }
+            let id = e.fresh();
+            e.out.imports.put_text(Spv::ExtInstImport, &[id], name);
+            id
+        })
+    }
+
+    pub(super) fn declare_needs(&mut self, entry: &EntryPoint, function: Id) {
+        for need in &entry.needs {
+            match need {
+                Need::Capability(wanted) => self.capability(*wanted),
+                Need::RawCapability(number) => {
+                    self.raw_capability(*number);
+                }
+                Need::Extension(name) => self.extension(name),
+                Need::Mode(mode, operands) => self.out.modes.put_parts(
+                    Spv::ExecutionMode as u32,
+                    &[function, *mode],
+                    operands,
+                ),
+                Need::ModeId(mode, operands) => {
+                    let operands: Vec<Id> =
+                        operands.iter().map(|&operand| self.id(operand)).collect();
+                    self.out.modes.put_parts(
+                        Spv::ExecutionModeId as u32,
+                        &[function, *mode],
+                        &operands,
+                    );
+                }
+                Need::Version(_) | Need::Error(_) => {}
+            }
+        }
+    }
+
+    /// Before SPIR-V 1.4 an entry point lists only its inputs and outputs.
+    pub(super) fn declare_entry_point(&mut self, entry: &EntryPoint, function: Id) {
+        let listed = |class| {
+            self.module.version >= 4 || matches!(class, StorageClass::Input | StorageClass::Output)
+        };
+        let mut interface: Vec<Id> = self
+            .function
+            .interface
+            .iter()
+            .filter(|(_, class)| listed(**class))
+            .map(|(id, _)| *id)
+            .collect();
+        interface.sort_unstable();
+        let tail = [text_words(&entry.name), interface].concat();
+        self.out.entry_points.put_parts(
+            Spv::EntryPoint as u32,
+            &[entry.model as u32, function],
+            &tail,
+        );
+    }
+
+    pub(super) fn assemble(&mut self) -> Emitted {
+        let mut first = Section::default();
+        for &number in &self.capabilities {
+            first.put(Spv::Capability, &[number]);
+        }
+        if self.module.entries.is_empty() && self.cx.options.target == Some(Target::Universal1_5) {
+            first.put(Spv::Capability, &[Capability::Linkage as u32]);
+        }
+        for name in &self.extensions {
+            first.put_text(Spv::Extension, &[], name);
+        }
+        first.append(&self.out.imports);
+        let has = |wanted: Capability| self.capabilities.contains(&(wanted as u32));
+        let addressing = if has(Capability::PhysicalStorageBufferAddresses) {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        };
+        let memory = if has(Capability::VulkanMemoryModel) {
+            MemoryModel::Vulkan
+        } else {
+            MemoryModel::GLSL450
+        };
+        first.put(Spv::MemoryModel, &[addressing as u32, memory as u32]);
+
+        let out = &self.out;
+        let sections = [
+            &first,
+            &out.entry_points,
+            &out.modes,
+            &out.strings,
+            &out.names,
+            &out.decorations,
+            &out.globals,
+            &out.functions,
+        ];
+        let mut words =
+            Vec::with_capacity(5 + sections.iter().map(|section| section.words.len).sum::<usize>());
+        words.extend([
+            spirv::MAGIC_NUMBER,
+            1 << 16 | (self.module.version as u32) << 8,
+            0,
+            self.next_id,
+            0,
+        ]);
+        for section in sections {
+            words.extend_from_slice(section.words.as_slice());
+        }
+        if sections.iter().any(|section| section.overflowed) {
+            self.error(format!("an array, struct or switch passes SPIR-V's limit of {LONGEST_INSTRUCTION} words in one instruction"));
+        }
+        if self.next_id > ID_LIMIT {
+            self.error(format!("the module passes SPIR-V's limit of {ID_LIMIT} ids"));
+        }
+        let name = |&number: &u32| {
+            Capability::from_u32(number).map_or(number.to_string(), |known| format!("{known:?}"))
+        };
+        Emitted {
+            words,
+            capabilities: self.capabilities.iter().map(name).collect(),
+            extensions: std::mem::take(&mut self.extensions),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Picks the shortest instructions that put a vector together.
+
+use spirv::Op as Spv;
+
+use super::{Emitter, Id};
+use crate::ir::{Inst, Value};
+use crate::types::TypeId;
+
+/// A vector and one of its lanes, or a scalar and 0.
+type Lane = (Value, u32);
+
+impl Emitter<'_> {
+    pub(super) fn extract(&mut self, whole: Value, index: u32, ty: TypeId) -> Id {
+        let (ty, whole) = (self.ty(ty), self.id(whole));
+        self.instruction(Spv::CompositeExtract, ty, &[whole, index])
+    }
+
+    pub(super) fn lanes(&mut self, value: Value, inst: &Inst) -> Id {
+        let mut all = [(Value::NONE, 0); 4];
+        let mut at = 0;
+        while at < inst.len {
+            all[at as usize] = (self.module.arg(value, at), inst.imm >> (2 * at) & 3);
+            at += 1;
+        }
+        let lanes = &all[..inst.len as usize];
+        if let Some(id) = self.shuffle(lanes).or_else(|| self.insert(lanes, inst.ty)) {
+            return id;
+        }
+        let (mut parts, mut count, mut start) = ([0; 4], 0, 0);
+        while start < lanes.len() {
+            let (source, mut end) = (lanes[start].0, start + 1);
+            while end < lanes.len()
+                && lanes[end].0.0 == source.0
+                && self.module.ty(source).is_vector()
+            {
+                end += 1;
+            }
+            parts[count] = self.run(&lanes[start..end]);
+            (count, start) = (count + 1, end);
+        }
+        let ty = self.ty(inst.ty);
+        self.instruction(Spv::CompositeConstruct, ty, &parts[..count])
+    }
+
+    /// Adjacent lanes from one source, as an operand of `OpCompositeConstruct`.
+    fn run(&mut self, lanes: &[Lane]) -> Id {
+        let (source, first) = lanes[0];
+        let ty = self.module.ty(source);
+        if lanes.len() as u32 == ty.columns() && (0..).zip(lanes).all(|(at, lane)| lane.1 == at) {
+            return self.id(source);
+        }
+        if lanes.len() > 1 {
+            return self.shuffle(lanes).unwrap_or(0);
+        }
+        self.visible_copy(source, 1 + first, &mut |e| {
+            e.extract(source, first, TypeId::scalar(ty.element()))
+        })
+    }
+
+    /// If all lanes come from at most two vectors.
+    fn shuffle(&mut self, lanes: &[Lane]) -> Option<Id> {
+        let (first, mut second) = (lanes[0].0, lanes[0].0);
+        let (mut operands, mut at) = ([0; 6], 0);
+        while at < lanes.len() {
+            let (source, lane) = lanes[at];
+            let from_first = source.0 == first.0;
+            if !self.module.ty(source).is_vector()
+                || (!from_first && second.0 != first.0 && second.0 != source.0)
+            {
+                return None;
+            }
+            if !from_first {
+                second = source;
+            }
+            operands[2 + at] =
+                if from_first { lane } else { self.module.ty(first).columns() + lane };
+            at += 1;
+        }
+        (operands[0], operands[1]) = (self.id(first), self.id(second));
+        let ty = self.ty(TypeId::vector(self.module.ty(first).element(), at as u32));
+        Some(self.instruction(Spv::VectorShuffle, ty, &operands[..2 + at]))
+    }
+
+    /// If the result is one vector with a single lane replaced.
+    fn insert(&mut self, lanes: &[Lane], ty: TypeId) -> Option<Id> {
+        let vector =
+            lanes.iter().map(|lane| lane.0).find(|&source| self.module.ty(source).0 == ty.0)?;
+        let mut changed = (0..).zip(lanes).filter(|&(at, &lane)| lane != (vector, at));
+        let ((at, &lane), None) = (changed.next()?, changed.next()) else { return None };
+        let (operands, ty) = ([self.run(&[lane]), self.id(vector), at], self.ty(ty));
+        Some(self.instruction(Spv::CompositeInsert, ty, &operands))
+    }
+}

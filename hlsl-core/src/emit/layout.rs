@@ -1,0 +1,103 @@
+//! The types of memory that a host sees. One HLSL type has one of these for each layout it is under.
+//!
+//! A `bool` is stored as a `uint`. A matrix that SPIR-V cannot describe is stored as an array of
+//! its rows or columns.
+
+use spirv::{Decoration, Op as Spv};
+
+use super::{Emitter, Id};
+use crate::types::layout::Rule;
+use crate::types::{Field, Scalar, Type, TypeId};
+
+/// An HLSL type as it lies in memory.
+#[derive(Clone, Copy)]
+pub(super) struct Stored {
+    pub ty: TypeId,
+    pub rule: Rule,
+    pub row_major: bool,
+}
+
+/// A numeric type with its `bool`s as words.
+pub(super) fn without_bool(ty: TypeId) -> TypeId {
+    if ty.element().is_bool() { ty.with_element(Scalar::U32) } else { ty }
+}
+
+impl Emitter<'_> {
+    pub(super) fn is_array_of_vectors(&self, stored: Stored) -> bool {
+        let Stored { ty, rule, row_major } = stored;
+        self.cx.types.is_strided_matrix(ty, rule, row_major)
+            && (ty.rows() == 1 || !ty.element().is_float())
+    }
+
+    pub(super) fn stored_type(&mut self, stored: Stored) -> Id {
+        let (types, Stored { ty, rule, row_major }) = (&self.cx.types, stored);
+        let machine = types.machine(ty);
+        if self.is_array_of_vectors(stored) {
+            let (count, length) =
+                if row_major { (ty.rows(), ty.columns()) } else { (ty.columns(), ty.rows()) };
+            let vector = self.ty(without_bool(TypeId::lanes(machine.element(), length)));
+            return self.array_type(vector, count, types.layout(ty, rule, row_major).stride);
+        }
+        match types.get(machine) {
+            _ if machine.is_numeric() => self.ty(without_bool(machine)),
+            Type::Array(element, length)
+                if !types.has_handle(types.innermost(ty))
+                    || types.as_object(types.innermost(ty)).is_none() =>
+            {
+                let layout = types.layout(ty, rule, row_major);
+                if layout.size == u32::MAX {
+                    self.error(format!(
+                        "`{}` passes the limit of 4 GiB for a buffer's contents",
+                        self.cx.type_name(ty)
+                    ));
+                }
+                let element = self.stored_type(Stored { ty: element, ..stored });
+                // Vulkan refuses a stride of 0, which an array of empty structs would have.
+                self.array_type(element, length, layout.stride.clamp(layout.align, u32::MAX - 1))
+            }
+            Type::Struct(_) => {
+                self.once([Spv::TypeStruct as u32, ty.0, rule as u32, u32::MAX], &mut |e| {
+                    let id = e.stored_struct(ty, rule);
+                    e.name(id, &e.cx.type_name(ty));
+                    id
+                })
+            }
+            Type::Spirv(_) => self.ty(ty),
+            // A resource in a struct takes no bytes.
+            _ => self.simple_type(Spv::TypeStruct, &[]),
+        }
+    }
+
+    /// A new struct type with the fields of `ty`.
+    pub(super) fn stored_struct(&mut self, ty: TypeId, rule: Rule) -> Id {
+        let fields = self.cx.types.fields(ty);
+        let stored = |field: &Field| Stored { ty: field.ty, rule, row_major: field.row_major };
+        let members: Vec<Id> = fields.iter().map(|field| self.stored_type(stored(field))).collect();
+        let id = self.struct_type(&members);
+        for ((index, field), offset) in (0..).zip(fields).zip(self.cx.types.offsets(ty, rule)) {
+            self.describe_member(id, index, self.cx.names.text(field.name), offset, stored(field));
+        }
+        id
+    }
+
+    /// A new struct type with one member.
+    pub(super) fn wrapper(&mut self, member: &str, stored: Stored) -> Id {
+        let contents = self.stored_type(stored);
+        let id = self.struct_type(&[contents]);
+        self.describe_member(id, 0, member, 0, stored);
+        id
+    }
+
+    fn describe_member(&mut self, owner: Id, index: u32, name: &str, offset: u32, stored: Stored) {
+        self.member_name(owner, index, name);
+        self.decorate_member(owner, index, Decoration::Offset, &[offset]);
+        let inner = self.cx.types.innermost(stored.ty);
+        if self.cx.types.machine(inner).is_matrix() && inner.element().is_float() {
+            let stride = self.cx.types.layout(inner, stored.rule, stored.row_major).stride;
+            self.decorate_member(owner, index, Decoration::MatrixStride, &[stride]);
+            // An HLSL row is a SPIR-V column.
+            let order = if stored.row_major { Decoration::ColMajor } else { Decoration::RowMajor };
+            self.decorate_member(owner, index, order, &[]);
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Access chains, loads and stores. A value is converted to and from its layout here, a part at a time.
+
+use spirv::{Capability, MemoryAccess, Op as Spv, StorageClass};
+
+use super::layout::{Stored, without_bool};
+use super::{Emitter, Id};
+use crate::base::limits;
+use crate::ir::{Op, ROW_MAJOR_ADDRESS, Value, flag};
+use crate::types::layout::Rule;
+use crate::types::{Type, TypeId};
+
+/// Where a pointer leads. The indices that get there are in `Emitter::chain`.
+#[derive(Clone, Copy)]
+pub(super) struct Location {
+    base: Id,
+    class: StorageClass,
+    /// With a layout, an HLSL type.
+    ty: TypeId,
+    /// The rule, and whether a matrix is row-major.
+    layout: Option<(Rule, bool)>,
+    /// This is a row of a matrix that is stored as an array of columns. Its index comes last.
+    row: Option<Id>,
+    /// The resource, for whether it is uniform.
+    handle: Value,
+    /// What a device address is known to be aligned to.
+    alignment: u32,
+}
+
+impl Location {
+    fn plain(base: Id, class: StorageClass, ty: TypeId) -> Self {
+        Location { base, class, ty, layout: None, row: None, handle: Value::NONE, alignment: 0 }
+    }
+
+    fn laid_out(base: Id, class: StorageClass, stored: Stored) -> Self {
+        Location {
+            layout: Some((stored.rule, stored.row_major)),
+            ..Location::plain(base, class, stored.ty)
+        }
+    }
+
+    fn stored(&self) -> Option<Stored> {
+        self.layout.map(|(rule, row_major)| Stored { ty: self.ty, rule, row_major })
+    }
+}
+
+impl Emitter<'_> {
+    /// Starts a new chain. `vertex` picks from an input that is kept for each vertex.
+    pub(super) fn locate(&mut self, pointer: Value, vertex: Option<Id>) -> Location {
+        let inst = self.module.inst(pointer);
+        if let Op::Access = inst.op {
+            let step = self.module.arg(pointer, 1);
+            let (index, at) = (self.id(step), self.locate(self.module.arg(pointer, 0), vertex));
+            return self.step(at, index, self.module.constant(step).unwrap_or(0) as u32);
+        }
+        self.chain.clear();
+        match inst.op {
+            Op::Global => {
+                let global = &self.module.globals[inst.imm as usize];
+                if global.per_vertex {
+                    let vertex = vertex.unwrap_or_else(|| self.uint(0));
+                    self.chain.push(vertex);
+                }
+                Location::plain(self.global(inst.imm), global.class, inst.ty)
+            }
+            Op::Contents | Op::Counter => self.locate_in_buffer(pointer),
+            Op::Address => self.locate_address(pointer),
+            Op::Spill => {
+                let (variable, class) = self.spill(self.module.arg(pointer, 0));
+                Location::plain(variable, class, inst.ty)
+            }
+            Op::Texel => {
+                let args = self.module.args(pointer);
+                let operands =
+                    [self.descriptor_pointer(args[0]).0, self.id(args[1]), self.id(args[2])];
+                let texel = self.ty(inst.ty);
+                let ty = self.pointer_type(StorageClass::Image, texel);
+                Location::plain(
+                    self.derived(args[0], Spv::ImageTexelPointer, ty, &operands),
+                    StorageClass::Image,
+                    inst.ty,
+                )
+            }
+            _ => Location::plain(self.local(pointer), StorageClass::Function, inst.ty),
+        }
+    }
+
+    fn locate_in_buffer(&mut self, pointer: Value) -> Location {
+        let handle = self.module.arg(pointer, 0);
+        let (index, element) = self.split_handle(handle);
+        let (at, wrapped) = if let Op::Counter = self.module.op(pointer) {
+            let (variable, class) = self.counter_variable(index);
+            (Location::plain(variable, class, TypeId::UINT), true)
+        } else {
+            let (stored, wrapped) = self.buffer_contents(index);
+            (
+                Location::laid_out(
+                    self.resource_variable(index),
+                    self.resource_class(index),
+                    stored,
+                ),
+                wrapped,
+            )
+        };
+        self.chain.extend(element);
+        if wrapped {
+            let first = self.uint(0);
+            self.chain.push(first);
+        }
+        Location { handle, ..at }
+    }
+
+    fn locate_address(&mut self, pointer: Value) -> Location {
+        let (inst, class) = (self.module.inst(pointer), StorageClass::PhysicalStorageBuffer);
+        let stored = Stored {
+            ty: inst.ty,
+            rule: Rule::storage(self.cx.options.layout),
+            row_major: inst.imm & ROW_MAJOR_ADDRESS != 0,
+        };
+        self.capability(Capability::PhysicalStorageBufferAddresses);
+        if self.has_16_bits(inst.ty) {
+            self.capability(Capability::StorageBuffer16BitAccess);
+        }
+        // Only a member can say how a matrix is stored.
+        let wrapped = self.cx.types.innermost(inst.ty).is_matrix();
+        let pointee = if wrapped {
+            let key = [Spv::TypeStruct as u32, inst.ty.0, stored.row_major as u32, u32::MAX - 2];
+            self.once(key, &mut |e| e.wrapper("@data", stored))
+        } else {
+            self.stored_type(stored)
+        };
+        let (ty, address) =
+            (self.pointer_type(class, pointee), self.id(self.module.arg(pointer, 0)));
+        let base = self
+            .copy_in_block(pointer, 2, &mut |e| e.instruction(Spv::ConvertUToPtr, ty, &[address]));
+        if wrapped {
+            let first = self.uint(0);
+            self.chain.push(first);
+        }
+        Location {
+            alignment: inst.imm & !ROW_MAJOR_ADDRESS,
+            ..Location::laid_out(base, class, stored)
+        }
+    }
+
+    /// Goes to a part. `field` is the index's value, which matters in a struct.
+    fn step(&mut self, at: Location, index: Id, field: u32) -> Location {
+        let types = &self.cx.types;
+        let mut next =
+            Location { ty: types.part(types.machine(at.ty), field), row: None, alignment: 0, ..at };
+        if let Some(stored) = at.stored() {
+            match types.get(at.ty) {
+                Type::Struct(id) => {
+                    let field = &types.record(id).fields[field as usize];
+                    (next.ty, next.layout) = (field.ty, Some((stored.rule, field.row_major)));
+                }
+                Type::Array(element, _) => next.ty = element,
+                Type::Matrix(_, 2.., _)
+                    if !stored.row_major && self.is_array_of_vectors(stored) =>
+                {
+                    return Location { row: Some(index), ..next };
+                }
+                _ => {}
+            }
+        }
+        self.chain.push(index);
+        self.chain.extend(at.row);
+        next
+    }
+
+    /// The pointer, and the type of what it points to.
+    pub(super) fn chain_to(&mut self, at: &Location) -> (Id, Id) {
+        let pointee = match at.stored() {
+            Some(stored) => self.stored_type(stored),
+            None => self.ty(at.ty),
+        };
+        if self.chain.is_empty() {
+            return (at.base, pointee);
+        }
+        let (ty, id) = (self.pointer_type(at.class, pointee), self.fresh());
+        self.function.code.put_parts(Spv::AccessChain as u32, &[ty, id, at.base], &self.chain);
+        if self.module.has(at.handle, flag::NON_UNIFORM) {
+            self.decorate(id, spirv::Decoration::NonUniform, &[]);
+        }
+        (id, pointee)
+    }
+
+    /// Whether memory holds the value in a type that one instruction can move.
+    fn moves_whole(&mut self, at: &Location) -> bool {
+        let Some(stored) = at.stored() else { return true };
+        let types = &self.cx.types;
+        if types.scalar_count(at.ty) > limits::ELEMENTS as u64
+            || matches!(types.get(at.ty), Type::Array(_, 0))
+        {
+            self.error(format!(
+                "a `{}` cannot be copied whole: it is unsized or passes the limit of {} elements",
+                self.cx.type_name(at.ty),
+                limits::ELEMENTS
+            ));
+            return true;
+        }
+        let is_leaf =
+            types.machine(at.ty).is_numeric() || matches!(types.get(at.ty), Type::Spirv(_));
+        is_leaf && at.row.is_none() && !self.is_array_of_vectors(stored)
+    }
+
+    fn for_each_part(&mut self, at: &Location, f: &mut dyn FnMut(&mut Self, u32, Location)) {
+        let depth = self.chain.len();
+        for index in 0..self.cx.types.part_count(self.cx.types.machine(at.ty)) {
+            if self.next_id > super::header::ID_LIMIT {
+                return;
+            }
+            let id = self.uint(index);
+            let part = self.step(*at, id, index);
+            f(self, index, part);
+            self.chain.truncate(depth);
+        }
+    }
+
+    /// The operands that follow the pointer and value of a load or store.
+    fn memory_operands(&self, at: &Location) -> Vec<u32> {
+        if at.class != StorageClass::PhysicalStorageBuffer {
+            return Vec::new();
+        }
+        let natural = self.cx.types.layout(at.ty, Rule::Scalar, false).align;
+        vec![MemoryAccess::ALIGNED.bits(), at.alignment.max(natural)]
+    }
+
+    fn holds_bool(&self, at: &Location) -> bool {
+        at.layout.is_some() && at.ty.is_numeric() && at.ty.element().is_bool()
+    }
+
+    pub(super) fn load(&mut self, at: &Location) -> Id {
+        let machine = self.cx.types.machine(at.ty);
+        if !self.moves_whole(at) {
+            let mut parts = Vec::new();
+            self.for_each_part(at, &mut |e, _, part| parts.push(e.load(&part)));
+            if parts.is_empty() {
+                return self.zero(machine);
+            }
+            let ty = self.ty(machine);
+            return self.instruction(Spv::CompositeConstruct, ty, &parts);
+        }
+        let ((pointer, ty), id, extra) =
+            (self.chain_to(at), self.fresh(), self.memory_operands(at));
+        self.function.code.put_parts(Spv::Load as u32, &[ty, id, pointer], &extra);
+        if !self.holds_bool(at) {
+            return id;
+        }
+        let (ty, zero) = (self.ty(machine), self.zero(without_bool(machine)));
+        self.instruction(Spv::INotEqual, ty, &[id, zero])
+    }
+
+    pub(super) fn store(&mut self, at: &Location, mut value: Id) {
+        let machine = self.cx.types.machine(at.ty);
+        if !self.moves_whole(at) {
+            return self.for_each_part(at, &mut |e, index, part| {
+                let ty = e.ty(part.ty);
+                let piece = e.instruction(Spv::CompositeExtract, ty, &[value, index]);
+                e.store(&part, piece);
+            });
+        }
+        let (pointer, ty) = self.chain_to(at);
+        if self.holds_bool(at) {
+            let words = without_bool(machine);
+            let operands = [value, self.splat_constant(words, 1), self.zero(words)];
+            value = self.instruction(Spv::Select, ty, &operands);
+        }
+        let extra = self.memory_operands(at);
+        self.function.code.put_parts(Spv::Store as u32, &[pointer, value], &extra);
+    }
+
+    /// A pointer as an operand.
+    pub(super) fn pointer(&mut self, pointer: Value) -> Id {
+        let at = self.locate(pointer, None);
+        self.chain_to(&at).0
+    }
+}

@@ -1,0 +1,385 @@
+//! The variables that a host binds, and loading a resource where it is used.
+
+use spirv::{Capability, Decoration, Dim, ImageFormat, Op as Spv, StorageClass};
+
+use super::layout::Stored;
+use super::{Emitter, Id};
+use crate::base::options::Slot;
+use crate::interface::model::Count;
+use crate::ir::{Op, Resource, ResourceClass, Value, flag};
+use crate::types::layout::Rule;
+use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, Type, TypeId};
+
+impl<'a> Emitter<'a> {
+    pub(super) fn resource(&self, index: u32) -> (&'a Resource, Object) {
+        let resource = &self.module.resources[index as usize];
+        (
+            resource,
+            self.cx
+                .types
+                .as_object(resource.ty)
+                .unwrap_or(Object::new(ObjectKind::Sampler, TypeId::VOID)),
+        )
+    }
+
+    /// Declares what `-fspv-preserve-bindings` keeps.
+    pub(super) fn keep_resources(&mut self) {
+        for (index, resource) in (0..).zip(&self.module.resources) {
+            if resource.keep {
+                self.loc = resource.loc;
+                let interface = std::mem::take(&mut self.function.interface);
+                self.resource_variable(index);
+                if resource.counter_slot.is_some() {
+                    self.counter_variable(index);
+                }
+                self.function.interface = interface;
+            }
+        }
+    }
+
+    fn storage_buffer_class(&self) -> StorageClass {
+        if self.module.version >= 3 { StorageClass::StorageBuffer } else { StorageClass::Uniform }
+    }
+
+    pub(super) fn resource_class(&self, index: u32) -> StorageClass {
+        let (resource, object) = self.resource(index);
+        match (resource.class, object.kind) {
+            (ResourceClass::PushConstant, _) => StorageClass::PushConstant,
+            (ResourceClass::ShaderRecord, _) => StorageClass::ShaderRecordBufferKHR,
+            (_, ObjectKind::Buffer(BufferKind::Constant, _)) => StorageClass::Uniform,
+            (_, ObjectKind::Buffer(..)) => self.storage_buffer_class(),
+            _ => StorageClass::UniformConstant,
+        }
+    }
+
+    fn is_storage_buffer(&self, index: u32) -> bool {
+        matches!(self.resource(index).1.kind, ObjectKind::Buffer(kind, _) if kind != BufferKind::Constant)
+    }
+
+    fn is_read_only_buffer(&self, index: u32) -> bool {
+        use BufferKind::{ByteAddress, Structured, Texture};
+        matches!(self.resource(index).1.kind, ObjectKind::Buffer(Texture | Structured | ByteAddress, access) if !access.writable())
+    }
+
+    /// What a buffer holds, and whether its block wraps that as its only member.
+    pub(super) fn buffer_contents(&self, index: u32) -> (Stored, bool) {
+        let (resource, object) = self.resource(index);
+        let stored = match resource.physical {
+            Some(ty) => Stored { ty, rule: Rule::Scalar, row_major: false },
+            None => Stored {
+                ty: resource.contents,
+                rule: resource.rule(&self.cx.types, self.cx.options),
+                row_major: object.row_major,
+            },
+        };
+        (stored, !matches!(self.cx.types.get(stored.ty), Type::Struct(_)))
+    }
+
+    /// The type of one descriptor.
+    fn descriptor_type(&mut self, index: u32) -> Id {
+        self.once([Spv::TypePointer as u32, u32::MAX, index, 1], &mut |e| match e
+            .resource(index)
+            .1
+            .kind
+        {
+            ObjectKind::Buffer(..) => e.block_type(index),
+            ObjectKind::Image(_) if e.resource(index).0.combined => e.sampled_image_type(index),
+            ObjectKind::Image(_) => e.bare_image_type(index),
+            ObjectKind::AccelerationStructure => {
+                let provides = [Capability::RayTracingKHR, Capability::RayTracingNV]
+                    .map(|capability| capability as u32);
+                if !provides.iter().any(|number| e.capabilities.contains(number)) {
+                    e.capability(Capability::RayQueryKHR);
+                }
+                e.simple_type(Spv::TypeAccelerationStructureKHR, &[])
+            }
+            _ => e.simple_type(Spv::TypeSampler, &[]),
+        })
+    }
+
+    fn block_type(&mut self, index: u32) -> Id {
+        let ((stored, wrapped), class) = (self.buffer_contents(index), self.resource_class(index));
+        let id = if wrapped {
+            self.wrapper("@data", stored)
+        } else {
+            self.stored_struct(stored.ty, stored.rule)
+        };
+        self.name(id, &format!("type.{}", self.cx.names.text(self.resource(index).0.name)));
+        let is_storage = self.is_storage_buffer(index);
+        self.decorate_block(id, is_storage);
+        if self.is_read_only_buffer(index) {
+            for member in 0..if wrapped { 1 } else { self.cx.types.part_count(stored.ty) } {
+                self.decorate_member(id, member, Decoration::NonWritable, &[]);
+            }
+        }
+        if self.has_16_bits(stored.ty) {
+            self.capability(match class {
+                StorageClass::PushConstant => Capability::StoragePushConstant16,
+                StorageClass::Uniform if !is_storage => {
+                    Capability::UniformAndStorageBuffer16BitAccess
+                }
+                _ => Capability::StorageBuffer16BitAccess,
+            });
+        }
+        id
+    }
+
+    fn decorate_block(&mut self, id: Id, is_storage: bool) {
+        let old_style = is_storage && self.storage_buffer_class() == StorageClass::Uniform;
+        self.decorate(id, if old_style { Decoration::BufferBlock } else { Decoration::Block }, &[]);
+    }
+
+    fn bare_image_type(&mut self, index: u32) -> Id {
+        let (resource, Object { kind: ObjectKind::Image(shape), element, .. }) =
+            self.resource(index)
+        else {
+            self.error("this must be a texture".to_owned());
+            return 0;
+        };
+        let scalar = self.cx.types.texel_scalar(element);
+        self.image_capabilities(resource, shape, scalar.bits());
+        let dimension = match shape.dimension {
+            Dimension::D1 => Dim::Dim1D,
+            Dimension::D2 => Dim::Dim2D,
+            Dimension::D3 => Dim::Dim3D,
+            Dimension::Cube => Dim::DimCube,
+            Dimension::Buffer => Dim::DimBuffer,
+            Dimension::Subpass => Dim::DimSubpassData,
+        };
+        let sampled =
+            if shape.access.writable() || shape.dimension == Dimension::Subpass { 2 } else { 1 };
+        let (texel, depth) = (self.ty(TypeId::scalar(scalar)), resource.usage.compared as u32);
+        if self.for_wgpu && shape.arrayed {
+            // naga looks these up when it splits the layer from a coordinate, and panics without them.
+            for scalar in
+                [crate::types::Scalar::I32, crate::types::Scalar::U32, crate::types::Scalar::F32]
+            {
+                self.ty(TypeId::lanes(scalar, shape.axes()));
+            }
+        }
+        self.image_type([
+            texel,
+            dimension as u32,
+            depth,
+            shape.arrayed as u32,
+            shape.multisampled as u32,
+            sampled,
+            resource.format as u32,
+        ])
+    }
+
+    fn sampled_image_type(&mut self, index: u32) -> Id {
+        let image = self.bare_image_type(index);
+        self.simple_type(Spv::TypeSampledImage, &[image])
+    }
+
+    fn image_capabilities(&mut self, resource: &Resource, shape: ImageShape, bits: u32) {
+        use ImageFormat::*;
+        let storage = shape.access.writable();
+        let basic_format = matches!(
+            resource.format,
+            Unknown
+                | Rgba32f
+                | Rgba16f
+                | R32f
+                | Rgba8
+                | Rgba8Snorm
+                | Rgba32i
+                | Rgba16i
+                | Rgba8i
+                | R32i
+                | Rgba32ui
+                | Rgba16ui
+                | Rgba8ui
+                | R32ui
+                | R64i
+                | R64ui
+        );
+        let formatless = storage && resource.format == Unknown;
+        let wanted = [
+            (
+                shape.dimension == Dimension::D1,
+                if storage { Capability::Image1D } else { Capability::Sampled1D },
+            ),
+            (
+                shape.dimension == Dimension::Buffer,
+                if storage { Capability::ImageBuffer } else { Capability::SampledBuffer },
+            ),
+            (shape.dimension == Dimension::Cube && shape.arrayed, Capability::SampledCubeArray),
+            (shape.dimension == Dimension::Subpass, Capability::InputAttachment),
+            (storage && shape.multisampled, Capability::StorageImageMultisample),
+            (storage && shape.multisampled && shape.arrayed, Capability::ImageMSArray),
+            (!basic_format, Capability::StorageImageExtendedFormats),
+            (bits == 64 || matches!(resource.format, R64i | R64ui), Capability::Int64ImageEXT),
+            (formatless && resource.usage.read, Capability::StorageImageReadWithoutFormat),
+            (formatless && resource.usage.written, Capability::StorageImageWriteWithoutFormat),
+        ];
+        for (_, capability) in wanted.into_iter().filter(|&(needed, _)| needed) {
+            self.capability(capability);
+        }
+    }
+
+    fn bound_variable(
+        &mut self,
+        resource: &Resource,
+        class: StorageClass,
+        descriptor: Id,
+        slot: Slot,
+    ) -> Id {
+        let ty = match resource.count {
+            Count::One => descriptor,
+            Count::Array(count) => self.array_type(descriptor, count, 0),
+            Count::Unbounded => {
+                self.capability(Capability::RuntimeDescriptorArray);
+                self.array_type(descriptor, 0, 0)
+            }
+        };
+        let id = self.new_global(class, ty, None);
+        if resource.class == ResourceClass::Descriptor {
+            self.decorate(id, Decoration::DescriptorSet, &[slot.set]);
+            self.decorate(id, Decoration::Binding, &[slot.binding]);
+        }
+        id
+    }
+
+    pub(super) fn resource_variable(&mut self, index: u32) -> Id {
+        let class = self.resource_class(index);
+        let id = self.once([Spv::Variable as u32, Op::Resource as u32, index, 0], &mut |e| {
+            let ((resource, object), descriptor) = (e.resource(index), e.descriptor_type(index));
+            let id = e.bound_variable(resource, class, descriptor, resource.slot);
+            e.name(id, e.cx.names.text(resource.name));
+            resource.decorations.iter().for_each(|decoration| e.apply(id, decoration));
+            let is_storage_image =
+                matches!(object.kind, ObjectKind::Image(shape) if shape.access.writable());
+            if is_storage_image && !resource.is_readable(e.cx.options) {
+                e.decorate(id, Decoration::NonReadable, &[]);
+            }
+            // wgpu does not look at the members.
+            if (is_storage_image && !resource.is_writable(e.cx.options))
+                || (e.for_wgpu && e.is_read_only_buffer(index))
+            {
+                e.decorate(id, Decoration::NonWritable, &[]);
+            }
+            id
+        });
+        self.function.interface.insert(id, class);
+        id
+    }
+
+    pub(super) fn counter_variable(&mut self, index: u32) -> (Id, StorageClass) {
+        let (resource, class) = (self.resource(index).0, self.storage_buffer_class());
+        let id = self.once([Spv::Variable as u32, Op::Counter as u32, index, 0], &mut |e| {
+            let block = e.once([Spv::TypeStruct as u32, 0, 0, u32::MAX - 1], &mut |e| {
+                let block = e.wrapper(
+                    "@count",
+                    Stored { ty: TypeId::UINT, rule: Rule::Scalar, row_major: false },
+                );
+                e.name(block, "type.@count");
+                e.decorate_block(block, true);
+                block
+            });
+            let name = e.cx.names.text(resource.name);
+            if resource.counter_slot.is_none() {
+                e.error(format!("`{name}` has no counter"));
+            }
+            let id = e.bound_variable(
+                resource,
+                class,
+                block,
+                resource.counter_slot.unwrap_or(resource.slot),
+            );
+            e.name(id, &format!("{name}@count"));
+            id
+        });
+        self.function.interface.insert(id, class);
+        (id, class)
+    }
+
+    /// The declaration of a resource value, and the index into it if it is an array.
+    pub(super) fn split_handle(&mut self, handle: Value) -> (u32, Option<Id>) {
+        let handle = self.module.unwrapped(handle);
+        let index = self.module.resource_of(handle).unwrap_or(0);
+        if self.module.has(handle, flag::NON_UNIFORM) {
+            self.non_uniform_capabilities(index);
+        }
+        (
+            index,
+            (self.module.op(handle) == Op::Element).then(|| self.id(self.module.arg(handle, 1))),
+        )
+    }
+
+    fn non_uniform_capabilities(&mut self, index: u32) {
+        use Capability::*;
+        self.capability(ShaderNonUniform);
+        let indexing = match self.resource(index).1.kind {
+            ObjectKind::Buffer(BufferKind::Constant, _) => UniformBufferArrayNonUniformIndexing,
+            ObjectKind::Buffer(..) => StorageBufferArrayNonUniformIndexing,
+            ObjectKind::Image(shape) => match (shape.dimension, shape.access.writable()) {
+                (Dimension::Subpass, _) => InputAttachmentArrayNonUniformIndexing,
+                (Dimension::Buffer, false) => UniformTexelBufferArrayNonUniformIndexing,
+                (Dimension::Buffer, true) => StorageTexelBufferArrayNonUniformIndexing,
+                (_, false) => SampledImageArrayNonUniformIndexing,
+                (_, true) => StorageImageArrayNonUniformIndexing,
+            },
+            ObjectKind::AccelerationStructure => return,
+            _ => SampledImageArrayNonUniformIndexing,
+        };
+        self.capability(indexing);
+    }
+
+    /// An instruction that is marked non-uniform if `source` is.
+    pub(super) fn derived(&mut self, source: Value, op: Spv, ty: Id, operands: &[Id]) -> Id {
+        let id = self.instruction(op, ty, operands);
+        if self.module.has(source, flag::NON_UNIFORM) {
+            self.decorate(id, Decoration::NonUniform, &[]);
+        }
+        id
+    }
+
+    /// A pointer to one descriptor, and its type.
+    pub(super) fn descriptor_pointer(&mut self, handle: Value) -> (Id, Id) {
+        let (index, element) = self.split_handle(handle);
+        let (variable, ty) = (self.resource_variable(index), self.descriptor_type(index));
+        let Some(element) = element else { return (variable, ty) };
+        let pointer = self.pointer_type(self.resource_class(index), ty);
+        (self.derived(handle, Spv::AccessChain, pointer, &[variable, element]), ty)
+    }
+
+    fn load_descriptor(&mut self, handle: Value) -> Id {
+        self.visible_copy(handle, 0, &mut |e| {
+            let (pointer, ty) = e.descriptor_pointer(handle);
+            e.derived(handle, Spv::Load, ty, &[pointer])
+        })
+    }
+
+    /// A `Resource` or an `Element` as an operand.
+    pub(super) fn handle(&mut self, handle: Value) -> Id {
+        let index = self.module.resource_of(handle).unwrap_or(0);
+        if matches!(self.resource(index).1.kind, ObjectKind::Buffer(..)) {
+            return self.descriptor_pointer(handle).0;
+        }
+        let loaded = self.load_descriptor(handle);
+        if !self.resource(index).0.combined {
+            return loaded;
+        }
+        let image = self.bare_image_type(index);
+        self.derived(handle, Spv::Image, image, &[loaded])
+    }
+
+    /// SPIR-V wants this in the block that uses it.
+    pub(super) fn sampled_image(&mut self, value: Value) -> Id {
+        let (image, index) =
+            (self.module.arg(value, 0), self.module.resource_of(value).unwrap_or(0));
+        self.copy_in_block(value, 1, &mut |e| match *e.module.args(value) {
+            [_, sampler] if !e.resource(index).0.combined => {
+                let (ty, operands) =
+                    (e.sampled_image_type(index), [e.handle(image), e.id(sampler)]);
+                e.derived(value, Spv::SampledImage, ty, &operands)
+            }
+            _ => {
+                let (pointer, ty) = e.descriptor_pointer(image);
+                e.derived(image, Spv::Load, ty, &[pointer])
+            }
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! A run of SPIR-V instructions.
+
+use spirv::Op as Spv;
+
+use crate::ir::Pool;
+
+/// The word count of an instruction has sixteen bits.
+pub const LONGEST_INSTRUCTION: usize = 0xFFFF;
+
+#[derive(Default)]
+pub struct Section {
+    pub words: Pool<u32>,
+    /// Whether an instruction was too long to encode.
+    pub overflowed: bool,
+}
+
+impl Section {
+    #[inline(always)]
+    pub fn put(&mut self, op: Spv, operands: &[u32]) {
+        self.put_parts(op as u32, &[], operands);
+    }
+
+    #[inline(always)]
+    pub fn put_result(&mut self, opcode: u32, ty: u32, id: u32, operands: &[u32]) {
+        self.put_parts(opcode, &[ty, id], operands);
+    }
+
+    pub fn put_parts(&mut self, opcode: u32, head: &[u32], tail: &[u32]) {
+        let count = 1 + head.len() + tail.len();
+        self.overflowed |= count > LONGEST_INSTRUCTION;
+        self.words.push((count as u32) << 16 | opcode);
+        let mut at = 0;
+        while at < head.len() {
+            self.words.push(head[at]);
+            at += 1;
+        }
+        at = 0;
+        while at < tail.len() {
+            self.words.push(tail[at]);
+            at += 1;
+        }
+    }
+
+    /// An instruction whose last operand is a string.
+    pub fn put_text(&mut self, op: Spv, head: &[u32], text: &str) {
+        self.put_parts(op as u32, head, &text_words(text));
+    }
+
+    pub fn append(&mut self, other: &Section) {
+        self.overflowed |= other.overflowed;
+        let all = [self.words.as_slice(), other.words.as_slice()].concat();
+        self.words = Pool { len: all.len(), items: all.into_boxed_slice() };
+    }
+}
+
+/// A string as SPIR-V stores it. It ends at its first NUL.
+pub fn text_words(text: &str) -> Vec<u32> {
+    let bytes = text.as_bytes();
+    let mut words = vec![0; bytes.len() / 4 + 1];
+    let (packed, mut at) = (&mut words[..], 0);
+    while at < bytes.len() && bytes[at] != 0 {
+        packed[at / 4] |= (bytes[at] as u32) << (at % 4 * 8);
+        at += 1;
+    }
+    words.truncate(at / 4 + 1);
+    words
+}

@@ -1,0 +1,231 @@
+//! Finds the instructions that have an effect or feed one, and drops the rest.
+//!
+//! A live instruction makes its operands and its region live. A live construct makes its exits live.
+
+use crate::base::hash::FastMap;
+use crate::base::limits;
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::ir::{FunctionId, Module, Need, Op, Pool, Value, flag};
+
+/// Something live that cannot be emitted.
+pub(super) struct Fault {
+    pub loc: Loc,
+    pub message: String,
+    pub notes: Vec<(Loc, String)>,
+    /// Whether unrolling might remove it.
+    pub may_fold_away: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Live {
+    /// The live fixed values, each with the place of one use.
+    pub fixed: Vec<(Value, Loc)>,
+    /// The live instructions that tell how a resource or input is used, or that declare a need.
+    pub uses: Vec<Value>,
+    pub precise: Vec<Value>,
+    pub faults: Vec<Fault>,
+}
+
+struct Marker<'a> {
+    cx: &'a Context<'a>,
+    module: &'a mut Module,
+    work: Pool<Value>,
+    /// The stores to each local in memory, which matter only if it is read.
+    stores: FastMap<Value, Vec<Value>>,
+    live: Live,
+}
+
+pub(super) fn mark(cx: &Context, module: &mut Module, function: FunctionId) -> Live {
+    let mut body = std::mem::take(&mut module.functions[function.0 as usize].body);
+    let mut marker = Marker {
+        cx,
+        module,
+        work: Pool::default(),
+        stores: FastMap::default(),
+        live: Live::default(),
+    };
+    let mut at = 0;
+    while at < body.len {
+        let value = body.items[at];
+        let inst = marker.module.inst(value);
+        if inst.flags & flag::EFFECT != 0 {
+            marker.reach(value, inst.loc);
+        } else if let Op::Store = inst.op {
+            let variable = marker.module.root(marker.module.arg(value, 0));
+            marker.stores.entry(variable).or_default().push(value);
+        }
+        at += 1;
+    }
+    while marker.work.len > 0 {
+        marker.work.len -= 1;
+        marker.visit(marker.work.items[marker.work.len]);
+    }
+    marker.compact(&mut body);
+    let mut live = marker.live;
+    // Fixed values are shared with other entry points, which must find them anew.
+    for &(value, _) in &live.fixed {
+        module.inst_mut(value).flags &= !flag::LIVE;
+    }
+    module.functions[function.0 as usize].body = body;
+    live.faults.sort_by_key(|fault| fault.loc.0);
+    live.faults.dedup_by(|a, b| a.loc == b.loc && a.message == b.message);
+    live
+}
+
+impl Marker<'_> {
+    #[inline(always)]
+    fn reach(&mut self, value: Value, from: Loc) {
+        let inst = self.module.inst_mut(value);
+        if inst.flags & flag::LIVE == 0 {
+            inst.flags |= flag::LIVE;
+            if inst.flags & flag::FIXED != 0 {
+                self.reach_fixed(value, from);
+            } else {
+                self.work.push(value);
+            }
+        }
+    }
+
+    fn reach_fixed(&mut self, value: Value, from: Loc) {
+        self.live.fixed.push((value, from));
+        let inst = *self.module.inst(value);
+        if matches!(inst.op, Op::Undefined | Op::Zero) && self.cx.types.has_handle(inst.ty) {
+            self.fault(from, "this resource is used before it is assigned".to_owned(), true);
+        }
+        if inst.flags & flag::CONSTANT == 0 {
+            for index in 0..inst.len {
+                self.reach(self.module.arg(value, index), from);
+            }
+        }
+    }
+
+    fn visit(&mut self, value: Value) {
+        let inst = *self.module.inst(value);
+        let (mut at, mut end) = (inst.start, inst.start + inst.len);
+        match inst.op {
+            // A combined image needs no sampler beside it.
+            Op::SampledImage if self.is_combined(self.module.arg(value, 0)) => end = at + 1,
+            Op::Spirv | Op::Counter | Op::Interpolate | Op::Texel => self.live.uses.push(value),
+            Op::Need | Op::RequireConstant => self.need(value),
+            Op::Precise => self.live.precise.push(value),
+            Op::Conflict => return self.conflict(value),
+            Op::Phi => self.reach(Value(inst.imm), inst.loc),
+            Op::Spill => self.spill(self.module.arg(value, 0)),
+            Op::Variable => {
+                for store in self.stores.remove(&value).unwrap_or_default() {
+                    self.reach(store, inst.loc);
+                }
+            }
+            Op::Block | Op::Switch | Op::Loop => {
+                for index in 0..self.module.region(value).exits.len() {
+                    self.reach(self.module.region(value).exits[index], inst.loc);
+                }
+            }
+            _ => {}
+        }
+        while at < end {
+            let operand = self.module.operands.items[at as usize];
+            if let Op::Conflict = self.module.op(operand) {
+                self.module.inst_mut(operand).loc = inst.loc;
+            }
+            self.reach(operand, inst.loc);
+            at += 1;
+        }
+        // A pointer is built where it is used, wherever it was made.
+        if !inst.op.is_pointer() && !inst.scope.is_none() {
+            self.reach(inst.scope, inst.loc);
+        }
+    }
+
+    fn is_combined(&self, image: Value) -> bool {
+        self.module
+            .resource_of(image)
+            .is_some_and(|index| self.module.resources[index as usize].combined)
+    }
+
+    fn spill(&mut self, value: Value) {
+        let value = self.module.unwrapped(value);
+        self.module.inst_mut(value).flags |= flag::SPILLED;
+    }
+
+    fn need(&mut self, value: Value) {
+        let inst = *self.module.inst(value);
+        match &self.module.needs[inst.imm as usize] {
+            Need::Error(message) => {
+                let may_fold_away = inst.op == Op::RequireConstant
+                    || !matches!(self.module.op(inst.scope), Op::Function);
+                self.fault(inst.loc, message.clone(), may_fold_away);
+            }
+            _ => self.live.uses.push(value),
+        }
+    }
+
+    fn conflict(&mut self, value: Value) {
+        let mut both = [self.module.arg(value, 0), self.module.arg(value, 1)];
+        while let Some(&inner) = both.iter().find(|&&side| self.module.op(side) == Op::Conflict) {
+            both = [self.module.arg(inner, 0), self.module.arg(inner, 1)];
+        }
+        let declarations = both.map(|side| {
+            self.module.resource_of(side).map(|index| &self.module.resources[index as usize])
+        });
+        let mut fault = Fault {
+            loc: self.module.inst(value).loc,
+            message: "which object this is must be known at compile time".to_owned(),
+            notes: Vec::new(),
+            may_fold_away: true,
+        };
+        if let [Some(first), Some(second)] = declarations {
+            let [one, other] = [first, second].map(|resource| self.cx.names.text(resource.name));
+            fault.message = format!(
+                "this resource is either `{one}` or `{other}`, and Vulkan cannot choose between two declarations at run time; branch around the use, or put both in one array"
+            );
+            fault.notes = vec![
+                (first.loc, format!("`{one}` is declared here")),
+                (second.loc, format!("`{other}` is declared here")),
+            ];
+        }
+        self.live.faults.push(fault);
+    }
+
+    fn fault(&mut self, loc: Loc, message: String, may_fold_away: bool) {
+        self.live.faults.push(Fault { loc, message, notes: Vec::new(), may_fold_away });
+    }
+
+    /// Keeps what `emit` writes in place.
+    fn compact(&mut self, body: &mut Pool<Value>) {
+        let (mut at, mut kept, mut depth) = (0, 0, 0);
+        while at < body.len {
+            let value = body.items[at];
+            at += 1;
+            let inst = self.module.inst(value);
+            let owner =
+                if let Op::Else | Op::Case | Op::End = inst.op { inst.scope } else { value };
+            let owner_inst = self.module.inst(owner);
+            if owner_inst.flags & flag::LIVE == 0
+                || (matches!(owner_inst.op, Op::Block) && self.module.region(owner).is_trivial)
+            {
+                continue;
+            }
+            match inst.op {
+                Op::NonUniform | Op::Precise | Op::Need | Op::Element | Op::SampledImage => {
+                    continue;
+                }
+                Op::If | Op::Block | Op::Switch | Op::Loop => {
+                    depth += 1;
+                    if depth == limits::CONTROL_DEPTH {
+                        let message = format!(
+                            "branches and loops nest deeper than SPIR-V's limit of {depth}"
+                        );
+                        self.fault(inst.loc, message, false);
+                    }
+                }
+                Op::End => depth -= 1,
+                _ => {}
+            }
+            body.items[kept] = value;
+            kept += 1;
+        }
+        body.len = kept;
+    }
+}

@@ -1,0 +1,115 @@
+//! Records what an entry point's live code uses and needs.
+
+use spirv::Op as Spv;
+
+use super::live::Live;
+use crate::base::source::Loc;
+use crate::context::Context;
+use crate::ir::{Module, Need, Op, Usage, Value, capability};
+
+pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: &Live) {
+    let mut needs: Vec<(Need, Loc)> = Vec::new();
+    let point = &mut module.entries[entry];
+    needs.extend(point.needs.drain(..).map(|need| (need, point.loc)));
+    for &(value, _) in &live.fixed {
+        let inst = *module.inst(value);
+        match inst.op {
+            Op::Global => module.entries[entry].globals.push(inst.imm),
+            Op::SpecConstant => module.spec_constants[inst.imm as usize].live = true,
+            Op::Resource => {
+                module.resources[inst.imm as usize].usage.live = true;
+                module.entries[entry].resources.push(inst.imm);
+            }
+            _ => {}
+        }
+    }
+    for &value in &live.uses {
+        match module.op(value) {
+            Op::Need => needs.push((
+                module.needs[module.inst(value).imm as usize].clone(),
+                module.inst(value).loc,
+            )),
+            Op::Interpolate if module.inst(value).imm == 0 => {
+                let global = module.inst(module.root(module.arg(value, 0))).imm;
+                module.globals[global as usize].per_vertex = true;
+                needs.push((
+                    Need::Capability(spirv::Capability::FragmentBarycentricKHR),
+                    module.inst(value).loc,
+                ));
+            }
+            _ => record_use(module, value),
+        }
+    }
+    let point = &mut module.entries[entry];
+    for list in [&mut point.globals, &mut point.resources] {
+        list.sort_unstable();
+        list.dedup();
+    }
+    for &index in &point.globals {
+        let global = &module.globals[index as usize];
+        needs.extend(global.needs.iter().map(|need| (need.clone(), global.loc)));
+    }
+    for (need, loc) in needs {
+        declare(cx, module, entry, need, loc);
+    }
+}
+
+fn record_use(module: &mut Module, value: Value) {
+    let inst = *module.inst(value);
+    let Some(index) = module.args(value).first().and_then(|&handle| module.resource_of(handle))
+    else {
+        return;
+    };
+    let is_sampled = module.op(module.arg(value, 0)) == Op::SampledImage;
+    let Usage { counter, read, written, sampled, compared, .. } =
+        &mut module.resources[index as usize].usage;
+    *sampled |= is_sampled;
+    match (inst.op, Spv::from_u32(inst.imm)) {
+        (Op::Counter, _) => *counter = true,
+        (Op::Texel, _) => (*read, *written) = (true, true),
+        (_, Some(Spv::ImageRead | Spv::ImageSparseRead)) => *read = true,
+        (_, Some(Spv::ImageWrite)) => *written = true,
+        (
+            _,
+            Some(
+                Spv::ImageSampleDrefImplicitLod
+                | Spv::ImageSampleDrefExplicitLod
+                | Spv::ImageDrefGather
+                | Spv::ImageSparseSampleDrefImplicitLod
+                | Spv::ImageSparseSampleDrefExplicitLod
+                | Spv::ImageSparseDrefGather,
+            ),
+        ) => *compared = true,
+        _ => {}
+    }
+}
+
+fn declare(cx: &mut Context, module: &mut Module, entry: usize, need: Need, loc: Loc) {
+    if module.entries[entry].needs.contains(&need) {
+        return;
+    }
+    let version = match &need {
+        Need::Error(message) => {
+            cx.reporter.error(loc, message.clone());
+            return;
+        }
+        Need::Capability(wanted) => capability::least_version(*wanted),
+        Need::Version(version) => *version,
+        Need::ModeId(..) => 2,
+        _ => 0,
+    };
+    if version > module.version && cx.options.target.is_some() {
+        let environment = ["vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2", "vulkan1.3"]
+            [version.clamp(3, 6) as usize - 3];
+        cx.reporter
+            .error(
+                loc,
+                format!(
+                    "this needs SPIR-V 1.{version}, which is newer than the target environment"
+                ),
+            )
+            .help(format!("ask for `{environment}` or later, or leave the choice to the compiler"));
+    }
+    module.version = module.version.max(version);
+    module.entries[entry].needs.push(need);
+}

@@ -1,0 +1,64 @@
+//! `If`, `Switch` and `Block`. Each takes the place of its marker, and returns that of its `End`.
+
+use super::Specializer;
+use crate::ir::{Inst, Op, Value};
+
+impl Specializer<'_, '_> {
+    pub(super) fn branch(&mut self, body: &[Value], at: usize, inst: &Inst) -> usize {
+        let condition = self.operand(inst, 0);
+        if let Some(known) = self.b.module.constant(condition) {
+            let middle = self.arm(known != 0, body, at);
+            let has_else = matches!(self.b.module.op(body[middle]), Op::Else);
+            return if has_else { self.arm(known == 0, body, middle) } else { middle };
+        }
+        self.open(Op::If, inst.flags, &[condition], Value::NONE);
+        let mut at = self.region(body, at + 1);
+        self.end_arm();
+        self.b.begin_else();
+        if let Op::Else = self.b.module.op(body[at]) {
+            at = self.region(body, at + 1);
+        }
+        self.end_arm();
+        self.close();
+        at
+    }
+
+    /// Copies or skips the arm that starts at `at`, with no construct around it.
+    fn arm(&mut self, taken: bool, body: &[Value], at: usize) -> usize {
+        if taken { self.region(body, at + 1) } else { self.skip(body, at + 1) }
+    }
+
+    pub(super) fn block(&mut self, body: &[Value], at: usize) -> usize {
+        self.open(Op::Block, 0, &[], body[at]);
+        let end = self.region(body, at + 1);
+        self.end_arm();
+        self.close();
+        end
+    }
+
+    pub(super) fn switch(&mut self, body: &[Value], start: usize, inst: &Inst) -> usize {
+        let selector = self.operand(inst, 0);
+        let mut at = self.skip(body, start + 1);
+        if self.b.module.constant(selector).is_some() {
+            self.open(Op::Block, 0, &[], body[start]);
+            let mut found = false;
+            while let Op::Case = self.b.module.op(body[at]) {
+                let constants = self.b.module.args(body[at]);
+                let taken = !found && (constants.is_empty() || constants.contains(&selector));
+                found |= taken;
+                at = self.arm(taken, body, at);
+            }
+            self.end_arm();
+        } else {
+            self.open(Op::Switch, inst.flags, &[selector], body[start]);
+            while let Op::Case = self.b.module.op(body[at]) {
+                let constants = self.b.module.args(body[at]).to_vec();
+                self.b.begin_case(&constants);
+                at = self.region(body, at + 1);
+                self.end_arm();
+            }
+        }
+        self.close();
+        at
+    }
+}

@@ -1,0 +1,338 @@
+//! The constructs that are open in the result, the edges that reach their ends, and the phis there.
+//!
+//! SPIR-V can leave only the innermost loop or switch. An exit that goes further leaves that one,
+//! and is taken up again behind it, under a flag.
+
+use super::Specializer;
+use crate::ir::{Op, Pool, Value, flag};
+use crate::types::Type;
+
+#[derive(Default)]
+pub(super) struct Constructs {
+    open: Vec<Construct>,
+    /// Instructions that belong on an edge, with the place in the body that they go before.
+    edge_code: Vec<(usize, Value)>,
+    /// The resources that were merged with an unset one.
+    pub half_set: Vec<Value>,
+}
+
+struct Construct {
+    marker: Value,
+    /// The source's marker, which exits name; `NONE` for an `If`.
+    source: Value,
+    slot_count: usize,
+    trail_start: usize,
+    edges: Vec<Edge>,
+    /// The slots written on each edge, and their values.
+    changes: Pool<(u32, Value)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Edge {
+    position: usize,
+    scope: Value,
+    changes_end: usize,
+    /// The outer construct that control is on its way out of, if any.
+    onward: Value,
+}
+
+/// How the values on the edges become one.
+#[derive(Clone, Copy)]
+enum Join<'e> {
+    Phi(Value, &'e [Edge]),
+    /// Both arms of an `If` were empty.
+    Select(Value),
+}
+
+impl Specializer<'_, '_> {
+    pub(super) fn open(&mut self, op: Op, hint: u16, args: &[Value], source: Value) -> Value {
+        let marker = self.b.open(op, hint & (flag::EXPAND | flag::KEEP), args);
+        let (slot_count, trail_start) = (self.variables.slots.len, self.variables.trail.len);
+        let construct = Construct {
+            marker,
+            source,
+            slot_count,
+            trail_start,
+            edges: Vec::new(),
+            changes: Pool::default(),
+        };
+        self.constructs.open.push(construct);
+        self.variables.outer_count = slot_count;
+        marker
+    }
+
+    /// Notes that control goes from here to the end of the open construct at `index`.
+    fn add_edge(&mut self, index: usize, onward: Value) {
+        let (construct, variables) = (&mut self.constructs.open[index], &self.variables);
+        let mut at = construct.trail_start;
+        self.visited += (variables.trail.len - at) / 4;
+        while at < variables.trail.len {
+            let slot = variables.trail.items[at].0;
+            if (slot as usize) < construct.slot_count {
+                construct.changes.push((slot, variables.slots.items[slot as usize].value));
+            }
+            at += 1;
+        }
+        let (position, scope) = (self.b.body.insts.len, self.b.body.scope);
+        construct.edges.push(Edge { position, scope, changes_end: construct.changes.len, onward });
+    }
+
+    /// Ends one arm of the innermost construct, and puts the variables back as they were before it.
+    pub(super) fn end_arm(&mut self) {
+        let index = self.constructs.open.len() - 1;
+        if self.reachable {
+            self.add_edge(index, Value::NONE);
+        }
+        let (construct, variables) = (&self.constructs.open[index], &mut self.variables);
+        while variables.trail.len > construct.trail_start {
+            variables.trail.len -= 1;
+            let (slot, old) = variables.trail.items[variables.trail.len];
+            variables.slots.items[slot as usize] = old;
+        }
+        variables.slots.len = construct.slot_count;
+        self.reachable = self.abort.is_none();
+    }
+
+    pub(super) fn exit(&mut self, target: Value) -> Value {
+        let open = &self.constructs.open;
+        let Some(index) = open.iter().rposition(|construct| !construct.source.is_none()) else {
+            return Value::NONE;
+        };
+        let (marker, arrives) = (open[index].marker, open[index].source == target);
+        let runs_off_the_end = index + 1 == open.len() && self.b.module.op(marker) != Op::Loop;
+        self.add_edge(index, if arrives { Value::NONE } else { target });
+        if !runs_off_the_end {
+            let exit = self.b.exit(marker);
+            self.b.module.region_mut(marker).exits.push(exit);
+        }
+        self.reachable = false;
+        Value::NONE
+    }
+
+    /// The test of the innermost construct, a loop.
+    pub(super) fn exit_loop_unless(&mut self, condition: Value) {
+        let index = self.constructs.open.len() - 1;
+        let marker = self.constructs.open[index].marker;
+        self.add_edge(index, Value::NONE);
+        let exit = self.b.exit_unless(condition, marker);
+        self.b.module.region_mut(marker).exits.push(exit);
+    }
+
+    pub(super) fn innermost(&self) -> Op {
+        self.constructs
+            .open
+            .last()
+            .map_or(Op::Function, |construct| self.b.module.op(construct.marker))
+    }
+
+    /// Closes the innermost construct, after its last [`Self::end_arm`].
+    pub(super) fn close(&mut self) {
+        let Some(construct) = self.constructs.open.pop() else { return };
+        self.variables.outer_count =
+            self.constructs.open.last().map_or(0, |outer| outer.slot_count);
+        self.b.end();
+        self.reachable = !construct.edges.is_empty() && self.abort.is_none();
+        let marker = *self.b.module.inst(construct.marker);
+        let has_exits = !self.b.module.region(construct.marker).exits.is_empty();
+        let mut join = Join::Phi(construct.marker, &construct.edges);
+        let body = &mut self.b.body.insts;
+        match marker.op {
+            Op::Block => self.b.module.region_mut(construct.marker).is_trivial = !has_exits,
+            // Dropping it would let control run on into whatever follows.
+            Op::Loop if !has_exits => {
+                self.b.module.inst_mut(construct.marker).flags |= flag::EFFECT
+            }
+            Op::If
+                if body.items[body.len - 3] == construct.marker && construct.edges.len() == 2 =>
+            {
+                body.len -= 3;
+                join = Join::Select(self.b.module.arg(construct.marker, 0));
+            }
+            _ => {}
+        }
+        if self.reachable {
+            self.join_variables(&construct, join);
+            self.resume_exits(&construct.edges, join);
+        }
+    }
+
+    fn join_variables(&mut self, construct: &Construct, join: Join) {
+        let (changes, count) = (construct.changes.as_slice(), construct.edges.len());
+        if count == 1 || changes.is_empty() {
+            return changes.iter().for_each(|&(slot, value)| self.set_slot(slot, value));
+        }
+        // A row of `count` values for each slot that any edge changes.
+        let (mut slots, mut table) = (Vec::new(), Vec::new());
+        let mut at = 0;
+        for (edge, Edge { changes_end, .. }) in construct.edges.iter().enumerate() {
+            while at < *changes_end {
+                let (index, value) = changes[at];
+                let slot = &mut self.variables.slots.items[index as usize];
+                if slots.get(slot.column as usize) != Some(&index) {
+                    slot.column = slots.len() as u32;
+                    slots.push(index);
+                    table.resize(table.len() + count, slot.value);
+                    self.visited += count / 4;
+                    if self.visited > crate::base::limits::INSTRUCTIONS {
+                        return;
+                    }
+                }
+                table[slot.column as usize * count + edge] = value;
+                at += 1;
+            }
+        }
+        for (&slot, values) in slots.iter().zip(table.chunks(count)) {
+            let value = self.join(values, join);
+            self.set_slot(slot, value);
+        }
+    }
+
+    fn resume_exits(&mut self, edges: &[Edge], join: Join) {
+        let mut onward: Vec<(Value, Value)> = Vec::new();
+        for edge in edges {
+            if !edge.onward.is_none() && onward.iter().all(|&(target, _)| target != edge.onward) {
+                let taken: Vec<Value> =
+                    edges.iter().map(|other| self.b.bool(other.onward == edge.onward)).collect();
+                onward.push((edge.onward, self.join(&taken, join)));
+            }
+        }
+        for (target, taken) in onward {
+            self.when(taken, &mut |s| {
+                s.exit(target);
+            });
+        }
+    }
+
+    /// Runs `then` under a condition.
+    pub(super) fn when(&mut self, condition: Value, then: &mut dyn FnMut(&mut Self)) {
+        match self.b.module.constant(condition) {
+            _ if !self.reachable => {}
+            Some(0) => {}
+            Some(_) => then(self),
+            None => {
+                self.open(Op::If, 0, &[condition], Value::NONE);
+                then(self);
+                self.end_arm();
+                self.b.begin_else();
+                self.end_arm();
+                self.close();
+            }
+        }
+    }
+
+    /// One value for each edge. Structs and arrays are joined part by part.
+    fn join(&mut self, values: &[Value], join: Join) -> Value {
+        let module = &*self.b.module;
+        let (mut first, mut same, mut unset) = (Value::NONE, true, false);
+        let mut at = 0;
+        while at < values.len() {
+            match module.op(values[at]) {
+                Op::Undefined => unset = true,
+                _ if first.is_none() => first = values[at],
+                _ => same &= values[at].0 == first.0,
+            }
+            at += 1;
+        }
+        if first.is_none() {
+            return values[0];
+        }
+        let ty = module.ty(first);
+        let has_handle = self.b.cx.types.has_handle(ty);
+        // What was never set may as well be the other value, if that is visible here.
+        let visible = |marker: Value| first.0 < marker.0 || module.has(first, flag::FIXED);
+        if same
+            && (!unset
+                || (!has_handle && !matches!(join, Join::Phi(marker, _) if !visible(marker))))
+        {
+            return first;
+        }
+        if !ty.is_numeric() && self.splits(ty, values) {
+            return self.join_parts(values, join);
+        }
+        if has_handle {
+            let handle =
+                self.b.merge_handles(values, &mut |b, indices| Self::join_leaves(b, indices, join));
+            if unset {
+                self.constructs.half_set.push(handle);
+            }
+            return handle;
+        }
+        Self::join_leaves(&mut self.b, values, join)
+    }
+
+    fn splits(&self, ty: crate::types::TypeId, values: &[Value]) -> bool {
+        let is_binding = |&value: &Value| {
+            matches!(self.b.module.op(value), Op::Resource | Op::Element | Op::Conflict)
+        };
+        matches!(self.b.cx.types.get(ty), Type::Struct(_) | Type::Array(_, 1..))
+            && !values.iter().any(is_binding)
+    }
+
+    fn join_leaves(b: &mut crate::ir::Builder, values: &[Value], join: Join) -> Value {
+        match join {
+            _ if values.iter().all(|value| value.0 == values[0].0) => values[0],
+            Join::Select(condition) => b.select(condition, values[0], values[1]),
+            Join::Phi(marker, _) => {
+                let phi = b.detached(Op::Phi, 0, b.ty(values[0]), marker.0, values);
+                b.module.region_mut(marker).phis.push(phi);
+                phi
+            }
+        }
+    }
+
+    fn join_parts(&mut self, values: &[Value], join: Join) -> Value {
+        let ty = self.b.ty(values[0]);
+        let mut parts = vec![Value::NONE; self.b.cx.types.part_count(ty) as usize];
+        self.visited += parts.len() * values.len() / 4;
+        if self.visited > crate::base::limits::INSTRUCTIONS {
+            return values[0];
+        }
+        let mut column = values.to_vec();
+        for (index, part) in (0..).zip(&mut parts) {
+            let mut edge = 0;
+            while edge < values.len() {
+                column[edge] = self.extract_on_edge(values[edge], index, edge, join);
+                edge += 1;
+            }
+            *part = self.join(&column, join);
+        }
+        self.b.construct(ty, &parts)
+    }
+
+    /// `whole` may be visible only on that edge, which lies earlier in the body.
+    fn extract_on_edge(&mut self, whole: Value, index: u32, edge: usize, join: Join) -> Value {
+        let (Join::Phi(_, edges), false) = (
+            join,
+            matches!(
+                self.b.module.op(whole),
+                Op::Construct | Op::Composite | Op::Zero | Op::Undefined
+            ),
+        ) else {
+            return self.b.extract(whole, index);
+        };
+        let mut part = Value::NONE;
+        let code = self.aside(edges[edge].scope, &mut |s| part = s.b.extract(whole, index));
+        self.constructs
+            .edge_code
+            .extend(code.as_slice().iter().map(|&inst| (edges[edge].position, inst)));
+        part
+    }
+
+    /// Moves the instructions that were made for edges into the body.
+    pub(super) fn place_edge_code(&mut self) {
+        let mut code = std::mem::take(&mut self.constructs.edge_code);
+        if code.is_empty() {
+            return;
+        }
+        code.sort_by_key(|&(position, _)| position);
+        let body = self.b.body.insts.as_slice();
+        let (mut all, mut copied) = (Vec::with_capacity(body.len() + code.len()), 0);
+        for (position, inst) in code {
+            all.extend_from_slice(&body[copied..position]);
+            all.push(inst);
+            copied = position;
+        }
+        all.extend_from_slice(&body[copied..]);
+        self.b.body.insts = Pool { len: all.len(), items: all.into_boxed_slice() };
+    }
+}

@@ -1,0 +1,244 @@
+//! Variables as values. A slot holds a variable's current value, and a trail lets a branch be undone.
+//!
+//! An array that is written at a dynamic index stays in memory. Its place in the value, which may
+//! be deep in a struct, holds a pointer to that memory instead: a cell.
+
+use super::{Specializer, Strategy, Unroll};
+use crate::ir::{Builder, Op, Pool, Value, flag};
+use crate::types::{ObjectKind, Type, TypeId};
+
+/// Each write to a longer array would copy too much.
+const LONGEST_PROMOTED: u32 = 64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Slot {
+    pub value: Value,
+    /// The region that has put its old value on the trail.
+    pub saved_in: Value,
+    /// Scratch for merging.
+    pub column: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Storage {
+    Unknown,
+    /// A cell, once asked.
+    DynamicallyWritten,
+    Value,
+    Cell,
+    /// A struct with cells in it.
+    Mixed,
+}
+
+pub(super) struct Variables {
+    pub slots: Pool<Slot>,
+    /// Slots as they were before the open regions wrote them.
+    pub trail: Pool<(u32, Slot)>,
+    /// The slots from here on are local to the innermost construct, and are never saved.
+    pub outer_count: usize,
+    /// By type. Arrays are judged by type, which needs no analysis across calls.
+    storage: Vec<Storage>,
+}
+
+impl Variables {
+    pub fn new(b: &Builder, source_count: usize, strategy: Strategy) -> Self {
+        let module = &*b.module;
+        let mut storage = [Storage::Unknown].repeat(b.cx.types.count());
+        let mut at = if strategy.unroll == Unroll::Everything { source_count } else { 0 };
+        while at < source_count {
+            if let Op::Store | Op::Call = module.insts.items[at].op {
+                for &operand in module.args(Value(at as u32)) {
+                    note_dynamic_indices(b, operand, &mut storage);
+                }
+            }
+            at += 1;
+        }
+        Variables { slots: Pool::default(), trail: Pool::default(), outer_count: 0, storage }
+    }
+}
+
+fn note_dynamic_indices(b: &Builder, mut pointer: Value, storage: &mut [Storage]) {
+    let module = &*b.module;
+    if !matches!(module.op(pointer), Op::Access)
+        || !matches!(module.op(module.root(pointer)), Op::Variable | Op::Param | Op::Static)
+    {
+        return;
+    }
+    while let Op::Access = module.op(pointer) {
+        let base = module.arg(pointer, 0);
+        if !module.has(module.arg(pointer, 1), flag::CONSTANT) && !module.ty(base).is_numeric() {
+            storage[module.ty(base).0 as usize] = Storage::DynamicallyWritten;
+        }
+        pointer = base;
+    }
+}
+
+impl Specializer<'_, '_> {
+    #[inline(always)]
+    fn storage(&mut self, ty: TypeId) -> Storage {
+        if ty.is_numeric() && self.strategy.promote {
+            Storage::Value
+        } else {
+            self.aggregate_storage(ty)
+        }
+    }
+
+    fn aggregate_storage(&mut self, ty: TypeId) -> Storage {
+        let known = self.variables.storage.get(ty.0 as usize).copied().unwrap_or(Storage::Value);
+        if !matches!(known, Storage::Unknown | Storage::DynamicallyWritten) {
+            return known;
+        }
+        let has_handle = self.b.cx.types.has_handle(ty);
+        let storage = match self.b.cx.types.get(ty) {
+            _ if !has_handle && !self.strategy.promote => Storage::Cell,
+            Type::Array(element, length) if !has_handle => {
+                let inner = self.storage(self.b.machine(element));
+                let stays = known == Storage::DynamicallyWritten
+                    || length > LONGEST_PROMOTED
+                    || inner != Storage::Value;
+                if stays || self.b.cx.types.scalar_count(ty) > 1024 {
+                    Storage::Cell
+                } else {
+                    Storage::Value
+                }
+            }
+            Type::Struct(_) => {
+                let mut fields = 0..self.b.cx.types.part_count(ty);
+                let mixed = fields
+                    .any(|index| self.storage(self.b.cx.types.part(ty, index)) != Storage::Value);
+                if mixed { Storage::Mixed } else { Storage::Value }
+            }
+            _ => Storage::Value,
+        };
+        self.variables.storage[ty.0 as usize] = storage;
+        storage
+    }
+
+    /// A pointer to a new variable.
+    pub(super) fn declare(&mut self, ty: TypeId, zeroed: bool) -> Value {
+        let value = self.first_value(ty, zeroed, true);
+        let index = self.variables.slots.len as u32;
+        self.variables.slots.push(Slot { value, saved_in: Value::NONE, column: 0 });
+        self.b.detached(Op::Slot, flag::IN_SLOT, ty, index, &[])
+    }
+
+    fn first_value(&mut self, ty: TypeId, zeroed: bool, cells: bool) -> Value {
+        let storage = if cells { self.storage(ty) } else { Storage::Value };
+        if let Storage::Cell = storage {
+            return self.cell(ty, zeroed);
+        }
+        if matches!(storage, Storage::Value)
+            && !(self.b.cx.types.has_handle(ty) && self.has_query(ty))
+        {
+            return if zeroed { self.b.zero(ty) } else { self.b.undefined(ty) };
+        }
+        if self.b.cx.types.as_object(ty).is_some() {
+            let query = self.b.detached(Op::Query, 0, ty, 0, &[]);
+            self.b.module.inst_mut(query).scope = self.outermost;
+            return query;
+        }
+        let count = self.b.cx.types.part_count(ty);
+        self.visited += count as usize;
+        if self.visited > crate::base::limits::INSTRUCTIONS {
+            return self.b.undefined(ty);
+        }
+        let part = |index| {
+            self.first_value(self.b.cx.types.part(ty, index), zeroed, storage == Storage::Mixed)
+        };
+        let parts: Vec<Value> = (0..count).map(part).collect();
+        self.b.construct(ty, &parts)
+    }
+
+    fn has_query(&self, ty: TypeId) -> bool {
+        let types = &self.b.cx.types;
+        let ty = types.innermost(ty);
+        match types.as_object(ty) {
+            Some(object) => object.kind == ObjectKind::RayQuery,
+            None => {
+                types.has_handle(ty)
+                    && types.fields(ty).iter().any(|field| self.has_query(field.ty))
+            }
+        }
+    }
+
+    pub(super) fn cell(&mut self, ty: TypeId, zeroed: bool) -> Value {
+        let cell = self.b.detached(Op::Variable, 0, ty, zeroed as u32, &[]);
+        self.b.module.inst_mut(cell).scope = self.outermost;
+        cell
+    }
+
+    pub(super) fn set_slot(&mut self, index: u32, value: Value) {
+        let (variables, scope) = (&mut self.variables, self.b.body.scope);
+        let slot = &mut variables.slots.items[index as usize];
+        if (index as usize) < variables.outer_count && slot.saved_in.0 != scope.0 {
+            variables.trail.push((index, *slot));
+            slot.saved_in = scope;
+        }
+        slot.value = value;
+    }
+
+    /// What a pointer into a slot leads to: a value, or a pointer into a cell.
+    fn resolve(&mut self, pointer: Value) -> Value {
+        let inst = self.b.module.inst(pointer);
+        if let Op::Slot = inst.op {
+            return self.variables.slots.items[inst.imm as usize].value;
+        }
+        let (whole, index) =
+            (self.resolve(self.b.module.arg(pointer, 0)), self.b.module.arg(pointer, 1));
+        if self.b.module.op(whole).is_pointer() {
+            self.b.access(whole, index)
+        } else {
+            self.b.index(whole, index)
+        }
+    }
+
+    pub(super) fn read(&mut self, pointer: Value) -> Value {
+        let found = self.resolve(pointer);
+        self.without_cells(found)
+    }
+
+    fn without_cells(&mut self, found: Value) -> Value {
+        let inst = *self.b.module.inst(found);
+        if inst.op.is_pointer() {
+            return self.b.load(found);
+        }
+        if !matches!(inst.op, Op::Construct) || !matches!(self.storage(inst.ty), Storage::Mixed) {
+            return found;
+        }
+        let mut parts = self.b.parts(found);
+        for part in &mut parts {
+            *part = self.without_cells(*part);
+        }
+        self.b.construct(inst.ty, &parts)
+    }
+
+    pub(super) fn write(&mut self, pointer: Value, value: Value) {
+        let root = self.b.module.ty(self.b.module.root(pointer));
+        if let Storage::Value = self.storage(root) {
+            return self.replace(pointer, value);
+        }
+        let (found, ty) = (self.resolve(pointer), self.b.ty(pointer));
+        if self.b.module.op(found).is_pointer() {
+            // Only a read makes this live.
+            self.b.append(Op::Store, 0, TypeId::VOID, 0, &[found, value]);
+        } else if self.storage(ty) == Storage::Mixed {
+            for index in 0..self.b.cx.types.part_count(ty) {
+                let (field, part) = (self.b.field(pointer, index), self.b.extract(value, index));
+                self.write(field, part);
+            }
+        } else {
+            self.replace(pointer, value);
+        }
+    }
+
+    fn replace(&mut self, pointer: Value, value: Value) {
+        let inst = self.b.module.inst(pointer);
+        if let Op::Slot = inst.op {
+            return self.set_slot(inst.imm, value);
+        }
+        let (base, index) = (self.b.module.arg(pointer, 0), self.b.module.arg(pointer, 1));
+        let whole = self.resolve(base);
+        let whole = self.b.insert_at(whole, index, value);
+        self.replace(base, whole);
+    }
+}

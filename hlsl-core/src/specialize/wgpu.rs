@@ -1,0 +1,314 @@
+//! Buffers for wgpu, which ignores some layout decorations and refuses others.
+//!
+//! A buffer is declared with a type whose undecorated WGSL layout already has the right bytes:
+//! structs flattened and padded, matrices as vectors, misaligned vectors as scalars, and arrays
+//! that WGSL cannot describe as separate members. The shader's own type is a view of pointers
+//! into that one.
+
+use super::Specializer;
+use super::memory::is_atomic;
+use crate::base::hash::FastMap;
+use crate::ir::{Builder, Op, Resource, ResourceClass, Value, flag};
+use crate::types::layout::Rule;
+use crate::types::{BufferKind, Field, ObjectKind, Scalar, Type, TypeId};
+
+/// Of members in one flattened struct.
+const MOST_MEMBERS: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Views {
+    by_handle: FastMap<Value, Value>,
+    /// naga cannot do an atomic on a vector's lane.
+    has_atomics: bool,
+}
+
+impl Views {
+    pub fn new(b: &Builder, source_count: usize) -> Self {
+        let has_atomics =
+            b.cx.options.for_wgpu() && b.module.insts.items[..source_count].iter().any(is_atomic);
+        Views { has_atomics, ..Views::default() }
+    }
+}
+
+/// Where a value of the shader's type lies among the members of a flattened struct.
+enum Plan {
+    /// The member at this offset.
+    Member(u32),
+    /// Takes no bytes.
+    Nothing,
+    Parts(Vec<Plan>),
+    Columns(Vec<Plan>),
+    /// The member at this offset is an array of flattened structs, or of bare scalars or vectors.
+    Array(u32, Box<Plan>),
+}
+
+/// The members of one flattened struct.
+struct Members {
+    fields: Vec<Field>,
+    /// What the struct's address is known to be a multiple of.
+    align: u32,
+}
+
+struct Planner<'p, 'a, 'o> {
+    b: &'p mut Builder<'a, 'o>,
+    rule: Rule,
+    space: Space,
+    split_integers: bool,
+    too_large: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Space {
+    Uniform,
+    Storage,
+    Immediate,
+}
+
+fn common_align(a: u32, b: u32) -> u32 {
+    1 << (a | b | 32).trailing_zeros()
+}
+
+impl Planner<'_, '_, '_> {
+    /// Plans a `ty` at `offset`. The next member, or the end of the struct, is at `limit`.
+    fn place(
+        &mut self,
+        ty: TypeId,
+        row_major: bool,
+        offset: u32,
+        limit: u32,
+        members: &mut Members,
+    ) -> Plan {
+        let types = &self.b.cx.types;
+        let (machine, layout) = (types.machine(ty), types.layout(ty, self.rule, row_major));
+        self.too_large |= members.fields.len() > MOST_MEMBERS;
+        match types.get(machine) {
+            _ if layout.size == 0 || self.too_large => Plan::Nothing,
+            _ if types.is_strided_matrix(ty, self.rule, row_major) => {
+                let (count, length) =
+                    if row_major { (ty.rows(), ty.columns()) } else { (ty.columns(), ty.rows()) };
+                let vector = TypeId::lanes(machine.element(), length);
+                let vectors = (0..count)
+                    .map(|at| self.vector(vector, offset + at * layout.stride, members))
+                    .collect();
+                if row_major || length == 1 { Plan::Parts(vectors) } else { Plan::Columns(vectors) }
+            }
+            Type::Array(element, count) => {
+                self.array(element, count, row_major, offset, limit, members)
+            }
+            Type::Struct(_) => {
+                let (fields, offsets) = (types.fields(ty).to_vec(), types.offsets(ty, self.rule));
+                let mut sorted = offsets.clone();
+                sorted.sort_unstable();
+                let place = |(field, &at): (&Field, &u32)| {
+                    let next = sorted.get(sorted.partition_point(|&other| other <= at));
+                    self.place(
+                        field.ty,
+                        field.row_major,
+                        offset + at,
+                        next.map_or(limit, |next| offset + next),
+                        members,
+                    )
+                };
+                Plan::Parts(fields.iter().zip(&offsets).map(place).collect())
+            }
+            _ if machine.is_numeric() => self.vector(machine, offset, members),
+            _ => Plan::Nothing,
+        }
+    }
+
+    fn vector(&mut self, ty: TypeId, offset: u32, members: &mut Members) -> Plan {
+        let (scalar, size) = (ty.element(), ty.element().bits() / 8);
+        let aligned =
+            common_align(offset, members.align) >= size * ty.columns().next_power_of_two();
+        if ty.is_vector() && (!aligned || (self.split_integers && scalar.is_integer())) {
+            let lane = |at| self.vector(TypeId::scalar(scalar), offset + at * size, members);
+            return Plan::Parts((0..ty.columns()).map(lane).collect());
+        }
+        members.fields.push(self.field("at", ty, offset));
+        Plan::Member(offset)
+    }
+
+    fn field(&mut self, prefix: &str, ty: TypeId, offset: u32) -> Field {
+        let name = self.b.cx.names.intern(&format!("{prefix}{offset}"));
+        Field { offset: Some(offset), ..Field::new(name, ty, self.b.loc) }
+    }
+
+    fn array(
+        &mut self,
+        element: TypeId,
+        count: u32,
+        row_major: bool,
+        offset: u32,
+        limit: u32,
+        members: &mut Members,
+    ) -> Plan {
+        let array = self.b.cx.types.array(element, count);
+        let stride = self.b.cx.types.layout(array, self.rule, row_major).stride;
+        let align = common_align(common_align(offset, stride), members.align);
+        let describable = match self.space {
+            Space::Uniform => align >= 16,
+            Space::Storage => true,
+            Space::Immediate => false,
+        };
+        if count > 0
+            && (!describable || offset as u64 + stride as u64 * count as u64 > limit as u64)
+        {
+            self.too_large |= count as usize > MOST_MEMBERS;
+            let place = |at| {
+                self.place(
+                    element,
+                    row_major,
+                    offset + at * stride,
+                    limit.min(offset + (at + 1) * stride),
+                    members,
+                )
+            };
+            return Plan::Parts((0..count.min(MOST_MEMBERS as u32)).map(place).collect());
+        }
+        let mut inner = Members { fields: Vec::new(), align };
+        let plan = self.place(element, row_major, 0, stride, &mut inner);
+        let physical = match &inner.fields[..] {
+            [only] if only.ty.is_numeric() && self.size_of(only) == stride => only.ty,
+            _ => self.finish(inner, stride, "element"),
+        };
+        let physical = self.b.cx.types.array(physical, count);
+        members.fields.push(self.field("at", physical, offset));
+        Plan::Array(offset, Box::new(plan))
+    }
+
+    fn size_of(&self, field: &Field) -> u32 {
+        self.b.cx.types.layout(field.ty, Rule::Scalar, false).size
+    }
+
+    /// The struct of `members`, with every gap up to `size` filled.
+    fn finish(&mut self, mut members: Members, size: u32, name: &str) -> TypeId {
+        let name = self.b.cx.names.intern(name);
+        let (_, ty) = self.b.cx.types.new_struct(name, self.b.loc);
+        members.fields.sort_by_key(|field| field.offset);
+        let mut end = 0;
+        for field in members.fields {
+            self.pad(ty, end, field.offset.unwrap_or(0), members.align);
+            end = field.offset.unwrap_or(0).saturating_add(self.size_of(&field));
+            self.b.cx.types.add_field(ty, field);
+        }
+        self.pad(ty, end, size, members.align);
+        ty
+    }
+
+    fn pad(&mut self, owner: TypeId, mut from: u32, to: u32, align: u32) {
+        while from < to && !self.too_large {
+            let (ty, size) = match common_align(from, align).min(to - from) {
+                16.. => (TypeId::vector(Scalar::U32, 4), 16),
+                4.. => (TypeId::UINT, 4),
+                _ => (TypeId::scalar(Scalar::F16), 2),
+            };
+            let field = self.field("pad", ty, from);
+            self.too_large |= self.b.cx.types.add_field(owner, field) as usize > 2 * MOST_MEMBERS;
+            from += size;
+        }
+    }
+
+    /// A pointer to a value of the machine type `ty`, made of pointers into the struct at `base`.
+    fn view(&mut self, plan: &Plan, ty: TypeId, base: Value, depth: u32) -> Value {
+        match plan {
+            Plan::Nothing => self.b.undefined(ty),
+            Plan::Member(offset) => self.member(base, *offset),
+            Plan::Parts(plans) => {
+                let part =
+                    |(index, plan)| self.view(plan, self.b.cx.types.part(ty, index), base, depth);
+                let parts: Vec<Value> = (0..).zip(plans).map(part).collect();
+                self.b.scattered(ty, &parts)
+            }
+            Plan::Columns(plans) => {
+                let column = TypeId::vector(ty.element(), ty.rows());
+                let columns: Vec<Value> =
+                    plans.iter().map(|plan| self.view(plan, column, base, depth)).collect();
+                self.b.merge(Op::Columns, flag::SCATTERED, ty, 0, &columns)
+            }
+            Plan::Array(offset, plan) => {
+                let (array, hole) = (
+                    self.member(base, *offset),
+                    self.b.fixed(Op::Hole, 0, TypeId::UINT, depth, &[]),
+                );
+                let element = self.b.access(array, hole);
+                let element = self.view(plan, self.b.cx.types.part(ty, 0), element, depth + 1);
+                self.b.merge(Op::Indexed, flag::SCATTERED, ty, 0, &[element, hole])
+            }
+        }
+    }
+
+    /// What is no struct is its own only member.
+    fn member(&mut self, base: Value, offset: u32) -> Value {
+        let fields = self.b.cx.types.fields(self.b.ty(base));
+        match fields.binary_search_by_key(&Some(offset), |field| field.offset) {
+            Ok(index) => self.b.field(base, index as u32),
+            Err(_) => base,
+        }
+    }
+}
+
+fn space_of(resource: &Resource, kind: ObjectKind) -> Space {
+    match (resource.class, kind) {
+        (ResourceClass::PushConstant, _) => Space::Immediate,
+        (_, ObjectKind::Buffer(BufferKind::Constant, _)) => Space::Uniform,
+        _ => Space::Storage,
+    }
+}
+
+impl Specializer<'_, '_> {
+    /// A pointer to what a buffer holds.
+    pub(super) fn contents(&mut self, buffer: Value) -> Value {
+        if !self.b.cx.options.for_wgpu() {
+            return self.b.contents(buffer);
+        }
+        if let Some(&view) = self.views.by_handle.get(&buffer) {
+            return view;
+        }
+        let (plain, Some(index)) = (self.b.contents(buffer), self.b.module.resource_of(buffer))
+        else {
+            return self.b.contents(buffer);
+        };
+        let mut view = None;
+        self.aside(self.outermost, &mut |s| view = s.build_view(buffer, index as usize, plain));
+        let Some(view) = view else {
+            self.refuse("wgpu cannot describe the layout of this buffer: it has too many parts that it cannot hold as an array");
+            return plain;
+        };
+        self.views.by_handle.insert(buffer, view);
+        view
+    }
+
+    fn build_view(&mut self, buffer: Value, index: usize, plain: Value) -> Option<Value> {
+        let (cx, resource) = (&*self.b.cx, &self.b.module.resources[index]);
+        let object = cx.types.as_object(resource.ty)?;
+        let (rule, space) = (resource.rule(&cx.types, cx.options), space_of(resource, object.kind));
+        let (known, name) = (resource.physical, format!("type.{}", cx.names.text(resource.name)));
+        let (logical, read_only) =
+            (self.b.ty(plain), self.b.module.inst(plain).flags & flag::READ_ONLY);
+        let is_block = matches!(
+            object.kind,
+            ObjectKind::Buffer(BufferKind::Constant | BufferKind::Texture, _)
+        );
+        let stored = if is_block { object.element } else { logical };
+        let mut size = cx.types.layout(stored, rule, object.row_major).size;
+        if space == Space::Uniform {
+            size = size.checked_next_multiple_of(16)?;
+        }
+        let split_integers = self.views.has_atomics && read_only == 0;
+        let mut planner = Planner { b: &mut self.b, rule, space, split_integers, too_large: false };
+        // WGSL rounds a struct's size up to its alignment, and the host's buffer may not be longer.
+        let mut members = Members { fields: Vec::new(), align: common_align(size, 0) };
+        let plan = planner.place(stored, object.row_major, 0, size, &mut members);
+        let physical = match (known, members.fields.first()) {
+            (Some(known), _) => known,
+            (None, Some(array)) if !is_block => array.ty,
+            (None, _) => planner.finish(members, size.max(4), &name),
+        };
+        if planner.too_large {
+            return None;
+        }
+        planner.b.module.resources[index].physical = Some(physical);
+        let root = planner.b.merge(Op::Contents, read_only, physical, 0, &[buffer]);
+        Some(planner.view(&plan, logical, root, 1))
+    }
+}
