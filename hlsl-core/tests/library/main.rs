@@ -2,7 +2,10 @@
 
 mod args;
 mod diagnostics;
+mod files;
+mod limits;
 mod preprocess;
+mod scaling;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
