@@ -14,6 +14,34 @@ pub struct Form {
     pub operation: Operation,
 }
 
+/// The object included. No form has more, but for those that end in `Rest`.
+pub const MAX_PARAMS: usize = 10;
+
+impl Form {
+    #[inline(always)]
+    pub fn is_method(&self) -> bool {
+        !matches!(self.receiver, Receiver::None)
+    }
+
+    /// The parameter for each argument of a call on `object`. The object's own is `Given`.
+    pub fn arrange(&self, object: Option<ObjectKind>) -> [Param; MAX_PARAMS] {
+        let mut arranged = [Param::Given; MAX_PARAMS];
+        let (mut from, mut to) = (0, self.is_method() as usize);
+        while from < self.params.len() {
+            if self.params[from].is_present(object) {
+                arranged[to] = self.params[from];
+                to += 1;
+            }
+            from += 1;
+        }
+        if to > 0 && matches!(arranged[to - 1], Param::Rest(_)) {
+            let rest = arranged[to - 1];
+            arranged[to..].fill(rest);
+        }
+        arranged
+    }
+}
+
 /// The elements that `T` may have. Arguments with others are converted.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Elements {
@@ -184,7 +212,8 @@ impl Param {
         }
     }
 
-    pub(super) fn direction(self) -> Direction {
+    #[inline(always)]
+    pub fn direction(self) -> Direction {
         match self {
             Param::Out(_) | Param::Status | Param::Extent(_) | Param::SampleCount => Direction::Out,
             Param::InOut(_) => Direction::InOut,

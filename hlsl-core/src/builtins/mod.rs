@@ -17,12 +17,12 @@ mod unify;
 
 pub use constants::constant;
 pub use fold::fold;
-pub use form::{Param, extents, has_levels};
+pub use form::{MAX_PARAMS, Param, extents, has_levels};
 pub use index::{function, method, names};
 pub use resolve::resolve;
-pub use type_names::{instantiate, texel_scalar, type_name};
+pub use type_names::{instantiate, record, type_name};
 
-use crate::types::{ObjectKind, TypeId};
+use crate::types::{ObjectKind, TypeId, Types};
 use operation::Operation;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -96,9 +96,14 @@ impl Builtin {
         index::form(self.form).operation
     }
 
-    /// What each argument of a method means, from the one after the object.
-    pub fn params(self, object: ObjectKind) -> impl Iterator<Item = Param> {
-        index::form(self.form).params.iter().copied().filter(move |p| p.is_present(Some(object)))
+    /// What each argument is for. `first` is the type of the first, which a method's object is.
+    pub fn params(self, types: &Types, first: TypeId) -> [Param; MAX_PARAMS] {
+        let form = index::form(self.form);
+        form.arrange(if form.is_method() { types.as_object(first).map(|o| o.kind) } else { None })
+    }
+
+    pub fn writes_arguments(self) -> bool {
+        index::form(self.form).params.iter().any(|param| param.direction() != Direction::In)
     }
 }
 

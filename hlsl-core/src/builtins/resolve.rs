@@ -1,6 +1,6 @@
 //! Holds a call's arguments against the forms of its function.
 
-use super::form::{Form, Param, has_levels};
+use super::form::{Form, MAX_PARAMS, Param, has_levels};
 use super::type_names::{DEFAULT_TEXEL, texel_scalar, type_name};
 use super::unify::{as_number, common_element, common_shape, concrete, is_flat};
 use super::{Builtin, Call, Direction, Mismatch, Signature, TemplateArgument, TypeName};
@@ -22,7 +22,7 @@ pub fn resolve(
     signature: &mut Signature,
 ) -> Result<(Builtin, TypeId), Mismatch> {
     signature.params.clear();
-    let is_method = !index::form(call.family.0).receiver.accepts(None);
+    let is_method = index::form(call.family.0).is_method();
     let object = if is_method { cx.types.as_object(call.arguments[0]) } else { None };
     let kind = object.map(|object| object.kind);
     let first = is_method as usize;
@@ -41,28 +41,18 @@ pub fn resolve(
         }
         _ => return Err(Mismatch::new(format!("wrong template arguments for `{}`", form.name))),
     }
-    let mut at = first;
-    let mut params = [Param::Optional; MAX_PARAMS];
-    for &param in form.params {
-        if at < call.arguments.len() && param.is_present(kind) {
-            params[at] = param;
-            at += 1;
-        }
-    }
-    bound.t = unify(cx, form, &params[..at], call.arguments)?;
+    let params = form.arrange(kind);
+    bound.t = unify(cx, form, &params[..call.arguments.len().min(MAX_PARAMS)], call.arguments)?;
     if is_method {
         signature.params.push((call.arguments[0], Direction::In));
     }
     for position in first..call.arguments.len() {
-        let param = params[position.min(at - 1)];
+        let param = params[position.min(MAX_PARAMS - 1)];
         let ty = bound.param(cx, param, call.arguments[position]).map_err(|e| e.at(position))?;
         signature.params.push((ty, param.direction()));
     }
     Ok((builtin, bound.param(cx, form.result, TypeId::UINT)?))
 }
-
-/// The object included. `Rest` counts as one.
-const MAX_PARAMS: usize = 10;
 
 fn takes_data(form: &Form) -> bool {
     matches!(form.result, Param::Data) || form.params.iter().any(|p| matches!(p, Param::Data))

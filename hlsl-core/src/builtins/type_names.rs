@@ -83,7 +83,7 @@ fn scalar(name: &[u8], native_16bit: bool) -> Option<Scalar> {
 }
 
 /// A built-in struct, made on first use. It alone has its name and no location.
-fn record(cx: &mut Context, name: &str, fields: &[(&str, TypeId)]) -> TypeId {
+pub fn record(cx: &mut Context, name: &str, fields: &[(&str, TypeId)]) -> TypeId {
     let name = cx.names.intern(name);
     let known = (0..cx.types.count() as u32).rev().map(TypeId).find(|&ty| {
         matches!(cx.types.get(ty), Type::Struct(id)

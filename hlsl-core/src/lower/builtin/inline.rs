@@ -1,0 +1,169 @@
+//! Inline SPIR-V: instructions and execution modes that the shader spells out.
+
+use spirv::Op;
+
+use super::{Lowerer, Place};
+use crate::builtins::Direction;
+use crate::hir::{self, Attribute, Expr, ExprId, ExprKind};
+use crate::ir::{self, Builder, Need, Value, flag};
+use crate::types::TypeId;
+
+/// The instructions that end a block.
+const TERMINATORS: [Op; 6] = [
+    Op::Kill,
+    Op::Unreachable,
+    Op::TerminateInvocation,
+    Op::IgnoreIntersectionKHR,
+    Op::TerminateRayKHR,
+    Op::EmitMeshTasksEXT,
+];
+
+#[derive(Default)]
+struct Operands {
+    values: Vec<Value>,
+    /// The variables that stand in for places, to be written back.
+    copies: Vec<(Value, Place, ExprId)>,
+}
+
+/// A call to a function with `[[vk::ext_instruction]]`.
+pub(in crate::lower) fn inline_instruction(
+    l: &mut Lowerer,
+    function: &hir::Function,
+    args: &[ExprId],
+    expr: &Expr,
+) -> Value {
+    let Some((opcode, set)) = function.annotations.find(|attribute| match *attribute {
+        Attribute::ExtInstruction { opcode, set } => Some((opcode, set)),
+        _ => None,
+    }) else {
+        return Value::NONE;
+    };
+    let mut operands = Operands::default();
+    let skipped = function.this.is_some() as usize;
+    for (param, &arg) in function.params.iter().zip(&args[skipped..]) {
+        if let Err(message) = operands.add(l, param, arg) {
+            l.b.loc = l.hir.expr(arg).loc;
+            return l.b.fail(expr.ty, message);
+        }
+    }
+    l.b.loc = expr.loc;
+    for need in l.inline_needs(&function.annotations) {
+        l.b.need(need);
+    }
+    let terminator = TERMINATORS.into_iter().find(|&op| op as u32 == opcode);
+    let result = match (set, terminator) {
+        (Some(set), _) => l.b.extended(set, opcode, expr.ty, &operands.values),
+        (None, Some(op)) => {
+            l.b.terminate(op, &operands.values);
+            l.b.undefined(expr.ty)
+        }
+        (None, None) => l.b.raw_effect(opcode, expr.ty, &operands.values),
+    };
+    for (variable, place, arg) in operands.copies {
+        let value = l.b.load(variable);
+        l.store_argument(&place, arg, value, l.b.ty(value));
+    }
+    if expr.ty == TypeId::VOID { Value::NONE } else { result }
+}
+
+impl Operands {
+    fn add(
+        &mut self,
+        l: &mut Lowerer,
+        param: &hir::Param,
+        arg: ExprId,
+    ) -> Result<(), &'static str> {
+        if param.annotations.has(&Attribute::ExtLiteral) {
+            let value = l.value(arg);
+            let words =
+                literal_words(&l.b, value).ok_or("a `vk::ext_literal` must be a constant")?;
+            self.values.extend(words.into_iter().map(|word| l.b.literal(word)));
+        } else if param.direction != Direction::In
+            || param.annotations.has(&Attribute::ExtReference)
+        {
+            let pointer = self.reference(l, arg)?;
+            self.values.push(pointer);
+        } else {
+            self.values.push(l.value(arg));
+        }
+        Ok(())
+    }
+
+    /// A local that is held as a value is copied into memory for the instruction.
+    fn reference(&mut self, l: &mut Lowerer, arg: ExprId) -> Result<Value, &'static str> {
+        let place = l.place(arg);
+        match place {
+            Place::Pointer(pointer) => {
+                let root = l.b.module.root(pointer);
+                match l.b.module.op(root) {
+                    ir::Op::Variable => l.b.module.inst_mut(root).flags |= flag::PINNED,
+                    ir::Op::Static => return Ok(self.copy(l, place, arg)),
+                    _ => {}
+                }
+                Ok(pointer)
+            }
+            Place::Value(value) if l.b.cx.types.has_handle(l.b.ty(value)) => Ok(value),
+            Place::Value(_) if !is_variable(l.hir, arg) => {
+                Err("a `vk::ext_reference` must be a variable")
+            }
+            _ => Ok(self.copy(l, place, arg)),
+        }
+    }
+
+    fn copy(&mut self, l: &mut Lowerer, place: Place, arg: ExprId) -> Value {
+        let value = l.load(&place);
+        let variable = l.b.pinned_variable(l.b.ty(value));
+        l.b.store(variable, value);
+        if !matches!(place, Place::Value(_)) {
+            self.copies.push((variable, place, arg));
+        }
+        variable
+    }
+}
+
+fn is_variable(program: &hir::Program, expr: ExprId) -> bool {
+    match program.expr(expr).kind {
+        ExprKind::Local(_) | ExprKind::Global(_) => true,
+        ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Swizzle { base, .. } => {
+            is_variable(program, base)
+        }
+        _ => false,
+    }
+}
+
+/// A constant or a string, as SPIR-V writes literals.
+fn literal_words(b: &Builder, value: Value) -> Option<Vec<u32>> {
+    let inst = b.module.inst(value);
+    if inst.op == ir::Op::String {
+        let text = b.cx.names.text(crate::base::intern::Name(inst.imm)).as_bytes();
+        let mut words = vec![0; text.len() / 4 + 1];
+        for (at, &byte) in text.iter().enumerate() {
+            words[at / 4] |= (byte as u32) << (at % 4 * 8);
+        }
+        return Some(words);
+    }
+    let bits = b.module.constant(value)?;
+    let count = if inst.ty.element().bits() == 64 { 2 } else { 1 };
+    Some([bits as u32, (bits >> 32) as u32][..count].to_vec())
+}
+
+/// `vk::ext_execution_mode`, or with `ids` `vk::ext_execution_mode_id`.
+pub(super) fn execution_mode(l: &mut Lowerer, args: &[ExprId], ids: bool) -> Value {
+    let loc = l.b.loc;
+    let values: Vec<Value> = args.iter().map(|&arg| l.value(arg)).collect();
+    let b = &mut l.b;
+    b.loc = loc;
+    let word = |value: &Value| b.module.constant(*value).map(|bits| bits as u32);
+    let need = word(&values[0]).and_then(|mode| {
+        let operands = &values[1..];
+        if ids {
+            let are_fixed = operands.iter().all(|&value| b.module.has(value, flag::FIXED));
+            are_fixed.then(|| Need::ModeId(mode, operands.to_vec()))
+        } else {
+            Some(Need::Mode(mode, operands.iter().map(word).collect::<Option<_>>()?))
+        }
+    });
+    let message = || Need::Error("an execution mode and its operands must be constants".to_owned());
+    b.need(need.unwrap_or_else(message));
+    Value::NONE
+}
