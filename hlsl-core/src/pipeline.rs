@@ -1,9 +1,11 @@
 //! The whole compiler, phase by phase.
 
 use crate::base::files::{Files, Source};
+use crate::base::options::Entry;
 use crate::context::Context;
 use crate::interface::model::Interface;
-use crate::{hir, preprocess, sema};
+use crate::lower::entry::{Unit, lower_all};
+use crate::{emit, finish, hir, interface, ir, preprocess, sema};
 
 /// How far to go.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -25,14 +27,64 @@ pub(crate) fn run(
     files: &dyn Files,
     stop: Stop,
 ) -> Option<Product> {
-    let stage = cx.options.entries.first().and_then(|entry| entry.stage);
-    let tokens = preprocess::preprocess(cx, source, stage, files);
+    // The predefined macros depend on the stage, so each entry point has its own program.
+    let entries: Vec<Option<&Entry>> = if cx.options.entries.is_empty() {
+        vec![None]
+    } else {
+        cx.options.entries.iter().map(Some).collect()
+    };
+    let programs: Vec<hir::Program> =
+        entries.iter().map(|&entry| check(cx, source, entry, files)).collect();
+    passed(cx, "check")?;
+    if stop == Stop::Ast {
+        return Some(Product::Text(
+            programs.iter().map(|program| hir::print::print(cx, program)).collect(),
+        ));
+    }
+
+    let units: Vec<Unit> =
+        programs.iter().zip(entries).map(|(program, entry)| Unit { program, entry }).collect();
+    let mut module = ir::Module::default();
+    let declared = lower_all(cx, &mut module, &units);
+    passed(cx, "lower")?;
+
+    finish::finish(cx, &mut module);
+    passed(cx, "specialize")?;
+    if stop == Stop::Ir {
+        return Some(Product::Text(ir::print::print(cx, &module)));
+    }
+
+    interface::bindings::assign(cx, &mut module, &declared);
+    let mut interface = interface::build(cx, &module, &declared, &units);
+    passed(cx, "interface")?;
+
+    let emitted = emit::emit(cx, &module)?;
+    passed(cx, "emit")?;
+    (interface.capabilities, interface.extensions) = (emitted.capabilities, emitted.extensions);
+    Some(Product::Module { words: emitted.words, interface })
+}
+
+fn check(
+    cx: &mut Context,
+    main: &Source,
+    entry: Option<&Entry>,
+    files: &dyn Files,
+) -> hir::Program {
+    let own = entry.and_then(|entry| entry.file.as_ref()).map(Source::file);
+    let tokens = preprocess::preprocess(
+        cx,
+        own.as_ref().unwrap_or(main),
+        entry.and_then(|entry| entry.stage),
+        files,
+    );
+    cx.end_phase("preprocess");
     let program = sema::check(cx, tokens);
-    if cx.reporter.error_count() == 0 && stop == Stop::Ast {
-        return Some(Product::Text(hir::print::print(cx, &program)));
-    }
-    if cx.reporter.error_count() == 0 {
-        cx.reporter.error(crate::base::source::Loc::NONE, "code generation is not implemented");
-    }
-    None
+    cx.end_phase("check");
+    program
+}
+
+/// Ends a phase; `None` if it or an earlier one found an error.
+fn passed(cx: &mut Context, phase: &'static str) -> Option<()> {
+    cx.end_phase(phase);
+    (cx.reporter.error_count() == 0).then_some(())
 }
