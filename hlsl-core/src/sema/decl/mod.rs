@@ -1,0 +1,369 @@
+//! Declarations, wherever they stand: in the file, a namespace, a struct, a buffer or a function.
+
+mod attribute;
+mod body;
+mod buffer;
+mod enumeration;
+mod function;
+mod record;
+mod variable;
+
+pub use attribute::Target;
+pub use function::{Body, Parameter, Signature};
+pub use record::{Record, RecordState};
+
+use super::flow::FirstUse;
+use super::scope::{Entity, ScopeId, ScopeKind, Want};
+use super::ty::Ty;
+use super::{Frame, Sema, report};
+use crate::base::hash::FastMap;
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+use crate::base::token::TokenKind;
+use crate::hir::{ExprId, FunctionId, GlobalId};
+use crate::syntax::Host;
+use crate::syntax::ast::{Declarator, NodeId, NodeKind, Nodes, Specifiers, Using};
+use crate::syntax::names::{self, bit};
+use crate::types::{Field, Type};
+
+/// What sema knows of declarations beyond what the HIR holds, mostly by the same ids.
+#[derive(Default)]
+pub struct Declarations {
+    pub locals: Vec<LocalInfo>,
+    /// The initialiser of each global that is `const`.
+    pub global_constants: Vec<Option<ExprId>>,
+    pub functions: Vec<Signature>,
+    pub parameters: Vec<Parameter>,
+    records: Vec<Option<Record>>,
+    pub enum_scopes: Vec<ScopeId>,
+    blocks: Vec<buffer::Block>,
+    /// The one of `blocks` that holds the loose globals.
+    loose: Option<usize>,
+    /// The integer that the latest bit-fields share, until it is full.
+    open_word: Option<Field>,
+    /// Methods whose bodies wait for the end of the outermost struct.
+    waiting_methods: Vec<FunctionId>,
+    /// Functions of templates that have been called.
+    requested: Vec<FunctionId>,
+    /// A hull shader, and the function that it names, which may be declared later.
+    patch_functions: Vec<(FunctionId, ScopeId, Name, Loc)>,
+    /// From a static member's declaration to its definition, which decides when it is initialised.
+    defined_later: FastMap<GlobalId, GlobalId>,
+}
+
+#[derive(Clone, Copy)]
+pub struct LocalInfo {
+    pub is_const: bool,
+    /// Its initialiser, if it is `const`.
+    pub constant: Option<ExprId>,
+    pub first_use: FirstUse,
+    /// Whether a `for` declared it, in a version where it stays visible after the loop.
+    pub outlives_loop: bool,
+}
+
+/// The types of effects and of ray-tracing subobjects, which describe state that no module holds.
+const STATE_TYPES: &str = "BlendState DepthStencilState RasterizerState DepthStencilView \
+    RenderTargetView VertexShader PixelShader GeometryShader HullShader DomainShader ComputeShader \
+    vertexshader pixelshader texture Texture stateblock StateObjectConfig GlobalRootSignature \
+    LocalRootSignature SubobjectToExportsAssociation RaytracingShaderConfig \
+    RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup";
+
+impl Sema<'_, '_> {
+    pub(super) fn file(&mut self) {
+        loop {
+            self.declarations_to_brace();
+            if self.stopped || !self.syntax.is(TokenKind::CloseBrace) {
+                return self.redirect_static_members();
+            }
+            // After a syntax error, braces are likely to be out of step.
+            if self.cx.reporter.error_count() == 0 {
+                self.error(self.syntax.at.token.loc, "this `}` closes nothing");
+            }
+            self.syntax.advance();
+        }
+    }
+
+    fn declarations_to_brace(&mut self) {
+        while !matches!(self.syntax.at.token.kind, TokenKind::CloseBrace | TokenKind::End)
+            && !self.stopped
+        {
+            let start = self.syntax.at.position;
+            self.declaration(false);
+            if self.syntax.failed() {
+                self.syntax.recover(start);
+            }
+        }
+    }
+
+    /// From `{` to `}`.
+    fn braced_declarations(&mut self, frame: Frame) {
+        let open = self.syntax.at.token.loc;
+        self.parser().expect(TokenKind::OpenBrace);
+        self.nest();
+        self.within(frame, Self::declarations_to_brace);
+        self.nesting -= 1;
+        self.parser().close_brace(open);
+    }
+
+    /// `in_template` is for what follows `template<…>`, once its parameters are bound.
+    pub(super) fn declaration(&mut self, in_template: bool) {
+        let attributes = self.parser().attributes();
+        if !self.special_declaration() {
+            self.typed_declaration(attributes, in_template);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn declaration_after(&mut self, attributes: Nodes) {
+        if !self.special_declaration() {
+            self.typed_declaration(attributes, false);
+        }
+    }
+
+    /// Checks the next declaration if it starts with no type.
+    fn special_declaration(&mut self) -> bool {
+        let (token, next) = (self.syntax.at.token, self.syntax.peek(1).kind);
+        let at_top = matches!(self.frame, Frame { function: None, record: None, .. });
+        match (token.name, next) {
+            _ if matches!(token.kind, TokenKind::Semicolon) => self.syntax.advance(),
+            (names::NAMESPACE, _) if at_top => self.namespace(),
+            (names::USING, _) => self.using(),
+            (names::TEMPLATE, _) if self.frame.function.is_none() => self.template(),
+            (names::OPERATOR, _) if self.frame.record.is_some() => self.conversion_operator(),
+            (names::C_STATIC_ASSERT | names::STATIC_ASSERT, TokenKind::OpenParen) => {
+                self.static_assert(token.loc);
+            }
+            (names::PUBLIC | names::PRIVATE | names::PROTECTED, TokenKind::Colon) => {
+                self.syntax.advance();
+                self.syntax.advance();
+            }
+            (names::TECHNIQUE | names::TECHNIQUE10 | names::TECHNIQUE11, _)
+                if at_top && matches!(self.lookup(token.name, Want::Type), Entity::None) =>
+            {
+                self.warn(report::EFFECT_SYNTAX, token.loc, "an effect's technique is ignored");
+                self.parser().skip_technique();
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn typed_declaration(&mut self, attributes: Nodes, in_template: bool) {
+        let specifiers = self.parser().specifiers(attributes);
+        let Some(base) = self.base_type(&specifiers) else { return };
+        if self.syntax.eat(TokenKind::Semicolon) {
+            return;
+        }
+        loop {
+            let declarator = self.parser().declarator(in_template, false);
+            if specifiers.modifiers & bit(names::TYPEDEF) != 0 {
+                self.typedef(&specifiers, base, &declarator);
+            } else if !self.syntax.is(TokenKind::OpenParen) {
+                self.variable(&specifiers, base, &declarator);
+            } else {
+                let prototype = self.parser().prototype(specifiers, declarator);
+                if self.function(&prototype, base, in_template) {
+                    return;
+                }
+            }
+            if !self.syntax.eat(TokenKind::Comma) {
+                return self.parser().semicolon();
+            }
+        }
+    }
+
+    /// The type that the declarators share. `None` if the declaration has ended.
+    pub(super) fn base_type(&mut self, specifiers: &Specifiers) -> Option<Ty> {
+        let node = self.syntax.node(specifiers.ty);
+        let ty = match node.kind {
+            NodeKind::Definition => self.definition(specifiers)?,
+            NodeKind::Name(name) => match self.lookup(name, Want::Type) {
+                Entity::Type(ty) if ty.id.is_numeric() => ty,
+                Entity::None if name == names::AUTO => Ty::ERROR,
+                Entity::None if self.skip_state_object(name, node.loc) => return None,
+                Entity::Type(ty) if Some(ty.id) == self.frame.record => {
+                    if self.syntax.is(TokenKind::OpenParen) {
+                        self.parser().fail(node.loc, "HLSL has no constructors".to_owned());
+                    }
+                    ty
+                }
+                _ => self.shared_type(specifiers),
+            },
+            _ => self.shared_type(specifiers),
+        };
+        Some(self.modify(ty, specifiers.modifiers, specifiers.loc))
+    }
+
+    fn shared_type(&mut self, specifiers: &Specifiers) -> Ty {
+        match specifiers.modifiers & bit(names::TYPEDEF) {
+            0 => self.resolve_type(specifiers.ty),
+            _ => self.name_type(specifiers.ty),
+        }
+    }
+
+    fn definition(&mut self, specifiers: &Specifiers) -> Option<Ty> {
+        if matches!(self.syntax.at.token.name, names::CBUFFER | names::TBUFFER) {
+            self.buffer(specifiers);
+            return None;
+        }
+        let head = self.parser().head();
+        let ty = match head.keyword {
+            names::ENUM => self.enumeration(&head),
+            _ => self.record_definition(&head),
+        };
+        // With its semicolon missing, the next declaration would pass for a declarator.
+        let next = self.syntax.peek(1).kind;
+        let is_declarator = self.syntax.is(TokenKind::Identifier)
+            && !names::is_reserved(self.syntax.at.token.name)
+            && !matches!(next, TokenKind::Identifier | TokenKind::Less);
+        if !is_declarator {
+            self.parser().semicolon();
+            return None;
+        }
+        if head.declarator.name == Name::EMPTY {
+            self.name_anonymous(ty, specifiers.modifiers & bit(names::TYPEDEF) != 0);
+        }
+        Some(ty)
+    }
+
+    /// Names a type after the declarator that follows it, for messages and generated code.
+    fn name_anonymous(&mut self, ty: Ty, is_typedef: bool) {
+        let text = self.text(self.syntax.at.token.name);
+        let name = self.intern(&format!("{text}{}", if is_typedef { "" } else { "_type" }));
+        let name = self.qualify(self.frame.scope, name);
+        match self.cx.types.get(ty.id) {
+            Type::Struct(id) => self.cx.types.rename_struct(id, name),
+            Type::Enum(id) if is_typedef => self.cx.types.enumeration_mut(id).name = name,
+            _ => {}
+        }
+    }
+
+    fn skip_state_object(&mut self, name: Name, loc: Loc) -> bool {
+        let text = self.text(name);
+        if self.frame.function.is_some() || !STATE_TYPES.split(' ').any(|known| known == text) {
+            return false;
+        }
+        self.warn(report::EFFECT_SYNTAX, loc, format!("a `{text}` is no part of a SPIR-V module"));
+        self.parser().declarator(false, false);
+        self.parser().skip_declaration();
+        true
+    }
+
+    fn typedef(&mut self, specifiers: &Specifiers, base: Ty, declarator: &Declarator) {
+        let ty = self.with_dimensions(base, declarator.dimensions);
+        self.alias(
+            declarator.name,
+            declarator.loc,
+            ty,
+            [specifiers.attributes, declarator.suffixes],
+        );
+    }
+
+    fn alias(&mut self, name: Name, loc: Loc, ty: Ty, attributes: [Nodes; 2]) {
+        let ty = self.aliased(ty, attributes);
+        self.declare(name, Entity::Type(ty), loc);
+    }
+
+    pub(super) fn aliased(&mut self, ty: Ty, attributes: [Nodes; 2]) -> Ty {
+        let annotations = self.annotate(attributes, 0, Loc::NONE, Target::Type).annotations;
+        let ty = self.with_requirements(ty, &annotations.attributes);
+        self.with_packing(ty)
+    }
+
+    fn namespace(&mut self) {
+        self.syntax.advance();
+        let mut scope = self.frame.scope;
+        // What a namespace without a name holds is as good as declared around it.
+        while !self.syntax.is(TokenKind::OpenBrace) && !self.syntax.failed() {
+            let (loc, name) = (self.syntax.at.token.loc, self.parser().identifier());
+            if self.syntax.eat(TokenKind::Equal) {
+                return self.namespace_alias(name, loc);
+            }
+            scope = match self.scopes.entity(self.scopes.own(scope, name, Want::Type)) {
+                Entity::Namespace(known) => known,
+                _ => {
+                    let full = self.qualify(scope, name);
+                    let inner = self.scopes.add(ScopeKind::Namespace, scope, full);
+                    self.declare_in(scope, name, Entity::Namespace(inner), loc);
+                    inner
+                }
+            };
+            if !self.syntax.eat(TokenKind::ColonColon) {
+                break;
+            }
+        }
+        self.braced_declarations(Frame { scope, ..self.frame });
+    }
+
+    fn namespace_alias(&mut self, name: Name, loc: Loc) {
+        let path = self.parser().path(true);
+        let entity = self.namespace_named(path).map_or(Entity::Error, Entity::Namespace);
+        self.declare(name, entity, loc);
+        self.parser().semicolon();
+    }
+
+    fn namespace_named(&mut self, path: NodeId) -> Option<ScopeId> {
+        let found = self.find_path(path, Want::Type);
+        match found.entity {
+            Entity::Namespace(scope) => return Some(scope),
+            Entity::Error => {}
+            _ => self.undeclared(&found, "namespace", Want::Type),
+        }
+        None
+    }
+
+    fn using(&mut self) {
+        match self.parser().using() {
+            Using::Alias { name, loc, attributes, ty } => {
+                let ty = self.name_type(ty);
+                self.alias(name, loc, ty, [attributes, Nodes::EMPTY]);
+            }
+            Using::Namespace(path) => {
+                let Some(imported) = self.namespace_named(path) else { return };
+                if self.frame.function.is_some() {
+                    self.frame.scope = self.scopes.add_unnamed(self.frame.scope);
+                }
+                let imports = &mut self.scopes.get_mut(self.frame.scope).imports;
+                if !imports.contains(&imported) {
+                    imports.push(imported);
+                }
+                self.scopes.has_directives = true;
+            }
+            Using::Member(path) => self.using_member(path),
+        }
+    }
+
+    fn using_member(&mut self, path: NodeId) {
+        let found = self.find_path(path, Want::Any);
+        match found.entity {
+            Entity::None => self.undeclared(&found, "member", Want::Any),
+            Entity::Overloads(_) => {
+                if self.frame.function.is_some() {
+                    self.frame.scope = self.scopes.add_unnamed(self.frame.scope);
+                }
+                let (scope, at) = (self.frame.scope, self.syntax.at.position as u32);
+                for overload in self.scopes.overloads_of(found.entity) {
+                    self.scopes.add_overload(scope, found.name, overload.callee, found.loc, at);
+                }
+            }
+            // With no place of its own, it may be repeated.
+            entity => self.declare(found.name, entity, Loc::NONE),
+        }
+    }
+
+    fn static_assert(&mut self, loc: Loc) {
+        let arguments = self.parser().static_assert();
+        let (condition, message) = match *self.syntax.items(arguments) {
+            [condition] => (condition, None),
+            [condition, message] => (condition, Some(self.syntax.node(message).kind)),
+            _ => return self.refuse(loc, "`static_assert` takes a condition and a message"),
+        };
+        if self.integer_constant(condition, "the condition of `static_assert`") == Some(0) {
+            let message = match message {
+                Some(NodeKind::String(text)) => format!(": {}", self.text(text).escape_debug()),
+                _ => String::new(),
+            };
+            self.error(loc, format!("static assertion failed{message}"));
+        }
+    }
+}

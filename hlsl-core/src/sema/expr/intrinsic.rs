@@ -1,0 +1,132 @@
+//! Calls of built-in functions and methods. `builtins` says what they take.
+
+use super::literal::is_literal;
+use super::place::Use;
+use crate::base::intern::Name;
+use crate::builtins::{self, Builtin, Call, Direction, Family, Mismatch, TemplateArgument};
+use crate::hir::{ExprId, ExprKind};
+use crate::sema::lookup::Found;
+use crate::sema::scope::Entity;
+use crate::sema::template::Argument;
+use crate::sema::{Sema, report};
+use crate::types::{Object, ObjectKind, Scalar, TypeId};
+
+impl Sema<'_, '_> {
+    pub(super) fn method_named(&mut self, ty: TypeId, kind: ObjectKind, name: Name) -> Entity {
+        let mut binding = self.scopes.methods.get(ty.0, name.0);
+        if binding == 0 {
+            let entity =
+                builtins::method(kind, self.text(name)).map_or(Entity::None, Entity::Intrinsic);
+            binding = self.scopes.loose(entity);
+            self.scopes.methods.insert(ty.0, name.0, binding);
+        }
+        self.scopes.entity(binding)
+    }
+
+    /// Fills `Sema::signature` for the operands from `mark` on.
+    fn resolve_intrinsic(
+        &mut self,
+        family: Family,
+        template_arguments: &[TemplateArgument],
+        mark: usize,
+    ) -> Result<(Builtin, TypeId), Mismatch> {
+        self.argument_types.clear();
+        let mut index = mark;
+        while index < self.operands.len() {
+            let value = self.operands[index];
+            let mut ty = self.type_of(value);
+            if !ty.is_numeric() {
+                ty = self.intrinsic_view(ty);
+            } else if is_literal(ty) && !ty.element().is_float() {
+                // A number that fits no `int` must not pass for one.
+                match self.default_scalar(value) {
+                    Scalar::I32 => {}
+                    scalar => ty = ty.with_element(scalar),
+                }
+            }
+            self.argument_types.push(ty);
+            index += 1;
+        }
+        let call = Call { family, template_arguments, arguments: &self.argument_types };
+        builtins::resolve(self.cx, &call, &mut self.signature)
+    }
+
+    fn intrinsic_view(&mut self, ty: TypeId) -> TypeId {
+        if ty.0 == self.heap_types[1].0 {
+            return self.cx.types.object(Object::new(ObjectKind::Sampler, TypeId::VOID));
+        }
+        self.held_type(ty).unwrap_or(ty)
+    }
+
+    /// As for an overload; `None` if the intrinsic does not take these arguments.
+    pub(super) fn intrinsic_cost(&mut self, family: Family, mark: usize) -> Option<u64> {
+        self.resolve_intrinsic(family, &[], mark).ok()?;
+        (0..self.signature.params.len()).try_fold(0u64, |total, index| {
+            let (to, direction) = self.signature.params[index];
+            let from = self.type_of(self.operands[mark + index]);
+            Some(total.saturating_add(self.argument_cost(from, to, direction)?))
+        })
+    }
+
+    fn intrinsic_template_arguments(&mut self, found: &Found) -> Option<Vec<TemplateArgument>> {
+        let arguments = self.loose_arguments(found.arguments?)?;
+        let is_pointer_cast = self.text(found.name).ends_with("pointer_cast");
+        for argument in &arguments {
+            if let Argument::Type(ty) = argument
+                && !is_pointer_cast
+                && !self.require_value_type(ty.id, found.loc)
+            {
+                return None;
+            }
+        }
+        Some(self.for_builtins(&arguments))
+    }
+
+    pub(super) fn call_intrinsic(&mut self, family: Family, found: &Found, mark: usize) -> ExprId {
+        let resolved = match found.arguments {
+            None => self.resolve_intrinsic(family, &[], mark),
+            Some(_) => match self.intrinsic_template_arguments(found) {
+                Some(arguments) => self.resolve_intrinsic(family, &arguments, mark),
+                None => return self.drop_arguments(mark),
+            },
+        };
+        let (builtin, result) = match resolved {
+            Ok(resolved) => resolved,
+            Err(Mismatch { message, argument, help }) => {
+                let argument = argument.and_then(|index| self.operands.get(mark + index));
+                let loc = argument.map_or(found.loc, |&argument| self.get(argument).loc);
+                self.error(loc, message).help = help;
+                return self.drop_arguments(mark);
+            }
+        };
+        let (mut index, mut failed) = (0, false);
+        while mark + index < self.operands.len() {
+            let (value, (ty, direction)) =
+                (self.operands[mark + index], self.signature.params[index]);
+            let value = match direction {
+                Direction::In if ty.is_numeric() => {
+                    let value = self.operand(value);
+                    self.convert_or_warn(value, ty, report::OPERAND_TRUNCATION)
+                }
+                _ => self.pass_to_intrinsic(value, ty, direction),
+            };
+            failed |= matches!(value, ExprId::ERROR);
+            self.operands[mark + index] = value;
+            index += 1;
+        }
+        if failed {
+            return self.drop_arguments(mark);
+        }
+        let arguments = self.close_operands(mark);
+        self.push(ExprKind::Builtin(builtin, arguments), result, found.loc)
+    }
+
+    fn pass_to_intrinsic(&mut self, value: ExprId, ty: TypeId, direction: Direction) -> ExprId {
+        // A query changes in place, whatever its methods' signatures say and even if it is `const`.
+        if let Some(Object { kind: ObjectKind::RayQuery, .. }) = self.cx.types.as_object(ty) {
+            _ = self.mark_written(value, Use::Pass);
+            return self.convert(value, ty);
+        }
+        self.pass(value, ty, direction, report::OPERAND_TRUNCATION)
+    }
+}

@@ -1,0 +1,378 @@
+//! Unary, binary and conditional operators, and the usual arithmetic conversions.
+
+use super::convert::precision;
+use super::literal::is_literal;
+use crate::base::limits;
+use crate::base::source::Loc;
+use crate::base::token::TokenKind;
+use crate::hir::{ExprId, ExprKind};
+use crate::sema::{Sema, report};
+use crate::syntax::ast::NodeId;
+use crate::syntax::spelling;
+use crate::types::eval::{self, BinaryOp, UnaryOp};
+use crate::types::{Scalar, Type, TypeId};
+
+/// The operation of a binary or compound assignment operator.
+#[inline(always)]
+pub fn binary_op(token: TokenKind) -> BinaryOp {
+    use TokenKind::*;
+    match token {
+        Plus | PlusEqual => BinaryOp::Add,
+        Minus | MinusEqual => BinaryOp::Sub,
+        Star | StarEqual => BinaryOp::Mul,
+        Slash | SlashEqual => BinaryOp::Div,
+        Percent | PercentEqual => BinaryOp::Rem,
+        Shl | ShlEqual => BinaryOp::Shl,
+        Shr | ShrEqual => BinaryOp::Shr,
+        Amp | AmpEqual | AmpAmp => BinaryOp::And,
+        Pipe | PipeEqual | PipePipe => BinaryOp::Or,
+        Caret | CaretEqual => BinaryOp::Xor,
+        EqualEqual => BinaryOp::Eq,
+        BangEqual => BinaryOp::Ne,
+        Less => BinaryOp::Lt,
+        LessEqual => BinaryOp::Le,
+        Greater => BinaryOp::Gt,
+        _ => BinaryOp::Ge,
+    }
+}
+
+/// The type that two meet in. A float wins over any integer, and a literal yields to its kind.
+/// Unlike in C, integers meet in an unsigned type if either has one, even the narrower.
+#[inline(always)]
+fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
+    if a as u8 == b as u8 {
+        return a;
+    }
+    let (low, high) = if (a as u8) < b as u8 { (a, b) } else { (b, a) };
+    match (low, high) {
+        (Scalar::LiteralInt, _) => high,
+        (_, Scalar::LiteralFloat) => Scalar::F32,
+        (Scalar::Bool, Scalar::LiteralInt) => Scalar::I32,
+        _ if high.is_float() || low.is_bool() || low.is_signed() => high,
+        _ if precision(high) < 16 => Scalar::Min16Uint,
+        _ => Scalar::integer(high.bits(), false),
+    }
+}
+
+/// Of two numeric types, the one whose shape they meet in.
+#[inline(always)]
+fn common_shape(a: TypeId, b: TypeId) -> Option<TypeId> {
+    if b.is_scalar() || a.with_element(Scalar::Bool).0 == b.with_element(Scalar::Bool).0 {
+        return Some(a);
+    }
+    if a.is_scalar() { Some(b) } else { common_composite(a, b) }
+}
+
+fn common_composite(a: TypeId, b: TypeId) -> Option<TypeId> {
+    let is_line = |ty: TypeId| ty.rows() == 1 || ty.columns() == 1;
+    let holds = |big: TypeId, small: TypeId| match big.is_matrix() && small.is_matrix() {
+        true => small.rows() <= big.rows() && small.columns() <= big.columns(),
+        false => {
+            small.components() == big.components()
+                || small.components() < big.components() && is_line(big) && is_line(small)
+        }
+    };
+    match (a.components(), b.components()) {
+        (_, 1) => Some(a),
+        (1, _) => Some(b),
+        _ if holds(b, a) => Some(a),
+        _ => holds(a, b).then_some(b),
+    }
+}
+
+impl Sema<'_, '_> {
+    pub(super) fn binary(
+        &mut self,
+        token: TokenKind,
+        left: NodeId,
+        right: NodeId,
+        loc: Loc,
+    ) -> ExprId {
+        let (mut left, mut right) = (self.expr(left), self.expr(right));
+        if !self.type_of(left).is_numeric() || !self.type_of(right).is_numeric() {
+            if let Some(result) = self.binary_on_aggregates(token, left, right, loc) {
+                return result;
+            }
+            if !matches!(token, TokenKind::Comma) {
+                (left, right) = (self.operand(left), self.operand(right));
+            }
+        }
+        match token {
+            TokenKind::Comma => {
+                let first = self.discarded(left);
+                self.push(ExprKind::Comma(first, right), self.type_of(right), loc)
+            }
+            TokenKind::AmpAmp | TokenKind::PipePipe => self.logical(token, left, right, loc),
+            _ => self.arithmetic(binary_op(token), left, right, loc),
+        }
+    }
+
+    fn binary_on_aggregates(
+        &mut self,
+        token: TokenKind,
+        left: ExprId,
+        right: ExprId,
+        loc: Loc,
+    ) -> Option<ExprId> {
+        let ty = self.type_of(left);
+        if ty == TypeId::ERROR || self.type_of(right) == TypeId::ERROR {
+            return Some(ExprId::ERROR);
+        }
+        self.overloaded_operator(spelling(token), &[left, right], loc).or_else(|| {
+            let types = &self.cx.types;
+            let is_comparable = matches!(token, TokenKind::EqualEqual | TokenKind::BangEqual)
+                && matches!(types.get(ty), Type::Struct(_) | Type::Array(_, 1..))
+                && ty == self.type_of(right)
+                && !types.has_handle(ty)
+                && types.scalar_count(ty) <= limits::NESTING as u64
+                && self.is_pure(left)
+                && self.is_pure(right);
+            let equal = is_comparable.then(|| self.all_equal(left, right, loc))?;
+            let differ = ExprKind::Unary(UnaryOp::Not, equal);
+            Some(if token == TokenKind::EqualEqual {
+                equal
+            } else {
+                self.push(differ, TypeId::BOOL, loc)
+            })
+        })
+    }
+
+    /// glslang's `==` on structs and arrays.
+    fn all_equal(&mut self, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
+        let ty = self.type_of(left);
+        let count = match self.cx.types.get(ty) {
+            Type::Vector(..) | Type::Matrix(..) | Type::Array(..) | Type::Struct(_) => {
+                self.cx.types.part_count(ty)
+            }
+            _ => return self.push(ExprKind::Binary(BinaryOp::Eq, left, right), TypeId::BOOL, loc),
+        };
+        let count = if self.cx.types.scalar_count(ty) == 0 { 0 } else { count };
+        let truth = self.push(ExprKind::Constant(1), TypeId::BOOL, loc);
+        (0..count).fold(truth, |so_far, index| {
+            let (left, right) = (self.part_of(left, index), self.part_of(right, index));
+            let equal = self.all_equal(left, right, loc);
+            self.push(ExprKind::Binary(BinaryOp::And, so_far, equal), TypeId::BOOL, loc)
+        })
+    }
+
+    fn part_of(&mut self, whole: ExprId, index: u32) -> ExprId {
+        let expr = self.get(whole);
+        let ty = match self.cx.types.get(expr.ty) {
+            Type::Array(element, _) => element,
+            Type::Matrix(scalar, _, columns) => TypeId::vector(scalar, columns),
+            Type::Vector(scalar, _) => TypeId::scalar(scalar),
+            _ => {
+                let ty = self.cx.types.fields(expr.ty)[index as usize].ty;
+                return self.push(ExprKind::Field(whole, index), ty, expr.loc);
+            }
+        };
+        let index = self.push(ExprKind::Constant(index as u64), TypeId::UINT, expr.loc);
+        self.push(ExprKind::Index(whole, index), ty, expr.loc)
+    }
+
+    /// The element type that an operation is done in. `None` after an error.
+    #[inline(always)]
+    pub(super) fn operation_scalar(
+        &mut self,
+        op: BinaryOp,
+        left: TypeId,
+        right: TypeId,
+        loc: Loc,
+    ) -> Option<Scalar> {
+        use BinaryOp::*;
+        if !left.is_numeric() || !right.is_numeric() {
+            self.bad_operands(op.symbol(), left, right, loc);
+            return None;
+        }
+        let (a, b) = (left.element(), right.element());
+        let scalar = match op {
+            Shl | Shr | And | Or | Xor if a.is_float() || b.is_float() => {
+                self.bad_operands(op.symbol(), left, right, loc);
+                return None;
+            }
+            // A shift has the type of its left operand. A literal there has none to give.
+            Shl | Shr if !a.is_literal() || b.is_literal() => a,
+            Shl | Shr if matches!(b, Scalar::U32) => b,
+            Shl | Shr => Scalar::I32,
+            _ => common_scalar(a, b),
+        };
+        Some(if scalar.is_bool() && !matches!(op, And | Or | Xor | Eq | Ne) {
+            Scalar::I32
+        } else {
+            scalar
+        })
+    }
+
+    #[cold]
+    fn bad_operands(&mut self, symbol: &str, left: TypeId, right: TypeId, loc: Loc) -> ExprId {
+        if left == TypeId::ERROR || right == TypeId::ERROR {
+            return ExprId::ERROR;
+        }
+        let message =
+            format!("`{symbol}` cannot take `{}` and `{}`", self.show(left), self.show(right));
+        let is_product = symbol == "*" && (left.is_matrix() || right.is_matrix());
+        self.error(loc, message).help =
+            is_product.then(|| "`*` works on each element; `mul` is the matrix product".to_owned());
+        ExprId::ERROR
+    }
+
+    fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
+        let (a, b) = (self.get(left), self.get(right));
+        let Some(mut scalar) = self.operation_scalar(op, a.ty, b.ty, loc) else {
+            return ExprId::ERROR;
+        };
+        let Some(shape) = common_shape(a.ty, b.ty) else {
+            return self.bad_operands(op.symbol(), a.ty, b.ty, loc);
+        };
+        let are_constant =
+            matches!((a.kind, b.kind), (ExprKind::Constant(_), ExprKind::Constant(_)));
+        if op.is_comparison() && scalar.is_literal() && !are_constant {
+            scalar = self.default_scalar(left).max(self.default_scalar(right));
+        }
+        let ty = shape.with_element(scalar);
+        let left = self.convert_or_warn(left, ty, report::OPERAND_TRUNCATION);
+        let right = self.convert_or_warn(right, ty, report::OPERAND_TRUNCATION);
+        let result = if op.is_comparison() { ty.with_element(Scalar::Bool) } else { ty };
+        if let ExprKind::Constant(y) = self.get(right).kind {
+            if y == 0 && matches!(op, BinaryOp::Div | BinaryOp::Rem) && scalar.is_integer() {
+                self.warn(report::DIVISION_BY_ZERO, loc, "this divides an integer by zero");
+            } else if let ExprKind::Constant(x) = self.get(left).kind
+                && let Some(bits) = eval::binary(op, scalar, x, y)
+            {
+                return self.push(ExprKind::Constant(bits), result, loc);
+            }
+        }
+        self.push(ExprKind::Binary(op, left, right), result, loc)
+    }
+
+    fn logical(&mut self, token: TokenKind, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
+        let (a, b, op) = (self.type_of(left), self.type_of(right), binary_op(token));
+        let shape = if a.is_numeric() && b.is_numeric() { common_shape(a, b) } else { None };
+        let Some(shape) = shape else { return self.bad_operands(spelling(token), a, b, loc) };
+        let is_and = matches!(op, BinaryOp::And);
+        if self.is_legacy() {
+            let ty = shape.with_element(Scalar::Bool);
+            let left = self.convert_or_warn(left, ty, report::OPERAND_TRUNCATION);
+            let right = self.convert_or_warn(right, ty, report::OPERAND_TRUNCATION);
+            return self.arithmetic(op, left, right, loc);
+        }
+        if shape.components() > 1 {
+            let function = if is_and { "and" } else { "or" };
+            self.error(loc, format!("since HLSL 2021, `{}` takes only scalars", spelling(token)))
+                .help(format!("use `{function}(a, b)`, or the option `-HV 2018`"));
+            return ExprId::ERROR;
+        }
+        let (left, right) = (self.convert(left, TypeId::BOOL), self.convert(right, TypeId::BOOL));
+        if let ExprKind::Constant(holds) = self.get(left).kind {
+            return if (holds != 0) == is_and { self.as_value(right) } else { left };
+        }
+        let decided = self.push(ExprKind::Constant(!is_and as u64), TypeId::BOOL, loc);
+        let (then, otherwise) = if is_and { (right, decided) } else { (decided, right) };
+        self.push(ExprKind::Conditional(left, then, otherwise), TypeId::BOOL, loc)
+    }
+
+    /// The same value, but no place.
+    fn as_value(&mut self, value: ExprId) -> ExprId {
+        let expr = self.get(value);
+        if let ExprKind::Constant(_) = expr.kind {
+            return value;
+        }
+        let nothing = self.push(ExprKind::Constant(0), TypeId::BOOL, expr.loc);
+        self.push(ExprKind::Comma(nothing, value), expr.ty, expr.loc)
+    }
+
+    pub(super) fn prefix(&mut self, token: TokenKind, operand: NodeId, loc: Loc) -> ExprId {
+        if matches!(token, TokenKind::PlusPlus | TokenKind::MinusMinus) {
+            return self.step_by_one(token, operand, false, loc);
+        }
+        let value = self.expr(operand);
+        if !self.type_of(value).is_numeric()
+            && let Some(call) = self.overloaded_operator(spelling(token), &[value], loc)
+        {
+            return call;
+        }
+        let value = self.operand(value);
+        let ty = self.type_of(value);
+        if !ty.is_numeric() || matches!(token, TokenKind::Tilde) && ty.element().is_float() {
+            let message = format!("`{}` cannot take `{}`", spelling(token), self.show(ty));
+            return if ty == TypeId::ERROR { ExprId::ERROR } else { self.fail(loc, message) };
+        }
+        let (op, scalar) = match (token, ty.element()) {
+            (TokenKind::Bang, _) => (UnaryOp::Not, Scalar::Bool),
+            (TokenKind::Tilde, Scalar::Bool) => (UnaryOp::Not, Scalar::I32),
+            (TokenKind::Tilde, scalar) => (UnaryOp::Not, scalar),
+            (_, Scalar::Bool) => (UnaryOp::Negate, Scalar::I32),
+            (_, scalar) => (UnaryOp::Negate, scalar),
+        };
+        let ty = ty.with_element(scalar);
+        let value = self.change_type(value, ty);
+        match self.get(value).kind {
+            _ if matches!(token, TokenKind::Plus) => self.as_value(value),
+            ExprKind::Constant(bits) => {
+                self.push(ExprKind::Constant(eval::unary(op, scalar, bits)), ty, loc)
+            }
+            _ => self.push(ExprKind::Unary(op, value), ty, loc),
+        }
+    }
+
+    pub(super) fn conditional(
+        &mut self,
+        test: NodeId,
+        then: NodeId,
+        otherwise: NodeId,
+        loc: Loc,
+    ) -> ExprId {
+        let (test, then, otherwise) = (self.expr(test), self.expr(then), self.expr(otherwise));
+        let test = self.operand(test);
+        let test_type = self.type_of(test);
+        let Some(mut ty) = self.common_type(then, otherwise, loc) else { return ExprId::ERROR };
+        let mut test_shape = TypeId::BOOL;
+        if test_type.is_numeric() && test_type.components() > 1 {
+            if !self.is_legacy() {
+                self.error(loc, "since HLSL 2021, the condition of `?:` must be a scalar")
+                    .help("use `select(condition, a, b)`, or the option `-HV 2018`");
+                return ExprId::ERROR;
+            }
+            let Some(shape) = ty.is_numeric().then(|| common_shape(ty, test_type)).flatten() else {
+                return self.bad_operands("?:", test_type, ty, loc);
+            };
+            (ty, test_shape) = (shape.with_element(ty.element()), shape.with_element(Scalar::Bool));
+        }
+        let mut convert = |value, ty| self.convert_or_warn(value, ty, report::OPERAND_TRUNCATION);
+        let (test, then, otherwise) =
+            (convert(test, test_shape), convert(then, ty), convert(otherwise, ty));
+        let kind = match (self.get(test).kind, self.get(then).kind, self.get(otherwise).kind) {
+            (ExprKind::Error, ..) | (_, ExprKind::Error, _) | (.., ExprKind::Error) => {
+                return ExprId::ERROR;
+            }
+            (ExprKind::Constant(holds), ExprKind::Constant(_), ExprKind::Constant(_)) => {
+                return if holds != 0 { then } else { otherwise };
+            }
+            _ if self.is_legacy() && ty.is_numeric() => ExprKind::Select(test, then, otherwise),
+            _ => ExprKind::Conditional(test, then, otherwise),
+        };
+        self.push(kind, ty, loc)
+    }
+
+    /// The type of a `?:` with these two sides. `None` after an error.
+    fn common_type(&mut self, left: ExprId, right: ExprId, loc: Loc) -> Option<TypeId> {
+        let (a, b) = (self.type_of(left), self.type_of(right));
+        if a.0 == b.0 {
+            return (a != TypeId::ERROR).then_some(a);
+        }
+        let number = |ty: TypeId| {
+            if ty.is_numeric() { Some(ty) } else { self.scalar_of(ty).map(TypeId::scalar) }
+        };
+        let common = match (number(a), number(b)) {
+            (Some(a), Some(b)) => common_shape(a, b)
+                .map(|shape| shape.with_element(common_scalar(a.element(), b.element()))),
+            _ if a == TypeId::ERROR || b == TypeId::ERROR => return None,
+            _ if self.conversion_cost(b, a).is_some() && !is_literal(a) => Some(a),
+            _ => self.conversion_cost(a, b).filter(|_| !is_literal(b)).map(|_| b),
+        };
+        if common.is_none() {
+            self.bad_operands("?:", a, b, loc);
+        }
+        common
+    }
+}

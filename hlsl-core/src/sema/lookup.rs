@@ -1,0 +1,288 @@
+//! Declaring names, and finding what names and paths stand for.
+
+use super::scope::{Entity, Overload, ScopeId, ScopeKind, Want};
+use super::ty::Ty;
+use super::{Sema, spirv};
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+use crate::builtins::{self, TypeName};
+use crate::syntax::ast::{NodeId, NodeKind, Nodes};
+use crate::syntax::{Host, Meaning, names};
+use crate::types::{Type, TypeId};
+
+/// What a path names, before its last template arguments are applied.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub entity: Entity,
+    pub name: Name,
+    pub arguments: Option<Nodes>,
+    /// The scope that the path gave, if it gave one.
+    pub scope: Option<ScopeId>,
+    pub loc: Loc,
+}
+
+impl Sema<'_, '_> {
+    /// Binds a name in the innermost block or scope, where it must be new.
+    pub(super) fn declare(&mut self, name: Name, entity: Entity, loc: Loc) {
+        if matches!(name, Name::EMPTY) {
+            return;
+        }
+        if self.frame.function.is_none() {
+            return self.declare_in(self.frame.scope, name, entity, loc);
+        }
+        let earlier = self.scopes.slots[name.0 as usize].local;
+        if earlier >= self.frame.block {
+            let earlier = self.scopes.locals[earlier as usize];
+            self.check_redeclaration(earlier.entity, earlier.loc, name, entity, loc);
+        }
+        self.scopes.bind_local(name, entity, loc);
+    }
+
+    pub(super) fn declare_in(&mut self, scope: ScopeId, name: Name, entity: Entity, loc: Loc) {
+        let earlier = self.scopes.own(scope, name, Want::Any);
+        if earlier != 0 {
+            let earlier = self.scopes.bindings[earlier as usize];
+            self.check_redeclaration(earlier.entity, earlier.loc, name, entity, loc);
+        }
+        self.scopes.bind(scope, name, entity, loc, self.syntax.at.position as u32);
+    }
+
+    pub(super) fn check_redeclaration(
+        &mut self,
+        earlier: Entity,
+        earlier_loc: Loc,
+        name: Name,
+        entity: Entity,
+        loc: Loc,
+    ) {
+        let allowed = match (earlier, entity) {
+            (Entity::Error, _) | (_, Entity::Error) => true,
+            (Entity::Type(old), Entity::Type(new)) => {
+                old.id == new.id || old.is_error() || new.is_error()
+            }
+            (Entity::Local(old), _) if self.declarations.locals[old.0 as usize].outlives_loop => {
+                true
+            }
+            // As in C, a type's name may be reused for a variable or function.
+            _ => earlier_loc == Loc::NONE || earlier.fits(Want::Type) != entity.fits(Want::Type),
+        };
+        if !allowed {
+            let message = format!("`{}` is declared twice", self.text(name));
+            self.error(loc, message).note(earlier_loc, "first declared here");
+        }
+    }
+
+    /// What the innermost block or scope itself binds a name to.
+    pub(super) fn declared_here(&self, name: Name, want: Want) -> Entity {
+        match self.frame.function {
+            Some(_) => self.scopes.find_local(name, self.frame.block, want),
+            None => self.scopes.entity(self.scopes.own(self.frame.scope, name, want)),
+        }
+    }
+
+    /// With the names of the namespaces and structs that `scope` lies in.
+    pub(super) fn qualify(&mut self, scope: ScopeId, name: Name) -> Name {
+        match self.scopes.get(scope).name {
+            Name::EMPTY => name,
+            outer => self.intern(&format!("{}::{}", self.text(outer), self.text(name))),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn lookup(&mut self, name: Name, want: Want) -> Entity {
+        match self.scopes.find_local(name, self.frame.floor, want) {
+            Entity::None => self.lookup_outside(name, want),
+            entity => entity,
+        }
+    }
+
+    fn lookup_outside(&mut self, name: Name, want: Want) -> Entity {
+        let slot = self.scopes.slots[name.0 as usize];
+        let mut binding = 0;
+        if slot.scoped || slot.local != 0 && !matches!(self.frame.scope, ScopeId::FILE) {
+            let mut scope = self.frame.scope;
+            loop {
+                let found = self.scopes.find(scope, name, want);
+                if found != 0 && self.is_declared_in_time(found) {
+                    return self.scopes.entity(found);
+                }
+                binding = if binding == 0 { found } else { binding };
+                let entry = self.scopes.get(scope);
+                match entry.floor.map(|floor| self.scopes.find_local(name, floor, want)) {
+                    Some(Entity::None) | None if matches!(scope, ScopeId::FILE) => break,
+                    Some(Entity::None) | None => scope = entry.parent,
+                    Some(entity) => return entity,
+                }
+            }
+        } else if slot.file != 0 {
+            binding = self.scopes.own(ScopeId::FILE, name, want);
+        }
+        if binding != 0 {
+            return self.scopes.entity(binding);
+        }
+        match self.builtin(name) {
+            Entity::None if self.sees_vk() => self.lookup_in(ScopeId::VK, name, want),
+            entity if entity.fits(want) => entity,
+            _ => Entity::None,
+        }
+    }
+
+    /// A template prefers what was declared before it to what a namespace gained later.
+    fn is_declared_in_time(&self, binding: u32) -> bool {
+        let binding = &self.scopes.bindings[binding as usize];
+        binding.position <= self.frame.horizon
+            || !matches!(self.scopes.get(binding.scope).kind, ScopeKind::Namespace)
+    }
+
+    /// The current scope and those around it, the innermost first.
+    pub(super) fn enclosing_scopes(&self) -> Vec<ScopeId> {
+        let outer =
+            |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| self.scopes.get(scope).parent);
+        std::iter::successors(Some(self.frame.scope), outer).collect()
+    }
+
+    /// Whether the names in `vk` need no prefix here.
+    fn sees_vk(&mut self) -> bool {
+        let scopes = self.enclosing_scopes();
+        scopes.iter().any(|&scope| self.scopes.visible_from(scope).contains(&ScopeId::VK))
+    }
+
+    /// What the language gives a name, whatever the shader declares.
+    #[inline(always)]
+    pub(super) fn builtin(&mut self, name: Name) -> Entity {
+        if self.scopes.slots[name.0 as usize].builtin == 0 {
+            let text = self.text(name).to_owned();
+            let entity = self.ask_builtins(&text);
+            self.scopes.slots[name.0 as usize].builtin = self.scopes.loose(entity);
+        }
+        self.scopes.entity(self.scopes.slots[name.0 as usize].builtin)
+    }
+
+    fn ask_builtins(&mut self, text: &str) -> Entity {
+        if let Some(family) = builtins::function(text) {
+            return Entity::Intrinsic(family);
+        }
+        match builtins::type_name(self.cx, text) {
+            Some(TypeName::Complete(id)) => return Entity::Type(Ty::new(id)),
+            Some(generic) => return Entity::Generic(generic),
+            None => {}
+        }
+        if let Some((scalar, bits)) = builtins::constant(text) {
+            return Entity::Constant(TypeId::scalar(scalar), bits);
+        }
+        match text {
+            "ResourceDescriptorHeap" => Entity::Heap(false),
+            "SamplerDescriptorHeap" => Entity::Heap(true),
+            _ => spirv::Generic::named(text).map_or(Entity::None, Entity::Spirv),
+        }
+    }
+
+    /// The look-up of `scope::name`.
+    pub(super) fn lookup_in(&mut self, scope: ScopeId, name: Name, want: Want) -> Entity {
+        match (self.scopes.find(scope, name, want), scope) {
+            (0, ScopeId::FILE) => self.builtin(name),
+            (0, ScopeId::VK) => {
+                let full = self.qualify(scope, name);
+                self.builtin(full)
+            }
+            (binding, _) => self.scopes.entity(binding),
+        }
+    }
+
+    /// Every function of a name that `using namespace` brings beside those found first.
+    pub(super) fn overloads_through_directives(&mut self, found: &Found) -> Vec<Overload> {
+        let mut all = Vec::new();
+        for scope in found.scope.map_or_else(|| self.enclosing_scopes(), |scope| vec![scope]) {
+            let is_record = matches!(self.scopes.get(scope).kind, ScopeKind::Record(_));
+            if is_record && self.scopes.find(scope, found.name, Want::Callable) != 0 {
+                break;
+            }
+            for visible in self.scopes.visible_from(scope) {
+                let binding = self.scopes.own(visible, found.name, Want::Callable);
+                all.extend(self.scopes.overloads_of(self.scopes.entity(binding)));
+            }
+            if self.scopes.own(scope, found.name, Want::Callable) != 0 {
+                break;
+            }
+        }
+        all
+    }
+
+    /// Resolves a `Name`, `Template` or `Scoped` node. Reports errors in its scopes, but not that
+    /// the last name is unknown.
+    pub(super) fn find_path(&mut self, path: NodeId, want: Want) -> Found {
+        let (mut node, mut scope) = (self.syntax.node(path), None);
+        let failed = Found {
+            entity: Entity::Error,
+            name: Name::EMPTY,
+            arguments: None,
+            scope,
+            loc: node.loc,
+        };
+        if let NodeKind::Scoped(outer, last) = node.kind {
+            (node, scope) = (self.syntax.node(last), self.scope_named(outer));
+            if scope.is_none() {
+                return failed;
+            }
+        }
+        let (name, arguments) = match node.kind {
+            NodeKind::Name(Name::EMPTY) | NodeKind::Error => return failed,
+            NodeKind::Name(name) => (name, None),
+            NodeKind::Template(name, arguments) => (name, Some(arguments)),
+            _ => {
+                self.error(node.loc, "expected a name");
+                return failed;
+            }
+        };
+        let entity = match scope {
+            Some(scope) => self.lookup_in(scope, name, want),
+            None => self.lookup(name, want),
+        };
+        Found { entity, name, arguments, scope, loc: node.loc }
+    }
+
+    /// The namespace, struct or enum before a `::`.
+    pub(super) fn scope_named(&mut self, path: NodeId) -> Option<ScopeId> {
+        let node = self.syntax.node(path);
+        let ty = match node.kind {
+            NodeKind::Root => return Some(ScopeId::FILE),
+            NodeKind::Decltype(_) => self.resolve_type(path),
+            _ => match self.find_path(path, Want::Type) {
+                Found { entity: Entity::Namespace(scope), .. } => return Some(scope),
+                found => self.type_named(&found),
+            },
+        };
+        match self.cx.types.get(ty.id) {
+            Type::Enum(id) => Some(self.declarations.enum_scopes[id.0 as usize]),
+            Type::Struct(_) if self.require_members(ty.id, node.loc) => {
+                Some(self.record(ty.id).scope)
+            }
+            Type::Struct(_) | Type::Error => None,
+            _ => {
+                let message = format!("`{}` has no members to name with `::`", self.show(ty.id));
+                self.error(node.loc, message);
+                None
+            }
+        }
+    }
+
+    pub(super) fn meaning_of(&mut self, path: NodeId) -> Meaning {
+        let entity = match self.syntax.node(path).kind {
+            NodeKind::Name(name) | NodeKind::Template(name, _) => self.lookup(name, Want::Any),
+            NodeKind::Scoped(scope, _) if self.is_dependent(scope) => return Meaning::Value,
+            _ => self.quietly(|sema| sema.find_path(path, Want::Any)).0.entity,
+        };
+        match entity {
+            Entity::None | Entity::Error => Meaning::Unknown,
+            _ if entity.is_type() => Meaning::Type,
+            _ if entity.fits(Want::Callable) => Meaning::Callable,
+            _ => Meaning::Value,
+        }
+    }
+
+    /// Whether `auto` is the keyword here.
+    pub(super) fn is_auto(&mut self, ty: NodeId) -> bool {
+        matches!(self.syntax.node(ty).kind, NodeKind::Name(names::AUTO))
+            && matches!(self.lookup(names::AUTO, Want::Type), Entity::None)
+    }
+}

@@ -1,0 +1,54 @@
+//! A hash table from pairs of ids to ids, which stays cheap when it is not optimised.
+
+use crate::base::hash::mix;
+
+/// A value of 0 means that there is none.
+pub struct Table {
+    /// Its length is a power of two, and at most half are taken.
+    entries: Box<[(u32, u32, u32)]>,
+    taken: usize,
+}
+
+impl Table {
+    pub fn new() -> Self {
+        Table { entries: vec![(0, 0, 0); 64].into_boxed_slice(), taken: 0 }
+    }
+
+    #[inline(always)]
+    fn find(&self, first: u32, second: u32) -> usize {
+        let mask = self.entries.len() - 1;
+        let mut index = (mix(0, (first as u64) << 20 ^ second as u64) >> 40) as usize & mask;
+        loop {
+            let entry = self.entries[index];
+            if entry.2 == 0 || (entry.0 == first && entry.1 == second) {
+                return index;
+            }
+            index = (index + 1) & mask;
+        }
+    }
+
+    pub fn get(&self, first: u32, second: u32) -> u32 {
+        self.entries[self.find(first, second)].2
+    }
+
+    /// Returns the value that was there.
+    pub fn insert(&mut self, first: u32, second: u32, value: u32) -> u32 {
+        if self.taken * 2 >= self.entries.len() {
+            self.grow();
+        }
+        let entry = &mut self.entries[self.find(first, second)];
+        let old = entry.2;
+        *entry = (first, second, value);
+        self.taken += (old == 0) as usize;
+        old
+    }
+
+    fn grow(&mut self) {
+        let larger = vec![(0, 0, 0); self.entries.len() * 4].into_boxed_slice();
+        for entry in std::mem::replace(&mut self.entries, larger) {
+            if entry.2 != 0 {
+                self.entries[self.find(entry.0, entry.1)] = entry;
+            }
+        }
+    }
+}

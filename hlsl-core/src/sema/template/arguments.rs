@@ -1,0 +1,152 @@
+//! Template arguments: evaluating them, filling in defaults and binding them to parameters.
+
+use super::{Argument, TemplateId};
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+use crate::sema::scope::{Entity, ScopeId, Want};
+use crate::sema::{Frame, Sema};
+use crate::syntax::Meaning;
+use crate::syntax::ast::{NodeId, NodeKind, Nodes, TemplateParam, TemplateParamKind};
+use crate::types::eval;
+
+impl Sema<'_, '_> {
+    /// An argument of whichever kind it is, whatever its parameter.
+    pub(super) fn loose_argument(&mut self, node: NodeId) -> Option<Argument> {
+        let is_path = matches!(
+            self.syntax.node(node).kind,
+            NodeKind::Name(_) | NodeKind::Scoped(..) | NodeKind::Template(..)
+        );
+        let ty = if is_path && !matches!(self.meaning_of(node), Meaning::Value | Meaning::Callable)
+        {
+            let found = self.find_path(node, Want::Any);
+            match found.entity {
+                Entity::TypeTemplate(id) if found.arguments.is_none() => {
+                    return Some(Argument::Template(id));
+                }
+                _ => self.type_named(&found),
+            }
+        } else if !is_path && self.is_type(node) {
+            self.name_type(node)
+        } else {
+            return self.integer_constant(node, "a template argument").map(Argument::Value);
+        };
+        (!ty.is_error()).then_some(Argument::Type(ty))
+    }
+
+    pub(in crate::sema) fn loose_arguments(&mut self, nodes: Nodes) -> Option<Vec<Argument>> {
+        (0..nodes.len).map(|index| self.loose_argument(self.syntax.item(nodes, index))).collect()
+    }
+
+    /// A frame for the text of a template, in which its parameters are not bound yet.
+    pub(super) fn template_frame(&mut self, id: TemplateId, subject: Entity, loc: Loc) -> Frame {
+        let (outer, horizon) = (self.template_at(id).scope, self.template_at(id).end);
+        let (scope, trail) = (self.scopes.add_unnamed(outer), self.instantiation(subject, loc));
+        Frame { lazy: true, horizon, trail, ..self.frame_in(scope) }
+    }
+
+    /// Runs `work` in another frame, as quietly as here, and keeps note of a failure.
+    pub(super) fn substituting<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (result, quiet) = self.within(Frame { quiet: self.frame.quiet, ..frame }, |sema| {
+            (work(sema), sema.frame.quiet)
+        });
+        self.frame.quiet = quiet;
+        result
+    }
+
+    /// Binds a template's parameters in the scope of a `template_frame`, and returns all of its
+    /// arguments. Those that are not given must have defaults.
+    pub(super) fn bind(
+        &mut self,
+        id: TemplateId,
+        frame: Frame,
+        given: &[Option<Argument>],
+        loc: Loc,
+    ) -> Option<Vec<Argument>> {
+        let (name, params) = (self.template_at(id).name, self.template_at(id).params.clone());
+        if given.len() > params.len() {
+            let message =
+                format!("`{}` takes at most {} template arguments", self.text(name), params.len());
+            self.error(loc, message);
+            return None;
+        }
+        let later =
+            self.template_at(id).definition.map(|later| self.template_at(later).params.clone());
+        let mut all = Vec::new();
+        for (index, param) in params.iter().enumerate() {
+            let again = later.as_ref().map(|later| later[index]);
+            let argument = match (given.get(index), param.default.or(again.and_then(|p| p.default)))
+            {
+                _ if self.stopped => return None,
+                (Some(&Some(argument)), _) => argument,
+                (_, Some(default)) => {
+                    self.substituting(frame, |sema| sema.loose_argument(default))?
+                }
+                (_, None) => {
+                    let message = format!("`{}` needs more template arguments", self.text(name));
+                    self.error(loc, message);
+                    return None;
+                }
+            };
+            let (argument, entity) = self.accept(param, argument, frame, loc)?;
+            self.bind_name(frame.scope, param.name, entity);
+            if let Some(again) = again.filter(|again| params.iter().all(|p| p.name != again.name)) {
+                self.bind_name(frame.scope, again.name, entity);
+            }
+            all.push(argument);
+        }
+        Some(all)
+    }
+
+    fn bind_name(&mut self, scope: ScopeId, name: Name, entity: Entity) {
+        if name != Name::EMPTY {
+            self.scopes.bind(scope, name, entity, Loc::NONE, 0);
+        }
+    }
+
+    /// An argument as its parameter holds it, and what the parameter's name then stands for.
+    fn accept(
+        &mut self,
+        param: &TemplateParam,
+        argument: Argument,
+        frame: Frame,
+        loc: Loc,
+    ) -> Option<(Argument, Entity)> {
+        let wanted = match (param.kind, argument) {
+            (TemplateParamKind::Type, Argument::Type(ty)) => {
+                return Some((argument, Entity::Type(ty)));
+            }
+            (TemplateParamKind::Template, Argument::Template(id)) => {
+                return Some((argument, Entity::TypeTemplate(id)));
+            }
+            (TemplateParamKind::Value(ty), Argument::Value(value)) => {
+                let ty = self.substituting(frame, |sema| sema.resolve_type(ty));
+                let Some(scalar) = self.scalar_of(ty.id).filter(|scalar| !scalar.is_float()) else {
+                    if !ty.is_error() {
+                        self.error(
+                            loc,
+                            "a template's value parameter must be an integer, `bool` or enum",
+                        );
+                    }
+                    return None;
+                };
+                let bits = eval::from_i64(scalar, value);
+                return Some((
+                    Argument::Value(eval::to_i64(scalar, bits)),
+                    Entity::Constant(ty.id, bits),
+                ));
+            }
+            (TemplateParamKind::Type, _) => "a type",
+            (TemplateParamKind::Value(_), _) => "a value",
+            (TemplateParamKind::Template, _) => "a template",
+        };
+        self.error(
+            loc,
+            format!("the template parameter `{}` takes {wanted}", self.text(param.name)),
+        );
+        None
+    }
+}
+
+pub(super) fn all_given(arguments: &[Argument]) -> Vec<Option<Argument>> {
+    arguments.iter().copied().map(Some).collect()
+}

@@ -1,0 +1,195 @@
+//! Instances of struct, alias and variable templates.
+
+use std::rc::Rc;
+
+use super::arguments::all_given;
+use super::pattern::{self, Pattern};
+use super::{Argument, Kind, TemplateId};
+use crate::base::source::Loc;
+use crate::sema::decl::RecordState;
+use crate::sema::scope::{Entity, Want};
+use crate::sema::ty::Ty;
+use crate::sema::{Frame, Sema};
+use crate::syntax::Host;
+use crate::syntax::ast::{Declarator, Nodes};
+use crate::syntax::names;
+use crate::types::{Type, TypeId};
+
+impl Sema<'_, '_> {
+    /// The template and arguments that a struct was made from.
+    pub(in crate::sema) fn origin(&mut self, ty: TypeId) -> Option<(TemplateId, Rc<[Argument]>)> {
+        let Type::Struct(_) = self.cx.types.get(ty) else { return None };
+        let index = self.record(ty).origin?;
+        Some(self.templates.origins[index as usize].clone())
+    }
+
+    /// A struct has no members until `instantiate_record`.
+    pub(in crate::sema) fn type_instance(
+        &mut self,
+        id: TemplateId,
+        arguments: Nodes,
+        loc: Loc,
+    ) -> Ty {
+        match self.instance(id, Entity::TypeTemplate(id), arguments, loc) {
+            Entity::Type(ty) => ty,
+            _ => Ty::ERROR,
+        }
+    }
+
+    pub(in crate::sema) fn instance(
+        &mut self,
+        id: TemplateId,
+        subject: Entity,
+        nodes: Nodes,
+        loc: Loc,
+    ) -> Entity {
+        let Some(given) = self.loose_arguments(nodes) else { return Entity::Error };
+        let given = all_given(&given);
+        if let Some(&known) = self.template_at(id).instances.get(&given) {
+            return known;
+        }
+        let frame = self.template_frame(id, subject, loc);
+        let Some(arguments) = self.bind(id, frame, &given, loc) else { return Entity::Error };
+        let key = all_given(&arguments);
+        let entity = match (self.template_at(id).instances.get(&key), self.template_at(id).kind) {
+            (Some(&known), _) => known,
+            _ if self.stopped => return Entity::Error,
+            (None, Kind::Alias(ty, attributes)) => Entity::Type(self.substituting(frame, |sema| {
+                let ty = sema.name_type(ty);
+                sema.aliased(ty, [attributes, Nodes::EMPTY])
+            })),
+            (None, Kind::Variable(_)) => self.variable_instance(id, &arguments, loc),
+            (None, _) => self.record_instance(id, arguments),
+        };
+        self.count_instance(loc);
+        // A failure that went unreported must be found again.
+        if self.frame.quiet != Some(true) {
+            self.template_mut(id).instances.extend([(key, entity), (given, entity)]);
+        }
+        entity
+    }
+
+    fn record_instance(&mut self, id: TemplateId, arguments: Vec<Argument>) -> Entity {
+        let name = self.instance_name(id, &arguments);
+        let (name, template) = (self.intern(&name), self.template_at(id));
+        let ty = self.new_record(name, template.scope, template.loc);
+        let entity = Entity::Type(Ty::new(ty));
+        self.template_mut(id).instances.insert(all_given(&arguments), entity);
+        self.record(ty).origin = Some(self.templates.origins.len() as u32);
+        self.templates.origins.push((id, arguments.into()));
+        entity
+    }
+
+    fn variable_instance(&mut self, id: TemplateId, arguments: &[Argument], loc: Loc) -> Entity {
+        let (chosen, arguments) = self.choose_specialization(id, arguments, loc);
+        let Kind::Variable(position) = self.template_at(chosen).kind else { return Entity::Error };
+        let frame = self.template_frame(chosen, Entity::VariableTemplate(id), loc);
+        if self.bind(chosen, frame, &all_given(&arguments), loc).is_none() {
+            return Entity::Error;
+        }
+        self.replay(frame, position, |sema| {
+            let attributes = sema.parser().attributes();
+            let mut specifiers = sema.parser().specifiers(attributes);
+            specifiers.modifiers |= names::bit(names::STATIC);
+            let base = sema.base_type(&specifiers).unwrap_or(Ty::ERROR);
+            let declarator = Declarator { scope: None, ..sema.parser().declarator(true, false) };
+            sema.variable(&specifiers, base, &declarator);
+            sema.parser().semicolon();
+            sema.declared_here(declarator.name, Want::Any)
+        })
+    }
+
+    /// Gives an instance its members, if it has none and its template has a body by now.
+    pub(in crate::sema) fn instantiate_record(&mut self, ty: TypeId, loc: Loc) {
+        let Type::Struct(_) = self.cx.types.get(ty) else { return };
+        if !matches!(self.record(ty).state, RecordState::Declared) || self.stopped {
+            return;
+        }
+        let Some((primary, arguments)) = self.origin(ty) else { return };
+        let (chosen, arguments) = self.choose_specialization(primary, &arguments, loc);
+        let Kind::Record(Some(position)) = self.template_at(chosen).kind else { return };
+        let frame = self.template_frame(chosen, Entity::Type(Ty::new(ty)), loc);
+        if self.bind(chosen, frame, &all_given(&arguments), loc).is_none()
+            || self.record(ty).state != RecordState::Declared
+        {
+            return;
+        }
+        let (scope, name) = (self.record(ty).scope, self.template_at(chosen).name);
+        self.scopes.get_mut(scope).parent = frame.scope;
+        let nesting = std::mem::take(&mut self.nesting);
+        self.replay(frame, position, |sema| sema.record_body(ty, name));
+        self.nesting = nesting;
+        for member in self.template_at(chosen).members.clone() {
+            self.instantiate_member(member, &arguments, loc);
+        }
+        self.template_mut(chosen).made.push(arguments);
+    }
+
+    pub(super) fn instantiate_member(&mut self, id: TemplateId, arguments: &[Argument], loc: Loc) {
+        let Kind::Member(position) = self.template_at(id).kind else { return };
+        let frame = self.template_frame(id, Entity::TypeTemplate(id), loc);
+        if self.bind(id, frame, &all_given(arguments), loc).is_some() {
+            self.replay(frame, position, |sema| sema.declaration(true));
+        }
+    }
+
+    /// The most specialised template that fits, with its own arguments.
+    fn choose_specialization(
+        &mut self,
+        primary: TemplateId,
+        arguments: &[Argument],
+        loc: Loc,
+    ) -> (TemplateId, Vec<Argument>) {
+        let mut fitting = self
+            .template_at(primary)
+            .specializations
+            .clone()
+            .into_iter()
+            .filter_map(|id| Some((id, self.fit_specialization(primary, id, arguments, loc)?)))
+            .collect::<Vec<_>>();
+        let ids: Vec<_> = fitting.iter().map(|(id, _)| *id).collect();
+        let best = ids.iter().position(|&one| {
+            ids.iter().all(|&other| one == other || self.is_more_specialized(one, other))
+        });
+        if best.is_none() && !ids.is_empty() {
+            let notes: Vec<_> = ids
+                .iter()
+                .map(|&id| (self.template_at(id).loc, "this one fits".to_owned()))
+                .collect();
+            let message =
+                format!("several specialisations fit `{}`", self.instance_name(primary, arguments));
+            self.error(loc, message).notes.extend(notes);
+        }
+        match fitting.is_empty() {
+            true => (self.template_at(primary).definition.unwrap_or(primary), arguments.to_vec()),
+            false => fitting.swap_remove(best.unwrap_or(0)),
+        }
+    }
+
+    fn fit_specialization(
+        &mut self,
+        primary: TemplateId,
+        id: TemplateId,
+        arguments: &[Argument],
+        loc: Loc,
+    ) -> Option<Vec<Argument>> {
+        let (patterns, written) =
+            (self.template_at(id).patterns.clone(), self.template_at(id).arguments);
+        let mut bound = vec![None; self.template_at(id).params.len()];
+        for (pattern, &argument) in patterns.iter().zip(arguments) {
+            // Values are compared below, once they have their parameters' types.
+            let is_value = matches!(pattern, Pattern::Fixed(Argument::Value(value)) if *value < 0);
+            if !is_value && !self.unify(pattern, &Pattern::Fixed(argument), &mut bound) {
+                return None;
+            }
+        }
+        let frame = self.template_frame(id, Entity::None, loc);
+        let (own, fits) = self.quietly(|sema| {
+            let own = sema.bind(id, frame, &pattern::deduced(&bound), loc)?;
+            let written = sema.substituting(frame, |sema| sema.loose_arguments(written))?;
+            let frame: Frame = sema.template_frame(primary, Entity::None, loc);
+            (sema.bind(primary, frame, &all_given(&written), loc)? == arguments).then_some(own)
+        });
+        own.filter(|_| fits)
+    }
+}

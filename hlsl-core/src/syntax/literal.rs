@@ -1,0 +1,110 @@
+//! What the spellings of numbers and strings stand for.
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Number {
+    Integer { value: u64, decimal: bool, unsigned: bool, long: bool },
+    Float(f64, FloatSuffix),
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum FloatSuffix {
+    None,
+    Half,
+    Float,
+    Double,
+}
+
+/// A number, and the swizzle that the preprocessor took as part of it, as in `1.0.xxx`.
+pub fn number(text: &str) -> Result<(Number, &str), String> {
+    let (text, swizzle) = match text.rsplit_once('.') {
+        Some((head, tail)) if tail.starts_with(['x', 'y', 'z', 'w', 'r', 'g', 'b', 'a']) => {
+            (head, tail)
+        }
+        _ => (text, ""),
+    };
+    let number = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] => integer(&text[2..], 16),
+        [b'0', b'b' | b'B', ..] => integer(&text[2..], 2),
+        bytes if bytes.iter().any(|byte| matches!(byte | 0x20, b'.' | b'e' | b'f' | b'h')) => {
+            float(text)
+        }
+        [b'0', b'0'..=b'9', ..] => integer(text, 8),
+        _ => integer(text, 10),
+    };
+    match number {
+        Ok(number) => Ok((number, swizzle)),
+        Err(problem) => Err(format!("the number `{text}` {problem}")),
+    }
+}
+
+fn integer(text: &str, radix: u32) -> Result<Number, &'static str> {
+    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
+    let (unsigned, long) = match text.as_bytes()[digits.len()..].to_ascii_lowercase()[..] {
+        [] => (false, false),
+        [b'u'] => (true, false),
+        [b'l'] | [b'l', b'l'] => (false, true),
+        [b'u', b'l'] | [b'l', b'u'] | [b'u', b'l', b'l'] | [b'l', b'l', b'u'] => (true, true),
+        _ => return Err("has an unknown suffix"),
+    };
+    match u64::from_str_radix(digits, radix) {
+        Ok(value) => Ok(Number::Integer { value, decimal: radix == 10, unsigned, long }),
+        Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
+            Err("does not fit in 64 bits")
+        }
+        Err(_) => Err("has an invalid digit or suffix"),
+    }
+}
+
+fn float(text: &str) -> Result<Number, &'static str> {
+    if text.starts_with("1.#INF") {
+        return Ok(Number::Float(f64::INFINITY, FloatSuffix::None));
+    }
+    let digits = text.trim_end_matches(['f', 'F', 'h', 'H', 'l', 'L']);
+    let suffix = match text.as_bytes()[digits.len()..] {
+        [] => FloatSuffix::None,
+        [b'f' | b'F'] => FloatSuffix::Float,
+        [b'h' | b'H'] | [b'h' | b'H', b'f' | b'F'] => FloatSuffix::Half,
+        [b'l' | b'L'] | [b'l' | b'L', b'f' | b'F'] => FloatSuffix::Double,
+        _ => return Err("has an unknown suffix"),
+    };
+    // Through `f64`, a `float` would be rounded twice.
+    let value = match suffix {
+        FloatSuffix::Float => digits.parse::<f32>().map(f64::from),
+        _ => digits.parse::<f64>(),
+    };
+    value.map(|value| Number::Float(value, suffix)).map_err(|_| "has an invalid digit or suffix")
+}
+
+/// The text of a string or character, without its quotes and escapes.
+pub fn unquote(spelling: &str) -> String {
+    let mut rest = spelling.chars();
+    let quote = rest.next().unwrap_or('"');
+    let mut rest = rest.as_str().strip_suffix(quote).unwrap_or(rest.as_str()).chars().peekable();
+    let mut text = String::new();
+    while let Some(mut character) = rest.next() {
+        if character == '\\' {
+            let (radix, most) = if rest.next_if_eq(&'x').is_some() { (16, 2) } else { (8, 3) };
+            let digits =
+                std::iter::from_fn(|| rest.next_if(|c| c.is_digit(radix))?.to_digit(radix));
+            character = match digits.take(most).reduce(|code, digit| code * radix + digit) {
+                Some(code) => char::from(code as u8),
+                None => rest.next().map_or('\\', escaped),
+            };
+        }
+        text.push(character);
+    }
+    text
+}
+
+fn escaped(letter: char) -> char {
+    match letter {
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0C',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0B',
+        other => other,
+    }
+}
