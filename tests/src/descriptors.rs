@@ -7,7 +7,7 @@ use hlsl_core::reflection::{self, BufferKind, Count, Dimension, Resource, Resour
 
 use crate::image::{DeviceImage, GENERAL, Image};
 use crate::job::{Input, Job};
-use crate::session::{Buffer, Session};
+use crate::turn::{Buffer, Turn};
 
 /// Where a resource's contents are after a run.
 pub(crate) enum Output {
@@ -33,7 +33,7 @@ pub(crate) struct Descriptors {
 }
 
 impl Descriptors {
-    pub fn new(session: &mut Session, job: &Job) -> Self {
+    pub fn new(turn: &mut Turn, job: &Job) -> Self {
         let mut resources: Vec<&Resource> = Vec::new();
         for resource in job.modules.iter().flat_map(|module| &module.interface.resources) {
             let place = (resource.set, resource.binding, &resource.name);
@@ -45,17 +45,17 @@ impl Descriptors {
         resources.sort_by_key(|resource| is_sampler(resource));
         let mut descriptors = Descriptors::default();
         for resource in resources {
-            descriptors.add(session, job, resource);
+            descriptors.add(turn, job, resource);
         }
         descriptors
     }
 
-    fn add(&mut self, session: &mut Session, job: &Job, resource: &Resource) {
+    fn add(&mut self, turn: &mut Turn, job: &Job, resource: &Resource) {
         let Resource { name, set, kind, .. } = resource;
         let inputs = job.inputs(name);
         let binding = self.bindings.entry((*set, resource.binding)).or_default();
         if is_sampler(resource) {
-            return add_samplers(session, binding, resource, &inputs);
+            return add_samplers(turn, binding, resource, &inputs);
         }
         if binding.len() > 0 {
             return assert!(inputs.is_empty(), "`{name}` shares its binding with another resource");
@@ -64,10 +64,10 @@ impl Descriptors {
         for input in &inputs {
             let output = match (kind, input) {
                 (ResourceKind::Buffer(buffer), Input::Bytes(bytes)) => {
-                    add_buffer(session, binding, buffer.kind == BufferKind::Constant, bytes)
+                    add_buffer(turn, binding, buffer.kind == BufferKind::Constant, bytes)
                 }
                 (ResourceKind::Image(shape), Input::Image(image)) => {
-                    add_image(session, binding, shape, image)
+                    add_image(turn, binding, shape, image)
                 }
                 (ResourceKind::AccelerationStructure, Input::AccelerationStructure(handle)) => {
                     binding.ty = vk::DescriptorType::ACCELERATION_STRUCTURE_KHR;
@@ -79,7 +79,7 @@ impl Descriptors {
             self.outputs.push((name.clone(), output));
         }
         if matches!(kind, ResourceKind::Image(image) if image.combined) {
-            add_samplers(session, binding, resource, &job.inputs(&format!("{name}@sampler")));
+            add_samplers(turn, binding, resource, &job.inputs(&format!("{name}@sampler")));
         }
         if let Some(counter_binding) = resource.counter_binding {
             let name = format!("{name}@count");
@@ -89,21 +89,21 @@ impl Descriptors {
                     Some(Input::Bytes(bytes)) => &bytes[..],
                     _ => &[0; 4],
                 };
-                self.outputs.push((name.clone(), add_buffer(session, binding, false, bytes)));
+                self.outputs.push((name.clone(), add_buffer(turn, binding, false, bytes)));
             }
         }
     }
 
     /// The layouts and the filled sets, from set 0 to the highest.
-    pub fn sets(&self, session: &mut Session) -> Vec<(vk::DescriptorSetLayout, vk::DescriptorSet)> {
+    pub fn sets(&self, turn: &mut Turn) -> Vec<(vk::DescriptorSetLayout, vk::DescriptorSet)> {
         let Some((&(last, _), _)) = self.bindings.last_key_value() else { return Vec::new() };
-        let device = &session.gpu.device;
+        let device = &turn.gpu.device;
         let size =
             |each: &Binding| vk::DescriptorPoolSize { ty: each.ty, descriptor_count: each.len() };
         let sizes: Vec<_> = self.bindings.values().map(size).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(last + 1).pool_sizes(&sizes);
         let pool = unsafe { device.create_descriptor_pool(&info, None).unwrap() };
-        session.defer(move |device| unsafe { device.destroy_descriptor_pool(pool, None) });
+        turn.defer(move |device| unsafe { device.destroy_descriptor_pool(pool, None) });
         let fill = |index| {
             let members = self.bindings.range((index, 0)..=(index, u32::MAX));
             let describe = |(&(_, number), binding): (&(u32, u32), &Binding)| {
@@ -116,7 +116,7 @@ impl Descriptors {
             let entries: Vec<_> = members.clone().map(describe).collect();
             let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&entries);
             let layouts = [unsafe { device.create_descriptor_set_layout(&info, None).unwrap() }];
-            session.defer(move |device| unsafe {
+            turn.defer(move |device| unsafe {
                 device.destroy_descriptor_set_layout(layouts[0], None)
             });
             let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
@@ -157,9 +157,9 @@ fn is_sampler(resource: &Resource) -> bool {
     matches!(resource.kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler)
 }
 
-fn add_buffer(session: &mut Session, binding: &mut Binding, uniform: bool, bytes: &[u8]) -> Output {
+fn add_buffer(turn: &mut Turn, binding: &mut Binding, uniform: bool, bytes: &[u8]) -> Output {
     use vk::DescriptorType as Type;
-    let buffer = session.buffer(bytes);
+    let buffer = turn.buffer(bytes);
     binding.ty = if uniform { Type::UNIFORM_BUFFER } else { Type::STORAGE_BUFFER };
     let info = vk::DescriptorBufferInfo::default().buffer(buffer.handle).range(vk::WHOLE_SIZE);
     binding.buffers.push(info);
@@ -167,7 +167,7 @@ fn add_buffer(session: &mut Session, binding: &mut Binding, uniform: bool, bytes
 }
 
 fn add_image(
-    session: &mut Session,
+    turn: &mut Turn,
     binding: &mut Binding,
     shape: &reflection::Image,
     image: &Image,
@@ -180,11 +180,11 @@ fn add_image(
         (Dimension::Cube, false) => View::CUBE,
         (Dimension::Cube, true) => View::CUBE_ARRAY,
         (Dimension::Buffer, _) => {
-            let buffer = session.buffer(&image.levels[0]);
+            let buffer = turn.buffer(&image.levels[0]);
             let info = vk::BufferViewCreateInfo::default().buffer(buffer.handle);
             let info = info.format(image.format).range(vk::WHOLE_SIZE);
-            let view = unsafe { session.gpu.device.create_buffer_view(&info, None).unwrap() };
-            session.defer(move |device| unsafe { device.destroy_buffer_view(view, None) });
+            let view = unsafe { turn.gpu.device.create_buffer_view(&info, None).unwrap() };
+            turn.defer(move |device| unsafe { device.destroy_buffer_view(view, None) });
             binding.ty =
                 if shape.storage { Type::STORAGE_TEXEL_BUFFER } else { Type::UNIFORM_TEXEL_BUFFER };
             binding.texel_buffers.push(view);
@@ -198,18 +198,13 @@ fn add_image(
         true => (Type::STORAGE_IMAGE, Usage::STORAGE),
         false => (Type::SAMPLED_IMAGE, Usage::SAMPLED),
     };
-    let image = session.image(image, view_type, usage);
+    let image = turn.image(image, view_type, usage);
     let info = vk::DescriptorImageInfo::default().image_view(image.view).image_layout(GENERAL);
     binding.images.push(info);
     Output::Image(image)
 }
 
-fn add_samplers(
-    session: &mut Session,
-    binding: &mut Binding,
-    resource: &Resource,
-    inputs: &[&Input],
-) {
+fn add_samplers(turn: &mut Turn, binding: &mut Binding, resource: &Resource, inputs: &[&Input]) {
     if binding.images.is_empty() {
         let count = if let Count::Array(count) = resource.count { count as usize } else { 1 };
         binding.images.resize(count.max(inputs.len()), Default::default());
@@ -226,8 +221,8 @@ fn add_samplers(
         .compare_op(vk::CompareOp::LESS);
     for (index, descriptor) in binding.images.iter_mut().enumerate() {
         let info = if let Some(Input::Sampler(info)) = inputs.get(index) { info } else { &nearest };
-        let sampler = unsafe { session.gpu.device.create_sampler(info, None).unwrap() };
-        session.defer(move |device| unsafe { device.destroy_sampler(sampler, None) });
+        let sampler = unsafe { turn.gpu.device.create_sampler(info, None).unwrap() };
+        turn.defer(move |device| unsafe { device.destroy_sampler(sampler, None) });
         descriptor.sampler = sampler;
     }
 }

@@ -7,7 +7,7 @@ use hlsl_core::reflection::{EntryPoint, Scalar, StageVariable, Type};
 
 use crate::image::{DeviceImage, GENERAL, Image};
 use crate::job::{Job, Pipeline, Results, decode};
-use crate::session::Session;
+use crate::turn::Turn;
 
 /// One draw call. The viewport is Vulkan's: y = -1 is the top row.
 ///
@@ -82,15 +82,14 @@ impl Job<'_> {
     /// Draws with all the entry points of the job's modules.
     pub fn draw(&self, draw: &Draw) -> Frame {
         use vk::ImageUsageFlags as Usage;
-        let session = &mut Session::start();
+        let turn = &mut Turn::start();
         let mesh = self.entry(Stage::Mesh).is_some();
         if mesh {
-            session.gpu.require(ash::ext::mesh_shader::NAME);
+            turn.gpu.require(ash::ext::mesh_shader::NAME);
         }
         let formats = target_formats(self.entry(Stage::Pixel));
         let pixels = draw.size.iter().product::<u32>() as usize;
-        let mut target =
-            |image, usage| session.image(&image, vk::ImageViewType::TYPE_2D_ARRAY, usage);
+        let mut target = |image, usage| turn.image(&image, vk::ImageViewType::TYPE_2D_ARRAY, usage);
         let cleared = |&format| Image::new(format, draw.size, &vec![[0u32; 4]; pixels]);
         let targets: Vec<_> =
             formats.iter().map(|format| target(cleared(format), Usage::COLOR_ATTACHMENT)).collect();
@@ -98,12 +97,12 @@ impl Job<'_> {
         let depth = target(depth, Usage::DEPTH_STENCIL_ATTACHMENT);
 
         let mut buffers = Vec::new();
-        let resources = self.run(session, vk::PipelineBindPoint::GRAPHICS, |session, parts| {
-            self.bind_graphics_pipeline(session, parts, draw, &formats);
-            record(session, draw, mesh, &targets, &depth);
-            buffers.extend(targets.iter().chain([&depth]).map(|image| session.download(image)));
+        let resources = self.run(turn, vk::PipelineBindPoint::GRAPHICS, |turn, parts| {
+            self.bind_graphics_pipeline(turn, parts, draw, &formats);
+            record(turn, draw, mesh, &targets, &depth);
+            buffers.extend(targets.iter().chain([&depth]).map(|image| turn.download(image)));
         });
-        let mut targets: Vec<_> = buffers.into_iter().map(|buffer| session.read(buffer)).collect();
+        let mut targets: Vec<_> = buffers.into_iter().map(|buffer| turn.read(buffer)).collect();
         let depth = decode(&targets.pop().unwrap());
         Frame { resources, depth, width: draw.size[0], targets }
     }
@@ -115,7 +114,7 @@ impl Job<'_> {
 
     fn bind_graphics_pipeline(
         &self,
-        session: &mut Session,
+        turn: &mut Turn,
         parts: &Pipeline,
         draw: &Draw,
         formats: &[vk::Format],
@@ -164,10 +163,10 @@ impl Job<'_> {
             .depth_stencil_state(&depth)
             .color_blend_state(&blend)
             .push_next(&mut rendering)];
-        let device = &session.gpu.device;
+        let device = &turn.gpu.device;
         let made =
             unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &infos, None) };
-        session.bind_pipeline(vk::PipelineBindPoint::GRAPHICS, made.map_err(|failure| failure.1));
+        turn.bind_pipeline(vk::PipelineBindPoint::GRAPHICS, made.map_err(|failure| failure.1));
     }
 }
 
@@ -177,14 +176,8 @@ fn area(draw: &Draw) -> vk::Rect2D {
     vk::Extent2D { width: draw.size[0], height: draw.size[1] }.into()
 }
 
-fn record(
-    session: &mut Session,
-    draw: &Draw,
-    mesh: bool,
-    targets: &[DeviceImage],
-    depth: &DeviceImage,
-) {
-    let (gpu, commands) = (session.gpu, session.commands);
+fn record(turn: &mut Turn, draw: &Draw, mesh: bool, targets: &[DeviceImage], depth: &DeviceImage) {
+    let (gpu, commands) = (turn.gpu, turn.commands);
     let attachment = |image: &DeviceImage| {
         vk::RenderingAttachmentInfo::default().image_view(image.view).image_layout(GENERAL)
     };
@@ -194,7 +187,7 @@ fn record(
         .layer_count(draw.size[2])
         .color_attachments(&colors)
         .depth_attachment(&depth);
-    let vertices = session.buffer(&draw.vertex_data);
+    let vertices = turn.buffer(&draw.vertex_data);
     unsafe {
         gpu.device.cmd_begin_rendering(commands, &rendering);
         if mesh {

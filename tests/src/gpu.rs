@@ -7,7 +7,7 @@ use ash::{ext, khr, vk};
 
 use crate::INSTALL;
 
-/// What the validation layers have reported since a session last looked.
+/// What the validation layers have reported since a turn last looked.
 pub(crate) static COMPLAINTS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
 /// A device with one queue for graphics and compute.

@@ -3,7 +3,7 @@
 use ash::vk;
 use bytemuck::Pod;
 
-use crate::session::{Buffer, Session};
+use crate::turn::{Buffer, Turn};
 
 /// Texels with their format and size. The binding decides the shape: 2D, cube, texel buffer…
 #[derive(Clone)]
@@ -35,7 +35,7 @@ pub(crate) struct DeviceImage {
     top: (vk::BufferImageCopy, Buffer),
 }
 
-impl Session {
+impl Turn {
     pub(crate) fn image(
         &mut self,
         image: &Image,

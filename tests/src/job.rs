@@ -9,7 +9,7 @@ use hlsl_core::{Compiled, Stage};
 use crate::compile::compile;
 use crate::descriptors::{Descriptors, Output};
 use crate::image::Image;
-use crate::session::Session;
+use crate::turn::Turn;
 
 /// Runs one workgroup of a compute shader whose only resource is the buffer `result`, of `len`
 /// zeroed elements, and returns that buffer. It must be the same with and without `-Od`.
@@ -93,7 +93,7 @@ impl<'a> Job<'a> {
         self.input(name, Input::Sampler(info))
     }
 
-    /// Binds a structure that was built in the session that [`run`](Self::run) is given.
+    /// Binds a structure that was built in the turn that [`run`](Self::run) is given.
     pub fn acceleration_structure(self, name: &str, handle: vk::AccelerationStructureKHR) -> Self {
         self.input(name, Input::AccelerationStructure(handle))
     }
@@ -124,26 +124,26 @@ impl<'a> Job<'a> {
     /// Runs a compute shader.
     pub fn dispatch(&self, [x, y, z]: [u32; 3]) -> Results {
         let bind_point = vk::PipelineBindPoint::COMPUTE;
-        self.run(&mut Session::start(), bind_point, |session, parts| unsafe {
-            let device = &session.gpu.device;
+        self.run(&mut Turn::start(), bind_point, |turn, parts| unsafe {
+            let device = &turn.gpu.device;
             let info = vk::ComputePipelineCreateInfo::default().layout(parts.layout);
             let infos = [info.stage(parts.stages[0])];
             let made = device.create_compute_pipelines(vk::PipelineCache::null(), &infos, None);
-            session.bind_pipeline(bind_point, made.map_err(|failure| failure.1));
-            device.cmd_dispatch(session.commands, x, y, z);
+            turn.bind_pipeline(bind_point, made.map_err(|failure| failure.1));
+            device.cmd_dispatch(turn.commands, x, y, z);
         })
     }
 
     /// Binds the resources, lets `record` make a pipeline and record its work, and runs that.
     pub fn run(
         &self,
-        session: &mut Session,
+        turn: &mut Turn,
         bind_point: vk::PipelineBindPoint,
-        record: impl FnOnce(&mut Session, &Pipeline),
+        record: impl FnOnce(&mut Turn, &Pipeline),
     ) -> Results {
-        let descriptors = Descriptors::new(session, self);
-        let layout = self.bind(session, bind_point, &descriptors);
-        let entries = self.entry_points(session);
+        let descriptors = Descriptors::new(turn, self);
+        let layout = self.bind(turn, bind_point, &descriptors);
+        let entries = self.entry_points(turn);
         let specialization = vk::SpecializationInfo::default()
             .map_entries(&self.specialization)
             .data(&self.specialization_data);
@@ -152,28 +152,28 @@ impl<'a> Job<'a> {
         let stages = entries
             .iter()
             .map(|(module, flag, name)| stage.module(*module).stage(*flag).name(name));
-        session.barrier();
+        turn.barrier();
         // A driver may crash on what the layers have already refused.
-        session.check();
-        record(session, &Pipeline { layout, stages: &stages.collect::<Vec<_>>() });
+        turn.check();
+        record(turn, &Pipeline { layout, stages: &stages.collect::<Vec<_>>() });
 
         let download = |(name, output): &(String, Output)| match output {
             Output::Buffer(buffer) => (name.clone(), *buffer),
-            Output::Image(image) => (name.clone(), session.download(image)),
+            Output::Image(image) => (name.clone(), turn.download(image)),
         };
         let buffers: Vec<_> = descriptors.outputs.iter().map(download).collect();
-        session.flush();
-        Results(buffers.into_iter().map(|(name, buffer)| (name, session.read(buffer))).collect())
+        turn.flush();
+        Results(buffers.into_iter().map(|(name, buffer)| (name, turn.read(buffer))).collect())
     }
 
     fn bind(
         &self,
-        session: &mut Session,
+        turn: &mut Turn,
         bind_point: vk::PipelineBindPoint,
         descriptors: &Descriptors,
     ) -> vk::PipelineLayout {
-        let (device, commands) = (&session.gpu.device, session.commands);
-        let (layouts, sets): (Vec<_>, Vec<_>) = descriptors.sets(session).into_iter().unzip();
+        let (device, commands) = (&turn.gpu.device, turn.commands);
+        let (layouts, sets): (Vec<_>, Vec<_>) = descriptors.sets(turn).into_iter().unzip();
         let all = vk::ShaderStageFlags::ALL;
         let mut pushed = self.push_constants.clone();
         pushed.resize(pushed.len().max(128).next_multiple_of(4), 0);
@@ -182,7 +182,7 @@ impl<'a> Job<'a> {
         unsafe {
             let layout =
                 device.create_pipeline_layout(&info.push_constant_ranges(&ranges), None).unwrap();
-            session.defer(move |device| device.destroy_pipeline_layout(layout, None));
+            turn.defer(move |device| device.destroy_pipeline_layout(layout, None));
             if !sets.is_empty() {
                 device.cmd_bind_descriptor_sets(commands, bind_point, layout, 0, &sets, &[]);
             }
@@ -193,15 +193,15 @@ impl<'a> Job<'a> {
 
     fn entry_points(
         &self,
-        session: &mut Session,
+        turn: &mut Turn,
     ) -> Vec<(vk::ShaderModule, vk::ShaderStageFlags, CString)> {
         let mut entries = Vec::new();
         for compiled in &self.modules {
             let info = vk::ShaderModuleCreateInfo::default().code(&compiled.words);
-            let made = unsafe { session.gpu.device.create_shader_module(&info, None) };
-            session.check();
+            let made = unsafe { turn.gpu.device.create_shader_module(&info, None) };
+            turn.check();
             let module = made.unwrap();
-            session.defer(move |device| unsafe { device.destroy_shader_module(module, None) });
+            turn.defer(move |device| unsafe { device.destroy_shader_module(module, None) });
             for entry in &compiled.interface.entry_points {
                 entries.push((
                     module,
@@ -214,8 +214,8 @@ impl<'a> Job<'a> {
     }
 }
 
-impl Session {
-    /// Binds a pipeline that has just been made, and destroys it when the session ends.
+impl Turn {
+    /// Binds a pipeline that has just been made, and destroys it when the turn ends.
     pub fn bind_pipeline(
         &mut self,
         bind_point: vk::PipelineBindPoint,

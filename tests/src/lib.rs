@@ -22,7 +22,7 @@ mod gpu;
 mod image;
 mod job;
 mod random;
-mod session;
+mod turn;
 
 pub use ash::vk;
 pub use compile::{
@@ -33,7 +33,7 @@ pub use gpu::Gpu;
 pub use image::Image;
 pub use job::{Job, Pipeline, Results, evaluate};
 pub use random::Random;
-pub use session::{Buffer, Session};
+pub use turn::{Buffer, Turn};
 
 /// Ends the message of a test that lacks a tool, a driver or a feature.
 const INSTALL: &str = "`scripts/test` installs what the tests need. On Debian that is \

@@ -51,17 +51,22 @@ pub(super) fn plan<'a>(
     }
     check_options(&descriptors, options)?;
 
+    plan.origin = Origin::Storage;
+    for record in &interface.shader_records {
+        plan.shape(&Type::Struct(record.contents), Place::whole(&record.name))?;
+    }
+
     plan.origin = Origin::Push;
     let mut push_blocks = Vec::new();
     for (block, ident) in interface.push_constants.iter().zip(idents) {
-        let contents = plan.shape(&Type::Struct(block.contents), Place::whole(&block.name))?;
-        let size = contents.size().saturating_add(3) & !3;
+        let layout = plan.layout(block.contents, Place::whole(&block.name))?;
+        let size = layout.size.checked_next_multiple_of(layout.align.max(4)).unwrap_or(layout.size);
         let contents =
             plan.element(&Type::Struct(block.contents), size, Place::whole(&block.name))?;
-        let members = &interface.structs[block.contents].members;
+        let members = &layout.members;
         let start = members.iter().map(|member| member.offset).min().unwrap_or(0);
-        let end = members.iter().map(|member| member.offset.saturating_add(member.size + 3)).max();
-        let range = start & !3..(end.unwrap_or(0) & !3).min(size);
+        let end = members.iter().map(|member| member.offset.saturating_add(member.size)).max();
+        let range = start & !3..(end.unwrap_or(0).saturating_add(3) & !3).min(size);
         push_blocks.push(PushBlock { block, ident, contents, range });
     }
     Ok((descriptors, push_blocks))

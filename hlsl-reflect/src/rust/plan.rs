@@ -279,7 +279,7 @@ impl<'a> Plan<'a> {
         RecordRef { index, size, align }
     }
 
-    fn layout(&self, index: usize, place: Place) -> Result<&'a Struct, Error> {
+    pub fn layout(&self, index: usize, place: Place) -> Result<&'a Struct, Error> {
         let layout = self.interface.structs.get(index);
         layout.ok_or_else(|| place.cannot("the interface lacks its struct"))
     }

@@ -8,16 +8,16 @@ use crate::gpu::{COMPLAINTS, Gpu};
 
 type Cleanup = Box<dyn FnOnce(&ash::Device)>;
 
-/// Holds the device. Sessions take turns, so that a validation error fails the test that caused it.
-pub struct Session {
+/// Holds the device. Tests take turns, so that a validation error fails the test that caused it.
+pub struct Turn {
     pub gpu: &'static Gpu,
     /// Always recording.
     pub commands: vk::CommandBuffer,
     cleanups: Vec<Cleanup>,
-    _turn: MutexGuard<'static, ()>,
+    _lock: MutexGuard<'static, ()>,
 }
 
-/// A mapped buffer with every usage. It is valid while its session lasts.
+/// A mapped buffer with every usage. It is valid while its turn lasts.
 #[derive(Clone, Copy)]
 pub struct Buffer {
     pub handle: vk::Buffer,
@@ -27,12 +27,12 @@ pub struct Buffer {
     mapped: *mut u8,
 }
 
-impl Session {
+impl Turn {
     /// Waits for the device.
-    pub fn start() -> Session {
+    pub fn start() -> Turn {
         static TURN: Mutex<()> = Mutex::new(());
         let gpu = Gpu::get();
-        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         COMPLAINTS.lock().unwrap().clear();
         let info = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
@@ -43,13 +43,13 @@ impl Session {
             let commands = gpu.device.allocate_command_buffers(&info.command_buffer_count(1));
             let commands = commands.unwrap()[0];
             gpu.device.begin_command_buffer(commands, &Default::default()).unwrap();
-            let mut session = Session { gpu, commands, cleanups: Vec::new(), _turn };
-            session.defer(move |device| device.destroy_command_pool(pool, None));
-            session
+            let mut turn = Turn { gpu, commands, cleanups: Vec::new(), _lock };
+            turn.defer(move |device| device.destroy_command_pool(pool, None));
+            turn
         }
     }
 
-    /// Runs `cleanup` when the session ends, before those deferred earlier.
+    /// Runs `cleanup` when the turn ends, before those deferred earlier.
     pub fn defer(&mut self, cleanup: impl FnOnce(&ash::Device) + 'static) {
         self.cleanups.push(Box::new(cleanup));
     }
@@ -82,9 +82,9 @@ impl Session {
         }
     }
 
-    /// What one of this session's buffers holds now.
+    /// What one of this turn's buffers holds now.
     pub fn read(&self, buffer: Buffer) -> Vec<u8> {
-        // SAFETY: the mapping lasts as long as the session, and the queue is idle between calls.
+        // SAFETY: the mapping lasts as long as the turn, and the queue is idle between calls.
         unsafe { std::slice::from_raw_parts(buffer.mapped, buffer.size).to_vec() }
     }
 
@@ -99,11 +99,17 @@ impl Session {
             needs.memory_type_bits >> index & 1 == 1
                 && offered.memory_types[index as usize].property_flags.contains(flags)
         };
+        let suitable = (0..offered.memory_type_count).filter(suits);
+        // A kernel that is timed should not be waiting for the bus.
+        let is_remote = |&index: &u32| {
+            let flags = offered.memory_types[index as usize].property_flags;
+            !flags.contains(vk::MemoryPropertyFlags::DEVICE_LOCAL)
+        };
         let mut addressable =
             vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
         let info = vk::MemoryAllocateInfo::default()
             .allocation_size(needs.size)
-            .memory_type_index((0..offered.memory_type_count).find(suits).unwrap())
+            .memory_type_index(suitable.min_by_key(is_remote).unwrap())
             .push_next(&mut addressable);
         let memory = unsafe { gpu.device.allocate_memory(&info, None).unwrap() };
         self.defer(move |device| unsafe { device.free_memory(memory, None) });
@@ -143,7 +149,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for Turn {
     fn drop(&mut self) {
         self.cleanups.drain(..).rev().for_each(|cleanup| cleanup(&self.gpu.device));
     }

@@ -1,0 +1,94 @@
+//! Writes random structs, and a test for each under each layout.
+//!
+//! `LAYOUT_SEEDS=100..400` chooses other structs, or more of them.
+
+use std::fmt::Write;
+
+#[path = "../src/random.rs"]
+mod random;
+
+use random::Random;
+
+const LAYOUTS: [(&str, &str); 4] = [
+    ("relaxed", ""),
+    ("std", "-fvk-use-gl-layout"),
+    ("dx", "-fvk-use-dx-layout"),
+    ("scalar", "-fvk-use-scalar-layout"),
+];
+
+/// Uses every buffer, and converts a struct from one layout to another.
+const BUFFERS: &str = "
+ConstantBuffer<S2> constants;
+StructuredBuffer<S2> source;
+RWStructuredBuffer<S2> copies;
+void copy() { copies[0] = constants; copies[1] = source[1]; }
+";
+
+fn main() {
+    println!("cargo::rerun-if-env-changed=LAYOUT_SEEDS");
+    let seeds = std::env::var("LAYOUT_SEEDS").unwrap_or("0..12".to_owned());
+    let (first, end) = seeds.split_once("..").expect("LAYOUT_SEEDS is a range, such as 0..12");
+    let mut code = String::new();
+    for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
+        let (structs, members) = structs(&mut Random(seed), seed % 3 == 0);
+        let declarations = structs + BUFFERS;
+        let source = format!("{declarations}[numthreads(1, 1, 1)] void main() {{ copy(); }}");
+        let math = if seed % 2 == 0 { "arrays" } else { "glam" };
+        let fields: String =
+            (0..members).map(|i| format!("|s| (&raw const s.m{i}).addr(),")).collect();
+        for (layout, flag) in LAYOUTS {
+            let name = format!("seed_{seed}_{layout}");
+            writeln!(
+                code,
+                r#"include_hlsl!(mod {name}, stage = comp, layout = {layout}, math = {math},
+                    args = "-enable-16bit-types", source = {source:?});
+                #[test]
+                fn {name}() {{
+                    let case = Case::new({declarations:?}, "{flag}", {name}::SPIRV);
+                    let constants = case.buffer("constants", {name}::bindings::constants, &[{fields}]);
+                    let source = case.buffer("source", {name}::bindings::source, &[{fields}]);
+                    case.run(&constants, &source);
+                }}"#
+            )
+            .unwrap();
+        }
+    }
+    std::fs::write(std::env::var("OUT_DIR").unwrap() + "/cases.rs", code).unwrap();
+}
+
+/// Declares `S0` to `S2`, each of which may hold the earlier ones. Also counts `S2`'s members.
+fn structs(random: &mut Random, all_widths: bool) -> (String, usize) {
+    let mut scalars = vec!["float", "float", "float", "float", "int", "uint", "bool"];
+    if all_widths {
+        scalars.extend([
+            "float16_t",
+            "float16_t",
+            "int16_t",
+            "uint16_t",
+            "double",
+            "int64_t",
+            "uint64_t",
+        ]);
+    }
+    let (mut text, mut members) = ("enum E { A, B };\n".to_owned(), 0);
+    for level in 0..3 {
+        members = 1 + level + random.below(4);
+        write!(text, "struct S{level} {{").unwrap();
+        for member in 0..members {
+            let scalar = random.pick(&scalars);
+            let (rows, columns) = (2 + random.below(3), 2 + random.below(3));
+            let ty = match random.below(12) {
+                0..3 if level > 0 => format!("S{}", random.below(level)),
+                3 => "E".to_owned(),
+                4 => format!("row_major {scalar}{rows}x{columns}"),
+                5 => format!("column_major {scalar}{rows}x{}", random.pick(&[rows, columns, 1])),
+                6..9 => format!("{scalar}{columns}"),
+                _ => scalar.to_owned(),
+            };
+            let dimensions = random.pick(&["", "", "", "", "", "", "[1]", "[2]", "[3]", "[2][2]"]);
+            write!(text, " {ty} m{member}{dimensions};").unwrap();
+        }
+        text += " };\n";
+    }
+    (text, members)
+}

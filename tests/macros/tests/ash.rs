@@ -1,0 +1,112 @@
+//! The ash glue describes what the shader declares.
+
+use ash::vk::{self, DescriptorType as Type, Handle, ShaderStageFlags as Stages};
+use hlsl_macro_tests::vulkan::{self, host};
+
+#[test]
+fn set_layouts_and_pool_sizes() {
+    let describe = |binding: vk::DescriptorSetLayoutBinding| {
+        (binding.binding, binding.descriptor_type, binding.descriptor_count, binding.stage_flags)
+    };
+    assert_eq!(
+        host::Set0::layout_bindings().map(describe),
+        [
+            (0, Type::UNIFORM_BUFFER_DYNAMIC, 1, Stages::VERTEX | Stages::FRAGMENT),
+            (1, Type::COMBINED_IMAGE_SAMPLER, 1, Stages::FRAGMENT),
+            (2, Type::STORAGE_BUFFER, 1, Stages::FRAGMENT),
+            (9, Type::STORAGE_BUFFER, 1, Stages::FRAGMENT),
+            (3, Type::STORAGE_IMAGE, 2, Stages::FRAGMENT),
+            (4, Type::UNIFORM_TEXEL_BUFFER, 1, Stages::FRAGMENT),
+            (5, Type::INPUT_ATTACHMENT, 1, Stages::FRAGMENT),
+            (6, Type::ACCELERATION_STRUCTURE_KHR, 1, Stages::FRAGMENT),
+        ]
+    );
+    assert!(host::Set1::layout_bindings().is_empty());
+    assert_eq!(
+        host::Set2::layout_bindings(50).map(describe),
+        [(0, Type::SAMPLED_IMAGE, 50, Stages::FRAGMENT)]
+    );
+
+    let count =
+        |ty| host::pool_sizes(50).iter().find(|size| size.ty == ty).unwrap().descriptor_count;
+    assert_eq!((count(Type::STORAGE_BUFFER), count(Type::SAMPLED_IMAGE)), (2, 50));
+}
+
+#[test]
+fn writes_carry_each_descriptor_to_its_binding() {
+    let (buffer, view) = (vk::Buffer::from_raw(1), vk::ImageView::from_raw(2));
+    let (sampler, layout) = (vk::Sampler::from_raw(3), vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL);
+    let structures = [vk::AccelerationStructureKHR::from_raw(4)];
+    let set = host::Set0 {
+        Frame: host::uniform_buffer(buffer, 0),
+        albedo: host::combined_image_sampler(view, layout, sampler),
+        seen: host::storage_buffer(buffer, 256, 10),
+        seen_counter: host::counter(buffer, 512),
+        targets: [host::storage_image(view); 2],
+        table: host::texel_buffer(vk::BufferView::from_raw(5)),
+        behind: host::input_attachment(view, layout),
+        world: vk::WriteDescriptorSetAccelerationStructureKHR::default()
+            .acceleration_structures(&structures),
+    };
+    let writes = set.writes(vk::DescriptorSet::from_raw(6));
+    for (write, declared) in writes.iter().zip(host::Set0::layout_bindings()) {
+        assert_eq!((write.dst_set.as_raw(), write.dst_binding), (6, declared.binding));
+        assert_eq!(write.descriptor_type, declared.descriptor_type);
+        assert_eq!(write.descriptor_count, declared.descriptor_count);
+    }
+    // SAFETY: the writes borrow `set`.
+    let (image, seen, counter) =
+        unsafe { (*writes[1].p_image_info, *writes[2].p_buffer_info, *writes[3].p_buffer_info) };
+    assert_eq!((image.image_view, image.sampler, image.image_layout), (view, sampler, layout));
+    assert_eq!((seen.offset, seen.range, counter.offset, counter.range), (256, 40, 512, 4));
+    assert_eq!(writes[7].p_next, (&raw const set.world).cast());
+
+    let materials = host::Set2 { materials: &[host::texture(view, layout); 3] };
+    assert_eq!(materials.writes(vk::DescriptorSet::null())[0].descriptor_count, 3);
+}
+
+#[test]
+fn vertex_input() {
+    use vk::{Format, VertexInputRate as Rate};
+    assert_eq!(
+        host::VERTEX_BINDINGS.map(|binding| (binding.stride, binding.input_rate)),
+        [(16, Rate::VERTEX), (36, Rate::INSTANCE), (4, Rate::VERTEX)]
+    );
+    assert_eq!(
+        host::VERTEX_ATTRIBUTES.map(|each| (each.location, each.binding, each.offset, each.format)),
+        [
+            (0, 0, 0, Format::R32G32B32_SFLOAT),
+            (1, 0, 12, Format::R8G8B8A8_UNORM),
+            (2, 1, 0, Format::R32G32B32A32_SFLOAT),
+            (3, 1, 16, Format::R32G32B32A32_SFLOAT),
+            (4, 1, 32, Format::R32_UINT),
+            (5, 2, 0, Format::R32_SFLOAT),
+        ]
+    );
+    assert_eq!(size_of_val(&vulkan::Vertex::new([0.0; 3], [255; 4])), 16);
+    assert_eq!(host::vertex_input_state().vertex_attribute_description_count, 6);
+}
+
+#[test]
+fn push_and_specialization_constants() {
+    let [range] = host::PUSH_CONSTANT_RANGES;
+    assert_eq!((range.stage_flags, range.offset, range.size), (Stages::FRAGMENT, 16, 16));
+    let pushed = vulkan::Push::new([1.0; 4]);
+    assert_eq!(vulkan::bindings::push.bytes(&pushed), 1f32.to_ne_bytes().repeat(4));
+
+    let constants = vulkan::SpecConstants::default();
+    assert_eq!(constants, vulkan::SpecConstants::new(true, 0.25));
+    assert_eq!(vulkan::SpecConstants::ENTRIES, [(7, 0, 4), (2, 4, 4)]);
+    let info = host::specialization_info(&constants);
+    assert_eq!((info.map_entry_count, info.data_size), (2, 8));
+    // SAFETY: there are two entries.
+    assert_eq!(unsafe { (*info.p_map_entries.add(1)).constant_id }, 2);
+}
+
+#[test]
+fn stages_are_in_pipeline_order() {
+    let [vertex, pixel] = host::stages(vk::ShaderModule::null());
+    assert_eq!((vertex.stage, pixel.stage), (Stages::VERTEX, Stages::FRAGMENT));
+    // SAFETY: the name is a C string literal.
+    assert_eq!(unsafe { std::ffi::CStr::from_ptr(pixel.p_name) }, c"ps");
+}

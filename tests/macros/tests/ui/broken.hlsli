@@ -1,0 +1,3 @@
+float fade() {
+    return distanse(1, 2);
+}

@@ -1,0 +1,28 @@
+use include_hlsl::include_hlsl;
+
+include_hlsl!(mod colliding, stage = frag, source = "
+    cbuffer Scene : register(b0) { float gain; };
+    Texture2D albedo : register(t0);
+    float4 main() : SV_Target { return albedo.Load(0) * gain; }
+");
+
+include_hlsl!(mod unlinked, vert = "vs", frag = "ps", source = "
+    float4 vs() : SV_Position { return 0; }
+    float4 ps(float4 color : COLOR) : SV_Target { return color; }
+");
+
+include_hlsl!(mod beyond_wgpu, stage = frag, host = wgpu, source = "
+    Buffer<float4> table;
+    float4 main() : SV_Target { return table[0]; }
+");
+
+include_hlsl!(mod two_layouts, stage = frag, variants = { TAPS = [2, 4] }, source = "
+    cbuffer Filter { float4 taps[TAPS]; };
+    float4 main() : SV_Target { return taps[1]; }
+");
+
+include_hlsl!(mod one_bad_variant, stage = frag, variants = { LANE = ["x", "q"] }, source = "
+    float4 main(float4 v : V) : SV_Target { return v.LANE; }
+");
+
+fn main() {}

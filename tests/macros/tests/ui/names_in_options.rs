@@ -1,0 +1,8 @@
+use include_hlsl::include_hlsl;
+
+include_hlsl!(mod a, "plain.hlsl", types = { Lamp = u32 });
+include_hlsl!(mod b, "plain.hlsl", dynamic_offsets = [Scene, Frame]);
+include_hlsl!(mod c, "plain.hlsl", vert = "vs", vertex_formats = { position = Uint8x4 });
+include_hlsl!(mod d, "plain.hlsl", vert = "vs", per_instance = [Instance]);
+
+fn main() {}

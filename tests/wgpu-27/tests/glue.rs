@@ -1,0 +1,12 @@
+//! This wgpu has no back end and builds quickly, so the glue's compile errors are pinned here too.
+
+#[test]
+fn a_renamed_feature_is_found_by_its_old_name() {
+    let features = hlsl_wgpu_27_tests::compute::host::required_features();
+    assert_eq!(features, wgpu::Features::PUSH_CONSTANTS);
+}
+
+#[test]
+fn a_wrong_binding_does_not_compile() {
+    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+}

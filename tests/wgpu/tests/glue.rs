@@ -1,0 +1,152 @@
+//! Pipelines made from the generated glue alone pass wgpu's validation and give the right values.
+
+use headless::Gpu;
+use hlsl_wgpu_tests::{arrays, compute, render};
+use include_hlsl::bytemuck::{bytes_of, cast_slice};
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+use wgpu::{TextureFormat as Format, TextureUsages as Usage};
+
+#[test]
+fn compute_with_dynamic_offsets_immediates_and_overrides() {
+    use compute::host::{self, CountedBuffer, StorageBuffer, UniformBuffer};
+    let gpu = Gpu::open(host::required_features()).unwrap();
+    let Gpu { device, queue } = &gpu;
+    let layouts = host::create_bind_group_layouts(device);
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: None,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &layouts.each_ref().map(Some),
+            immediate_size: host::IMMEDIATE_SIZE,
+        })),
+        module: &host::create_shader_module(device),
+        entry_point: Some(compute::ENTRY_POINT),
+        compilation_options: wgpu::PipelineCompilationOptions {
+            constants: &host::overrides(&compute::SpecConstants::new(2, true)),
+            ..Default::default()
+        },
+        cache: None,
+    });
+
+    let turn = compute::Turn::new(
+        [[0.0; 2], [0.0; 2], [0.0, 20.0]],
+        [[0.0; 3], [0.0; 3], [3.0, 0.0, 0.0]],
+    );
+    let scales = UniformBuffer::from_slice(device, &[compute::Scale::default(); 2]);
+    scales.write_at(queue, 1, &compute::Scale::new([0.0, 7.0], turn));
+    let points = StorageBuffer::zeroed(device, 32);
+    points.write(queue, 17, &[[0.0, 0.0, 40.0].into()]);
+    let floats = StorageBuffer::new(device, &[0.0, 0.0, 9f32]);
+    let result = CountedBuffer::with_capacity(device, 7);
+    result.write_counter(queue, 1);
+    let image = gpu.texture([64, 1], Format::Rgba8Unorm, Usage::STORAGE_BINDING);
+    let inputs = host::Group0 {
+        Scale: &scales,
+        window: &points,
+        window_len: 2,
+        words: floats.reinterpret(),
+    };
+    let outputs = host::Group2 { result: &result, image: &image };
+
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    pass.set_pipeline(&pipeline);
+    pass.set_bind_group(0, &inputs.create(device, &layouts[0]), &[scales.offset(1), 16 * 16]);
+    pass.set_bind_group(host::Group2::INDEX, &outputs.create(device, &layouts[2]), &[]);
+    pass.set_immediates(0, bytes_of(&compute::Push::new([0.0, 5.0])));
+    pass.dispatch_workgroups(1, 1, 1);
+    drop(pass);
+    queue.submit([encoder.finish()]);
+
+    assert_eq!(
+        gpu.wait(result.read(device, queue)).unwrap(),
+        [0.0, -7.0, -7.0, 23.0, 45.0, 9.0, 0.0]
+    );
+    assert_eq!((gpu.wait(result.read_counter(device, queue)).unwrap(), result.capacity()), (6, 7));
+    assert_eq!(gpu.download(&image).unwrap().pixel(1, 0), [255, 0, 255, 255]);
+}
+
+fn render_pipeline(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    variant: render::Variant,
+) -> wgpu::RenderPipeline {
+    let module = render::host::create_shader_module(device, variant);
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(layout)],
+            ..Default::default()
+        })),
+        vertex: wgpu::VertexState {
+            module: &module,
+            entry_point: Some(render::entry_points::vs),
+            compilation_options: Default::default(),
+            buffers: &render::host::VERTEX_BUFFERS.map(Some),
+        },
+        fragment: Some(wgpu::FragmentState {
+            module: &module,
+            entry_point: Some(render::entry_points::ps),
+            compilation_options: Default::default(),
+            targets: &[Some(Format::Rgba8Unorm.into())],
+        }),
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+#[test]
+fn render_with_packed_vertices_instances_and_each_kind_of_texture() {
+    let gpu = Gpu::open(render::host::required_features()).unwrap();
+    let device = &gpu.device;
+    let texture = |format| gpu.texture([1, 1], format, Usage::TEXTURE_BINDING);
+    let (heights, labels) = (texture(Format::R32Float), texture(Format::Rgba8Uint));
+    gpu.upload(&heights, bytes_of(&0.2f32));
+    gpu.upload(&labels, &[0, 30, 0, 0]);
+    let less = wgpu::SamplerDescriptor {
+        compare: Some(wgpu::CompareFunction::Less),
+        ..Default::default()
+    };
+    let layout = render::host::Group0::create_layout(device);
+    let group = render::host::Group0 {
+        heights: &heights,
+        nearest: &device.create_sampler(&Default::default()),
+        labels: &labels,
+        shadow: &texture(Format::Depth16Unorm),
+        compare: &device.create_sampler(&less),
+    };
+
+    // The matrix shears this triangle over the whole target. Its transpose would not.
+    let vertices =
+        [[3.0, -1.0], [7.0, -1.0], [-13.0, 3.0]].map(|at| render::Vertex::new(at, [77, 0, 0, 0]));
+    let instances =
+        [render::Instance::default(), render::Instance::new([[1.0, 4.0], [0.0, 1.0]], 4)];
+    let [vertices, instances] = [cast_slice(&vertices), cast_slice(&instances)].map(|contents| {
+        let usage = wgpu::BufferUsages::VERTEX;
+        device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    });
+    for (variant, lit) in render::Variant::ALL.into_iter().zip([255, 0]) {
+        let target = gpu.texture([64, 64], Format::Rgba8Unorm, Usage::RENDER_ATTACHMENT);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = headless::render_pass(&mut encoder, &target, [0.0; 3], None);
+        pass.set_pipeline(&render_pipeline(device, &layout, variant));
+        pass.set_bind_group(0, &group.create(device, &layout), &[]);
+        pass.set_vertex_buffer(0, vertices.slice(..));
+        pass.set_vertex_buffer(1, instances.slice(..));
+        pass.draw(0..3, 0..2);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        assert_eq!(gpu.download(&target).unwrap().pixels, [[77, 51, 34, lit]; 64 * 64]);
+    }
+}
+
+#[test]
+fn arrays_of_textures_ask_for_their_feature() {
+    assert_eq!(arrays::host::required_features(), wgpu::Features::TEXTURE_BINDING_ARRAY);
+    assert_eq!(compute::host::required_features(), wgpu::Features::IMMEDIATES);
+    let counts = arrays::host::Group0::layout_entries(9).map(|entry| entry.count.map(u32::from));
+    assert_eq!(counts, [Some(2), Some(9), None]);
+}
