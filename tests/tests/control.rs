@@ -1,0 +1,124 @@
+//! Control flow, calls and statics, by the values that they compute.
+
+use hlsl_tests::{compile_error, evaluate};
+
+/// Runs `body` once. `zero` is 0 but unknown to the compiler, and `put` appends to the result.
+#[track_caller]
+fn check(declarations: &str, body: &str, expected: &[i32]) {
+    let source = format!(
+        "RWStructuredBuffer<int> result;
+         static uint written;
+         static int zero = result[0];
+         void put(int value) {{ result[written++] = value; }}
+         {declarations}
+         [numthreads(1, 1, 1)] void main() {{ {body} }}"
+    );
+    for host in ["", "--host wgpu"] {
+        assert_eq!(
+            evaluate::<i32>(&source, &format!("-T cs_6_0 {host}"), expected.len()),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_return_leaves_nested_loops_and_switches() {
+    let find = "int find(int wanted) {
+        for (int i = 0; i < 4; i++)
+            for (int j = 0; j < 4; j++)
+                switch (i) {
+                    case 1: continue;
+                    default: if (i * j == wanted) return 10 * i + j;
+                }
+        return -1;
+    }";
+    check(find, "put(find(zero + 6)); put(find(zero + 3)); put(find(zero + 5));", &[23, 31, -1]);
+}
+
+#[test]
+fn cases_fall_through_a_default_in_the_middle() {
+    let trace = "int trace(int x) {
+        int path = 0;
+        switch (x) {
+            case 0: path = path * 10 + 1;
+            case 7: default: int local = 2; path = path * 10 + local;
+            case 1: local = 3; path = path * 10 + local; break;
+            case 2: path = 4;
+        }
+        return path;
+    }";
+    check(trace, "for (int x = zero; x < 4; x++) put(trace(x));", &[123, 3, 4, 23]);
+}
+
+#[test]
+fn continue_runs_the_test_of_a_do_loop() {
+    check("", "int i = zero; do { if (i == 1) continue; put(i); } while (++i < 3);", &[0, 2]);
+}
+
+#[test]
+fn a_long_else_if_chain_takes_one_arm() {
+    let arms: String = (0..2000).map(|n| format!("if (x <= {n}) return {n}; else ")).collect();
+    check(&format!("int pick(int x) {{ {arms} return -1; }}"), "put(pick(zero + 1500));", &[1500]);
+}
+
+#[test]
+fn inout_is_copied_in_and_out() {
+    let declarations = "static int shared_value = 1;
+        void bump(inout int x) { x += 10; put(shared_value); }
+        void both(inout int a, inout int b) { a += 1; b += 2; }
+        void halve(inout float x) { x /= 2; }";
+    let body = "bump(shared_value); put(shared_value);
+        int v = zero; both(v, v); put(v);
+        int odd = 7; halve(odd); put(odd);";
+    check(declarations, body, &[1, 11, 2, 3]);
+}
+
+#[test]
+fn a_compound_assignment_evaluates_its_place_once() {
+    let next = "static int calls; int next() { return calls++; }";
+    check(
+        next,
+        "int a[3] = { 1, 2, 3 }; a[next() + zero] += 10; a[next()]++; put(a[0]); put(a[1]); put(calls);",
+        &[11, 3, 2],
+    );
+}
+
+#[test]
+fn a_static_local_is_initialised_once() {
+    let counter =
+        "int count(int first) { static int n = first; static int step = 2; return n += step++; }";
+    check(counter, "for (int i = zero; i < 3; i++) put(count(100 + i));", &[102, 105, 109]);
+}
+
+#[test]
+fn an_unused_static_still_runs_its_initialiser() {
+    check(
+        "int announce() { put(5); return 0; } static int unused = announce();",
+        "put(6);",
+        &[5, 6],
+    );
+}
+
+#[test]
+fn a_table_keeps_the_value_it_had_when_it_was_read() {
+    let body = "int table[2] = { 1, 2 };
+        for (int i = zero; i < 2; i++) { int old[2] = table; table[0] += 10; table[1] += 10; put(old[i]); put(table[i]); }";
+    check("", body, &[1, 11, 12, 22]);
+}
+
+#[test]
+fn signed_remainder_and_shifts_do_not_depend_on_the_driver() {
+    check(
+        "",
+        "put((zero - 7) % 3); put(7 % (zero - 3)); put(1 << (zero + 33)); put(-8 >> (zero + 65));",
+        &[-1, 1, 2, -4],
+    );
+}
+
+#[test]
+fn recursion_is_refused_at_the_call() {
+    let source = "RWBuffer<int> b;\nint f(int x) {\n return x ? f(x - 1) : 0; }\n[numthreads(1, 1, 1)] void main() { b[0] = f(b[1]); }";
+    let error = &compile_error(source, "-T cs_6_0").diagnostics[0];
+    assert!(error.message.contains("recurs"), "{error}");
+    assert_eq!(error.location.as_ref().unwrap().line, 3);
+}

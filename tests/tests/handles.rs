@@ -1,0 +1,131 @@
+//! Resources that travel through locals, structs, parameters and results.
+
+use hlsl_tests::{Job, compile, compile_error, disassemble};
+
+#[test]
+fn a_counted_buffer_is_returned_in_a_struct_from_a_loop_in_a_template() {
+    let source = "
+        RWStructuredBuffer<uint> bins[2];
+        StructuredBuffer<uint> keys;
+        struct Sink {
+            RWStructuredBuffer<uint> buffer;
+            uint tag;
+            void push(uint value) { buffer[buffer.IncrementCounter()] = tag + value; }
+        };
+        template <typename T, uint N> T find(uint key) {
+            T found;
+            for (uint i = 0; i < N; i++) {
+                found.buffer = bins[i];
+                found.tag = 100 * (i + 1);
+                if (keys[i] == key) return found;
+            }
+            found.buffer = bins[0];
+            found.tag = 900;
+            return found;
+        }
+        [numthreads(1, 1, 1)] void main() { find<Sink, 2>(8).push(1); find<Sink, 2>(8).push(2); find<Sink, 2>(9).push(3); }";
+    for flags in ["-T cs_6_0", "-T cs_6_0 -Od"] {
+        let shader = compile(source, flags);
+        let job = Job::new(&shader)
+            .buffer("keys", &[7u32, 8])
+            .buffer("bins", &[0u32; 2])
+            .buffer("bins", &[0u32; 2]);
+        let results = job.dispatch([1, 1, 1]);
+        assert_eq!(results.buffer::<u32>("bins"), [903, 0, 201, 202]);
+        assert_eq!(results.buffer::<u32>("bins@count"), [1, 2]);
+    }
+}
+
+#[test]
+fn a_loop_is_unrolled_when_a_resource_depends_on_it() {
+    let source = "
+        RWStructuredBuffer<uint> first, second;
+        [numthreads(1, 1, 1)] void main() {
+            RWStructuredBuffer<uint> both[2] = { first, second };
+            for (uint i = 0; i < 2; i++) both[i][0] = i + 5;
+        }";
+    let shader = compile(source, "-T cs_6_0");
+    let results =
+        Job::new(&shader).buffer("first", &[0u32]).buffer("second", &[0u32]).dispatch([1, 1, 1]);
+    assert_eq!([results.buffer::<u32>("first"), results.buffer("second")], [[5], [6]]);
+}
+
+#[test]
+fn a_loop_is_unrolled_when_a_texel_offset_depends_on_it() {
+    let source = "
+        Texture2D image; SamplerState nearest;
+        float4 main(float2 uv : UV) : SV_Target {
+            float4 sum = 0;
+            [unroll] for (int x = -1; x <= 1; x++) sum += image.Sample(nearest, uv, int2(x, 1));
+            return sum;
+        }";
+    assert_eq!(disassemble(&compile(source, "-T ps_6_0").words).matches("ConstOffset").count(), 3);
+}
+
+#[test]
+fn choosing_between_two_declarations_is_an_error_that_names_both() {
+    let source = "RWStructuredBuffer<uint> left, right;
+        [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
+            RWStructuredBuffer<uint> chosen = left;
+            if (i) chosen = right;
+            chosen[0] = 1;
+        }";
+    let error = &compile_error(source, "-T cs_6_0").diagnostics[0];
+    assert!(error.message.contains("`left`") && error.message.contains("`right`"), "{error}");
+    assert_eq!(error.location.as_ref().unwrap().line, 5);
+}
+
+#[test]
+fn a_resource_that_changes_between_iterations_is_never_guessed() {
+    let source = "RWStructuredBuffer<uint> left, right;
+        [numthreads(2, 1, 1)] void main(uint n : SV_GroupIndex) {
+            RWStructuredBuffer<uint> target;
+            for (uint i = 0; i < n; i++) { if (i == 0) target = left; target[i] = 1; target = right; }
+        }";
+    assert!(compile_error(source, "-T cs_6_0").to_string().contains("resource"));
+}
+
+#[test]
+fn non_uniformity_follows_an_index_through_arithmetic_and_calls() {
+    let source = "
+        Texture2D images[]; SamplerState nearest : register(s0, space1);
+        Texture2D pick(uint index) { return images[index + 1]; }
+        float4 main(float2 uv : UV, nointerpolation uint i : I) : SV_Target {
+            return pick(NonUniformResourceIndex(i)).Sample(nearest, uv);
+        }";
+    let shader = compile(source, "-T ps_6_0");
+    assert!(
+        shader
+            .interface
+            .capabilities
+            .iter()
+            .any(|name| name == "SampledImageArrayNonUniformIndexing")
+    );
+    let text = disassemble(&shader.words);
+    let sampled = text
+        .lines()
+        .find(|line| line.contains("= OpSampledImage"))
+        .unwrap()
+        .split_whitespace()
+        .next()
+        .unwrap();
+    assert!(text.contains(&format!("OpDecorate {sampled} NonUniform")), "{text}");
+}
+
+#[test]
+fn dead_code_declares_no_capability() {
+    let source = "RWStructuredBuffer<float> b;
+        [numthreads(1, 1, 1)] void main() { double unused = b[1]; if (false) b[0] = WaveActiveSum(b[0]); b[0] = 1; }";
+    assert_eq!(compile(source, "-T cs_6_0").interface.capabilities, ["Shader"]);
+}
+
+#[test]
+fn precise_covers_what_a_value_depends_on_and_nothing_else() {
+    let source = "RWStructuredBuffer<float> b;
+        float product(float x, float y) { return x * y; }
+        [numthreads(1, 1, 1)] void main() { precise float sum = product(b[0], b[1]) + b[2]; b[3] = sum; b[4] = b[5] * b[6]; }";
+    assert_eq!(
+        disassemble(&compile(source, "-T cs_6_0").words).matches("NoContraction").count(),
+        2
+    );
+}
