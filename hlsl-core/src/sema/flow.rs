@@ -75,10 +75,7 @@ impl Sema<'_, '_> {
     }
 
     fn has_data(&self, ty: TypeId) -> bool {
-        let types = &self.cx.types;
-        let object = types.as_object(types.innermost(ty));
-        types.scalar_count(ty) > 0
-            && object.is_none_or(|object| object.kind != ObjectKind::RayQuery)
+        self.cx.types.scalar_count(ty) > 0 && !self.is_query(self.cx.types.innermost(ty))
     }
 
     /// Whether control can reach the end of a statement.

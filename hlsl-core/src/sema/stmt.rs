@@ -120,6 +120,7 @@ impl Sema<'_, '_> {
                 let value = self.discarded(value);
                 self.emit(StmtKind::Expr(value), loc);
             }
+            StatementKind::Block if self.frame.flow.selector.is_some() => self.block_of_cases(loc),
             StatementKind::Block => {
                 let block = self.substatement();
                 self.statements.push(block);
@@ -222,8 +223,8 @@ impl Sema<'_, '_> {
             Some(scalar @ (Scalar::I64 | Scalar::U64 | Scalar::U32)) => scalar,
             _ => Scalar::I32,
         };
-        let is_integer = ty.is_numeric() && ty.components() == 1 && !ty.element().is_float();
-        let selector = if is_integer || ty == TypeId::ERROR {
+        let is_scalar = ty.is_numeric() && ty.components() == 1;
+        let selector = if is_scalar || ty == TypeId::ERROR {
             self.convert(value, TypeId::scalar(scalar))
         } else {
             self.fail(value_loc, format!("`switch` needs an integer, not `{}`", self.show(ty)))
@@ -241,6 +242,19 @@ impl Sema<'_, '_> {
         self.emit(StmtKind::Switch { selector, body, hint }, loc);
         let whole = self.close_block(outer_block, loc);
         self.statements.push(whole);
+    }
+
+    /// A block directly in a `switch`. If it holds labels, its statements join those around it.
+    fn block_of_cases(&mut self, loc: Loc) {
+        let block = self.open_block();
+        self.braced_statements();
+        let list = self.close_list(block);
+        let inner = self.program.stmt_list(list);
+        if inner.iter().any(|&id| matches!(self.program.stmt(id).kind, StmtKind::Case(_))) {
+            self.statements.extend_from_slice(inner);
+        } else {
+            self.emit(StmtKind::Block(list), loc);
+        }
     }
 
     /// `switch (x) case 1: statement`.
@@ -269,7 +283,7 @@ impl Sema<'_, '_> {
 
     fn case(&mut self, value: Option<NodeId>, loc: Loc) {
         let Some(scalar) = self.frame.flow.selector else {
-            self.error(loc, "a label must stand directly in the body of a `switch`");
+            self.error(loc, "a label must stand in a `switch`, and in no branch or loop within it");
             return;
         };
         match value.map(|value| self.integer_constant(value, "a `case` label")) {

@@ -356,6 +356,10 @@ impl Sema<'_, '_> {
         }
     }
 
+    pub(super) fn is_query(&self, ty: TypeId) -> bool {
+        self.cx.types.as_object(ty).is_some_and(|object| object.kind == ObjectKind::RayQuery)
+    }
+
     /// The scalar that a scalar or enum is held as.
     #[inline(always)]
     pub(super) fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {

@@ -155,7 +155,7 @@ impl Sema<'_, '_> {
             _ => {
                 let ty = self.show(variable.ty.id);
                 let message = format!("a push constant or shader record cannot be a `{ty}`");
-                self.error(variable.loc, message).help("it must be a struct without resources");
+                self.error(loc, message).help("it must be a struct without resources");
                 Entity::Error
             }
         }

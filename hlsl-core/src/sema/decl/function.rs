@@ -324,7 +324,9 @@ impl Sema<'_, '_> {
             let parameter = &mut self.declarations.parameters[old_start + index];
             parameter.default = parameter.default.or(added.default);
         }
-        for pending in self.declarations.patch_functions.last_mut().filter(|last| last.0 == new) {
+        if let Some(pending) =
+            self.declarations.patch_functions.last_mut().filter(|last| last.0 == new)
+        {
             pending.0 = old;
         }
         let again = &mut self.program.functions[new.0 as usize];

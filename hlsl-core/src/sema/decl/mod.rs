@@ -155,7 +155,8 @@ impl Sema<'_, '_> {
             return;
         }
         loop {
-            let declarator = self.parser().declarator(in_template, false);
+            let is_padding = self.syntax.is(TokenKind::Colon) && self.frame.record.is_some();
+            let declarator = self.parser().declarator(in_template, is_padding);
             if specifiers.modifiers & bit(names::TYPEDEF) != 0 {
                 self.typedef(&specifiers, base, &declarator);
             } else if !self.syntax.is(TokenKind::OpenParen) {

@@ -144,9 +144,13 @@ impl Sema<'_, '_> {
         }
         let id = self.new_local(name, ty, loc);
         self.declare(name, Entity::Local(id), loc);
-        let init = self.declared_value(specifiers, &mut ty);
-        if !ty.id.is_numeric() && !self.check_storable(ty.id, loc) {
-            ty = Ty::ERROR;
+        let mut init = self.declared_value(specifiers, &mut ty);
+        if !ty.id.is_numeric() {
+            ty = if self.check_storable(ty.id, loc) { ty } else { Ty::ERROR };
+            // `RayQuery<…>()` is a query that has not begun, as one without a value is.
+            init.take_if(|init| {
+                self.is_query(ty.id) && matches!(self.get(*init).kind, ExprKind::Convert(_))
+            });
         }
         self.program.locals[id.0 as usize].ty = ty.id;
         let info = &mut self.declarations.locals[id.0 as usize];

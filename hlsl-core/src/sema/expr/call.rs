@@ -228,11 +228,16 @@ impl Sema<'_, '_> {
         let signature = &self.declarations.functions[id.0 as usize];
         let (first, count) = (signature.first as usize, signature.count as usize);
         let (is_dormant, is_spirv) = (signature.is_dormant, signature.is_spirv);
-        let (mut index, mut failed) = (0, false);
+        let (mut index, mut failed, mut effects) = (0, false, None);
         while index < count {
             let parameter = self.declarations.parameters[first + index];
             if mark + index < self.operands.len() {
-                let value = self.operands[mark + index];
+                let mut value = self.operands[mark + index];
+                if !matches!(parameter.direction, Direction::In)
+                    && let (Some(first), place) = self.split_place(value)
+                {
+                    (effects, value) = (Some(self.after(effects, first)), place);
+                }
                 self.operands[mark + index] =
                     self.pass(value, parameter.ty, parameter.direction, report::TRUNCATION);
             } else {
@@ -259,6 +264,7 @@ impl Sema<'_, '_> {
         }
         let arguments = self.close_operands(mark);
         let call = self.push(ExprKind::Call(id, arguments), result, loc);
+        let call = self.after(effects, call);
         match object {
             Some(object) if this.is_none() => self.after_effects_of(object, call),
             _ => call,

@@ -87,11 +87,7 @@ fn element_cost(from: Scalar, to: Scalar) -> u64 {
     let changes_sign = to.is_integer() && natural.is_signed() != to.is_signed();
     let distance = match to {
         Scalar::Bool => 60,
-        _ if from.is_bool() => {
-            need.abs_diff(32)
-                + changes_sign as u32 * !to.is_signed() as u32
-                + 2 * to.is_float() as u32
-        }
+        _ if from.is_bool() => need.abs_diff(32) + !to.is_signed() as u32 + to.is_float() as u32,
         _ => {
             have.abs_diff(need)
                 + (need < have) as u32 * 33
@@ -141,6 +137,12 @@ impl Sema<'_, '_> {
                 cost::WIDEN
                     + self.conversion_cost(TypeId::scalar(types.enumeration(id).scalar), to)?,
             ),
+            // Arithmetic on enumerators gives integers here, and their enum in DXC.
+            (Type::Scalar(scalar), Type::Enum(_))
+                if scalar.is_integer() && !scalar.is_literal() =>
+            {
+                Some(cost::AGGREGATE)
+            }
             (Type::Object(from), Type::Object(to)) => {
                 same_handle(from, to).then_some(cost::DISTANCE)
             }

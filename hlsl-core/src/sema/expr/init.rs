@@ -53,14 +53,30 @@ impl Sema<'_, '_> {
         {
             let value = self.expr(self.syntax.item(arguments, 0));
             let from = self.type_of(value);
-            let is_flat =
-                from.is_numeric() && ty.is_numeric() && from.components() == ty.components();
-            if !is_flat || !from.is_matrix() || from.rows() == ty.rows() {
+            let types = &self.cx.types;
+            let is_list = match ty.is_numeric() {
+                true => {
+                    from.is_matrix()
+                        && from.components() == ty.components()
+                        && from.rows() != ty.rows()
+                }
+                false => {
+                    types.as_object(from).is_some()
+                        && types.scalar_count(ty) == 1
+                        && types.depth(ty) > 0
+                        && self.leaf(ty, 0) == from
+                }
+            };
+            if !is_list {
                 return self.cast_value(value, ty, loc);
             }
             let mark = self.operands.len();
             self.operands.push(value);
             return self.finish_list(mark, ty, loc);
+        }
+        if arguments.len == 0 && self.is_query(ty) {
+            let zero = self.push(ExprKind::Constant(0), TypeId::INT, loc);
+            return self.change_type(zero, ty);
         }
         let gathered = self.gather(arguments, ty);
         if gathered.failed || !self.require_value_type(ty, loc) {

@@ -105,7 +105,7 @@ impl Sema<'_, '_> {
 
     /// In `(a = b) = c` and `++(++a)`, the inner operation and then the place that it leaves.
     #[inline(always)]
-    fn split_place(&mut self, id: ExprId) -> (Option<ExprId>, ExprId) {
+    pub(super) fn split_place(&mut self, id: ExprId) -> (Option<ExprId>, ExprId) {
         match self.get(id).kind {
             ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Comma(..) => {
                 self.left_place(id).map_or((None, id), |place| (Some(id), place))
@@ -125,7 +125,7 @@ impl Sema<'_, '_> {
     }
 
     #[inline(always)]
-    fn after(&mut self, first: Option<ExprId>, value: ExprId) -> ExprId {
+    pub(super) fn after(&mut self, first: Option<ExprId>, value: ExprId) -> ExprId {
         let Some(first) = first else { return value };
         let expr = self.get(value);
         self.push(ExprKind::Comma(first, value), expr.ty, expr.loc)
