@@ -43,9 +43,7 @@ fn is_helper_lane(l: &mut Lowerer) -> Value {
     if l.stage != Stage::Pixel {
         return l.b.bool(false);
     }
-    if l.b.cx.options.target >= Some(crate::Target::Vulkan1_3) && !for_wgpu(&l.b)
-        || super::asked_for(&l.b, "SPV_EXT_demote_to_helper_invocation")
-    {
+    if l.demotes() {
         let is_helper = l.b.observe(Op::IsHelperInvocationEXT, TypeId::BOOL, &[]);
         return capable(&mut l.b, is_helper, Capability::DemoteToHelperInvocation);
     }

@@ -1,0 +1,208 @@
+//! The values of the methods of buffers and textures, and of atomics.
+
+use ash::vk::Format;
+use hlsl_tests::*;
+
+const HOSTS: [&str; 2] = ["", "--host wgpu"];
+
+/// Runs `body` in each of `threads` invocations on `raw`, and returns `raw` and `result`.
+fn on_raw(types: &str, threads: u32, body: &str, flags: &str, raw: &[u32]) -> (Vec<u32>, Vec<i32>) {
+    let source = format!(
+        "RWByteAddressBuffer raw; RWStructuredBuffer<int> result; {types}
+        [numthreads({threads}, 1, 1)] void main(uint i : SV_GroupIndex) {{ result[7] = 0; {body} }}"
+    );
+    let [plain, wgpu] = HOSTS.map(|host| {
+        let shader = compile(&source, &format!("-T cs_6_6 -enable-16bit-types {flags} {host}"));
+        let job = Job::new(&shader).buffer("raw", raw).buffer("result", &[0i32; 8]);
+        let results = job.dispatch([1, 1, 1]);
+        (results.buffer("raw"), results.buffer("result"))
+    });
+    assert_eq!(plain, wgpu);
+    plain
+}
+
+#[test]
+fn raw_structs_are_packed_tightly() {
+    let types = "struct S { bool flag; uint16_t a; half b; int16_t c; uint64_t long; double d; };";
+    let body = "S s = raw.Load<S>(8 + i);
+        result[0] = s.flag; result[1] = s.a; result[2] = s.b; result[3] = s.c;
+        result[4] = s.long >> 32; result[5] = s.d;
+        raw.Store(40 + i, s);";
+    let record = [7, 0x4200_FFFF, 0xAAAA_FFFE, 9, 1, 2, 0, 0x4014_0000];
+    let raw = [&[0, 0], &record[..], &[0x5555_5555; 8]].concat();
+    let (raw, result) = on_raw(types, 1, body, "", &raw);
+    assert_eq!(result[..6], [1, 65535, 3, -2, 2, 5]);
+    assert_eq!(raw[10..], [1, 0x4200_FFFF, 0x5555_FFFE, 0x5555_5555, 1, 2, 0, 0x4014_0000]);
+}
+
+#[test]
+fn raw_shorts_share_words_between_invocations() {
+    let body = "uint16_t3 v = raw.Load<uint16_t3>(2 * i);
+        result[i] = v.x + 10 * v.y + 100 * v.z;
+        raw.Store<uint16_t3>(12 + 6 * i, v + 16);";
+    let raw = [0x2_0001, 0x4_0003, 0x6_0005, !0, !0, !0, !0, !0];
+    let (raw, result) = on_raw("", 3, body, "", &raw);
+    assert_eq!(result[..3], [321, 432, 543]);
+    assert_eq!(raw[3..], [0x12_0011, 0x12_0013, 0x14_0013, 0x14_0013, 0xFFFF_0015]);
+}
+
+#[test]
+fn raw_matrices_follow_their_order() {
+    let types = "struct S { row_major int2x3 rows; column_major int2x3 columns; };";
+    let body = "result[0] = raw.Load<int2x3>(i)._m01;
+        S s = raw.Load<S>(i); result[1] = s.rows._m01; result[2] = s.columns._m01;
+        raw.Store(48, int2x2(1, 2, 3, 4));";
+    let words: Vec<u32> = (0..16).collect();
+    let (raw, result) = on_raw(types, 1, body, "", &words);
+    assert_eq!((&result[..3], &raw[12..]), (&[2, 1, 8][..], &[1, 3, 2, 4][..]));
+    let (raw, result) = on_raw(types, 1, body, "-Zpr", &words);
+    assert_eq!((&result[..3], &raw[12..]), (&[1, 1, 8][..], &[1, 2, 3, 4][..]));
+}
+
+#[test]
+fn raw_atomics_take_their_sign_from_the_value() {
+    let body = "int old; float real;
+        raw.InterlockedMin(0, -5, old); result[0] = old;
+        raw.InterlockedMin(4, 0xFFFFFFFBu, old); result[1] = old;
+        raw.InterlockedMax(8, 3);
+        raw.InterlockedCompareExchange(12, 4, 40, old); result[2] = old;
+        raw.InterlockedCompareStore(16, 4, 40);
+        raw.InterlockedExchangeFloat(20, 2.0, real); result[3] = real;
+        raw.InterlockedCompareStoreFloatBitwise(24, 1.0, 2.0);
+        uint size; raw.GetDimensions(size); result[4] = size;";
+    let (one, two) = (1f32.to_bits(), 2f32.to_bits());
+    let (raw, result) = on_raw("", 1, body, "", &[1, 2, !0, 4, 5, one, one]);
+    assert_eq!(raw, [-5i32 as u32, 2, 3, 40, 5, two, two]);
+    assert_eq!(result[..5], [1, 2, 4, 1, 28]);
+}
+
+#[test]
+fn atomics_reach_groupshared_memory_buffers_and_images() {
+    let source =
+        "RWStructuredBuffer<int64_t> result; RWTexture2D<uint> image; groupshared int least;
+        void lower(inout int place, int value) { InterlockedMin(place, value); }
+        [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
+            if (i == 0) least = 0;
+            GroupMemoryBarrierWithGroupSync();
+            lower(least, 3 - i);
+            InterlockedAdd(result[0], 1ll << 32);
+            InterlockedOr(image[uint2(i & 1, 0)], 1u << i);
+            Barrier(GROUP_SHARED_MEMORY, GROUP_SCOPE | GROUP_SYNC);
+            result[1] = least;
+        }";
+    let shader = compile(source, "-T cs_6_8");
+    let image = Image::new(Format::R32_UINT, [2, 1, 1], &[0u32; 2]);
+    let results =
+        Job::new(&shader).buffer("result", &[0i64; 2]).image("image", image).dispatch([1, 1, 1]);
+    assert_eq!(results.buffer::<i64>("result"), [8 << 32, -4]);
+    assert_eq!(results.buffer::<u32>("image"), [0x55, 0xAA]);
+}
+
+/// Evaluates `float4` expressions on `tex`, a 4 by 4 texture of two layers whose texels are
+/// `100 * layer + 10 * y + x`. Its second level is all -1. `at(x, y)` is a place in the first layer.
+fn on_texture(cases: &[(&str, [f32; 4])], host: &str) {
+    let mut body = String::new();
+    for (index, (case, _)) in cases.iter().enumerate() {
+        let (setup, value) = case.rsplit_once(';').unwrap_or(("", case));
+        body += &format!("{{ {setup}; result[{index}] = {value}; }}\n");
+    }
+    let source = format!(
+        "RWStructuredBuffer<float4> result; Texture2DArray<float> tex; SamplerState s;
+        float3 at(float x, float y) {{ return float3(x / 4, y / 4, 0); }}
+        [numthreads(1, 1, 1)] void main(int zero : SV_GroupIndex) {{\n{body}}}"
+    );
+    let shader = compile(&source, &format!("-T cs_6_6 {host}"));
+    let texels: Vec<f32> =
+        (0..32).map(|n| (n / 16 * 100 + n / 4 % 4 * 10 + n % 4) as f32).collect();
+    let job = Job::new(&shader)
+        .buffer("result", &vec![[0f32; 4]; cases.len()])
+        .image("tex", Image::new(Format::R32_SFLOAT, [4, 4, 2], &texels).mip(&[-1f32; 8]));
+    let results = job.dispatch([1, 1, 1]).buffer::<[f32; 4]>("result");
+    for ((case, expected), got) in cases.iter().zip(results) {
+        assert_eq!(got, *expected, "{case} {host}");
+    }
+}
+
+#[test]
+fn textures_are_read_with_levels_and_offsets() {
+    let cases = [
+        ("tex[uint3(1, 2, 1)]", [121.0; 4]),
+        ("tex.mips[1][uint3(1, 1, 0)]", [-1.0; 4]),
+        ("tex.Load(int4(2, 2, 1, 0), int2(1, zero - 1))", [113.0; 4]),
+        ("tex.SampleLevel(s, at(1.5, 1.5), 0, int2(1, 2))", [32.0; 4]),
+        ("tex.SampleLevel(s, float3(0, 0, 0.75), 0)", [100.0; 4]),
+        ("tex.SampleGrad(s, at(1, 1), float2(0.5, 0), float2(0, 0.5))", [-1.0; 4]),
+        ("tex.Gather(s, at(1, 1))", [10.0, 11.0, 1.0, 0.0]),
+        ("tex.GatherRed(s, at(1, 1), int2(1, 1))", [21.0, 22.0, 12.0, 11.0]),
+        (
+            "tex.GatherRed(s, at(1, 1), int2(0, 0), int2(1, 0), int2(0, 1), int2(2, 2))",
+            [0.0, 1.0, 10.0, 22.0],
+        ),
+        (
+            "float w, h, n, levels; tex.GetDimensions(1, w, h, n, levels); float4(w, h, 0, levels)",
+            [2.0, 2.0, 0.0, 2.0],
+        ),
+    ];
+    HOSTS.iter().for_each(|host| on_texture(&cases, host));
+}
+
+#[test]
+fn gathers_take_variable_offsets() {
+    let cases = [
+        ("tex.GatherRed(s, at(1, 1), int2(1, 1) + zero)", [21.0, 22.0, 12.0, 11.0]),
+        ("int2 o = zero; tex.GatherRed(s, at(1, 1), o, o + 1, o, o + 2)", [10.0, 22.0, 1.0, 22.0]),
+        (
+            "uint3 size; tex.GetDimensions(size.x, size.y, size.z); float4(size, 0)",
+            [4.0, 4.0, 2.0, 0.0],
+        ),
+    ];
+    on_texture(&cases, "");
+}
+
+#[test]
+fn a_struct_is_a_texel() {
+    let source = "struct Texel { float r; float2 gb; };
+        Texture2D<Texel> source; RWTexture2D<float4> target;
+        [numthreads(1, 1, 1)] void main() {
+            Texel texel = source[uint2(0, 0)];
+            target[uint2(0, 0)].wx = float2(texel.r, texel.gb.y);
+        }";
+    let shader = compile(source, "-T cs_6_0");
+    let image = |texel: [f32; 4]| Image::new(Format::R32G32B32A32_SFLOAT, [1, 1, 1], &texel);
+    let job = Job::new(&shader)
+        .image("source", image([1.0, 2.0, 3.0, 4.0]))
+        .image("target", image([9.0; 4]));
+    assert_eq!(job.dispatch([1, 1, 1]).buffer::<f32>("target"), [3.0, 9.0, 9.0, 1.0]);
+}
+
+#[test]
+fn direct3d_9_samplers_carry_their_texture() {
+    let source = "sampler2D tex; RWStructuredBuffer<float> result;
+        [numthreads(2, 2, 1)] void main() {
+            result[0] = tex2Dlod(tex, float4(0.75, 0, 0, 1)).x;
+            result[1] = tex2Dproj(tex, float4(1.5, 0.5, 0, 4)).x;
+            result[2] = tex2D(tex, float2(0.75, 0.75)).x;
+        }";
+    let shader = compile(source, "-T cs_6_6");
+    let image = Image::new(Format::R32_SFLOAT, [2, 2, 1], &[1f32, 2.0, 3.0, 4.0]).mip(&[5f32]);
+    let job = Job::new(&shader).image("tex", image).buffer("result", &[0f32; 3]);
+    assert_eq!(job.dispatch([1, 1, 1]).buffer::<f32>("result"), [5.0, 1.0, 4.0]);
+}
+
+#[test]
+fn inline_instructions_take_literals_and_references() {
+    let source = r#"RWStructuredBuffer<uint> result;
+        [[vk::ext_instruction(38, "GLSL.std.450")]] uint least(uint a, uint b);
+        [[vk::ext_instruction(81)]] uint lane(uint3 v, [[vk::ext_literal]] uint index);
+        [[vk::ext_instruction(62)]] void store([[vk::ext_reference]] uint place, uint value);
+        static uint kept;
+        void set(inout uint place) { store(place, 6); }
+        [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+            uint local = 1, lent = 1;
+            store(local, least(zero + 9, 4));
+            store(kept, lane(uint3(1, 2, 3) + zero, 2));
+            set(lent);
+            store(result[0], 100 * lent + 10 * local + kept);
+        }"#;
+    assert_eq!(evaluate::<u32>(source, "-T cs_6_0", 1), [643]);
+}
