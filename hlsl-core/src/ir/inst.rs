@@ -52,7 +52,7 @@ pub mod flag {
     pub const LIVE: u16 = 1 << 9;
     /// A live `Spill` points to it, so `emit` also keeps it in a variable.
     pub const SPILLED: u16 = 1 << 10;
-    /// A `Variable` that must stay in memory.
+    /// A `Variable` that must stay in memory, or a `Param` that is never copied: `this`.
     pub const PINNED: u16 = 1 << 11;
     /// On an `If`, `Switch` or `Loop`: `[flatten]` or `[unroll]`.
     pub const EXPAND: u16 = 1 << 12;

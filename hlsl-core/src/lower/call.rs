@@ -1,7 +1,8 @@
 //! Calls to the shader's own functions.
 //!
 //! `out` and `inout` arguments are copied in and out. A pointer is passed instead where no one
-//! could tell the difference, and for groupshared and buffer memory, which atomics must reach.
+//! could tell the difference, and for groupshared and buffer memory, which atomics must reach;
+//! `specialize` still copies a buffer's element if the callee could tell.
 
 use super::{Lowerer, Place, builtin};
 use crate::builtins::Direction;

@@ -3,7 +3,7 @@
 use super::Lowerer;
 use crate::builtins::Direction;
 use crate::hir::{self, Attribute, StmtId, StmtKind};
-use crate::ir::{self, Op, Value};
+use crate::ir::{self, Op, Value, flag};
 use crate::types::TypeId;
 
 /// Where the function being lowered keeps its object and result, and where its jumps go.
@@ -41,6 +41,7 @@ impl Lowerer<'_, '_> {
         self.frame = Frame::default();
         if let Some(ty) = function.this {
             self.frame.this = self.b.param(ty);
+            self.b.module.inst_mut(self.frame.this).flags |= flag::PINNED;
         }
         for param in &function.params {
             let value = self.b.param(self.hir.local(param.local).ty);

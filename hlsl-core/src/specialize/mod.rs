@@ -3,6 +3,7 @@
 //!
 //! The source functions are never changed, so the walk can be repeated with another [`Strategy`].
 
+mod aliasing;
 mod branch;
 mod edges;
 mod interpolate;

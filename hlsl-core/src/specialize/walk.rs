@@ -99,12 +99,26 @@ impl Specializer<'_, '_> {
             return self.b.fail(inst.ty, "cannot tell which stream this is");
         }
         let params = &*self.functions[callee.imm as usize].params;
-        let mut at = 0;
+        let (mut at, mut passes_memory) = (0, false);
         while at < params.len() {
-            self.map[params[at].0 as usize] = self.operand(inst, at as u32 + 1);
+            let arg = self.operand(inst, at as u32 + 1);
+            self.map[params[at].0 as usize] = arg;
+            passes_memory |=
+                self.b.module.op(arg).is_pointer() && !self.b.module.has(arg, flag::IN_SLOT);
             at += 1;
         }
-        self.inline(FunctionId(callee.imm))
+        if !passes_memory {
+            return self.inline(FunctionId(callee.imm));
+        }
+        let copies = self.copy_aliased_arguments(callee.imm);
+        let result = self.inline(FunctionId(callee.imm));
+        for (copy, place) in copies {
+            if self.reachable {
+                let value = self.read(copy);
+                self.store(place, value);
+            }
+        }
+        result
     }
 
     /// The frequent instructions. The rest are apart, so that this stays cheap unoptimised.
