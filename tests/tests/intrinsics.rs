@@ -174,10 +174,21 @@ fn bits_are_counted_at_every_width() {
             ("firstbitlow(hide(0ull))", -1),
             ("f32tof16(float2(0, f(-2))).y", 0xC000),
             ("f16tof32(u(0xFFFF4200))", 3),
-            ("uint low, high; asuint(hide(1.5l), low, high); high + low", 0x3FF8_0000),
-            ("asdouble(uint2(0, 0), uint2(0, u(0x40140000))).y", 5),
         ],
     );
+}
+
+#[test]
+fn doubles_are_two_words() {
+    let source = "RWByteAddressBuffer result;
+        [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+            result.Store(0, asdouble(uint2(0, 0), uint2(0, 0x40140000) + zero).y * 2);
+            uint low, high;
+            asuint(result.Load<double>(0) + 2, low, high);
+            result.Store2(8, uint2(low, high));
+        }";
+    assert_eq!(evaluate::<f64>(source, "-T cs_6_0", 2), [10.0, 12.0]);
+    assert!(compile_error(source, "-T cs_6_0 --host wgpu").to_string().contains("wgpu"));
 }
 
 #[test]

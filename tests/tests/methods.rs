@@ -23,16 +23,17 @@ fn on_raw(types: &str, threads: u32, body: &str, flags: &str, raw: &[u32]) -> (V
 
 #[test]
 fn raw_structs_are_packed_tightly() {
-    let types = "struct S { bool flag; uint16_t a; half b; int16_t c; uint64_t long; double d; };";
+    let types =
+        "struct S { bool flag; uint16_t a; half b; int16_t c; uint64_t long; int64_t last; };";
     let body = "S s = raw.Load<S>(8 + i);
         result[0] = s.flag; result[1] = s.a; result[2] = s.b; result[3] = s.c;
-        result[4] = s.long >> 32; result[5] = s.d;
+        result[4] = s.long >> 32; result[5] = s.last;
         raw.Store(40 + i, s);";
-    let record = [7, 0x4200_FFFF, 0xAAAA_FFFE, 9, 1, 2, 0, 0x4014_0000];
+    let record = [7, 0x4200_FFFF, 0xAAAA_FFFE, 9, 1, 2, 5, !0];
     let raw = [&[0, 0], &record[..], &[0x5555_5555; 8]].concat();
     let (raw, result) = on_raw(types, 1, body, "", &raw);
     assert_eq!(result[..6], [1, 65535, 3, -2, 2, 5]);
-    assert_eq!(raw[10..], [1, 0x4200_FFFF, 0x5555_FFFE, 0x5555_5555, 1, 2, 0, 0x4014_0000]);
+    assert_eq!(raw[10..], [1, 0x4200_FFFF, 0x5555_FFFE, 0x5555_5555, 1, 2, 5, !0]);
 }
 
 #[test]
@@ -178,12 +179,13 @@ fn a_struct_is_a_texel() {
 #[test]
 fn direct3d_9_samplers_carry_their_texture() {
     let source = "sampler2D tex; RWStructuredBuffer<float> result;
-        [numthreads(2, 2, 1)] void main() {
+        [numthreads(1, 1, 1)] void main() {
             result[0] = tex2Dlod(tex, float4(0.75, 0, 0, 1)).x;
             result[1] = tex2Dproj(tex, float4(1.5, 0.5, 0, 4)).x;
             result[2] = tex2D(tex, float2(0.75, 0.75)).x;
         }";
-    let shader = compile(source, "-T cs_6_6");
+    let shader = compile(source, "-T cs_6_6 -HV 2018");
+    assert!(shader.warnings[0].to_string().contains("reads level 0"));
     let image = Image::new(Format::R32_SFLOAT, [2, 2, 1], &[1f32, 2.0, 3.0, 4.0]).mip(&[5f32]);
     let job = Job::new(&shader).image("tex", image).buffer("result", &[0f32; 3]);
     assert_eq!(job.dispatch([1, 1, 1]).buffer::<f32>("result"), [5.0, 1.0, 4.0]);

@@ -3,7 +3,7 @@
 use spirv::{GlslStd450Op as Glsl, Op};
 
 use super::math::glsl;
-use super::{Call, Lowerer, for_wgpu, map_elements};
+use super::{Call, Lowerer, for_wgpu, map_elements, unless_wgpu};
 use crate::builtins::operation::Bits;
 use crate::ir::{Builder, Value};
 use crate::types::eval::BinaryOp::*;
@@ -11,6 +11,7 @@ use crate::types::{Scalar, TypeId};
 
 const WORDS: TypeId = TypeId::vector(Scalar::U32, 2);
 const FLOATS: TypeId = TypeId::vector(Scalar::F32, 2);
+const DOUBLE_BITS: &str = "taking a `double` as bits, or bits as a `double`";
 
 pub(super) fn lower(l: &mut Lowerer, op: Bits, call: &Call) -> Value {
     let (x, ty) = (call.values[0], call.ty);
@@ -53,14 +54,11 @@ pub(super) fn pack_half(b: &mut Builder, x: Value) -> Value {
 }
 
 /// The low and high words of a `double`, or of 64-bit integers.
-pub(super) fn split(b: &mut Builder, mut x: Value) -> [Value; 2] {
+pub(super) fn split(b: &mut Builder, x: Value) -> [Value; 2] {
     if b.ty(x).element().is_float() {
-        if !for_wgpu(b) {
-            let words = b.bitcast(x, WORDS);
-            return [b.extract(words, 0), b.extract(words, 1)];
-        }
-        // wgpu's casts keep the width.
-        x = b.bitcast(x, TypeId::UINT64);
+        let words = b.bitcast(x, WORDS);
+        let words = unless_wgpu(b, words, DOUBLE_BITS);
+        return [b.extract(words, 0), b.extract(words, 1)];
     }
     let x = b.convert(x, Scalar::U64);
     let high = b.with_bits(Shr, x, 32);
@@ -70,9 +68,11 @@ pub(super) fn split(b: &mut Builder, mut x: Value) -> [Value; 2] {
 /// The inverse of [`split`].
 pub(super) fn join(b: &mut Builder, low: Value, high: Value, scalar: Scalar) -> Value {
     let ty = b.ty(low).with_element(scalar);
-    if ty.is_scalar() && !for_wgpu(b) {
+    // wgpu's casts keep the width.
+    if ty.is_scalar() && (scalar.is_float() || !for_wgpu(b)) {
         let words = b.construct(WORDS, &[low, high]);
-        return b.bitcast(words, ty);
+        let whole = b.bitcast(words, ty);
+        return unless_wgpu(b, whole, DOUBLE_BITS);
     }
     let (low, high) = (b.convert(low, Scalar::U64), b.convert(high, Scalar::U64));
     let high = b.with_bits(Shl, high, 32);

@@ -2,6 +2,7 @@
 
 use spirv::Op;
 
+use super::implied::{instruction_capability, mode_capability};
 use super::{Lowerer, Place};
 use crate::builtins::Direction;
 use crate::hir::{self, Attribute, Expr, ExprId, ExprKind};
@@ -49,6 +50,10 @@ pub(in crate::lower) fn inline_instruction(
     l.b.loc = expr.loc;
     for need in l.inline_needs(&function.annotations) {
         l.b.need(need);
+    }
+    let implied = Op::from_u32(opcode).filter(|_| set.is_none()).and_then(instruction_capability);
+    if let Some(capability) = implied {
+        l.b.need(Need::Capability(capability));
     }
     let terminator = TERMINATORS.into_iter().find(|&op| op as u32 == opcode);
     let result = match (set, terminator) {
@@ -154,7 +159,8 @@ pub(super) fn execution_mode(l: &mut Lowerer, args: &[ExprId], ids: bool) -> Val
     let b = &mut l.b;
     b.loc = loc;
     let word = |value: &Value| b.module.constant(*value).map(|bits| bits as u32);
-    let need = word(&values[0]).and_then(|mode| {
+    let mode = word(&values[0]);
+    let need = mode.and_then(|mode| {
         let operands = &values[1..];
         if ids {
             let are_fixed = operands.iter().all(|&value| b.module.has(value, flag::FIXED));
@@ -165,5 +171,8 @@ pub(super) fn execution_mode(l: &mut Lowerer, args: &[ExprId], ids: bool) -> Val
     });
     let message = || Need::Error("an execution mode and its operands must be constants".to_owned());
     b.need(need.unwrap_or_else(message));
+    if let Some(capability) = mode.and_then(mode_capability) {
+        b.need(Need::Capability(capability));
+    }
     Value::NONE
 }

@@ -2,7 +2,7 @@
 
 use spirv::{GlslStd450Op as Glsl, Op};
 
-use super::{Call, Lowerer, for_wgpu, stage};
+use super::{Call, Lowerer, for_wgpu, observe, stage};
 use crate::builtins::operation::Math;
 use crate::ir::{Builder, Value};
 use crate::types::Scalar;
@@ -228,9 +228,6 @@ fn frexp(b: &mut Builder, x: Value) -> (Value, Value) {
 fn derivative(b: &mut Builder, op: Op, x: Value) -> Value {
     let ty = b.ty(x);
     let single = b.convert(x, Scalar::F32);
-    let mut slope = b.observe(op, b.ty(single), &[single]);
-    if !matches!(op, Op::DPdx | Op::DPdy | Op::Fwidth) {
-        slope = super::capable(b, slope, spirv::Capability::DerivativeControl);
-    }
+    let slope = observe(b, op, b.ty(single), &[single]);
     b.convert(slope, ty.element())
 }

@@ -9,6 +9,7 @@ mod barrier;
 mod bits;
 mod buffer;
 mod image;
+mod implied;
 mod inline;
 mod linear;
 mod math;
@@ -22,6 +23,7 @@ mod vulkan;
 mod wave;
 
 pub(super) use image::{read_texel, write_texel};
+pub(super) use implied::mode_capability;
 pub(super) use inline::inline_instruction;
 
 use spirv::Capability;
@@ -134,6 +136,12 @@ fn asked_for(b: &Builder, extension: &str) -> bool {
 
 fn capable(b: &mut Builder, value: Value, capability: Capability) -> Value {
     b.needing(value, Need::Capability(capability))
+}
+
+/// An instruction, as for [`Builder::observe`], with the capability that it implies.
+fn observe(b: &mut Builder, op: spirv::Op, ty: TypeId, args: &[Value]) -> Value {
+    let value = b.observe(op, ty, args);
+    implied::instruction_capability(op).map_or(value, |capability| capable(b, value, capability))
 }
 
 /// An error under wgpu if `value` is used.

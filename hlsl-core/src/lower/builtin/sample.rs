@@ -39,6 +39,10 @@ pub(super) fn sample(l: &mut Lowerer, image: Image, mut args: Arguments, name: &
         }
         is_implicit = false;
     }
+    if is_implicit && !stage::has_derivatives(l) {
+        // As in DXC, even if the result is unused.
+        l.b.need(stage::no_derivatives(name));
+    }
     let b = &mut l.b;
     let (sampled, position) = locate(b, image, &args);
     let mut operands = Operands::new(&[sampled, position, args.reference]);

@@ -2,7 +2,7 @@
 
 use spirv::{Capability, ExecutionMode, GlslStd450Op as Glsl, Op};
 
-use super::{Call, Lowerer, capable, for_wgpu, linear, unless_wgpu};
+use super::{Call, Lowerer, capable, for_wgpu, linear, observe, unless_wgpu};
 use crate::base::options::Stage;
 use crate::builtins::operation::Stage as Intrinsic;
 use crate::hir::{Expr, ExprId};
@@ -44,8 +44,7 @@ fn is_helper_lane(l: &mut Lowerer) -> Value {
         return l.b.bool(false);
     }
     if l.demotes() {
-        let is_helper = l.b.observe(Op::IsHelperInvocationEXT, TypeId::BOOL, &[]);
-        return capable(&mut l.b, is_helper, Capability::DemoteToHelperInvocation);
+        return observe(&mut l.b, Op::IsHelperInvocationEXT, TypeId::BOOL, &[]);
     }
     let pointer = entry::builtin_input(l, spirv::BuiltIn::HelperInvocation, TypeId::BOOL);
     let is_helper = l.b.load_volatile(pointer);
@@ -102,6 +101,13 @@ pub(super) fn has_derivatives(l: &Lowerer) -> bool {
     l.stage == Stage::Pixel || derivative_groups(l).is_some()
 }
 
+pub(super) fn no_derivatives(name: &str) -> Need {
+    Need::Error(format!(
+        "`{name}` needs derivatives, which exist only in pixel shaders and in thread groups whose \
+         size is a multiple of 4"
+    ))
+}
+
 /// Yields `value`, which the function `name` computed from the neighbouring invocations.
 pub(super) fn with_derivatives(l: &mut Lowerer, value: Value, name: &str) -> Value {
     if l.stage == Stage::Pixel {
@@ -111,11 +117,7 @@ pub(super) fn with_derivatives(l: &mut Lowerer, value: Value, name: &str) -> Val
         return unless_wgpu(&mut l.b, value, &format!("`{name}` outside pixel shaders"));
     }
     let Some((capability, mode)) = derivative_groups(l) else {
-        let message = format!(
-            "`{name}` needs derivatives, which exist only in pixel shaders and in thread groups \
-             whose size is a multiple of 4"
-        );
-        return l.b.needing(value, Need::Error(message));
+        return l.b.needing(value, no_derivatives(name));
     };
     let value = capable(&mut l.b, value, capability);
     l.b.needing(value, Need::Mode(mode as u32, Vec::new()))

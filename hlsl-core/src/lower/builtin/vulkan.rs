@@ -2,7 +2,7 @@
 
 use spirv::{Capability, Op, Scope};
 
-use super::{Call, Lowerer, capable, for_wgpu, unless_wgpu, wgpu_lacks};
+use super::{Call, Lowerer, capable, for_wgpu, observe, unless_wgpu, wgpu_lacks};
 use crate::builtins::operation::Vulkan;
 use crate::hir::{Expr, ExprId};
 use crate::ir::{Builder, Need, Value};
@@ -44,8 +44,7 @@ fn read_clock(b: &mut Builder, scope: Value) -> Value {
         return b.fail(TypeId::UINT64, message);
     }
     let scope = b.require_constant(scope, message);
-    let time = b.observe(Op::ReadClockKHR, TypeId::UINT64, &[scope]);
-    let time = capable(b, time, Capability::ShaderClockKHR);
+    let time = observe(b, Op::ReadClockKHR, TypeId::UINT64, &[scope]);
     unless_wgpu(b, time, "`vk::ReadClock`")
 }
 

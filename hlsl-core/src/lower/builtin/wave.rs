@@ -6,10 +6,10 @@
 use spirv::{BuiltIn, Capability, GroupOperation, Op, Scope};
 
 use super::{
-    Call, Lowerer, asked_for, branch, capable, for_wgpu, linear, map_elements, unless_wgpu,
+    Call, Lowerer, asked_for, branch, capable, for_wgpu, linear, map_elements, observe, unless_wgpu,
 };
 use crate::builtins::operation::{Combine, Wave};
-use crate::ir::{self, Builder, Value};
+use crate::ir::{self, Builder, Need, Value};
 use crate::lower::entry;
 use crate::types::eval::{BinaryOp::*, UnaryOp};
 use crate::types::{Scalar, TypeId};
@@ -55,31 +55,15 @@ pub(super) fn lower(l: &mut Lowerer, op: Wave, call: &Call) -> Value {
 
 fn input(l: &mut Lowerer, builtin: BuiltIn) -> Value {
     let pointer = entry::builtin_input(l, builtin, TypeId::UINT);
-    let value = l.b.load(pointer);
-    capable(&mut l.b, value, Capability::GroupNonUniform)
+    let index = l.b.module.inst(pointer).imm as usize;
+    l.b.module.globals[index].needs = vec![Need::Capability(Capability::GroupNonUniform)];
+    l.b.load(pointer)
 }
 
 /// An instruction over the active lanes.
 fn group(b: &mut Builder, op: Op, ty: TypeId, args: &[Value]) -> Value {
-    let capability = match op {
-        Op::GroupNonUniformElect => Capability::GroupNonUniform,
-        Op::GroupNonUniformAll | Op::GroupNonUniformAny | Op::GroupNonUniformAllEqual => {
-            Capability::GroupNonUniformVote
-        }
-        Op::GroupNonUniformBallot
-        | Op::GroupNonUniformBallotBitCount
-        | Op::GroupNonUniformBroadcastFirst => Capability::GroupNonUniformBallot,
-        Op::GroupNonUniformShuffle | Op::GroupNonUniformShuffleXor => {
-            Capability::GroupNonUniformShuffle
-        }
-        Op::GroupNonUniformQuadSwap | Op::GroupNonUniformQuadBroadcast => {
-            Capability::GroupNonUniformQuad
-        }
-        _ => Capability::GroupNonUniformArithmetic,
-    };
     let scope = b.uint(Scope::Subgroup as u32);
-    let result = b.observe(op, ty, &[&[scope], args].concat());
-    capable(b, result, capability)
+    observe(b, op, ty, &[&[scope], args].concat())
 }
 
 fn ballot(b: &mut Builder, condition: Value) -> Value {
@@ -176,8 +160,7 @@ fn arithmetic(how: Combine, scalar: Scalar) -> Op {
 
 fn matching_lanes(b: &mut Builder, x: Value, lane: Value) -> Value {
     if asked_for(b, PARTITIONED) && !b.ty(x).is_matrix() {
-        let mask = b.observe(Op::GroupNonUniformPartitionEXT, MASK, &[x]);
-        return capable(b, mask, Capability::GroupNonUniformPartitionedEXT);
+        return observe(b, Op::GroupNonUniformPartitionEXT, MASK, &[x]);
     }
     for_each_partition(b, x, lane, MASK, &mut ballot)
 }
