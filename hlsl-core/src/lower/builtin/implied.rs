@@ -1,16 +1,16 @@
 //! The capabilities that inline SPIR-V gets without asking, as it does in DXC: those that an
 //! instruction or execution mode cannot do without.
 
-use spirv::{Capability, ExecutionMode, Op};
+use spirv::{Capability as Needed, ExecutionMode, Op};
 
-pub(super) fn instruction_capability(op: Op) -> Option<Capability> {
+pub(super) fn instruction_capability(op: Op) -> Option<Needed> {
     use Op::*;
     const ARITHMETIC: std::ops::RangeInclusive<u32> =
         GroupNonUniformIAdd as u32..=GroupNonUniformLogicalXor as u32;
     Some(match op {
-        GroupNonUniformElect => Capability::GroupNonUniform,
+        GroupNonUniformElect => Needed::GroupNonUniform,
         GroupNonUniformAll | GroupNonUniformAny | GroupNonUniformAllEqual => {
-            Capability::GroupNonUniformVote
+            Needed::GroupNonUniformVote
         }
         GroupNonUniformBroadcast
         | GroupNonUniformBroadcastFirst
@@ -19,49 +19,49 @@ pub(super) fn instruction_capability(op: Op) -> Option<Capability> {
         | GroupNonUniformBallotBitExtract
         | GroupNonUniformBallotBitCount
         | GroupNonUniformBallotFindLSB
-        | GroupNonUniformBallotFindMSB => Capability::GroupNonUniformBallot,
-        GroupNonUniformShuffle | GroupNonUniformShuffleXor => Capability::GroupNonUniformShuffle,
+        | GroupNonUniformBallotFindMSB => Needed::GroupNonUniformBallot,
+        GroupNonUniformShuffle | GroupNonUniformShuffleXor => Needed::GroupNonUniformShuffle,
         GroupNonUniformShuffleUp | GroupNonUniformShuffleDown => {
-            Capability::GroupNonUniformShuffleRelative
+            Needed::GroupNonUniformShuffleRelative
         }
-        GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => Capability::GroupNonUniformQuad,
-        _ if ARITHMETIC.contains(&(op as u32)) => Capability::GroupNonUniformArithmetic,
-        GroupNonUniformPartitionEXT => Capability::GroupNonUniformPartitionedEXT,
-        GroupNonUniformQuadAllKHR | GroupNonUniformQuadAnyKHR => Capability::QuadControlKHR,
+        GroupNonUniformQuadBroadcast | GroupNonUniformQuadSwap => Needed::GroupNonUniformQuad,
+        _ if ARITHMETIC.contains(&(op as u32)) => Needed::GroupNonUniformArithmetic,
+        GroupNonUniformPartitionEXT => Needed::GroupNonUniformPartitionedEXT,
+        GroupNonUniformQuadAllKHR | GroupNonUniformQuadAnyKHR => Needed::QuadControlKHR,
         DPdxCoarse | DPdyCoarse | FwidthCoarse | DPdxFine | DPdyFine | FwidthFine => {
-            Capability::DerivativeControl
+            Needed::DerivativeControl
         }
         ImageQuerySize | ImageQuerySizeLod | ImageQueryLod | ImageQueryLevels
-        | ImageQuerySamples => Capability::ImageQuery,
-        ImageSparseTexelsResident => Capability::SparseResidency,
-        DemoteToHelperInvocation | IsHelperInvocationEXT => Capability::DemoteToHelperInvocation,
-        ReadClockKHR => Capability::ShaderClockKHR,
+        | ImageQuerySamples => Needed::ImageQuery,
+        ImageSparseTexelsResident => Needed::SparseResidency,
+        DemoteToHelperInvocation | IsHelperInvocationEXT => Needed::DemoteToHelperInvocation,
+        ReadClockKHR => Needed::ShaderClockKHR,
         _ => return None,
     })
 }
 
-pub(in crate::lower) fn mode_capability(mode: u32) -> Option<Capability> {
+pub(in crate::lower) fn mode_capability(mode: u32) -> Option<Needed> {
     use ExecutionMode::*;
     Some(match ExecutionMode::from_u32(mode)? {
-        PostDepthCoverage => Capability::SampleMaskPostDepthCoverage,
-        DenormPreserve => Capability::DenormPreserve,
-        DenormFlushToZero => Capability::DenormFlushToZero,
-        SignedZeroInfNanPreserve => Capability::SignedZeroInfNanPreserve,
-        RoundingModeRTE => Capability::RoundingModeRTE,
-        RoundingModeRTZ => Capability::RoundingModeRTZ,
-        StencilRefReplacingEXT => Capability::StencilExportEXT,
-        DerivativeGroupQuadsKHR => Capability::ComputeDerivativeGroupQuadsKHR,
-        DerivativeGroupLinearKHR => Capability::ComputeDerivativeGroupLinearKHR,
+        PostDepthCoverage => Needed::SampleMaskPostDepthCoverage,
+        DenormPreserve => Needed::DenormPreserve,
+        DenormFlushToZero => Needed::DenormFlushToZero,
+        SignedZeroInfNanPreserve => Needed::SignedZeroInfNanPreserve,
+        RoundingModeRTE => Needed::RoundingModeRTE,
+        RoundingModeRTZ => Needed::RoundingModeRTZ,
+        StencilRefReplacingEXT => Needed::StencilExportEXT,
+        DerivativeGroupQuadsKHR => Needed::ComputeDerivativeGroupQuadsKHR,
+        DerivativeGroupLinearKHR => Needed::ComputeDerivativeGroupLinearKHR,
         PixelInterlockOrderedEXT | PixelInterlockUnorderedEXT => {
-            Capability::FragmentShaderPixelInterlockEXT
+            Needed::FragmentShaderPixelInterlockEXT
         }
         SampleInterlockOrderedEXT | SampleInterlockUnorderedEXT => {
-            Capability::FragmentShaderSampleInterlockEXT
+            Needed::FragmentShaderSampleInterlockEXT
         }
         ShadingRateInterlockOrderedEXT | ShadingRateInterlockUnorderedEXT => {
-            Capability::FragmentShaderShadingRateInterlockEXT
+            Needed::FragmentShaderShadingRateInterlockEXT
         }
-        QuadDerivativesKHR | RequireFullQuadsKHR => Capability::QuadControlKHR,
+        QuadDerivativesKHR | RequireFullQuadsKHR => Needed::QuadControlKHR,
         _ => return None,
     })
 }
