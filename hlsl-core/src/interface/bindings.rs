@@ -8,7 +8,7 @@ use super::{Declaration, Declared, layout, restrictions};
 use crate::base::hash::FastMap;
 use crate::base::options::{Options, Slot};
 use crate::context::Context;
-use crate::ir::{Module, Op, Resource};
+use crate::ir::{Decoration, Module, Resource, Usage};
 use crate::types::{Access, BufferKind, ObjectKind, Types};
 
 /// wgpu's default limit on binding numbers.
@@ -23,7 +23,11 @@ pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
     // DXC flattens every array's numbers as soon as one struct needs it.
     let arrays_are_wide =
         options.flatten_resource_arrays || originals.iter().any(|it| it.is_struct);
-    let mut numbering = Numbering { cx, module, taken: Taken::default(), arrays_are_wide };
+    let originals_of: FastMap<usize, usize> = twins.iter().copied().collect();
+    let counters = declared.counters.iter().map(|&resource| resource as usize);
+    let counters: Vec<usize> = counters.map(|it| *originals_of.get(&it).unwrap_or(&it)).collect();
+    let mut numbering =
+        Numbering { cx, module, taken: Taken::default(), arrays_are_wide, counters: &counters };
     numbering.number(&originals, false);
     let dense_sets = numbering.sets_to_renumber(&originals);
     if !dense_sets.is_empty() {
@@ -35,14 +39,21 @@ pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
         let Resource { slot, counter_slot, usage, .. } = module.resources[original];
         let twin = &mut module.resources[twin];
         (twin.slot, twin.counter_slot) = (slot, counter_slot);
-        twin.usage =
-            crate::ir::Usage { live: twin.usage.live, counter: twin.usage.counter, ..usage };
+        twin.usage = Usage { live: twin.usage.live, counter: twin.usage.counter, ..usage };
     }
     if options.preserve_bindings {
         let bound = originals.iter().flat_map(|it| &it.parts).map(|part| part.0);
         bound
             .chain(declared.heaps.iter().copied())
             .for_each(|it| module.resources[it as usize].keep = true);
+    }
+    for &(stand_in, global) in &declared.inline_globals {
+        let stand_in = &mut module.resources[stand_in as usize];
+        stand_in.keep = false;
+        module.globals[global as usize].decorations.extend([
+            Decoration::new(spirv::Decoration::DescriptorSet, &[stand_in.slot.set]),
+            Decoration::new(spirv::Decoration::Binding, &[stand_in.slot.binding]),
+        ]);
     }
     restrictions::check(cx, module, declared);
 }
@@ -161,6 +172,8 @@ struct Numbering<'a, 'o> {
     module: &'a mut Module,
     taken: Taken,
     arrays_are_wide: bool,
+    /// `Declared::counters`, with originals for twins.
+    counters: &'a [usize],
 }
 
 impl Numbering<'_, '_> {
@@ -190,9 +203,12 @@ impl Numbering<'_, '_> {
                 self.place(declaration, slot);
                 placed[at] = true;
             }
-            let first = &mut self.module.resources[declaration.parts[0].0 as usize];
+            let index = declaration.parts[0].0 as usize;
+            let first = &mut self.module.resources[index];
             if let Some(binding) = declaration.counter_binding
-                && (first.usage.counter || counter_of(&self.cx.types, first) == Counter::Always)
+                && (first.usage.counter
+                    || self.counters.contains(&index)
+                    || counter_of(&self.cx.types, first) == Counter::Always)
             {
                 first.counter_slot = Some(self.taken.take(Slot { set, binding }, 1));
             }
@@ -214,7 +230,7 @@ impl Numbering<'_, '_> {
                 }
             }
         }
-        self.used_counters(declarations);
+        self.late_counters(declarations, densely);
     }
 
     fn set_of(&self, declaration: &Declaration) -> u32 {
@@ -268,26 +284,21 @@ impl Numbering<'_, '_> {
         }
     }
 
-    /// An `RWStructuredBuffer` has a counter only if it is used. These come last, in order of use.
-    fn used_counters(&mut self, declarations: &[&Declaration]) {
-        let module = &*self.module;
-        let all = declarations.iter().flat_map(|it| &it.parts).map(|part| part.0);
-        let lacks_one = |&it: &u32| {
-            let resource = &module.resources[it as usize];
-            resource.usage.counter && resource.counter_slot.is_none()
-        };
-        let mut waiting: Vec<u32> = all.filter(lacks_one).collect();
-        if waiting.len() > 1 {
-            let mut first_use = FastMap::default();
-            for (at, inst) in module.insts.as_slice().iter().enumerate() {
-                if let Op::Counter = inst.op {
-                    let buffer = module.operands.items[inst.start as usize];
-                    first_use.entry(module.resource_of(buffer)).or_insert(at);
-                }
+    /// The counters of `RWStructuredBuffer`s come last. Dense numbering leaves out the unused ones.
+    fn late_counters(&mut self, declarations: &[&Declaration], densely: bool) {
+        let mut is_declared = vec![false; self.module.resources.len()];
+        let all = declarations.iter().flat_map(|it| &it.parts).map(|part| part.0 as usize);
+        all.clone().for_each(|resource| is_declared[resource] = true);
+        for resource in if densely { &[] } else { self.counters } {
+            if is_declared[*resource] {
+                self.add_counter(*resource);
             }
-            waiting.sort_by_key(|&resource| first_use.get(&Some(resource)).copied());
         }
-        waiting.into_iter().for_each(|resource| self.add_counter(resource as usize));
+        for resource in all {
+            if self.module.resources[resource].usage.counter {
+                self.add_counter(resource);
+            }
+        }
     }
 
     fn sets_to_renumber(&self, declarations: &[&Declaration]) -> Vec<u32> {

@@ -21,6 +21,11 @@ pub struct Declared {
     pub declarations: Vec<Declaration>,
     /// The resources that are descriptor heaps, perhaps more than once.
     pub heaps: Vec<u32>,
+    /// The `RWStructuredBuffer`s that get a binding for a counter, in order, perhaps more than once.
+    pub counters: Vec<u32>,
+    /// Variables of inline SPIR-V that need a binding: a resource that stands in for each while
+    /// bindings are assigned, and the global.
+    pub inline_globals: Vec<(u32, u32)>,
     /// In the order of `Module::entries`.
     pub entry_points: Vec<model::EntryPoint>,
 }

@@ -102,7 +102,9 @@ pub fn vertices<'a>(
     }
     let (vertex, count) = split_array(l, array);
     if count != wanted {
-        error(l, array.loc, format!("this primitive has {wanted} vertices, not {count}"));
+        // DXC lets the array be longer.
+        let report = if count < wanted { error } else { warn };
+        report(l, array.loc, format!("this primitive has {wanted} vertices, not {count}"));
     }
     Some(Argument::InputVertices(inputs.add(l, vertex, Role::Vertex(count))))
 }

@@ -5,6 +5,7 @@
 //! with an earlier one can take its locations and types from it.
 
 mod builtin;
+mod counter;
 mod distance;
 mod format;
 mod geometry;
@@ -111,6 +112,7 @@ fn lower_entry(
 ) -> Exports {
     let function = l.hir.function(entry.function);
     let first_operand = l.b.module.operands.len;
+    let first = (l.b.module.insts.len, l.b.module.functions.len());
     l.entry.function = Some(entry.function);
     l.b.loc = function.loc;
 
@@ -120,6 +122,7 @@ fn lower_entry(
     let (inputs, outputs) = wrapper::build(l, entry.function, link, declared);
     l.b.end_function(wrapper, Value::NONE, outer);
     let (root, statics) = l.finish(wrapper);
+    counter::record(l, first, &mut declared.counters);
     let root = modes::interlock(l, root, first_operand);
 
     let mut described = model::EntryPoint::new(&entry.name, l.stage);

@@ -1,9 +1,9 @@
 //! Declares resources. A struct of resources, and an array that is flattened, becomes one resource
 //! for each part. Their bindings are assigned later, by `interface::bindings`.
 
-use spirv::Decoration as Kind;
+use spirv::{Decoration as Kind, StorageClass};
 
-use super::{decoration, error, format};
+use super::{decoration, error, format, keep};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{self, Annotations, Attribute, ExprKind, Storage};
@@ -11,7 +11,7 @@ use crate::interface::model::Count;
 use crate::interface::{Declaration, Declared};
 use crate::ir::{self, Decoration, ResourceClass, Value};
 use crate::lower::Lowerer;
-use crate::types::{Access, BufferKind, Field, Object, ObjectKind, Type, TypeId};
+use crate::types::{Access, BufferKind, Field, Object, ObjectKind, StructId, Type, TypeId};
 
 /// The most resources that one declaration may be split into.
 const PARTS: u64 = 65_536;
@@ -19,10 +19,46 @@ const PARTS: u64 = 65_536;
 pub fn declare_globals(l: &mut Lowerer, declared: &mut Declared) {
     l.shared.globals = vec![Value::NONE; l.hir.globals.len()];
     for (index, global) in l.hir.globals.iter().enumerate() {
-        if let Storage::Resource = global.storage {
+        if !matches!(global.storage, Storage::Resource | Storage::Spirv) {
+            continue;
+        }
+        let types = &l.b.cx.types;
+        let is_inline = matches!(types.get(types.innermost(global.ty)), Type::Spirv(_));
+        if global.storage == Storage::Spirv || is_inline {
+            declare_inline(l, declared, hir::GlobalId(index as u32));
+        } else {
             l.shared.globals[index] =
                 declare(l, declared, global.name, global.ty, global.loc, &global.annotations);
         }
+    }
+}
+
+/// A variable of inline SPIR-V is bound like any resource, if its storage class is a descriptor's.
+fn declare_inline(l: &mut Lowerer, declared: &mut Declared, id: hir::GlobalId) {
+    use StorageClass::{StorageBuffer, Uniform, UniformConstant};
+    let hir::Global { name, ty, loc, storage, ref annotations, .. } = *l.hir.global(id);
+    let class = annotations.find(|attribute| match attribute {
+        Attribute::ExtStorageClass(class) => StorageClass::from_u32(*class),
+        _ => None,
+    });
+    let class = class.or((storage == Storage::Resource).then_some(UniformConstant));
+    let Some(class @ (UniformConstant | Uniform | StorageBuffer)) = class else { return };
+    let mut variable = ir::Global::new(name, ty, class, loc);
+    variable.decorations = l.inline_decorations(annotations);
+    variable.needs = l.inline_needs(annotations);
+    let is_binding = |it: &Decoration| matches!(it, Decoration::Literals(kind, _) if *kind == Kind::Binding as u32);
+    if !variable.decorations.iter().any(is_binding) {
+        let (resources, global) = (&mut l.b.module.resources, l.b.module.globals.len() as u32);
+        let mut declaration = Declaration::new(name, loc, annotations, false);
+        declaration.add_part(resources.len() as u32, Count::One);
+        declared.declarations.push(declaration);
+        declared.inline_globals.push((resources.len() as u32, global));
+        resources.push(ir::Resource::new(name, ty, Count::One, loc));
+    }
+    let pointer = l.b.add_global(variable);
+    l.shared.globals[id.0 as usize] = pointer;
+    if l.b.cx.options.preserve_bindings {
+        keep(l, pointer);
     }
 }
 
@@ -65,7 +101,7 @@ pub fn declare(
         return l.b.undefined(ty);
     }
     let mut splitter = Splitter {
-        annotations,
+        annotations: vec![annotations],
         declaration: Declaration::new(name, loc, annotations, is_struct),
         class: class_of(l, annotations, ty, loc),
     };
@@ -96,13 +132,14 @@ fn class_of(l: &mut Lowerer, annotations: &Annotations, ty: TypeId, loc: Loc) ->
 }
 
 struct Splitter<'a> {
-    annotations: &'a Annotations,
+    /// Those of the variable, and of each member on the way to the current part.
+    annotations: Vec<&'a Annotations>,
     declaration: Declaration,
     class: ResourceClass,
 }
 
-impl Splitter<'_> {
-    fn part(&mut self, l: &mut Lowerer, name: Name, ty: TypeId) -> Value {
+impl<'a> Splitter<'a> {
+    fn part<'h: 'a>(&mut self, l: &mut Lowerer<'h, '_>, name: Name, ty: TypeId) -> Value {
         let types = &l.b.cx.types;
         let object = types.as_object(types.innermost(ty));
         let flatten = l.b.cx.options.flatten_resource_arrays;
@@ -114,7 +151,7 @@ impl Splitter<'_> {
                 l.b.construct(ty, &parts)
             }
             (_, Some(object)) if object.kind.is_resource() => self.resource(l, name, ty, object),
-            (Type::Struct(_), _) => self.fields(l, name, ty),
+            (Type::Struct(id), _) => self.fields(l, name, ty, id),
             _ => {
                 let message = format!("a `{}` cannot be bound", l.b.cx.type_name(ty));
                 error(l, self.declaration.loc, message);
@@ -123,15 +160,28 @@ impl Splitter<'_> {
         }
     }
 
-    fn named_part(&mut self, l: &mut Lowerer, whole: Name, suffix: &str, ty: TypeId) -> Value {
+    fn named_part<'h: 'a>(
+        &mut self,
+        l: &mut Lowerer<'h, '_>,
+        whole: Name,
+        suffix: &str,
+        ty: TypeId,
+    ) -> Value {
         let text = format!("{}{suffix}", l.b.cx.names.text(whole));
         let name = l.b.cx.names.intern(&text);
         self.part(l, name, ty)
     }
 
-    fn fields(&mut self, l: &mut Lowerer, name: Name, ty: TypeId) -> Value {
-        let mut parts = Vec::new();
+    fn fields<'h: 'a>(
+        &mut self,
+        l: &mut Lowerer<'h, '_>,
+        name: Name,
+        ty: TypeId,
+        id: StructId,
+    ) -> Value {
+        let (mut parts, depth) = (Vec::new(), self.annotations.len());
         for (index, field) in (0..).zip(l.b.cx.types.fields(ty).to_vec()) {
+            self.annotations.extend(l.hir.field_annotations.get(&(id, index)));
             parts.push(if l.b.cx.types.has_handle(field.ty) {
                 let suffix = format!(".{}", l.b.cx.names.text(field.name));
                 self.named_part(l, name, if field.is_base { "" } else { &suffix }, field.ty)
@@ -139,6 +189,7 @@ impl Splitter<'_> {
                 self.refuse_use_of_data(l, ty, index);
                 l.b.undefined(field.ty)
             });
+            self.annotations.truncate(depth);
         }
         l.b.construct(ty, &parts)
     }
@@ -168,7 +219,9 @@ impl Splitter<'_> {
         };
         let mut resource = describe(l, name, types.innermost(ty), count, self.declaration.loc);
         resource.class = self.class;
-        self.apply_attributes(l, &mut resource, object);
+        for annotations in &self.annotations {
+            apply_attributes(l, &mut resource, object, annotations);
+        }
         let index = l.b.module.resources.len() as u32;
         l.b.module.resources.push(resource);
         // DXC gives no binding to a `cbuffer` that is empty, or holds only resources.
@@ -179,29 +232,32 @@ impl Splitter<'_> {
         }
         l.b.resource(index, ty)
     }
+}
 
-    fn apply_attributes(&self, l: &mut Lowerer, resource: &mut ir::Resource, object: Object) {
-        let is_image = matches!(object.kind, ObjectKind::Image(_));
-        for (attribute, _) in &self.annotations.attributes {
-            match *attribute {
-                Attribute::ImageFormat(format) if is_image => resource.format = format,
-                // wgpu has no combined image samplers, and the pair works as well apart.
-                Attribute::CombinedImageSampler if is_image && !l.b.cx.options.for_wgpu() => {
-                    resource.combined = true
-                }
-                Attribute::GloballyCoherent => {
-                    resource.decorations.push(decoration(Kind::Coherent))
-                }
-                Attribute::InputAttachmentIndex(index) => {
-                    resource.decorations.push(Decoration::new(Kind::InputAttachmentIndex, &[index]))
-                }
-                _ => {}
+fn apply_attributes(
+    l: &mut Lowerer,
+    resource: &mut ir::Resource,
+    object: Object,
+    annotations: &Annotations,
+) {
+    let is_image = matches!(object.kind, ObjectKind::Image(_));
+    for (attribute, _) in &annotations.attributes {
+        match *attribute {
+            Attribute::ImageFormat(format) if is_image => resource.format = format,
+            // wgpu has no combined image samplers, and the pair works as well apart.
+            Attribute::CombinedImageSampler if is_image && !l.b.cx.options.for_wgpu() => {
+                resource.combined = true
             }
+            Attribute::GloballyCoherent => resource.decorations.push(decoration(Kind::Coherent)),
+            Attribute::InputAttachmentIndex(index) => {
+                resource.decorations.push(Decoration::new(Kind::InputAttachmentIndex, &[index]))
+            }
+            _ => {}
         }
-        resource.decorations.extend(l.inline_decorations(self.annotations));
-        for need in l.inline_needs(self.annotations) {
-            l.entry.require(need);
-        }
+    }
+    resource.decorations.extend(l.inline_decorations(annotations));
+    for need in l.inline_needs(annotations) {
+        l.entry.require(need);
     }
 }
 

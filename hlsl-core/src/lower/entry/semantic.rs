@@ -2,9 +2,10 @@
 
 use spirv::{BuiltIn, ExecutionMode};
 
-use super::signature::{Element, Role, Signature};
+use super::signature::{Element, Role, Signature, rows_of};
 use super::{builtin, error, mesh, stage_name, warn};
 use crate::base::options::Stage::{self, *};
+use crate::base::source::Loc;
 use crate::hir::Attribute;
 use crate::lower::Lowerer;
 use crate::types::{Scalar, TypeId};
@@ -124,7 +125,7 @@ fn meaning(l: &mut Lowerer, element: &Element, point: Point, is_legacy: bool) ->
         return Meaning::Nothing;
     };
     match found {
-        Meaning::BuiltIn(builtin) => check_builtin(l, element, builtin),
+        Meaning::BuiltIn(builtin) => check_builtin(l, element, builtin, attribute.map(|it| it.1)),
         Meaning::User if element.semantic.is_empty() && element.location.is_none() => {
             let message = format!("{} has no semantic", element.label(l.b.cx));
             warn(l, loc, message + ", so it takes the next free location");
@@ -259,19 +260,23 @@ fn vulkan_builtin(name: &str, point: Point) -> Option<BuiltIn> {
     })
 }
 
-fn check_builtin(l: &mut Lowerer, element: &Element, builtin: BuiltIn) {
+/// `attribute` is where `[[vk::builtin]]` names it. A system value converts more freely.
+fn check_builtin(l: &mut Lowerer, element: &Element, builtin: BuiltIn, attribute: Option<Loc>) {
     if builtin == BuiltIn::CullPrimitiveEXT && mesh::uses_nv(l.b.cx.options) {
         error(l, element.loc, "`SV_CullPrimitive` needs SPV_EXT_mesh_shader and SPIR-V 1.4");
     }
     let ty = builtin::type_of(&mut l.b.cx.types, builtin);
     let types = &l.b.cx.types;
     let (has, wanted) = (types.scalar_count(element.ty), types.scalar_count(ty));
-    let describe = |l: &Lowerer| {
-        let (label, own) = (element.label(l.b.cx), l.b.cx.type_name(element.ty));
-        format!("{label} is a `{}`, but is declared as `{own}`", l.b.cx.type_name(ty))
+    let class = |ty| {
+        let row = rows_of(types, ty).1;
+        row.is_numeric().then(|| (row.element().is_bool(), row.element().is_float()))
     };
-    if has > wanted || (builtin == BuiltIn::Position && has < wanted) {
-        let message = describe(l);
-        warn(l, element.loc, message);
+    let is_wrong = attribute.is_some() && (has != wanted || class(element.ty) != class(ty));
+    if is_wrong || has > wanted || (builtin == BuiltIn::Position && has < wanted) {
+        let (declared, ty) = (l.b.cx.type_name(element.ty), l.b.cx.type_name(ty));
+        let message = format!("the built-in `{builtin:?}` has the type `{ty}`, not `{declared}`");
+        let report = if is_wrong { error } else { warn };
+        report(l, attribute.unwrap_or(element.loc), message);
     }
 }

@@ -133,12 +133,11 @@ impl Declarer<'_> {
         let cx = &mut *l.b.cx;
         let (options, row) = (cx.options, rows_of(&cx.types, ty).1);
         // Hosts that reflect DXC's modules look for these names.
-        let own = if element.semantic.is_empty() {
-            cx.names.text(element.name)
-        } else {
-            &element.semantic
+        let own = match element.semantic.as_str() {
+            "" => cx.names.text(element.name).to_owned(),
+            semantic => semantic.to_ascii_uppercase(),
         };
-        let name = [if self.is_output() { "out.var." } else { "in.var." }, own].concat();
+        let name = [if self.is_output() { "out.var." } else { "in.var." }, &own].concat();
         let ty = element.role.count().map_or(ty, |count| cx.types.array(ty, count));
         let mut global = ir::Global::new(cx.names.intern(&name), ty, self.class, element.loc);
         global.decorations.extend(location.map(|at| Decoration::new(Kind::Location, &[at])));
@@ -152,17 +151,13 @@ impl Declarer<'_> {
                 let message = format!("wgpu does not support `{}` stage variables", scalar.name());
                 global.needs.push(Need::Error(message));
             }
-            scalar if scalar.bits() == 16 => {
-                global.needs.push(Need::Capability(Capability::StorageInputOutput16))
-            }
             scalar if scalar.bits() == 64 && element.meaning == Meaning::Target => {
                 error(l, element.loc, "a render target cannot have 64-bit channels")
             }
             _ => {}
         }
         let pointer = l.b.add_global(global);
-        // wgpu compares each declared input with the previous stage's outputs, and a `sample` input
-        // has the shader run for each sample.
+        // Declaring a `sample` input is enough to run the shader for each sample.
         if self.is_output() || options.preserve_interface || element.qualifiers.sample {
             keep(l, pointer);
         }

@@ -1,0 +1,237 @@
+//! What passes into, between and out of vertex and pixel shaders.
+
+use hlsl_core::Stage::{Pixel, Vertex};
+use hlsl_core::reflection::StageVariable;
+use hlsl_core::{Compiled, Entry, FileSystem, Source};
+use hlsl_tests::{Draw, Frame, Job, compile, compile_error, compile_stages, options};
+
+/// Covers the target.
+const CORNER: &str =
+    "float4 corner(uint id) { return float4(float2(id & 1, id >> 1) * 4 - 1, 0, 1); }";
+
+fn pair(source: &str, flags: &str) -> Compiled {
+    compile_stages(&format!("{CORNER}\n{source}"), &[(Vertex, "vs"), (Pixel, "ps")], flags)
+}
+
+fn draw(source: &str, flags: &str) -> Frame {
+    Job::new(&pair(source, flags)).draw(&Draw::default())
+}
+
+fn locations(variables: &[StageVariable]) -> Vec<(&str, u32)> {
+    variables.iter().map(|variable| (&*variable.semantic, variable.location)).collect()
+}
+
+#[test]
+fn stages_link_by_semantic_in_any_order_and_narrower() {
+    let source = "
+        struct Out { float4 p : SV_Position; float3 a : Alpha; float2x2 m : TEXCOORD0; bool b : FLAG; int2 unused : N; };
+        Out vs(uint id : SV_VertexID) { Out o = { corner(id), 1, 2, 3, 4, 5, 6, 7, true, 8, 9 }; return o; }
+        float4 ps(bool b : flag0, float2 row : TEXCOORD1, nointerpolation float a : ALPHA) : SV_Target {
+            return float4(b, row, a);
+        }";
+    for flags in ["", "--host wgpu"] {
+        assert_eq!(draw(source, flags).pixel(3, 3), [1.0, 6.0, 7.0, 1.0]);
+        let inputs = &pair(source, flags).interface.entry_points[1].inputs;
+        assert_eq!(locations(inputs), [("flag0", 3), ("TEXCOORD1", 2), ("ALPHA", 0)]);
+    }
+}
+
+#[test]
+fn an_input_must_be_written_and_fit() {
+    let error = |input: &str| {
+        let source = format!(
+            "float4 vs(out float2 uv : UV) : SV_Position {{ uv = 0; return 0; }}\n\
+             float4 ps({input}) : SV_Target {{ return 0; }}"
+        );
+        let mut options = options("");
+        options.entries = vec![Entry::new("ps", Some(Pixel)), Entry::new("vs", Some(Vertex))];
+        let result = hlsl_core::compile(&Source::text("x.hlsl", source), &options, &FileSystem);
+        let first = result.unwrap_err().diagnostics.remove(0);
+        assert_eq!(first.location.unwrap().line, 2);
+        first.message
+    };
+    assert_eq!(error("float2 uv : UV1"), "no earlier stage writes the input `UV1`");
+    assert_eq!(error("float3 uv : UV"), "`UV` is read as a `float3`, but written as a `float2`");
+    assert_eq!(error("int uv : UV"), "`UV` is read as a `int`, but written as a `float2`");
+    assert!(error("float c : SV_ClipDistance").starts_with("no earlier stage writes"));
+}
+
+#[test]
+fn locations_follow_declarations_with_the_result_first() {
+    let source = "
+        struct Inner { float a; float3x3 b : IGNORED; };
+        struct Base { double4 d : D; };
+        struct In : Base { Inner inner : I2; uint id : SV_VertexID; float last[2] : A; };
+        float main(In i, out float2 second : B, out float4 p : SV_Position) : C { second = 0; p = 0; return 0; }";
+    let entry = compile(source, "-T vs_6_0").interface.entry_points.remove(0);
+    assert_eq!(locations(&entry.inputs), [("D", 0), ("I2", 2), ("I3", 3), ("A", 6)]);
+    assert_eq!(locations(&entry.outputs), [("C", 0), ("B", 1)]);
+    let entry =
+        compile(source, "-T vs_6_0 -fvk-stage-io-order=alpha").interface.entry_points.remove(0);
+    assert_eq!(locations(&entry.inputs), [("D", 2), ("I2", 4), ("I3", 5), ("A", 0)]);
+}
+
+#[test]
+fn vertex_inputs_of_every_shape_arrive() {
+    let source = "
+        struct In { float2x2 m : M; bool b : B; int n[2] : N; };
+        float4 vs(In i, uint id : SV_VertexID, out float4 v : V) : SV_Position {
+            v = float4(i.m[0][1], i.m[1][0], i.b, i.n[1]);
+            return corner(id);
+        }
+        float4 ps(nointerpolation float4 v : V) : SV_Target { return v; }";
+    let [a, b, c, d] = [1f32, 2.0, 3.0, 4.0].map(f32::to_bits);
+    for flags in ["", "--host wgpu"] {
+        let frame =
+            Job::new(&pair(source, flags)).draw(&Draw::vertices(&[[a, b, c, d, 8, 5, 6]; 3]));
+        assert_eq!(frame.pixel(0, 0), [2.0, 3.0, 1.0, 6.0]);
+    }
+}
+
+#[test]
+fn each_position_in_an_array_of_structs_is_the_fragments() {
+    let vertex = compile(
+        &format!(
+            "{CORNER} float4 main(uint id : SV_VertexID, out float f[2] : F) : SV_Position {{ f[0] = 5; f[1] = 6; return corner(id); }}"
+        ),
+        "-T vs_6_0 --host wgpu",
+    );
+    let pixel = compile(
+        "struct S { nointerpolation float f; float4 p : SV_Position; };
+         float4 main(S s[2]) : COLOR0 { return float4(s[0].p.x, s[1].p.y, s[0].f, s[1].f); }",
+        "-T ps_6_0",
+    );
+    let frame = Job::new(&vertex).with(&pixel).draw(&Draw::default());
+    assert_eq!(frame.pixel(2, 5), [2.5, 5.5, 5.0, 6.0]);
+}
+
+#[test]
+fn flags_give_direct3ds_conventions() {
+    let source = "
+        float4 vs(uint id : SV_VertexID, uint instance : SV_InstanceID, out float3 v : V) : SV_Position {
+            v = float3(corner(id % 3).y, id / 3, instance);
+            return corner(id % 3) * 4;
+        }
+        float4 ps(float4 p : SV_Position, float3 v : V) : SV_Target { return float4(v, p.w); }";
+    let top_left = |flags| {
+        let draw = Draw { first_vertex: 6, first_instance: 5, ..Draw::default() };
+        Job::new(&pair(source, flags)).draw(&draw).pixel(0, 0)
+    };
+    assert_eq!(top_left(""), [-0.875, 2.0, 5.0, 0.25]);
+    assert_eq!(top_left("--host wgpu"), [-0.875, 2.0, 5.0, 4.0]);
+    let all = "-fvk-invert-y -fvk-use-dx-position-w -fvk-support-nonzero-base-instance \
+               -fvk-support-nonzero-base-vertex";
+    assert_eq!(top_left(all), [0.875, 0.0, 0.0, 4.0]);
+}
+
+#[test]
+fn clip_distances_are_packed_by_index() {
+    let source = "
+        float4 vs(uint id : SV_VertexID, out float late : SV_ClipDistance1, out float2 early : SV_ClipDistance0) : SV_Position {
+            early = float2(3, corner(id).x);
+            late = 7;
+            return corner(id);
+        }
+        float4 ps(float late : SV_ClipDistance1) : SV_Target { return late; }";
+    let frame = draw(source, "");
+    assert_eq!([frame.pixel(3, 0), frame.pixel(4, 0)], [[0.0; 4], [7.0; 4]]);
+}
+
+#[test]
+fn a_pixel_shader_writes_targets_and_depth() {
+    let source = "
+        float4 vs(uint id : SV_VertexID) : SV_Position { return corner(id); }
+        struct Out { uint2 second : SV_Target1; float depth : SV_DepthGreaterEqual; float4 first : SV_Target0; };
+        Out ps(uint front : SV_IsFrontFace, uint coverage : SV_Coverage) {
+            Out o = { front + 8, coverage, 0.5, 1, 2, 3, 4 };
+            return o;
+        }";
+    let frame = draw(source, "");
+    assert_eq!((frame.pixel(0, 0), frame.depth[0]), ([1.0, 2.0, 3.0, 4.0], 0.5));
+    assert_eq!(frame.target::<u32>(1)[0][..2], [8, 1]);
+}
+
+#[test]
+fn direct3d_9_semantics_draw() {
+    let source = "
+        float4 vs(uint id : SV_VertexID, uniform float scale, out float4 c : COLOR0) : POSITION { c = scale; return corner(id); }
+        float4 ps(float4 c : COLOR0, float2 at : VPOS, float face : VFACE, out float depth : DEPTH) : COLOR {
+            depth = 0.25;
+            return float4(c.x, floor(at), face);
+        }";
+    let frame = Job::new(&pair(source, "")).buffer("$Params", &[3f32; 4]).draw(&Draw::default());
+    assert_eq!((frame.pixel(1, 2), frame.depth[0]), ([3.0, 1.0, 2.0, -1.0], 0.25));
+}
+
+#[test]
+fn rasterizer_ordered_views_see_primitives_in_order() {
+    let source = "
+        RasterizerOrderedStructuredBuffer<uint> digits;
+        float4 vs(uint id : SV_VertexID, out uint digit : D) : SV_Position { digit = id / 3 + 1; return corner(id % 3); }
+        float4 ps(float4 p : SV_Position, uint digit : D) : SV_Target {
+            uint at = uint(p.y) * 8 + uint(p.x);
+            digits[at] = digits[at] * 10 + digit;
+            return 0;
+        }";
+    let shader = pair(source, "");
+    assert!(shader.interface.capabilities.contains(&"FragmentShaderPixelInterlockEXT".into()));
+    let job = Job::new(&shader).buffer("digits", &[0u32; 64]);
+    let frame = job.draw(&Draw { count: 12, ..Draw::default() });
+    assert_eq!(frame.resources.buffer::<u32>("digits"), [1234; 64]);
+}
+
+#[test]
+fn leniencies_warn_without_failing_under_wx() {
+    for (flags, source, warning) in [
+        ("-T ps_6_0", "float4 main(float4 c) : SV_Target { return c; }", "`c` has no semantic"),
+        ("-T cs_6_0", "void main() {}", "there is no `[numthreads]`"),
+        ("-T vs_6_0", "float main(float a : A, float b : a0) : B { return a + b; }", "used twice"),
+    ] {
+        let warnings = compile(source, &format!("{flags} -WX")).warnings;
+        assert!(warnings.iter().any(|it| it.message.contains(warning)), "{source}: {warnings:?}");
+    }
+}
+
+#[test]
+fn wrong_interfaces_are_refused() {
+    for (flags, source, message) in [
+        (
+            "-T ps_6_0",
+            "float4 main() : SV_Position { return 0; }",
+            "cannot be an output of a pixel",
+        ),
+        (
+            "-T ps_6_0",
+            "float main(out float b : SV_Target0) : SV_Target { b = 0; return 0; }",
+            "location 0 is used twice",
+        ),
+        (
+            "-T vs_6_0",
+            "void main([[vk::location(1)]] float2x2 a : A, [[vk::location(2)]] float b : B) {}",
+            "location 2 is used twice",
+        ),
+        ("-T vs_6_0", "void main(float a[100000] : A) {}", "limit of 4096"),
+        (
+            "-T cs_6_0",
+            "RWBuffer<uint> b; [numthreads(1, 1, 1)] void main(uint i : I) { b[0] = i; }",
+            "nothing provides the input `I`",
+        ),
+        ("-T gs_6_0", "void main(point float a[1] : A) {}", "maxvertexcount"),
+        ("-T gs_6_0", "[maxvertexcount(1)] void main(line float a[1] : A) {}", "2 vertices, not 1"),
+        ("-T ms_6_5", "[numthreads(1, 1, 1)] void main() {}", "outputtopology"),
+        ("-T vs_6_0 -E vs", "float main() : A { return 0; }", "`vs` is not defined"),
+        (
+            "-T gs_6_0 --host wgpu",
+            "[maxvertexcount(1)] void main(point float a[1] : A) {}",
+            "wgpu cannot run",
+        ),
+        (
+            "-T ps_6_0 --host wgpu",
+            "float main(uint c : SV_Coverage) : SV_Target { return c; }",
+            "wgpu does not support `SV_Coverage`",
+        ),
+    ] {
+        let error = compile_error(source, flags).to_string();
+        assert!(error.contains(message), "{source}\n{error}");
+    }
+}
