@@ -5,7 +5,7 @@ use spirv::{Capability, Decoration as Kind, Op as Spv, StorageClass};
 use super::section::text_words;
 use super::{Emitter, Id};
 use crate::ir::{Decoration, Op, Value};
-use crate::types::TypeId;
+use crate::types::{Type, TypeId};
 
 impl Emitter<'_> {
     pub(super) fn new_global(
@@ -48,9 +48,7 @@ impl Emitter<'_> {
         let id = self.new_global(global.class, ty, None);
         self.name(id, self.cx.names.text(global.name));
         for decoration in &global.decorations {
-            if !global.per_vertex || *decoration != Decoration::new(Kind::Flat, &[]) {
-                self.apply(id, decoration);
-            }
+            self.apply(id, decoration);
         }
         if global.per_vertex {
             self.decorate(id, Kind::PerVertexKHR, &[]);
@@ -58,7 +56,26 @@ impl Emitter<'_> {
         id
     }
 
+    /// The inline decorations of the fields of `ty`. A struct with a layout has its own offsets.
+    pub(super) fn apply_to_members(&mut self, id: Id, ty: TypeId, with_offsets: bool) {
+        let Type::Struct(record) = self.cx.types.get(ty) else { return };
+        for (_, index, decoration) in
+            self.module.member_decorations.iter().filter(|entry| entry.0 == record)
+        {
+            if with_offsets
+                || !matches!(decoration, Decoration::Literals(kind, _) if *kind == Kind::Offset as u32)
+            {
+                self.apply_to(&[id, *index], decoration);
+            }
+        }
+    }
+
     pub(super) fn apply(&mut self, id: Id, decoration: &Decoration) {
+        self.apply_to(&[id], decoration);
+    }
+
+    /// `target` is an id, or a struct and a member.
+    fn apply_to(&mut self, target: &[u32], decoration: &Decoration) {
         let (op, kind, operands) = match decoration {
             Decoration::Literals(kind, words) => (Spv::Decorate, kind, words.clone()),
             Decoration::Ids(kind, values) => {
@@ -78,7 +95,12 @@ impl Emitter<'_> {
         } else if op == Spv::DecorateString && self.module.version < 4 {
             self.extension("SPV_GOOGLE_decorate_string");
         }
-        self.out.decorations.put_parts(op as u32, &[id, *kind], &operands);
+        let op = match (op, target.len()) {
+            (_, 1) => op,
+            (Spv::DecorateString, _) => Spv::MemberDecorateString,
+            _ => Spv::MemberDecorate,
+        };
+        self.out.decorations.put_parts(op as u32, &[target, &[*kind]].concat(), &operands);
     }
 
     pub(super) fn new_local(&mut self, ty: TypeId, zeroed: bool) -> Id {

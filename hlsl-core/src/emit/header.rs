@@ -19,8 +19,16 @@ impl Emitter<'_> {
         }
     }
 
+    /// One that inline SPIR-V names. Only DXC's habit of adding this extension is kept.
+    pub(super) fn inline_capability(&mut self, number: u32) {
+        if number == Capability::PhysicalStorageBufferAddresses as u32 {
+            self.capability(Capability::PhysicalStorageBufferAddresses);
+        }
+        self.raw_capability(number);
+    }
+
     /// Returns whether it is new.
-    pub(super) fn raw_capability(&mut self, number: u32) -> bool {
+    fn raw_capability(&mut self, number: u32) -> bool {
         let is_new = !self.capabilities.contains(&number);
         if is_new {
             self.capabilities.push(number);
@@ -68,9 +76,7 @@ impl Emitter<'_> {
         for need in &entry.needs {
             match need {
                 Need::Capability(wanted) => self.capability(*wanted),
-                Need::RawCapability(number) => {
-                    self.raw_capability(*number);
-                }
+                Need::RawCapability(number) => self.inline_capability(*number),
                 Need::Extension(name) => self.extension(name),
                 Need::Mode(mode, operands) => self.out.modes.put_parts(
                     Spv::ExecutionMode as u32,

@@ -3,11 +3,11 @@
 //! A `bool` is stored as a `uint`. A matrix that SPIR-V cannot describe is stored as an array of
 //! its rows or columns.
 
-use spirv::{Decoration, Op as Spv};
+use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 use super::{Emitter, Id};
 use crate::types::layout::Rule;
-use crate::types::{Field, Scalar, Type, TypeId};
+use crate::types::{Field, Object, ObjectKind, Scalar, Type, TypeId};
 
 /// An HLSL type as it lies in memory.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl Emitter<'_> {
     pub(super) fn is_array_of_vectors(&self, stored: Stored) -> bool {
         let Stored { ty, rule, row_major } = stored;
         self.cx.types.is_strided_matrix(ty, rule, row_major)
-            && (ty.rows() == 1 || !ty.element().is_float())
+            && (ty.rows() == 1 || ty.columns() == 1 || !ty.element().is_float())
     }
 
     pub(super) fn stored_type(&mut self, stored: Stored) -> Id {
@@ -38,7 +38,10 @@ impl Emitter<'_> {
             let vector = self.ty(without_bool(TypeId::lanes(machine.element(), length)));
             return self.array_type(vector, count, types.layout(ty, rule, row_major).stride);
         }
-        match types.get(machine) {
+        match types.get(ty) {
+            Type::Object(pointer) if pointer.kind == ObjectKind::BufferPointer => {
+                self.device_pointer_type(pointer)
+            }
             _ if machine.is_numeric() => self.ty(without_bool(machine)),
             Type::Array(element, length)
                 if !types.has_handle(types.innermost(ty))
@@ -68,15 +71,45 @@ impl Emitter<'_> {
         }
     }
 
+    /// Code converts such a pointer to an address, so what it points to matters only to tools. One
+    /// that may lead back to itself points to a `uint`, which spares a forward declaration.
+    fn device_pointer_type(&mut self, pointer: Object) -> Id {
+        self.capability(Capability::PhysicalStorageBufferAddresses);
+        let rule = Rule::storage(self.cx.options.layout);
+        let plain = !self.cx.types.innermost(pointer.element).is_matrix()
+            && !self.holds_pointer(pointer.element);
+        let ty = if plain { pointer.element } else { TypeId::UINT };
+        let pointee = self.stored_type(Stored { ty, rule, row_major: false });
+        self.pointer_type(StorageClass::PhysicalStorageBuffer, pointee)
+    }
+
+    fn holds_pointer(&self, ty: TypeId) -> bool {
+        let (types, ty) = (&self.cx.types, self.cx.types.innermost(ty));
+        types.as_object(ty).is_some()
+            || types.fields(ty).iter().any(|field| self.holds_pointer(field.ty))
+    }
+
     /// A new struct type with the fields of `ty`.
     pub(super) fn stored_struct(&mut self, ty: TypeId, rule: Rule) -> Id {
         let fields = self.cx.types.fields(ty);
+        let is_unsized = |field: &&Field| {
+            matches!(self.cx.types.get(field.ty), Type::Array(_, 0))
+                && !self.cx.types.has_handle(field.ty)
+        };
+        let unsized_field = fields.iter().find(is_unsized).map(|field| {
+            (field, "needs a size; only a structured buffer's own length may be left open")
+        });
+        if let Some((field, fault)) = unsized_field.or(self.cx.types.misplaced_field(ty, rule)) {
+            self.loc = field.loc;
+            self.error(format!("`{}` {fault}", self.cx.names.text(field.name)));
+        }
         let stored = |field: &Field| Stored { ty: field.ty, rule, row_major: field.row_major };
         let members: Vec<Id> = fields.iter().map(|field| self.stored_type(stored(field))).collect();
         let id = self.struct_type(&members);
         for ((index, field), offset) in (0..).zip(fields).zip(self.cx.types.offsets(ty, rule)) {
             self.describe_member(id, index, self.cx.names.text(field.name), offset, stored(field));
         }
+        self.apply_to_members(id, ty, false);
         id
     }
 

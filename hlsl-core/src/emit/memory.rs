@@ -229,6 +229,10 @@ impl Emitter<'_> {
         at.layout.is_some() && at.ty.is_numeric() && at.ty.element().is_bool()
     }
 
+    fn holds_address(&self, at: &Location) -> bool {
+        at.layout.is_some() && !at.ty.is_numeric() && self.cx.types.as_object(at.ty).is_some()
+    }
+
     pub(super) fn load(&mut self, at: &Location) -> Id {
         let machine = self.cx.types.machine(at.ty);
         if !self.moves_whole(at) {
@@ -243,7 +247,10 @@ impl Emitter<'_> {
         let ((pointer, ty), id, extra) =
             (self.chain_to(at), self.fresh(), self.memory_operands(at));
         self.function.code.put_parts(Spv::Load as u32, &[ty, id, pointer], &extra);
-        if !self.holds_bool(at) {
+        if self.holds_address(at) {
+            let ty = self.ty(machine);
+            return self.instruction(Spv::ConvertPtrToU, ty, &[id]);
+        } else if !self.holds_bool(at) {
             return id;
         }
         let (ty, zero) = (self.ty(machine), self.zero(without_bool(machine)));
@@ -264,6 +271,8 @@ impl Emitter<'_> {
             let words = without_bool(machine);
             let operands = [value, self.splat_constant(words, 1), self.zero(words)];
             value = self.instruction(Spv::Select, ty, &operands);
+        } else if self.holds_address(at) {
+            value = self.instruction(Spv::ConvertUToPtr, ty, &[value]);
         }
         let extra = self.memory_operands(at);
         self.function.code.put_parts(Spv::Store as u32, &[pointer, value], &extra);

@@ -82,13 +82,19 @@ impl Emitter<'_> {
     fn inline_type(&mut self, index: u32) -> Id {
         let declaration = self.cx.types.spirv(index);
         for &number in &declaration.capabilities {
-            self.raw_capability(number);
+            self.inline_capability(number);
         }
         for &name in &declaration.extensions {
             self.extension(self.cx.names.text(name));
         }
         let operand = |operand: &SpirvOperand| match *operand {
-            SpirvOperand::Type(ty) => self.ty(ty),
+            SpirvOperand::Type(ty) => {
+                self.once([Spv::MemberDecorate as u32, ty.0, 0, 0], &mut |e| {
+                    let id = e.ty(ty);
+                    e.apply_to_members(id, ty, true);
+                    id
+                })
+            }
             SpirvOperand::Constant(scalar, bits) => self.scalar_constant(scalar.machine(), bits),
             SpirvOperand::Literal(word) => word,
         };

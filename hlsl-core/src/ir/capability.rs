@@ -30,8 +30,7 @@ pub fn least_version(capability: Capability) -> u8 {
         | GroupNonUniformShuffleRelative
         | GroupNonUniformClustered
         | GroupNonUniformQuad
-        | GroupNonUniformPartitionedEXT
-        | QuadControlKHR => 3,
+        | GroupNonUniformPartitionedEXT => 3,
         RayTracingKHR | MeshShadingEXT => 4,
         ShaderLayer | ShaderViewportIndex => 5,
         _ => 0,

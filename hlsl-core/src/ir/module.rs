@@ -10,7 +10,7 @@ use crate::base::options::{Options, Slot, Stage};
 use crate::base::source::Loc;
 use crate::interface::model::Count;
 use crate::types::layout::Rule;
-use crate::types::{BufferKind, ObjectKind, TypeId, Types};
+use crate::types::{BufferKind, ObjectKind, StructId, TypeId, Types};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct FunctionId(pub u32);
@@ -27,6 +27,8 @@ pub struct Module {
     pub resources: Vec<Resource>,
     pub spec_constants: Vec<SpecConstant>,
     pub needs: Vec<Need>,
+    /// From inline SPIR-V, by struct and field.
+    pub member_decorations: Vec<(StructId, u32, Decoration)>,
     /// How many `Op::Static`s there are.
     pub static_count: u32,
     /// The minor version of SPIR-V, which `finish` raises as live code needs.
@@ -254,6 +256,7 @@ impl Default for Module {
             resources: Vec::new(),
             spec_constants: Vec::new(),
             needs: Vec::new(),
+            member_decorations: Vec::new(),
             static_count: 0,
             version: 0,
         }

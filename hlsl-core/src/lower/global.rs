@@ -125,6 +125,17 @@ impl Lowerer<'_, '_> {
         annotations.attributes.iter().filter_map(decoration).collect()
     }
 
+    pub(super) fn decorate_members(&mut self) {
+        for (&(record, index), annotations) in &self.hir.field_annotations {
+            for decoration in self.inline_decorations(annotations) {
+                if !self.b.module.member_decorations.contains(&(record, index, decoration.clone()))
+                {
+                    self.b.module.member_decorations.push((record, index, decoration));
+                }
+            }
+        }
+    }
+
     /// What `vk::ext_capability`, `vk::ext_extension` and `vk::spvexecutionmode` ask for.
     pub fn inline_needs(&self, annotations: &hir::Annotations) -> Vec<Need> {
         let need = |(attribute, _): &(Attribute, _)| match attribute {

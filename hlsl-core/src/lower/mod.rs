@@ -69,6 +69,7 @@ impl<'a, 'o> Lowerer<'a, 'o> {
     /// Lowers everything that has been referred to. Returns a function that initialises the statics
     /// and then calls `wrapper`, and the statics: `function` and `statics` of an `ir::EntryPoint`.
     pub fn finish(&mut self, wrapper: ir::FunctionId) -> (ir::FunctionId, Vec<Value>) {
+        self.decorate_members();
         self.keep_initializers_with_effects();
         while let Some((source, target)) = self.pending.pop() {
             self.define(source, target);

@@ -125,11 +125,39 @@ impl Types {
     }
 
     /// Whether `ty` is a matrix that is stored as several rows or columns. One with a single row
-    /// or column is a vector, except that Direct3D gives each column of a `float1xN` a register.
+    /// or column is a vector, except that Direct3D gives a register to each stored row or column.
     pub fn is_strided_matrix(&self, ty: TypeId, rule: Rule, row_major: bool) -> bool {
-        ty.is_matrix()
-            && ty.columns() > 1
-            && (ty.rows() > 1 || (rule == Rule::DxConstant && !row_major))
+        let (count, length) =
+            if row_major { (ty.rows(), ty.columns()) } else { (ty.columns(), ty.rows()) };
+        ty.is_matrix() && count > 1 && (length > 1 || rule == Rule::DxConstant)
+    }
+
+    /// The first field whose explicit offset Vulkan cannot take, and why.
+    pub fn misplaced_field(&self, ty: TypeId, rule: Rule) -> Option<(&Field, &'static str)> {
+        let fields = self.fields(ty);
+        fields.iter().find(|field| field.offset.is_some())?;
+        let mut placed: Vec<(u32, &Field)> =
+            self.offsets(ty, rule).into_iter().zip(fields).collect();
+        placed.sort_by_key(|&(offset, _)| offset);
+        // Modules with Direct3D's layout need Vulkan's scalar block layout anyway.
+        let lenient = if rule == Rule::DxConstant { Rule::Scalar } else { rule };
+        let mut end = 0;
+        for (offset, field) in placed {
+            if offset < end {
+                return Some((field, "overlaps the member before it"));
+            }
+            if self.next_offset(
+                field,
+                self.layout(field.ty, lenient, field.row_major),
+                offset,
+                lenient,
+            ) != offset
+            {
+                return Some((field, "is not aligned as this buffer's layout requires"));
+            }
+            end = offset.saturating_add(self.layout(field.ty, rule, field.row_major).size);
+        }
+        None
     }
 
     fn place_fields(&self, fields: &[Field], rule: Rule, offsets: &mut Vec<u32>) -> Layout {

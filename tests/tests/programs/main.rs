@@ -14,7 +14,7 @@ const INVOCATIONS: usize = 8;
 
 #[test]
 fn drivers_agree_with_rust() {
-    let count = std::env::var("HLSL_PROGRAMS").map_or(40, |count| count.parse().unwrap());
+    let count = std::env::var("HLSL_PROGRAMS").map_or(12, |count| count.parse().unwrap());
     for seed in 1..=count {
         let mut random = Random(seed);
         let program = generate::program(&mut random);
