@@ -199,10 +199,12 @@ impl Writer<'_> {
                 emit!(body, "{this}.{}({parameter});", accessor.setter);
             }
         }
+        let by_id = self.record.origin == Origin::SpecConstants;
+        let order = if by_id { "the order of their ids" } else { "declaration order" };
         code.gap();
         emit!(
             code,
-            "/// Takes the members in declaration order, without their padding.
+            "/// Takes the members in {order}, without their padding.
             pub const fn new({}) -> Self {{
                 let mut {this}: Self = {}::__private::zeroed();
                 {}{this}

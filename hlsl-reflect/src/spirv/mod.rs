@@ -60,6 +60,7 @@ pub fn read_interface(words: &[u32]) -> Result<Interface, Error> {
     for instruction in &module.types_global_values {
         interface.spec_constants.extend(spec_constant(instruction, &index, &types)?);
     }
+    interface.spec_constants.sort_by_key(|constant| constant.id);
     interface.structs = types.finish();
     for operand in module.capabilities.iter().chain(&module.extensions).flat_map(|i| &i.operands) {
         match operand {

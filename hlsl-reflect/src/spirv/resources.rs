@@ -38,16 +38,14 @@ pub(super) fn read(
             ids.contains(&variable) || counter.is_some_and(|c| ids.contains(c))
         };
         let users = reached.iter().filter(|(_, ids)| uses(ids));
-        let mut stages: Vec<Stage> = users.map(|(stage, _)| *stage).collect();
-        stages.sort_unstable();
-        stages.dedup();
+        let stages: Vec<Stage> = users.map(|(stage, _)| *stage).collect();
 
         let (class, pointee) = index.variable(variable)?;
         if class == StorageClass::PushConstant {
             let mut block = PushConstants::default();
             block.name = index.name(variable, None).unwrap_or("push_constants").to_owned();
-            (block.contents, block.stages) = (types.block(pointee)?, stages);
-            interface.push_constants.push(block);
+            block.contents = types.block(pointee)?;
+            add(&mut interface.push_constants, block, stages, |block| &mut block.stages);
         } else if let Some(binding) = index.decoration(variable, None, Decoration::Binding) {
             let set = set_of(variable, index);
             let (ty, count) = strip_arrays(pointee, index)?;
@@ -59,11 +57,33 @@ pub(super) fn read(
             resource.kind = kind(variable, class, ty, index, usage, types)?;
             resource.counter_binding =
                 counter.and_then(|&counter| index.decoration(counter, None, Decoration::Binding));
-            resource.stages = stages;
-            interface.resources.push(resource);
+            add(&mut interface.resources, resource, stages, |resource| &mut resource.stages);
         }
     }
     Ok(())
+}
+
+/// Adds `item`, which lacks its stages. Each entry point may have its own variable for one
+/// resource, and those become one item.
+fn add<T: PartialEq>(
+    list: &mut Vec<T>,
+    mut item: T,
+    mut stages: Vec<Stage>,
+    stages_of: fn(&mut T) -> &mut Vec<Stage>,
+) {
+    let twin = list.iter_mut().position(|known| {
+        stages_of(&mut item).clone_from(stages_of(known));
+        *known == item
+    });
+    let position = twin.unwrap_or_else(|| {
+        stages_of(&mut item).clear();
+        list.push(item);
+        list.len() - 1
+    });
+    let all = stages_of(&mut list[position]);
+    all.append(&mut stages);
+    all.sort_unstable();
+    all.dedup();
 }
 
 fn set_of(variable: u32, index: &Index) -> u32 {

@@ -95,12 +95,12 @@ fn push_and_specialization_constants() {
     assert_eq!(vulkan::bindings::push.bytes(&pushed), 1f32.to_ne_bytes().repeat(4));
 
     let constants = vulkan::SpecConstants::default();
-    assert_eq!(constants, vulkan::SpecConstants::new(true, 0.25));
-    assert_eq!(vulkan::SpecConstants::ENTRIES, [(7, 0, 4), (2, 4, 4)]);
+    assert_eq!(constants, vulkan::SpecConstants::new(0.25, true));
+    assert_eq!(vulkan::SpecConstants::ENTRIES, [(2, 0, 4), (7, 4, 4)]);
     let info = host::specialization_info(&constants);
     assert_eq!((info.map_entry_count, info.data_size), (2, 8));
     // SAFETY: there are two entries.
-    assert_eq!(unsafe { (*info.p_map_entries.add(1)).constant_id }, 2);
+    assert_eq!(unsafe { (*info.p_map_entries.add(1)).constant_id }, 7);
 }
 
 #[test]

@@ -5,13 +5,14 @@ use include_hlsl::include_hlsl;
 
 /// Declares a module, and in it `compile`, which gives the same words with their interface.
 macro_rules! shader {
-    ($name:ident, $stage:ident, $profile:literal, $source:literal) => {
+    ($name:ident, $stage:ident, $source:literal) => {
         mod $name {
             super::include_hlsl!(mod generated, stage = $stage, source = $source);
             pub use generated::*;
 
             pub fn compile() -> hlsl_core::Compiled {
-                let compiled = super::compile($source, concat!("-T ", $profile));
+                let stage = hlsl_core::Stage::from_name(stringify!($stage)).unwrap();
+                let compiled = hlsl_tests::compile_stages($source, &[(stage, "main")], "");
                 assert_eq!(compiled.words, SPIRV);
                 compiled
             }
@@ -30,7 +31,6 @@ fn one_pixel() -> Draw {
 shader!(
     queues,
     comp,
-    "cs_6_6",
     "
     struct Item { float3 position; uint id; float weight; };
     ConsumeStructuredBuffer<Item> inbox;
@@ -62,7 +62,6 @@ fn append_and_consume_move_the_counter_and_the_data() {
 shader!(
     atomics,
     frag,
-    "ps_6_6",
     "
     RWByteAddressBuffer cells;
     RWStructuredBuffer<uint> before;
@@ -97,7 +96,6 @@ fn each_atomic_returns_the_old_value() {
 shader!(
     bytes,
     comp,
-    "cs_6_6",
     "
     RWByteAddressBuffer words;
     [numthreads(64, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
@@ -119,7 +117,6 @@ fn store_lands_at_its_byte_address() {
 shader!(
     tables,
     frag,
-    "ps_6_6",
     "
     struct Entry { float scale; float3 direction; int2 cell; };
     TextureBuffer<Entry> entry;

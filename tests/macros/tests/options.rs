@@ -58,7 +58,7 @@ fn the_expression_form_works_through_other_macros() {
         };
     }
     static WORDS: &[u32] = pixel_shader!("shaders/pixel.hlsl");
-    assert_eq!(WORDS, compile(include_str!("shaders/pixel.hlsl"), "-T ps_6_6").words);
+    assert_eq!(WORDS, compile(include_str!("shaders/pixel.hlsl"), "-T ps_6_0").words);
     assert_eq!(
         WORDS,
         pixel_shader!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shaders/pixel.hlsl"))

@@ -2,8 +2,9 @@
 
 use std::mem::offset_of;
 
+use hlsl_core::Stage;
 use hlsl_macro_tests::{names, types, types_dx, types_glam};
-use hlsl_tests::{Job, compile};
+use hlsl_tests::{Job, compile_stages};
 use include_hlsl::{F16, Padded, include_hlsl};
 
 const ROTATION: [[f32; 3]; 3] = [[0.0; 3], [0.0; 3], [5.0, 0.0, 0.0]];
@@ -14,10 +15,9 @@ const TRANSFORM: [[f32; 4]; 4] = [[0.0; 4], [0.0; 4], [0.0; 4], [0.0, 9.0, 0.0, 
 macro_rules! round_trip {
     ($module:ident, $flags:literal, $mixed:expr, $points:expr) => {{
         use $module::*;
-        let shader = compile(
-            include_str!("../src/types.comp"),
-            concat!("-T cs_6_6 -enable-16bit-types ", $flags),
-        );
+        let flags = concat!("-enable-16bit-types ", $flags);
+        let shader =
+            compile_stages(include_str!("../src/types.comp"), &[(Stage::Compute, "main")], flags);
         assert_eq!(shader.words, SPIRV, "the macro and the library agree");
         let widths =
             Widths::new(F16::from_f32(20.5), 21.0, [0, 0, -22].into(), Side::Right, 23 << 40);

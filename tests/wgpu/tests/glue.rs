@@ -22,7 +22,7 @@ fn compute_with_dynamic_offsets_immediates_and_overrides() {
         module: &host::create_shader_module(device),
         entry_point: Some(compute::ENTRY_POINT),
         compilation_options: wgpu::PipelineCompilationOptions {
-            constants: &host::overrides(&compute::SpecConstants::new(2, true)),
+            constants: &host::overrides(&compute::SpecConstants { REPEAT: 2, NEGATE: true.into() }),
             ..Default::default()
         },
         cache: None,
