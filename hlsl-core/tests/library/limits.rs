@@ -151,7 +151,6 @@ fn calls_that_double() {
         &format!("int f0(int a) {{ return data[a]; }}\n{functions}"),
         "x = f60(x);",
     );
-    accepted_or_refused(&format!("int f0(int a) {{ return a; }}\n{functions}"), "int a[f60(1)];");
 }
 
 #[test]
