@@ -53,7 +53,7 @@ pub fn split_args(line: &str) -> Vec<String> {
 /// Flags that concern only DXIL, its containers, DXC's own passes or its strictness.
 const NO_EFFECT: &str = "spirv nologo Vd Ges Gec Gfa Gfp Zs Zsb Zss Qembed_debug Qstrip_debug \
     Qstrip_priv Qstrip_reflect Qstrip_rootsignature Qsource_in_debug_module all_resources_bound \
-    all-resources-bound res_may_alias res-may-alias pack_optimized pack-optimized \
+    all-resources-bound res_may_alias res-may-alias \
     pack_prefix_stable pack-prefix-stable enable-payload-qualifiers disable-payload-qualifiers \
     enable-lifetime-markers disable-lifetime-markers no-legacy-cbuf-layout not_use_legacy_cbuf_load \
     ignore-opt-semdefs fdisable-loc-tracking fdiagnostics-show-option fno-diagnostics-show-option \
@@ -62,7 +62,8 @@ const NO_EFFECT: &str = "spirv nologo Vd Ges Gec Gfa Gfp Zs Zsb Zss Qembed_debug
 /// Flags of DXC's that would change the module in a way that we do not offer.
 const UNSUPPORTED: &str = "fspv-use-vulkan-memory-model fspv-use-descriptor-heap fspv-max-id \
     flegacy-resource-reservation ignore-line-directives default-linkage exports export-shaders-only \
-    binding-table-define import-binding-table metal dumpbin link recompile Fd Fre Frs Fsh";
+    binding-table-define import-binding-table pack-optimized pack_optimized \
+    metal dumpbin link recompile Fd Fre Frs Fsh";
 
 /// Flags that name `hlslc`'s inputs and outputs.
 const OUTPUTS: &str = "Fo Fc Fh Fe Fi Vn P M MD MF emit";
