@@ -112,7 +112,7 @@ fn on_texture(cases: &[(&str, [f32; 4])], host: &str) {
         float3 at(float x, float y) {{ return float3(x / 4, y / 4, 0); }}
         [numthreads(1, 1, 1)] void main(int zero : SV_GroupIndex) {{\n{body}}}"
     );
-    let shader = compile(&source, &format!("-T cs_6_6 {host}"));
+    let shader = compile(&source, &format!("-T cs_6_7 {host}"));
     let texels: Vec<f32> =
         (0..32).map(|n| (n / 16 * 100 + n / 4 % 4 * 10 + n % 4) as f32).collect();
     let job = Job::new(&shader)

@@ -6,6 +6,7 @@ use super::resolve::{needs, number};
 use super::unify::{as_number, common_element};
 use super::{Call, Direction, Mismatch, Signature, TemplateArgument, instantiate};
 use crate::context::Context;
+use crate::types::layout::Rule;
 use crate::types::{Norm, ObjectKind, Scalar, TypeId};
 
 type Resolved = Result<TypeId, Mismatch>;
@@ -113,6 +114,15 @@ fn pointer_cast(cx: &mut Context, form: &Form, call: &Call, checked: bool) -> Re
             let what = format!("a base class of `{}`", cx.type_name(source.element));
             return Err(needs(cx, form, &what, target).help("use `vk::reinterpret_pointer_cast`"));
         }
+    }
+    let promised = match source.count {
+        0 => cx.types.layout(source.element, Rule::Std430, source.row_major).align,
+        count => count,
+    };
+    if cx.types.as_object(result).is_some_and(|target| target.count > promised) {
+        return Err(Mismatch::new(format!(
+            "a cast cannot raise a pointer's alignment of {promised}"
+        )));
     }
     Ok(result)
 }

@@ -20,7 +20,7 @@ pub use fold::fold;
 pub use form::{MAX_PARAMS, Param, extents, has_levels};
 pub use index::{function, method, names};
 pub use resolve::resolve;
-pub use type_names::{instantiate, record, type_name};
+pub use type_names::{instantiate, record, texel_scalar, type_name};
 
 use crate::types::{ObjectKind, TypeId, Types};
 use operation::Operation;

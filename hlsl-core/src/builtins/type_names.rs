@@ -246,11 +246,11 @@ fn element_fault(types: &Types, kind: ObjectKind, element: TypeId) -> Option<&'s
         ObjectKind::Image(ImageShape { dimension: Dimension::Subpass, .. }) => {
             (element.is_scalar() || element.is_vector(), "a scalar or vector")
         }
-        ObjectKind::Image(_) => (
-            (1..=4).contains(&types.scalar_count(element))
-                && texel_scalar(types, element).is_some(),
-            "one to four numbers of one type",
-        ),
+        ObjectKind::Image(_) => {
+            let most = texel_scalar(types, element).map_or(0, |scalar| 128 / scalar.bits().max(32));
+            let fits = (1..=most as u64).contains(&types.scalar_count(element));
+            (fits, "up to four numbers of one type in 16 bytes")
+        }
         ObjectKind::Buffer(BufferKind::Constant | BufferKind::Texture, _) => {
             (is_struct, "a struct")
         }

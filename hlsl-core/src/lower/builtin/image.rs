@@ -4,8 +4,9 @@
 use spirv::{Capability, ImageOperands, Op};
 
 use super::{Call, Lowerer, capable, sample, unless_wgpu};
+use crate::base::options::HlslVersion;
 use crate::builtins::operation::Image as Method;
-use crate::builtins::{Param, extents, has_levels, record};
+use crate::builtins::{Param, extents, has_levels, record, texel_scalar};
 use crate::ir::{Builder, Value};
 use crate::types::eval::BinaryOp::*;
 use crate::types::{Dimension, ImageShape, Object, ObjectKind, Scalar, TypeId};
@@ -21,9 +22,12 @@ pub(super) struct Image {
 }
 
 impl Image {
-    fn new(b: &Builder, value: Value) -> Image {
+    fn new(b: &mut Builder, value: Value) -> Image {
         match b.cx.types.as_object(b.ty(value)) {
             Some(Object { kind: ObjectKind::Image(shape), element, .. }) => {
+                if texel_scalar(&b.cx.types, element) == Some(Scalar::F64) {
+                    b.fail(TypeId::VOID, "Vulkan has no texels of `double`");
+                }
                 Image { value, shape, element, scalar: b.cx.types.texel_scalar(element) }
             }
             _ => unreachable!("only images have these methods"),
@@ -140,7 +144,7 @@ pub(super) fn read_type(b: &mut Builder, texel: TypeId, sparse: bool) -> TypeId 
 }
 
 pub(super) fn lower(l: &mut Lowerer, method: Method, call: &Call) -> Value {
-    let image = Image::new(&l.b, call.values[0]);
+    let image = Image::new(&mut l.b, call.values[0]);
     let mut args = Arguments::of(&l.b, call);
     let name = call.builtin.name();
     let mut result = match method {
@@ -181,6 +185,13 @@ fn load(l: &mut Lowerer, image: Image, mut args: Arguments) -> Value {
         args.position = b.truncate(args.position, count);
     }
     if !args.offsets[0].is_none() {
+        let options = b.cx.options;
+        if options.hlsl > HlslVersion::V2018
+            && options.shader_model.is_some_and(|model| model < (6, 7))
+        {
+            let message = "before Shader Model 6.7 the offset of a `Load` must be a constant";
+            args.offsets[0] = b.require_constant(args.offsets[0], message);
+        }
         // The instruction's own offset must be a constant, and wgpu ignores it.
         let offset = b.convert(args.offsets[0], b.ty(args.position).element());
         let layer = b.zero(TypeId::scalar(b.ty(offset).element()));
@@ -210,7 +221,7 @@ pub(in crate::lower) fn read_texel(
     position: Value,
     level: Option<Value>,
 ) -> Value {
-    let image = Image::new(&l.b, image);
+    let image = Image::new(&mut l.b, image);
     let mut args = Arguments { position, ..Arguments::NONE };
     if has_levels(image.shape) {
         args.level = level.unwrap_or_else(|| l.b.uint(0));
@@ -228,7 +239,7 @@ pub(in crate::lower) fn write_texel(
     level: Option<Value>,
     value: Value,
 ) {
-    let image = Image::new(&l.b, image);
+    let image = Image::new(&mut l.b, image);
     // All four channels, since the view's format may have more than the element.
     let mut channels = Vec::new();
     l.flatten(value, image.element, &mut channels);

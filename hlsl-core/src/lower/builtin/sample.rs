@@ -151,7 +151,10 @@ impl Gather {
         };
         let mut operands = Operands::new(&[sampled, position, selector]);
         operands.add(offset_kind, offset);
-        let texels = operands.read(b, ops, self.image.texel(), self.args.wants_status);
+        let mut texels = operands.read(b, ops, self.image.texel(), self.args.wants_status);
+        if !self.args.reference.is_none() && !self.image.scalar.is_float() {
+            texels = unless_wgpu(b, texels, "comparing a texture of integers");
+        }
         if offset_kind.intersects(ImageOperands::OFFSET | ImageOperands::CONST_OFFSETS) {
             let texels = capable(b, texels, Capability::ImageGatherExtended);
             return unless_wgpu(b, texels, "a gather whose offset is not a constant");
