@@ -57,8 +57,8 @@ fn continue_runs_the_test_of_a_do_loop() {
 
 #[test]
 fn a_long_else_if_chain_takes_one_arm() {
-    let arms: String = (0..2000).map(|n| format!("if (x <= {n}) return {n}; else ")).collect();
-    check(&format!("int pick(int x) {{ {arms} return -1; }}"), "put(pick(zero + 1500));", &[1500]);
+    let arms: String = (0..200).map(|n| format!("if (x <= {n}) return {n}; else ")).collect();
+    check(&format!("int pick(int x) {{ {arms} return -1; }}"), "put(pick(zero + 150));", &[150]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn zero(&mut self, ty: TypeId) -> Id {
-        if ty.is_scalar() || ty.is_vector() {
+        if (ty.is_scalar() || ty.is_vector()) && ty.element().bits() != 16 {
             return self.splat_constant(ty, 0);
         }
         let is_opaque = matches!(self.cx.types.get(ty), crate::types::Type::Spirv(_));
@@ -66,13 +66,14 @@ impl Emitter<'_> {
     }
 
     /// Whether a fixed value can be declared outside functions. wgpu takes no specialisation
-    /// constant within a composite, and no constant that is not finite.
+    /// constant within a composite, no 16-bit integer, and no float that is not finite.
     pub(super) fn is_declarable(&self, value: Value) -> bool {
         match self.module.op(value) {
             Op::Composite => self.module.args(value).iter().all(|&part| self.is_declarable(part)),
             Op::Constant if self.for_wgpu => {
-                let bits = self.module.constant(value).unwrap_or(0);
-                eval::to_f64(self.module.ty(value).element(), bits).is_finite()
+                let (scalar, bits) = (self.module.ty(value).element(), self.module.constant(value));
+                !matches!(scalar, Scalar::I16 | Scalar::U16)
+                    && eval::to_f64(scalar, bits.unwrap_or(0)).is_finite()
             }
             Op::Constant | Op::Zero | Op::Undefined => true,
             _ => false,
@@ -109,7 +110,11 @@ impl Emitter<'_> {
         }
         let ty = self.module.ty(value);
         let (op, operands) = match self.module.constant(value) {
-            // wgpu has no 16-bit integers to cast from.
+            Some(bits) if ty.element().is_integer() => {
+                let wide = Scalar::integer(32, ty.element().is_signed());
+                let op = super::operators::conversion(wide, ty.element());
+                (op, vec![self.scalar_constant(wide, eval::convert(ty.element(), wide, bits))])
+            }
             Some(bits) if ty.element() == Scalar::F16 => {
                 let wide = self.uint(eval::convert(Scalar::F16, Scalar::F32, bits) as u32);
                 let (float, id) = (self.ty(TypeId::FLOAT), self.fresh());
@@ -135,6 +140,17 @@ impl Emitter<'_> {
         let constant = &self.module.spec_constants[index as usize];
         let (scalar, bits) =
             (self.module.ty(constant.default).element(), self.module.constant(constant.default));
+        let earlier = &self.module.spec_constants[..index as usize];
+        if self.for_wgpu
+            && let Some(twin) = earlier.iter().find(|other| other.live && other.id == constant.id)
+        {
+            let [first, second] =
+                [twin, constant].map(|constant| self.cx.names.text(constant.name));
+            self.error(format!(
+                "wgpu needs each `constant_id` to be unique, and `{first}` and `{second}` share {}",
+                constant.id
+            ));
+        }
         let id = self.declare_scalar(
             scalar,
             bits.unwrap_or(0),

@@ -15,7 +15,11 @@ impl Emitter<'_> {
         if self.raw_capability(wanted as u32)
             && let Some(name) = capability::extension(wanted, self.module.version)
         {
-            self.checked_extension(name);
+            // NVIDIA's extension has the same capabilities, and older drivers have only that.
+            const DERIVATIVES: &str = "SPV_NV_compute_shader_derivatives";
+            let older = name[8..] == DERIVATIVES[7..]
+                && self.cx.options.extensions.iter().any(|listed| listed == DERIVATIVES);
+            self.checked_extension(if older { DERIVATIVES } else { name });
         }
     }
 
@@ -32,6 +36,12 @@ impl Emitter<'_> {
         let is_new = !self.capabilities.contains(&number);
         if is_new {
             self.capabilities.push(number);
+            if self.for_wgpu && !Capability::from_u32(number).is_some_and(capability::wgpu_reads) {
+                self.error(format!(
+                    "wgpu cannot load a shader that needs SPIR-V's capability {}",
+                    capability_name(number)
+                ));
+            }
         }
         is_new
     }
@@ -39,6 +49,12 @@ impl Emitter<'_> {
     pub(super) fn extension(&mut self, name: &str) {
         if self.extensions.iter().all(|known| known != name) {
             self.extensions.push(name.to_owned());
+            if self.for_wgpu
+                && !capability::WGPU_EXTENSIONS.contains(&name)
+                && self.errors.is_empty()
+            {
+                self.error(format!("wgpu cannot load a shader that needs the extension {name}"));
+            }
         }
     }
 
@@ -46,10 +62,7 @@ impl Emitter<'_> {
     pub(super) fn checked_extension(&mut self, name: &str) {
         let allowed = &self.cx.options.extensions;
         let covers = |listed: &String| {
-            listed.eq_ignore_ascii_case(name)
-                || (listed == "KHR" && name.starts_with("SPV_KHR_"))
-                // NVIDIA's extensions that Khronos took over; we emit the successor.
-                || listed.strip_prefix("SPV_NV_").is_some_and(|feature| name.get(8..) == Some(feature))
+            listed.eq_ignore_ascii_case(name) || (listed == "KHR" && name.starts_with("SPV_KHR_"))
         };
         if !allowed.is_empty() && !allowed.iter().any(covers) {
             self.error(format!(
@@ -172,13 +185,14 @@ impl Emitter<'_> {
         if self.next_id > ID_LIMIT {
             self.error(format!("the module passes SPIR-V's limit of {ID_LIMIT} ids"));
         }
-        let name = |&number: &u32| {
-            Capability::from_u32(number).map_or(number.to_string(), |known| format!("{known:?}"))
-        };
         Emitted {
             words,
-            capabilities: self.capabilities.iter().map(name).collect(),
+            capabilities: self.capabilities.iter().copied().map(capability_name).collect(),
             extensions: std::mem::take(&mut self.extensions),
         }
     }
+}
+
+fn capability_name(number: u32) -> String {
+    Capability::from_u32(number).map_or(number.to_string(), |known| format!("{known:?}"))
 }

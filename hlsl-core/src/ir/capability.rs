@@ -102,3 +102,52 @@ pub fn extension(capability: Capability, version: u8) -> Option<&'static str> {
     };
     (version < core_from).then_some(name)
 }
+
+/// Whether naga, wgpu's reader of SPIR-V, takes a module that declares it.
+pub fn wgpu_reads(capability: Capability) -> bool {
+    use Capability::*;
+    matches!(
+        capability,
+        Shader
+            | Matrix
+            | Geometry
+            | ClipDistance
+            | CullDistance
+            | SampleRateShading
+            | MultiView
+            | DerivativeControl
+            | FragmentBarycentricKHR
+            | ImageQuery
+            | Sampled1D
+            | Image1D
+            | SampledCubeArray
+            | ImageCubeArray
+            | StorageImageExtendedFormats
+            | StorageImageMultisample
+            | RuntimeDescriptorArray
+            | Int16
+            | Int64
+            | Int64Atomics
+            | Float16
+            | Float64
+            | AtomicFloat32AddEXT
+            | StorageBuffer16BitAccess
+            | UniformAndStorageBuffer16BitAccess
+            | GroupNonUniform
+            | GroupNonUniformVote
+            | GroupNonUniformArithmetic
+            | GroupNonUniformBallot
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleRelative
+    )
+}
+
+/// The extensions that naga takes.
+pub const WGPU_EXTENSIONS: [&str; 6] = [
+    "SPV_KHR_multiview",
+    "SPV_EXT_descriptor_indexing",
+    "SPV_EXT_shader_atomic_float_add",
+    "SPV_KHR_16bit_storage",
+    "SPV_KHR_non_semantic_info",
+    "SPV_KHR_fragment_shader_barycentric",
+];

@@ -148,7 +148,16 @@ impl Lowerer<'_, '_> {
             }
             _ => None,
         };
-        annotations.attributes.iter().filter_map(need).collect()
+        let implied = |(attribute, _): &(Attribute, _)| match *attribute {
+            Attribute::ExtExecutionMode(mode, _) => super::builtin::mode_capability(mode),
+            _ => None,
+        };
+        let attributes = annotations.attributes.iter();
+        attributes
+            .clone()
+            .filter_map(need)
+            .chain(attributes.filter_map(implied).map(Need::Capability))
+            .collect()
     }
 
     fn new_static(&mut self, ty: TypeId) -> Value {
