@@ -15,7 +15,7 @@ pub use expr::*;
 pub use stmt::*;
 
 use crate::base::hash::FastMap;
-use crate::types::{EnumId, StructId};
+use crate::types::{EnumId, StructId, TypeId};
 
 #[derive(Default)]
 pub struct Program {
@@ -31,6 +31,8 @@ pub struct Program {
     pub field_annotations: FastMap<(StructId, u32), Annotations>,
     /// The enums declared outside functions and templates.
     pub enums: Vec<EnumId>,
+    /// The type of whatever is `globallycoherent` and may be given an element of a descriptor heap.
+    pub coherent_types: Vec<TypeId>,
 }
 
 /// A run of `expr_lists` or `stmt_lists`.

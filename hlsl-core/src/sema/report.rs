@@ -41,7 +41,11 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let most = (name.len() / 3).min(3);
     let near = candidates.into_iter().filter(|other| other.len().abs_diff(name.len()) <= most);
     let scored = near.map(|other| (distance(name.as_bytes(), other.as_bytes()), other));
-    scored.filter(|&(slips, other)| slips <= most && other != name).min().map(|(_, other)| other)
+    let close = scored.filter(|&(slips, other)| slips <= most && other != name);
+    let starts_otherwise = |other: &str| other.bytes().next() != name.bytes().next();
+    close
+        .min_by_key(|&(slips, other)| (slips, starts_otherwise(other), other))
+        .map(|(_, other)| other)
 }
 
 /// How many letters must be added, dropped, changed or swapped, whatever their case.
@@ -104,7 +108,8 @@ impl Sema<'_, '_> {
                 .error(loc, format!("stopping at the limit of {} errors", limits::ERRORS));
             self.stopped = true;
         }
-        if self.is_muted() {
+        // After an error, a warning may only be its echo.
+        if self.is_muted() || warning.is_some() && self.cx.reporter.error_count() > 0 {
             self.unreported = blank();
             return &mut self.unreported;
         }

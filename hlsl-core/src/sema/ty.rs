@@ -356,6 +356,14 @@ impl Sema<'_, '_> {
         }
     }
 
+    /// For what can be given an element of a descriptor heap.
+    #[inline(always)]
+    pub(super) fn note_coherence(&mut self, ty: Ty) {
+        if ty.qualifiers & bit(names::GLOBALLYCOHERENT) as u32 != 0 {
+            self.program.coherent_types.push(self.cx.types.innermost(ty.id));
+        }
+    }
+
     pub(super) fn is_query(&self, ty: TypeId) -> bool {
         self.cx.types.as_object(ty).is_some_and(|object| object.kind == ObjectKind::RayQuery)
     }

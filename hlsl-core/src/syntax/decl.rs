@@ -174,9 +174,10 @@ impl<H: Host> Parser<'_, H> {
     fn declared_name(&mut self, in_template: bool) -> Declarator {
         let (token, next) = (self.s().at.token, self.s().peek(1).kind);
         let mut declarator = self.unnamed(token.loc);
-        let is_path = match next {
-            Less => in_template || self.is_scope_with_arguments(),
-            _ => matches!(next, ColonColon) || matches!(token.name, names::OPERATOR),
+        let is_path = match (token.name, next) {
+            (names::OPERATOR, _) | (_, ColonColon) => true,
+            (_, Less) => in_template || self.is_scope_with_arguments(),
+            _ => false,
         };
         if !is_path {
             declarator.name = self.identifier();
@@ -217,14 +218,18 @@ impl<H: Host> Parser<'_, H> {
         if !matches!(self.s().at.token.kind, OpenBracket | Colon | Less) {
             return declarator;
         }
+        declarator.dimensions = self.dimensions();
+        declarator.suffixes = self.suffixes();
+        declarator
+    }
+
+    fn dimensions(&mut self) -> Nodes {
         let mark = self.s().pending.len();
         while self.s().is(OpenBracket) && !matches!(self.s().peek(1).kind, OpenBracket) {
             let length = self.subscript();
             self.s().pending.push(length);
         }
-        declarator.dimensions = self.s().close_list(mark);
-        declarator.suffixes = self.suffixes();
-        declarator
+        self.s().close_list(mark)
     }
 
     fn suffixes(&mut self) -> Nodes {
@@ -278,7 +283,7 @@ impl<H: Host> Parser<'_, H> {
     }
 
     /// From the parameters of a function to its body.
-    pub fn prototype(&mut self, specifiers: Specifiers, declarator: Declarator) -> Prototype {
+    pub fn prototype(&mut self, specifiers: Specifiers, mut declarator: Declarator) -> Prototype {
         let open = self.s().at.position;
         self.expect(OpenParen);
         let mark = self.s().pending.len();
@@ -299,6 +304,9 @@ impl<H: Host> Parser<'_, H> {
         }
         let params = self.s().close_list(mark);
         self.close_paren(open, false);
+        if self.s().is(OpenBracket) {
+            declarator.dimensions = self.dimensions();
+        }
         let is_const = self.s().eat_word(names::CONST);
         Prototype { specifiers, declarator, params, is_const, suffixes: self.suffixes() }
     }

@@ -221,7 +221,9 @@ impl<H: Host> Parser<'_, H> {
             }
             (_, names::STATIC_CAST) if matches!(next, Less) => return self.static_cast(),
             (_, name) if names::starts_type(name) => return self.type_name(),
-            (_, names::DECLTYPE) if matches!(next, OpenParen) => return self.type_name(),
+            (_, names::DECLTYPE | names::C_DECLTYPE) if matches!(next, OpenParen) => {
+                return self.type_name();
+            }
             (ColonColon, _) | (_, names::OPERATOR) => return self.path(false),
             (Identifier, name) if !names::is_reserved(name) => {
                 let modifies = names::is_modifier(name) && matches!(next, Identifier);

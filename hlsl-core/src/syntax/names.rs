@@ -38,7 +38,8 @@ known! {
     CBUFFER "cbuffer" TBUFFER "tbuffer" INTERFACE "interface" STATIC_ASSERT "static_assert"
     LAYOUT "layout" REGISTER "register" PACKOFFSET "packoffset" SAMPLER_STATE "sampler_state"
     TECHNIQUE "technique" TECHNIQUE10 "technique10" TECHNIQUE11 "technique11" PUBLIC "public"
-    PRIVATE "private" PROTECTED "protected" STATIC_CAST "static_cast" DECLTYPE "decltype"
+    PRIVATE "private" PROTECTED "protected" STATIC_CAST "static_cast"
+    C_DECLTYPE "__decltype" DECLTYPE "decltype"
     AUTO "auto" VOID "void" INT "int" VK "vk" MIPS "mips" GET "Get" LENGTH "Length"
 }
 

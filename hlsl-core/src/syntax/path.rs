@@ -196,7 +196,7 @@ impl<H: Host> Parser<'_, H> {
         }
         match token.name {
             names::STRUCT | names::CLASS | names::ENUM | names::TYPENAME => self.s().advance(),
-            names::DECLTYPE if matches!(self.s().peek(1).kind, OpenParen) => {
+            names::DECLTYPE | names::C_DECLTYPE if matches!(self.s().peek(1).kind, OpenParen) => {
                 self.s().advance();
                 let operand = self.parenthesized();
                 let ty = self.s().push(NodeKind::Decltype(operand), token.loc);

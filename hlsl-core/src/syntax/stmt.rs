@@ -62,7 +62,9 @@ impl<H: Host> Parser<'_, H> {
         match (token.kind, token.name, next) {
             (Identifier, names::TRUE | names::FALSE | names::THIS | names::SIZEOF, _) => false,
             (Identifier, names::OPERATOR | names::STATIC_CAST, _) => false,
-            (Identifier, names::STATIC_ASSERT | names::DECLTYPE, OpenParen) => true,
+            (Identifier, names::STATIC_ASSERT | names::DECLTYPE | names::C_DECLTYPE, OpenParen) => {
+                true
+            }
             (Identifier, name, _) if names::is_reserved(name) => true,
             (Identifier, _, Identifier) => {
                 // In `a b = c` with a variable `a`, a semicolon or an operator is missing.

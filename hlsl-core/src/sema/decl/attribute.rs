@@ -249,7 +249,11 @@ impl Sema<'_, '_> {
             }
             Some(_) => {
                 let message = format!("`{}` means nothing on this declaration", it.name);
-                self.warn(report::IGNORED_ATTRIBUTE, it.loc, message);
+                if it.name.starts_with("vk::") {
+                    self.error(it.loc, message);
+                } else {
+                    self.warn(report::IGNORED_ATTRIBUTE, it.loc, message);
+                }
             }
             None => {}
         }
@@ -447,7 +451,6 @@ impl Sema<'_, '_> {
         }
         if let Some((b'c' | b'i', number)) = slot {
             all.register_offset = Some(number.saturating_mul(16));
-            return None;
         }
         Some(Attribute::Register { slot, space })
     }

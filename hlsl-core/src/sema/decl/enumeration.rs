@@ -27,7 +27,7 @@ impl Sema<'_, '_> {
             }
         };
         if self.syntax.is(TokenKind::OpenBrace) {
-            self.enumerators(id, ty, fixed.is_some() || head.scoped);
+            self.enumerators(id, ty);
         }
         Ty::new(ty)
     }
@@ -55,7 +55,7 @@ impl Sema<'_, '_> {
         (id, ty)
     }
 
-    fn enumerators(&mut self, id: EnumId, ty: TypeId, is_fixed: bool) {
+    fn enumerators(&mut self, id: EnumId, ty: TypeId) {
         let (open, scope) =
             (self.syntax.at.token.loc, self.declarations.enum_scopes[id.0 as usize]);
         let Enum { scalar, scoped, .. } = *self.cx.types.enumeration(id);
@@ -71,12 +71,9 @@ impl Sema<'_, '_> {
                 });
                 next = value.unwrap_or(next);
             }
-            // Without a type of its own, an enum is a `uint` if a value fits no `int`.
-            if !is_fixed && next > i32::MAX as i64 {
-                self.cx.types.enumeration_mut(id).scalar = Scalar::U32;
-            }
+
             let bits = eval::from_i64(scalar, next);
-            let value = eval::to_i64(self.cx.types.enumeration(id).scalar, bits);
+            let value = eval::to_i64(scalar, bits);
             self.cx.types.enumeration_mut(id).variants.push((name, value));
             // Until the brace, even an `enum class` has enumerators that are plain integers.
             bindings.push((self.scopes.bindings.len(), bits));

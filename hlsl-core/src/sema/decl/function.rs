@@ -154,6 +154,7 @@ impl Sema<'_, '_> {
             params.push(param);
             parameters.push(parameter);
         }
+        self.note_coherence(result);
         let modifiers = specifiers.modifiers | result.qualifiers as u64;
         let attributes = [specifiers.attributes, prototype.suffixes];
         let decorations = self.annotate(attributes, modifiers, declarator.loc, Target::Function);
@@ -210,7 +211,7 @@ impl Sema<'_, '_> {
         let (ty, loc) = (self.parameter_type(param), param.declarator.loc);
         let modifiers = param.specifiers.modifiers | ty.qualifiers as u64;
         let direction = match (modifiers & bit(names::IN) != 0, modifiers & bit(names::OUT) != 0) {
-            _ if modifiers & bit(names::INOUT) != 0 => Direction::InOut,
+            _ if modifiers & (bit(names::INOUT) | bit(names::GROUPSHARED)) != 0 => Direction::InOut,
             (true, true) => Direction::InOut,
             (false, true) => Direction::Out,
             (_, false) => Direction::In,
@@ -353,13 +354,21 @@ impl Sema<'_, '_> {
     }
 
     fn check_defaults(&mut self, id: FunctionId) {
-        let mut index = 0;
+        let (mut index, mut has_default) = (0, false);
         while let Some(parameter) = self.parameters(id).get(index) {
             if parameter.default.is_some() {
+                has_default = true;
                 self.default_argument(id, index);
+            } else if has_default && !self.is_entry_parameter(id, index) {
+                let loc = self.program.local(self.program.function(id).params[index].local).loc;
+                return self.refuse(loc, "a parameter after one with a default needs one too");
             }
             index += 1;
         }
+    }
+
+    fn is_entry_parameter(&self, id: FunctionId, index: usize) -> bool {
+        self.program.function(id).params[index].annotations.semantic.is_some()
     }
 
     pub(in crate::sema) fn default_argument(&mut self, id: FunctionId, index: usize) -> ExprId {

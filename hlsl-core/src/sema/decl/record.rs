@@ -237,6 +237,7 @@ impl Sema<'_, '_> {
         if init.is_some_and(|init| init != ExprId::ERROR) {
             self.error(loc, "a member that is not `static` cannot have an initialiser");
         }
+        self.note_coherence(ty);
         let entity = match decorations.bit_width {
             Some(width) => self.bit_field(owner, name, ty.id, width, loc),
             None => {
@@ -262,11 +263,12 @@ impl Sema<'_, '_> {
         }
     }
 
-    /// Bit-fields share an integer while they fit and their types are of one size.
+    /// As in DXC's SPIR-V, bit-fields share an integer only while they fit and have its type.
     fn bit_field(&mut self, owner: TypeId, name: Name, ty: TypeId, width: u32, loc: Loc) -> Entity {
         let scalar = match self.scalar_of(ty) {
             Some(Scalar::Bool) => Scalar::U32,
-            Some(scalar) if scalar.is_integer() => scalar,
+            Some(Scalar::U32) if !ty.is_scalar() => Scalar::I32,
+            Some(scalar) if scalar.is_integer() => scalar.machine(),
             _ if ty == TypeId::ERROR => return Entity::Error,
             _ => {
                 self.error(loc, format!("a bit-field must be an integer, not `{}`", self.show(ty)));
@@ -279,7 +281,7 @@ impl Sema<'_, '_> {
         }
         let used = |word: &Field| word.bit_fields.last().map_or(0, |last| last.offset + last.width);
         let fits = self.declarations.open_word.as_ref().is_some_and(|word| {
-            word.ty.element().bits() == scalar.bits() && used(word) as u32 + width <= scalar.bits()
+            word.ty.element() == scalar && used(word) as u32 + width <= scalar.bits()
         });
         if !fits || width == 0 {
             self.close_word(owner);

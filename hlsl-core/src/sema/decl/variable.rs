@@ -122,6 +122,7 @@ impl Sema<'_, '_> {
     #[inline(always)]
     pub(super) fn new_local(&mut self, name: Name, ty: Ty, loc: Loc) -> LocalId {
         let precise = ty.qualifiers & bit(names::PRECISE) as u32 != 0;
+        self.note_coherence(ty);
         let id = LocalId(self.program.locals.len() as u32);
         self.program.locals.push(Local { name, ty: ty.id, loc, mutated: false, precise });
         self.declarations.locals.push(LocalInfo {
@@ -313,6 +314,7 @@ impl Sema<'_, '_> {
         if !awaits_definition && !self.check_storable(ty.id, loc) {
             return Entity::Error;
         }
+        self.note_coherence(ty);
         let id = self.add_global(variable, storage);
         let constant = init.filter(|_| ty.is_const());
         self.declarations.global_constants[id.0 as usize] = constant;

@@ -103,6 +103,12 @@ impl Sema<'_, '_> {
 
     fn call_named(&mut self, found: &Found, mark: usize) -> ExprId {
         match found.entity {
+            // The namespace of an argument may overload it.
+            Entity::Intrinsic(_)
+                if self.scopes.slots[found.name.0 as usize].scoped && found.scope.is_none() =>
+            {
+                self.call_overloads(found, None, mark)
+            }
             Entity::Intrinsic(family) => self.call_intrinsic(family, found, mark),
             Entity::Error => self.drop_arguments(mark),
             _ => self.call_overloads(found, None, mark),
@@ -280,6 +286,10 @@ impl Sema<'_, '_> {
     ) -> ExprId {
         let object = object.or_else(|| self.this(loc));
         let Some(object) = object.and_then(|object| self.upcast(object, this)) else {
+            // glslang needs no object for the method of a struct that has no data.
+            if self.cx.types.fields(this).is_empty() {
+                return self.push(ExprKind::Construct(Default::default()), this, loc);
+            }
             return self.needs_object(self.program.function(id).name, loc);
         };
         // As in DXC, any method can be called on what cannot be written.

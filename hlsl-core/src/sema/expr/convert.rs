@@ -85,14 +85,11 @@ fn element_cost(from: Scalar, to: Scalar) -> u64 {
     };
     let (have, need) = (precision(natural), precision(to));
     let changes_sign = to.is_integer() && natural.is_signed() != to.is_signed();
+    let loses_sign = to.is_integer() && !to.is_signed() && (changes_sign || !from.is_integer());
     let distance = match to {
         Scalar::Bool => 60,
-        _ if from.is_bool() => need.abs_diff(32) + !to.is_signed() as u32 + to.is_float() as u32,
-        _ => {
-            have.abs_diff(need)
-                + (need < have) as u32 * 33
-                + (to.is_integer() && !to.is_signed() && changes_sign) as u32
-        }
+        _ if from.is_bool() => need.abs_diff(32) + loses_sign as u32 + 2 * to.is_float() as u32,
+        _ => have.abs_diff(need) + loses_sign as u32 + if need < have { 33 } else { 0 },
     };
     let tier = match () {
         _ if from.is_bool() || to.is_bool() || from.is_float() != to.is_float() => cost::KIND,
@@ -101,7 +98,13 @@ fn element_cost(from: Scalar, to: Scalar) -> u64 {
         _ if need < have => cost::NARROW,
         _ => cost::WIDEN,
     };
-    tier + distance as u64 * cost::DISTANCE
+    // Of two ways between kinds, the better one leads to the type that arithmetic would use.
+    let is_downward = match tier {
+        cost::KIND => to.is_bool() || from.is_float(),
+        cost::SIGN => to.is_signed(),
+        _ => false,
+    };
+    tier + (distance + if is_downward { 64 } else { 0 }) as u64 * cost::DISTANCE
 }
 
 /// Whether two objects differ only in what no handle carries.

@@ -65,9 +65,12 @@ impl Sema<'_, '_> {
         if !is_nearly_exact(cost)
             && may_be_intrinsic
             && let Entity::Intrinsic(family) = self.builtin(found.name)
-            && self
-                .intrinsic_cost(family, mark)
-                .is_some_and(|other| other < cost || choice.rival.is_some())
+            && match (choice.best, found.entity) {
+                (None, Entity::Intrinsic(_)) => true,
+                _ => self
+                    .intrinsic_cost(family, mark)
+                    .is_some_and(|other| other < cost || choice.rival.is_some()),
+            }
         {
             return self.call_intrinsic(family, found, mark);
         }
