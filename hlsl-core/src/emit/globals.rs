@@ -36,7 +36,11 @@ impl Emitter<'_> {
 
     fn declare_global(&mut self, index: u32) -> Id {
         let global = &self.module.globals[index as usize];
-        let mut ty = self.ty(global.ty);
+        let mut ty = if global.lanes_as_arrays {
+            self.type_without_vectors(global.ty)
+        } else {
+            self.ty(global.ty)
+        };
         if global.per_vertex {
             ty = self.array_type(ty, 3, 0);
         }

@@ -24,11 +24,21 @@ pub(super) struct Location {
     handle: Value,
     /// What a device address is known to be aligned to.
     alignment: u32,
+    lanes_as_arrays: bool,
 }
 
 impl Location {
     fn plain(base: Id, class: StorageClass, ty: TypeId) -> Self {
-        Location { base, class, ty, layout: None, row: None, handle: Value::NONE, alignment: 0 }
+        Location {
+            base,
+            class,
+            ty,
+            layout: None,
+            row: None,
+            handle: Value::NONE,
+            alignment: 0,
+            lanes_as_arrays: false,
+        }
     }
 
     fn laid_out(base: Id, class: StorageClass, stored: Stored) -> Self {
@@ -60,7 +70,8 @@ impl Emitter<'_> {
                     let vertex = vertex.unwrap_or_else(|| self.uint(0));
                     self.chain.push(vertex);
                 }
-                Location::plain(self.global(inst.imm), global.class, inst.ty)
+                let at = Location::plain(self.global(inst.imm), global.class, inst.ty);
+                Location { lanes_as_arrays: global.lanes_as_arrays, ..at }
             }
             Op::Contents | Op::Counter => self.locate_in_buffer(pointer),
             Op::Address => self.locate_address(pointer),
@@ -171,6 +182,7 @@ impl Emitter<'_> {
     pub(super) fn chain_to(&mut self, at: &Location) -> (Id, Id) {
         let pointee = match at.stored() {
             Some(stored) => self.stored_type(stored),
+            None if at.lanes_as_arrays => self.type_without_vectors(at.ty),
             None => self.ty(at.ty),
         };
         if self.chain.is_empty() {
@@ -186,7 +198,7 @@ impl Emitter<'_> {
 
     /// Whether memory holds the value in a type that one instruction can move.
     fn moves_whole(&mut self, at: &Location) -> bool {
-        let Some(stored) = at.stored() else { return true };
+        let Some(stored) = at.stored() else { return !at.lanes_as_arrays || at.ty.is_scalar() };
         let types = &self.cx.types;
         if types.scalar_count(at.ty) > limits::ELEMENTS as u64
             || matches!(types.get(at.ty), Type::Array(_, 0))

@@ -64,6 +64,27 @@ impl Emitter<'_> {
         id
     }
 
+    /// A type with arrays in place of its vectors and matrices.
+    pub(super) fn type_without_vectors(&mut self, ty: TypeId) -> Id {
+        let types = &self.cx.types;
+        let (ty, count) = (types.machine(ty), types.part_count(types.machine(ty)));
+        match types.get(ty) {
+            _ if count == 0 => self.ty(ty),
+            Type::Struct(_) => {
+                self.once([Spv::TypeStruct as u32, ty.0, 0, u32::MAX - 3], &mut |e| {
+                    let fields: Vec<Id> = (0..count)
+                        .map(|index| e.type_without_vectors(types.part(ty, index)))
+                        .collect();
+                    e.struct_type(&fields)
+                })
+            }
+            _ => {
+                let element = self.type_without_vectors(types.part(ty, 0));
+                self.array_type(element, count, 0)
+            }
+        }
+    }
+
     fn scalar_type(&mut self, scalar: Scalar) -> Id {
         match scalar {
             Scalar::I16 | Scalar::U16 => self.capability(Capability::Int16),

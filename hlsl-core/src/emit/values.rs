@@ -101,6 +101,7 @@ impl Emitter<'_> {
             Op::Extract => self.extract(self.module.arg(value, 0), inst.imm, inst.ty),
             Op::Lanes => self.lanes(value, inst),
             Op::Spirv if DECLARATIONS.contains(&inst.imm) => self.inline_constant(value, inst),
+            Op::Spirv if self.for_wgpu && inst.is_atomic() => self.atomic_for_wgpu(value, inst),
             Op::Spirv => self.plain(inst.imm, value, inst),
             Op::Glsl => {
                 let head = [self.import(0, "GLSL.std.450"), inst.imm];
@@ -114,6 +115,22 @@ impl Emitter<'_> {
         {
             self.qualify(value, inst, id);
         }
+    }
+
+    /// naga finds an atomic's operands only if they were made in an enclosing region, so they are
+    /// copied first.
+    fn atomic_for_wgpu(&mut self, value: Value, inst: &Inst) -> Id {
+        let mut operands = Vec::new();
+        for &arg in self.module.args(value) {
+            let id = self.id(arg);
+            let is_plain = self.module.has(arg, flag::FIXED) || self.module.op(arg).is_pointer();
+            operands.push(if is_plain {
+                id
+            } else {
+                self.with_operands(Spv::CopyObject as u32, &[id], &[], self.module.ty(arg))
+            });
+        }
+        self.with_operands(inst.imm, &operands, &[], inst.ty)
     }
 
     fn inline_constant(&mut self, value: Value, inst: &Inst) -> Id {

@@ -37,6 +37,9 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
                     module.inst(value).loc,
                 ));
             }
+            Op::Spirv if cx.options.for_wgpu() && module.inst(value).is_atomic() => {
+                record_atomic(module, value)
+            }
             _ => record_use(module, value),
         }
     }
@@ -51,6 +54,17 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
     }
     for (need, loc) in needs {
         declare(cx, module, entry, need, loc);
+    }
+}
+
+fn record_atomic(module: &mut Module, atomic: Value) {
+    let pointer = module.arg(atomic, 0);
+    let root = *module.inst(module.root(pointer));
+    if root.op == Op::Global
+        && module.op(pointer) == Op::Access
+        && module.ty(module.arg(pointer, 0)).is_vector()
+    {
+        module.globals[root.imm as usize].lanes_as_arrays = true;
     }
 }
 

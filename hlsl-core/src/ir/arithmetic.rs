@@ -164,6 +164,12 @@ impl Builder<'_, '_> {
             let (one, zero) = (self.number(ty, 1.0), self.zero(ty));
             return self.select(x, one, zero);
         }
+        if from.is_float() && matches!(to, Scalar::I16 | Scalar::U16) && self.cx.options.for_wgpu()
+        {
+            // naga's writers for Metal and Direct3D panic on the direct conversion.
+            let wide = self.convert(x, Scalar::integer(32, to.is_signed()));
+            return self.convert(wide, to);
+        }
         if from.is_integer() && to.is_integer() && from.is_signed() != to.is_signed() {
             // SPIR-V resizes within one signedness.
             let resized = self.convert(x, Scalar::integer(to.bits(), from.is_signed()));

@@ -33,6 +33,13 @@ pub struct Inst {
     pub loc: Loc,
 }
 
+impl Inst {
+    pub fn is_atomic(&self) -> bool {
+        use spirv::Op::{AtomicLoad, AtomicXor};
+        matches!(self.op, Op::Spirv) && (AtomicLoad as u32..=AtomicXor as u32).contains(&self.imm)
+    }
+}
+
 pub mod flag {
     /// Belongs to the module and is in no body: constants, globals, resources.
     pub const FIXED: u16 = 1;

@@ -1,7 +1,7 @@
 //! Pointers, loads and stores. Values have no layout; `emit` applies the root's.
 
 use super::{Builder, Op, ROW_MAJOR_ADDRESS, Value, flag};
-use crate::types::{BufferKind, ObjectKind, TypeId};
+use crate::types::{BufferKind, ObjectKind, Scalar, TypeId};
 
 impl Builder<'_, '_> {
     /// A pointer to a new local variable, visible until the current region ends.
@@ -34,6 +34,8 @@ impl Builder<'_, '_> {
         {
             // Folding can leave such an index in code that never runs, and validators refuse it.
             (index, constant) = (self.uint(count - 1), Some(count as u64 - 1));
+        } else if let Some(0x8000_0000..) = constant {
+            index = self.convert(index, Scalar::U32);
         }
         let ty = self.cx.types.part(inst.ty, constant.unwrap_or(0) as u32);
         match (inst.op, constant) {

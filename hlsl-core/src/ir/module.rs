@@ -117,12 +117,24 @@ pub struct Global {
     pub invert_y: bool,
     /// Set by `finish`: `GetAttributeAtVertex` reads it, so it is emitted as an array of three.
     pub per_vertex: bool,
+    /// Set by `finish`: its vectors are emitted as arrays, since naga has no atomics on lanes.
+    pub lanes_as_arrays: bool,
 }
 
 impl Global {
     pub fn new(name: Name, ty: TypeId, class: StorageClass, loc: Loc) -> Self {
         let (decorations, needs) = (Vec::new(), Vec::new());
-        Global { name, ty, class, loc, decorations, needs, invert_y: false, per_vertex: false }
+        Global {
+            name,
+            ty,
+            class,
+            loc,
+            decorations,
+            needs,
+            invert_y: false,
+            per_vertex: false,
+            lanes_as_arrays: false,
+        }
     }
 }
 

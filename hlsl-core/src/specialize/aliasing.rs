@@ -2,7 +2,7 @@
 //! buffer and unwritten parts are left alone, unless the callee could tell that from a copy.
 
 use super::Specializer;
-use super::memory::is_atomic;
+
 use crate::base::hash::FastSet;
 use crate::ir::{Op, Value, flag};
 
@@ -63,7 +63,7 @@ impl Specializer<'_, '_> {
             let body = self.functions[function as usize].body.as_slice();
             self.visited += body.len() / 8;
             for &value in body {
-                reach.has_atomic |= is_atomic(module.inst(value));
+                reach.has_atomic |= module.inst(value).is_atomic();
                 match module.op(value) {
                     Op::Contents if !module.has(value, flag::READ_ONLY) => {
                         reach.buffers.push(module.resource_of(module.arg(value, 0)))

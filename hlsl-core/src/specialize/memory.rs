@@ -5,11 +5,6 @@ use crate::ir::{Inst, Op, Value, flag};
 use crate::types::eval::{BinaryOp, UnaryOp};
 use crate::types::{Type, TypeId};
 
-pub(super) fn is_atomic(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Spirv)
-        && (spirv::Op::AtomicLoad as u32..=spirv::Op::AtomicXor as u32).contains(&inst.imm)
-}
-
 impl Specializer<'_, '_> {
     /// The parts of a scattered output may be stored as other numbers than they are declared as.
     pub(super) fn load_as(&mut self, pointer: Value, ty: TypeId) -> Value {
@@ -144,7 +139,7 @@ impl Specializer<'_, '_> {
 
     /// Copies an instruction that takes pointers to what is not in one piece of memory.
     pub(super) fn through_memory(&mut self, inst: &Inst, args: &mut [Value]) -> Value {
-        if is_atomic(inst) {
+        if inst.is_atomic() {
             let message = "an atomic operation needs groupshared memory, a buffer or a texture, not a local or static variable";
             return self.b.fail(inst.ty, message);
         }

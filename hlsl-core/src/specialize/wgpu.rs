@@ -6,7 +6,7 @@
 //! into that one.
 
 use super::Specializer;
-use super::memory::is_atomic;
+
 use crate::base::hash::FastMap;
 use crate::ir::{Builder, Op, Resource, ResourceClass, Value, flag};
 use crate::types::layout::Rule;
@@ -24,8 +24,8 @@ pub(super) struct Views {
 
 impl Views {
     pub fn new(b: &Builder, source_count: usize) -> Self {
-        let has_atomics =
-            b.cx.options.for_wgpu() && b.module.insts.items[..source_count].iter().any(is_atomic);
+        let has_atomics = b.cx.options.for_wgpu()
+            && b.module.insts.items[..source_count].iter().any(|inst| inst.is_atomic());
         Views { has_atomics, ..Views::default() }
     }
 }
@@ -121,6 +121,11 @@ impl Planner<'_, '_, '_> {
         let aligned =
             common_align(offset, members.align) >= size * ty.columns().next_power_of_two();
         if ty.is_vector() && (!aligned || (self.split_integers && scalar.is_integer())) {
+            if self.space == Space::Storage {
+                let lanes = self.b.cx.types.array(TypeId::scalar(scalar), ty.columns());
+                members.fields.push(self.field("at", lanes, offset));
+                return Plan::Array(offset, Box::new(Plan::Member(0)));
+            }
             let lane = |at| self.vector(TypeId::scalar(scalar), offset + at * size, members);
             return Plan::Parts((0..ty.columns()).map(lane).collect());
         }
