@@ -139,6 +139,23 @@ fn stages_compiled_together_share_resources_and_structs() {
 }
 
 #[test]
+fn namesakes_of_different_types_collide() {
+    let source = "
+        #if __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX
+        cbuffer Params : register(b0) { float4 value; };
+        #else
+        cbuffer Params : register(b0) { float value; };
+        #endif
+        float4 vs() : SV_Position { return value; }
+        float4 ps() : SV_Target { return value; }";
+    let entries = [(Stage::Vertex, "vs"), (Stage::Pixel, "ps")];
+    let warnings = compile_stages(source, &entries, "").warnings;
+    assert_eq!(warnings[0].message, "`Params` and `Params` are both at set 0, binding 0");
+    let for_wgpu = compile_stages(source, &entries, "--host wgpu");
+    assert_eq!(listing(&for_wgpu.interface), "Params 0.0, Params 0.1");
+}
+
+#[test]
 fn storage_formats_are_guessed_or_given() {
     let source = shader(
         r#"RWTexture2D<float4> a; RWTexture2D<uint> b; RWTexture2D<float3> c; RWTexture2D<float4> d;
@@ -162,6 +179,13 @@ fn what_cannot_be_bound_is_refused() {
     for (declarations, value, flags, message) in [
         (blocks, "a.x + b.x", "", "only one push constant block"),
         ("struct S { Buffer<int> b; int x; }; S s;", "s.x", "", "both resources and data"),
+        ("struct S { Buffer<int> b[]; }; S s[100000000];", "1", "", "limit of 65536"),
+        (
+            r#"[[vk::image_format("r32f")]] RWBuffer<int> b;"#,
+            "b[0]",
+            "",
+            "cannot hold `int` texels",
+        ),
         ("Buffer<int> b;", "b[0]", "--host wgpu", "wgpu does not support `Buffer`"),
         (
             "StructuredBuffer<int> b[2];",

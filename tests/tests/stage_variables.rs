@@ -89,6 +89,19 @@ fn vertex_inputs_of_every_shape_arrive() {
 }
 
 #[test]
+fn sixteen_bit_variables_are_widened_for_wgpu() {
+    let source = "
+        float4 vs(uint id : SV_VertexID, out half2 h : H, out int16_t n : N) : SV_Position {
+            h = half2(0.5, 2); n = -3;
+            return corner(id);
+        }
+        half4 ps(nointerpolation half2 h : H, int16_t n : N) : SV_Target { return half4(h, n, 1); }";
+    let shader = pair(source, "-enable-16bit-types --host wgpu");
+    assert!(!shader.interface.capabilities.contains(&"StorageInputOutput16".into()));
+    assert_eq!(Job::new(&shader).draw(&Draw::default()).pixel(0, 0), [0.5, 2.0, -3.0, 1.0]);
+}
+
+#[test]
 fn each_position_in_an_array_of_structs_is_the_fragments() {
     let vertex = compile(
         &format!(

@@ -1,51 +1,46 @@
 //! Gives each descriptor its set and binding.
 //!
 //! The numbers are DXC's. They depend on every declaration, used or not, so that shaders which
-//! include one header agree. Stages that are compiled together each declare their own resources;
-//! those with one name and type are twins, and share a binding.
+//! include one header agree.
 
-use super::{Declaration, Declared, layout, restrictions};
-use crate::base::hash::FastMap;
+use super::taken::Taken;
+use super::twins::Twins;
+use super::{Declaration, Declared, restrictions};
 use crate::base::options::{Options, Slot};
 use crate::context::Context;
-use crate::ir::{Decoration, Module, Resource, Usage};
+use crate::ir::{Decoration, Module, Resource};
 use crate::types::{Access, BufferKind, ObjectKind, Types};
 
 /// wgpu's default limit on binding numbers.
 const WGPU_BINDINGS: u32 = 1000;
 
 pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
-    let (originals, twins) = pair_twins(cx, module, declared);
-    for &(twin, original) in &twins {
-        merge_usage(&mut module.resources, twin, original);
-    }
-    let options = cx.options;
-    // DXC flattens every array's numbers as soon as one struct needs it.
-    let arrays_are_wide =
-        options.flatten_resource_arrays || originals.iter().any(|it| it.is_struct);
-    let originals_of: FastMap<usize, usize> = twins.iter().copied().collect();
-    let counters = declared.counters.iter().map(|&resource| resource as usize);
-    let counters: Vec<usize> = counters.map(|it| *originals_of.get(&it).unwrap_or(&it)).collect();
-    let mut numbering =
-        Numbering { cx, module, taken: Taken::default(), arrays_are_wide, counters: &counters };
-    numbering.number(&originals, false);
-    let dense_sets = numbering.sets_to_renumber(&originals);
+    let (twins, options) = (Twins::find(cx, module, declared), cx.options);
+    let originals = &twins.originals;
+    twins.gather_usage(&mut module.resources);
+    let mut numbering = Numbering {
+        cx,
+        module,
+        taken: Taken::default(),
+        // DXC spreads out every array's numbers as soon as one struct needs it.
+        arrays_are_wide: options.flatten_resource_arrays || originals.iter().any(|it| it.is_struct),
+        counters: &declared
+            .counters
+            .iter()
+            .map(|&it| twins.original_of[it as usize])
+            .collect::<Vec<_>>(),
+    };
+    numbering.number(originals, false);
+    let dense_sets = numbering.sets_to_renumber(originals);
     if !dense_sets.is_empty() {
-        numbering.renumber(&originals, &dense_sets);
+        numbering.renumber(originals, &dense_sets);
     }
     numbering.heaps(&declared.heaps);
+    twins.share(&mut module.resources);
 
-    for (twin, original) in twins {
-        let Resource { slot, counter_slot, usage, .. } = module.resources[original];
-        let twin = &mut module.resources[twin];
-        (twin.slot, twin.counter_slot) = (slot, counter_slot);
-        twin.usage = Usage { live: twin.usage.live, counter: twin.usage.counter, ..usage };
-    }
     if options.preserve_bindings {
-        let bound = originals.iter().flat_map(|it| &it.parts).map(|part| part.0);
-        bound
-            .chain(declared.heaps.iter().copied())
-            .for_each(|it| module.resources[it as usize].keep = true);
+        let parts = originals.iter().flat_map(|it| &it.parts).map(|part| &part.0);
+        parts.chain(&declared.heaps).for_each(|&it| module.resources[it as usize].keep = true);
     }
     for &(stand_in, global) in &declared.inline_globals {
         let stand_in = &mut module.resources[stand_in as usize];
@@ -55,79 +50,7 @@ pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
             Decoration::new(spirv::Decoration::Binding, &[stand_in.slot.binding]),
         ]);
     }
-    restrictions::check(cx, module, declared);
-}
-
-/// The declarations that are no twin of an earlier one, and each twin resource with its original.
-fn pair_twins<'a>(
-    cx: &Context,
-    module: &Module,
-    declared: &'a Declared,
-) -> (Vec<&'a Declaration>, Vec<(usize, usize)>) {
-    if module.entries.len() == 1 {
-        return (declared.declarations.iter().collect(), Vec::new());
-    }
-    let (mut originals, mut twins) = (Vec::new(), Vec::new());
-    let mut by_name: FastMap<_, Vec<&Declaration>> = FastMap::default();
-    for declaration in &declared.declarations {
-        let pairs = |other: &'a Declaration| {
-            declaration.parts.iter().zip(&other.parts).map(|(a, b)| (a.0 as usize, b.0 as usize))
-        };
-        let asks = |it: &Declaration| (it.binding, it.register, it.set, it.parts.len());
-        let is_same = |(a, b): (usize, usize)| {
-            let (a, b) = (&module.resources[a], &module.resources[b]);
-            (a.count, a.format) == (b.count, b.format)
-                && layout::is_same_type(&cx.types, a.ty, b.ty)
-        };
-        let namesakes = by_name.entry(declaration.name).or_default();
-        match namesakes.iter().find(|it| asks(it) == asks(declaration) && pairs(it).all(is_same)) {
-            Some(original) => twins.extend(pairs(original)),
-            None => {
-                namesakes.push(declaration);
-                originals.push(declaration);
-            }
-        }
-    }
-    (originals, twins)
-}
-
-/// The host binds one thing for both, so both must declare it alike.
-fn merge_usage(resources: &mut [Resource], twin: usize, original: usize) {
-    let (from, into) = (resources[twin].usage, &mut resources[original].usage);
-    into.counter |= from.counter;
-    into.read |= from.read;
-    into.written |= from.written;
-    into.sampled |= from.sampled;
-    into.compared |= from.compared;
-}
-
-/// The bindings in use: for each set, disjoint runs in ascending order.
-#[derive(Default)]
-struct Taken(FastMap<u32, Vec<(u32, u32)>>);
-
-impl Taken {
-    fn take(&mut self, slot: Slot, count: u32) -> Slot {
-        let runs = self.0.entry(slot.set).or_default();
-        let (mut start, mut end) = (slot.binding, slot.binding.saturating_add(count));
-        let first = runs.partition_point(|run| run.1 < start);
-        while first < runs.len() && runs[first].0 <= end {
-            let run = runs.remove(first);
-            (start, end) = (start.min(run.0), end.max(run.1));
-        }
-        runs.insert(first, (start, end));
-        slot
-    }
-
-    /// Takes the first gap of `count` bindings from `binding` on.
-    fn take_next(&mut self, set: u32, mut binding: u32, count: u32) -> Slot {
-        for run in self.0.entry(set).or_default().iter() {
-            if run.0 >= binding.saturating_add(count) {
-                break;
-            }
-            binding = binding.max(run.1);
-        }
-        self.take(Slot { set, binding }, count)
-    }
+    restrictions::check(cx, module, declared, &twins);
 }
 
 #[derive(PartialEq)]
@@ -323,11 +246,11 @@ impl Numbering<'_, '_> {
 
     fn renumber(&mut self, declarations: &[&Declaration], sets: &[u32]) {
         let mut declarations = declarations.to_vec();
-        declarations.retain(|it| sets.contains(&self.first_part(it).slot.set));
+        declarations.retain(|it| sets.binary_search(&self.first_part(it).slot.set).is_ok());
         for part in declarations.iter().flat_map(|it| &it.parts) {
             self.module.resources[part.0 as usize].counter_slot = None;
         }
-        self.taken.0.retain(|set, _| !sets.contains(set));
+        sets.iter().for_each(|&set| self.taken.clear(set));
         self.number(&declarations, true);
     }
 

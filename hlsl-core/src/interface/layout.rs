@@ -79,12 +79,20 @@ pub struct Collector<'a, 'o> {
     structs: FastMap<(TypeId, Rule), usize>,
     namesakes: FastMap<Name, Vec<usize>>,
     enums: FastMap<EnumId, usize>,
+    enums_by_contents: FastMap<model::Enum, usize>,
 }
 
 impl<'a, 'o> Collector<'a, 'o> {
     pub fn new(cx: &'a Context<'o>) -> Self {
-        let (structs, namesakes, enums) = Default::default();
-        Collector { cx, interface: Interface::default(), structs, namesakes, enums }
+        let (structs, namesakes, enums, enums_by_contents) = Default::default();
+        Collector {
+            cx,
+            interface: Interface::default(),
+            structs,
+            namesakes,
+            enums,
+            enums_by_contents,
+        }
     }
 
     pub fn text(&self, name: Name) -> String {
@@ -186,8 +194,8 @@ impl<'a, 'o> Collector<'a, 'o> {
             variants: declared.variants.iter().map(|it| (self.text(it.0), it.1)).collect(),
         };
         let all = &mut self.interface.enums;
-        let index = all.iter().position(|known| *known == new).unwrap_or_else(|| {
-            all.push(new);
+        let index = *self.enums_by_contents.entry(new).or_insert_with_key(|new| {
+            all.push(new.clone());
             all.len() - 1
         });
         self.enums.insert(id, index);

@@ -5,6 +5,8 @@ mod describe;
 mod layout;
 pub mod model;
 mod restrictions;
+mod taken;
+mod twins;
 
 pub use describe::build;
 pub use layout::packed_type;

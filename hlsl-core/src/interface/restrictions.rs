@@ -1,28 +1,38 @@
-//! What a host could not bind: two resources in one place, and the kinds that wgpu lacks.
+//! What a host could not bind: two resources in one place, formats that do not fit, and the kinds that wgpu lacks.
+
+use spirv::ImageFormat;
 
 use super::Declared;
 use super::model::Count;
+use super::twins::Twins;
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::options::Slot;
 use crate::base::report::Warning;
 use crate::context::Context;
-use crate::ir::{Module, Resource, ResourceClass};
+use crate::ir::{Decoration, Module, Resource, ResourceClass};
 use crate::types::{Access, Dimension, ObjectKind};
 
 const COLLISION: Warning = Warning { name: "binding-collision", shared_with_dxc: false };
 
-pub fn check(cx: &mut Context, module: &Module, declared: &Declared) {
+pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twins) {
     for entry in &module.entries {
         one_block(cx, module, &entry.resources, ResourceClass::PushConstant, "push constant block");
         one_block(cx, module, &entry.resources, ResourceClass::ShaderRecord, "shader record");
     }
+    module.resources.iter().filter(|it| it.is_emitted()).for_each(|it| image_format(cx, it));
+    // Unbounded arrays that name one binding are how bindless shaders alias it.
+    let placed = declared.declarations.iter().filter(|it| it.binding.is_some());
+    let mut aliases: FastSet<u32> = placed.map(|it| it.parts[0].0).collect();
+    aliases.retain(|&it| module.resources[it as usize].count == Count::Unbounded);
+    aliases.extend(&declared.heaps);
     // A library's entry points need not share a pipeline.
-    if cx.options.library {
-        module.entries.iter().for_each(|entry| collisions(cx, module, declared, &entry.resources));
-    } else {
-        let mut all: Vec<u32> = (0..module.resources.len() as u32).collect();
-        all.retain(|&it| module.resources[it as usize].usage.live);
-        collisions(cx, module, declared, &all);
+    for pipeline in module.entries.chunks(if cx.options.library { 1 } else { usize::MAX }) {
+        let live = pipeline.iter().flat_map(|entry| &entry.resources);
+        let live = live.filter(|it| !aliases.contains(it));
+        let mut live: Vec<usize> = live.map(|&it| twins.original_of[it as usize]).collect();
+        live.sort_unstable();
+        live.dedup();
+        collisions(cx, module, &live);
     }
     if cx.options.for_wgpu() {
         for (index, resource) in (0..).zip(&module.resources).filter(|it| it.1.usage.live) {
@@ -36,6 +46,20 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared) {
     }
 }
 
+fn image_format(cx: &mut Context, resource: &Resource) {
+    let Some(object) = cx.types.as_object(resource.ty) else { return };
+    if resource.format == ImageFormat::Unknown {
+        return;
+    }
+    let (format, texel) = (format!("{:?}", resource.format), cx.types.texel_scalar(object.element));
+    let is_wide = matches!(resource.format, ImageFormat::R64i | ImageFormat::R64ui);
+    if format.ends_with('i') != texel.is_integer() || is_wide != (texel.bits() == 64) {
+        let (format, element) = (format.to_ascii_lowercase(), cx.type_name(object.element));
+        cx.reporter
+            .error(resource.loc, format!("the format `{format}` cannot hold `{element}` texels"));
+    }
+}
+
 fn one_block(cx: &mut Context, module: &Module, live: &[u32], class: ResourceClass, what: &str) {
     let mut blocks =
         live.iter().map(|&it| &module.resources[it as usize]).filter(|it| it.class == class);
@@ -45,27 +69,15 @@ fn one_block(cx: &mut Context, module: &Module, live: &[u32], class: ResourceCla
     }
 }
 
-fn kind_of(cx: &Context, resource: &Resource) -> Option<ObjectKind> {
-    cx.types.as_object(resource.ty).map(|object| object.kind)
-}
-
-fn collisions(cx: &mut Context, module: &Module, declared: &Declared, live: &[u32]) {
+fn collisions(cx: &mut Context, module: &Module, live: &[usize]) {
     // The first sampler, the first texture and the first of anything else on each binding.
     let mut seen: FastMap<(u32, u32), [Option<(&Resource, bool)>; 3]> = FastMap::default();
-    let mut aliases = FastSet::default();
-    for declaration in declared.declarations.iter().filter(|it| it.binding.is_some()) {
-        // Unbounded arrays that name one binding are how bindless shaders alias it.
-        let first = declaration.parts[0].0;
-        aliases
-            .extend((module.resources[first as usize].count == Count::Unbounded).then_some(first));
-    }
-    aliases.extend(declared.heaps.iter().copied());
-    for &index in live.iter().filter(|it| !aliases.contains(it)) {
-        let resource = &module.resources[index as usize];
+    for &index in live {
+        let resource = &module.resources[index];
         if resource.class != ResourceClass::Descriptor {
             continue;
         }
-        let class = match kind_of(cx, resource) {
+        let class = match cx.types.as_object(resource.ty).map(|object| object.kind) {
             Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler) => 0,
             Some(ObjectKind::Image(shape)) if shape.access == Access::Read => {
                 if matches!(shape.dimension, Dimension::Buffer | Dimension::Subpass) {
@@ -80,13 +92,8 @@ fn collisions(cx: &mut Context, module: &Module, declared: &Declared, live: &[u3
         for (slot, is_counter) in [(Some(resource.slot), false), (counter, true)] {
             let Some(slot) = slot else { continue };
             let others = seen.entry((slot.set, slot.binding)).or_default();
-            // A texture and a sampler are one combined image sampler, and twins are one resource.
-            let clashes = |(at, other): (usize, &Option<_>)| {
-                other.filter(|other: &(&Resource, bool)| {
-                    at + class != 1 && (other.0.name, other.1) != (resource.name, is_counter)
-                })
-            };
-            match others.iter().enumerate().find_map(clashes) {
+            // A texture and a sampler are one combined image sampler.
+            match (0..3).filter(|other| other + class != 1).find_map(|other| others[other]) {
                 Some(other) => report_collision(cx, slot, other, (resource, is_counter)),
                 None => others[class] = Some((resource, is_counter)),
             }
@@ -115,7 +122,8 @@ fn report_collision(
 }
 
 fn refused_by_wgpu(cx: &Context, resource: &Resource) -> Option<&'static str> {
-    Some(match kind_of(cx, resource)? {
+    let object = cx.types.as_object(resource.ty)?;
+    Some(match object.kind {
         _ if resource.class == ResourceClass::ShaderRecord => "shader records",
         ObjectKind::AccelerationStructure => "acceleration structures in SPIR-V",
         ObjectKind::Buffer(..) if resource.count != Count::One => "arrays of buffers",
@@ -128,7 +136,17 @@ fn refused_by_wgpu(cx: &Context, resource: &Resource) -> Option<&'static str> {
             Dimension::D1 if shape.arrayed => "arrays of one-dimensional textures",
             _ if shape.multisampled && shape.arrayed => "arrays of multisampled textures",
             _ if shape.multisampled && shape.access.writable() => "multisampled storage images",
-            _ if shape.access.writable() && resource.format == spirv::ImageFormat::Unknown => {
+            _ if shape.access.writable() && resource.count != Count::One => {
+                "arrays of storage images"
+            }
+            _ if resource
+                .decorations
+                .contains(&Decoration::new(spirv::Decoration::Coherent, &[])) =>
+            {
+                "`globallycoherent` on an image"
+            }
+            _ if cx.types.texel_scalar(object.element).bits() == 64 => "64-bit texels",
+            _ if shape.access.writable() && resource.format == ImageFormat::Unknown => {
                 "a storage image without a format"
             }
             _ => return None,

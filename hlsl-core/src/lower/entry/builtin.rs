@@ -59,7 +59,7 @@ pub fn variable(l: &mut Lowerer, builtin: BuiltIn, class: StorageClass, ty: Type
     if is_volatile(builtin, l.stage, options) {
         global.decorations.push(decoration(Kind::Volatile));
     }
-    global.needs.extend(capability(builtin, l.stage, options).map(Need::Capability));
+    global.needs.extend(builtin_capability(builtin, l.stage, options).map(Need::Capability));
     if options.for_wgpu()
         && let Some(what) = refused_by_wgpu(builtin, is_output)
     {
@@ -77,11 +77,22 @@ pub fn variable(l: &mut Lowerer, builtin: BuiltIn, class: StorageClass, ty: Type
         _ => {}
     }
     let pointer = l.b.add_global(global);
-    // Declaring a sample's index is enough to run the shader for each sample.
-    if is_output || options.preserve_interface || builtin == SampleId {
+    if is_output {
         keep(l, pointer);
     }
     l.entry.builtins.push((builtin, class, pointer));
+    pointer
+}
+
+/// A pointer to a built-in that the entry point's signature has.
+pub fn declared(l: &mut Lowerer, builtin: BuiltIn, class: StorageClass, ty: TypeId) -> Value {
+    let is_new = find(l, builtin, class).is_none();
+    let pointer = variable(l, builtin, class, ty);
+    // Declaring a sample's index is enough to run the shader for each sample.
+    let stays = l.b.cx.options.preserve_interface || builtin == SampleId;
+    if is_new && class == StorageClass::Input && stays {
+        keep(l, pointer);
+    }
     pointer
 }
 
@@ -101,7 +112,7 @@ fn is_volatile(builtin: BuiltIn, stage: Stage, options: &Options) -> bool {
     }
 }
 
-fn capability(builtin: BuiltIn, stage: Stage, options: &Options) -> Option<Capability> {
+pub fn builtin_capability(builtin: BuiltIn, stage: Stage, options: &Options) -> Option<Capability> {
     let is_early = matches!(stage, Stage::Vertex | Stage::Domain);
     let is_core = options.target >= Some(Target::Vulkan1_2);
     Some(match builtin {
@@ -110,7 +121,10 @@ fn capability(builtin: BuiltIn, stage: Stage, options: &Options) -> Option<Capab
         BaseVertex | BaseInstance | DrawIndex => Capability::DrawParameters,
         DeviceIndex => Capability::DeviceGroup,
         ViewIndex => Capability::MultiView,
-        SampleId => Capability::SampleRateShading,
+        SampleId | SamplePosition => Capability::SampleRateShading,
+        SubgroupSize | SubgroupLocalInvocationId | NumSubgroups | SubgroupId => {
+            Capability::GroupNonUniform
+        }
         Layer if is_early && is_core => Capability::ShaderLayer,
         ViewportIndex if is_early && is_core => Capability::ShaderViewportIndex,
         Layer | ViewportIndex if is_early => Capability::ShaderViewportIndexLayerEXT,

@@ -4,7 +4,7 @@ use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, MemorySe
 
 use super::builtin::builtin_input;
 use super::signature::{Declarator, Role, Signature};
-use super::wrapper::{Argument, Plan, Signatures, split_array};
+use super::wrapper::{Argument, CONTROL_POINTS, Plan, Signatures, split_array};
 use super::{error, modes, warn};
 use crate::base::options::Stage;
 use crate::hir::{Attribute, Function, FunctionId};
@@ -55,9 +55,13 @@ pub fn output_control_points(l: &mut Lowerer, id: FunctionId) -> u32 {
     });
     let count = match given {
         // Direct3D allows a patch without control points; Vulkan does not.
-        Some(count @ 0..=32) => count.max(1),
+        Some(count @ 0..=CONTROL_POINTS) => count.max(1),
         Some(_) => {
-            error(l, function.loc, "a patch has at most 32 control points");
+            error(
+                l,
+                function.loc,
+                format!("a patch has a limit of {CONTROL_POINTS} control points"),
+            );
             1
         }
         None => {

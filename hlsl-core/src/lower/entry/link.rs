@@ -20,6 +20,7 @@ pub struct Link<'a> {
 pub struct Exports {
     pub stage: Stage,
     pub rows: Vec<Export>,
+    pub has_position: bool,
     /// For clip and then cull distances: the semantic's index, and where it starts and ends.
     pub distances: [Vec<(u32, u32, u32)>; 2],
 }
@@ -50,7 +51,7 @@ pub fn feeds(producer: Stage, consumer: Stage) -> bool {
 
 impl Exports {
     pub fn new(stage: Stage) -> Self {
-        Exports { stage, rows: Vec::new(), distances: Default::default() }
+        Exports { stage, rows: Vec::new(), has_position: false, distances: Default::default() }
     }
 
     /// The output behind one row of an input, or `None` after an error.

@@ -23,7 +23,7 @@ mod signature;
 mod variable;
 mod wrapper;
 
-pub(super) use builtin::builtin_input;
+pub(super) use builtin::{builtin_capability, builtin_input};
 pub(super) use geometry::{emit_vertex, end_primitive};
 pub(super) use mesh::{dispatch_mesh, set_mesh_output_counts};
 pub(super) use ray::uses_nv_ray_tracing;

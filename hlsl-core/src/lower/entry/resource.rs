@@ -13,7 +13,7 @@ use crate::ir::{self, Decoration, ResourceClass, Value};
 use crate::lower::Lowerer;
 use crate::types::{Access, BufferKind, Field, Object, ObjectKind, StructId, Type, TypeId};
 
-/// The most resources that one declaration may be split into.
+/// The most elements and members that one declaration may be split into.
 const PARTS: u64 = 65_536;
 
 pub fn declare_globals(l: &mut Lowerer, declared: &mut Declared) {
@@ -96,14 +96,12 @@ pub fn declare(
 ) -> Value {
     let types = &l.b.cx.types;
     let is_struct = types.as_object(types.innermost(ty)).is_none();
-    if (is_struct || l.b.cx.options.flatten_resource_arrays) && types.scalar_count(ty) > PARTS {
-        error(l, loc, format!("this is split into more resources than the limit of {PARTS}"));
-        return l.b.undefined(ty);
-    }
     let mut splitter = Splitter {
         annotations: vec![annotations],
         declaration: Declaration::new(name, loc, annotations, is_struct),
         class: class_of(l, annotations, ty, loc),
+        parts: 0,
+        checked: Vec::new(),
     };
     let value = splitter.part(l, name, ty);
     if splitter.class == ResourceClass::Descriptor && !splitter.declaration.parts.is_empty() {
@@ -136,6 +134,9 @@ struct Splitter<'a> {
     annotations: Vec<&'a Annotations>,
     declaration: Declaration,
     class: ResourceClass,
+    parts: u64,
+    /// The structs whose data has been searched for.
+    checked: Vec<StructId>,
 }
 
 impl<'a> Splitter<'a> {
@@ -145,19 +146,36 @@ impl<'a> Splitter<'a> {
         let flatten = l.b.cx.options.flatten_resource_arrays;
         match (types.get(ty), object) {
             (Type::Array(element, length @ 1..), _) if flatten || object.is_none() => {
+                if !self.count_parts(l, length) {
+                    return l.b.undefined(ty);
+                }
                 let parts: Vec<Value> = (0..length)
                     .map(|index| self.named_part(l, name, &format!("[{index}]"), element))
                     .collect();
                 l.b.construct(ty, &parts)
             }
             (_, Some(object)) if object.kind.is_resource() => self.resource(l, name, ty, object),
-            (Type::Struct(id), _) => self.fields(l, name, ty, id),
+            (Type::Struct(id), _) => match self.count_parts(l, types.part_count(ty)) {
+                true => self.fields(l, name, ty, id),
+                false => l.b.undefined(ty),
+            },
             _ => {
                 let message = format!("a `{}` cannot be bound", l.b.cx.type_name(ty));
                 error(l, self.declaration.loc, message);
                 l.b.undefined(ty)
             }
         }
+    }
+
+    /// Returns whether the declaration is still within its limit.
+    fn count_parts(&mut self, l: &mut Lowerer, count: u32) -> bool {
+        let before = self.parts;
+        self.parts += count as u64;
+        if before <= PARTS && self.parts > PARTS {
+            let message = format!("this is split into more parts than the limit of {PARTS}");
+            error(l, self.declaration.loc, message);
+        }
+        self.parts <= PARTS
     }
 
     fn named_part<'h: 'a>(
@@ -180,13 +198,16 @@ impl<'a> Splitter<'a> {
         id: StructId,
     ) -> Value {
         let (mut parts, depth) = (Vec::new(), self.annotations.len());
+        if !self.checked.contains(&id) {
+            self.checked.push(id);
+            self.refuse_use_of_data(l, ty);
+        }
         for (index, field) in (0..).zip(l.b.cx.types.fields(ty).to_vec()) {
             self.annotations.extend(l.hir.field_annotations.get(&(id, index)));
             parts.push(if l.b.cx.types.has_handle(field.ty) {
                 let suffix = format!(".{}", l.b.cx.names.text(field.name));
                 self.named_part(l, name, if field.is_base { "" } else { &suffix }, field.ty)
             } else {
-                self.refuse_use_of_data(l, ty, index);
                 l.b.undefined(field.ty)
             });
             self.annotations.truncate(depth);
@@ -195,13 +216,16 @@ impl<'a> Splitter<'a> {
     }
 
     /// No buffer holds the plain members of a struct of resources, so nothing may name them.
-    fn refuse_use_of_data(&self, l: &mut Lowerer, owner: TypeId, field: u32) {
-        let names_it = |expr: &&hir::Expr| {
-            matches!(expr.kind, ExprKind::Field(base, index)
-                if index == field && l.hir.expr(base).ty == owner)
+    fn refuse_use_of_data(&self, l: &mut Lowerer, owner: TypeId) {
+        let types = &l.b.cx.types;
+        let is_data = |ty| !types.has_handle(ty) && types.scalar_count(ty) > 0;
+        let names_data = |expr: &&hir::Expr| {
+            matches!(expr.kind, ExprKind::Field(base, _) if l.hir.expr(base).ty == owner)
+                && is_data(expr.ty)
         };
-        let is_empty = l.b.cx.types.scalar_count(l.b.cx.types.part(owner, field)) == 0;
-        if let Some(expr) = l.hir.exprs.iter().find(names_it).filter(|_| !is_empty) {
+        if types.fields(owner).iter().any(|field| is_data(field.ty))
+            && let Some(expr) = l.hir.exprs.iter().find(names_data)
+        {
             let message = "a global struct cannot hold both resources and data";
             let report = l.b.cx.reporter.error(self.declaration.loc, message);
             report.note(expr.loc, "the data is used here").help("move the data to a `cbuffer`");

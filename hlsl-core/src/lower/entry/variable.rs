@@ -8,15 +8,20 @@ use super::semantic::Meaning;
 use super::signature::{Element, Key, Qualifiers, Role, Signature, locations_of, rows_of};
 use super::{builtin, decoration, distance, error, global_mut, keep, location};
 use crate::base::options::Stage;
+use crate::context::Context;
 use crate::ir::{self, Decoration, Need, Value};
 use crate::lower::Lowerer;
-use crate::types::{Scalar, Type, TypeId, Types};
+use crate::types::{Scalar, Type, TypeId};
 
 pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
     location::assign(l, signature);
+    let position = Meaning::BuiltIn(BuiltIn::Position);
+    signature.exports.has_position = signature.elements.iter().any(|it| it.meaning == position);
     distance::declare(l, signature, link);
     let class = if signature.is_output { StorageClass::Output } else { StorageClass::Input };
-    let mut declarer = Declarer { class, link, exports: &mut signature.exports.rows };
+    let source = |element: &Element| location::blend_source(element).map(|source| source.0);
+    let blends_two = signature.elements.iter().any(|element| source(element) == Some(1));
+    let mut declarer = Declarer { class, link, blends_two, exports: &mut signature.exports.rows };
     for element in &mut signature.elements {
         l.b.loc = element.loc;
         element.port = match element.meaning {
@@ -35,6 +40,8 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
 struct Declarer<'a> {
     class: StorageClass,
     link: Link<'a>,
+    /// Whether there is a second source for blending. wgpu wants an index on both, or on neither.
+    blends_two: bool,
     exports: &'a mut Vec<Export>,
 }
 
@@ -56,6 +63,12 @@ impl Declarer<'_> {
         if builtin == BuiltIn::PointSize && (l.b.cx.options.for_wgpu() || l.stage == Stage::Pixel) {
             return Port::Absent;
         }
+        if let Some(previous) = self.link.previous
+            && (builtin, self.class) == (BuiltIn::Position, StorageClass::Input)
+            && !previous.has_position
+        {
+            previous.report_unwritten(l, element);
+        }
         let is_per_vertex = matches!(builtin, BuiltIn::Position | BuiltIn::PointSize);
         let count = element.role.count().filter(|_| is_per_vertex || self.is_output());
         let is_new = builtin::find(l, builtin, self.class).is_none();
@@ -66,7 +79,7 @@ impl Declarer<'_> {
         if let Some(count) = count {
             ty = l.b.cx.types.array(ty, count);
         }
-        let pointer = builtin::variable(l, builtin, self.class, ty);
+        let pointer = builtin::declared(l, builtin, self.class, ty);
         if is_new {
             let Qualifiers { centroid, sample, precise, .. } = element.qualifiers;
             match builtin {
@@ -105,7 +118,7 @@ impl Declarer<'_> {
         at.key.index = key.index.wrapping_add(1);
         at.location = location.map(|location| location.saturating_add(width));
 
-        let mut ty = without_bool(&mut l.b.cx.types, ty);
+        let mut ty = passed_as(l.b.cx, ty);
         let mut source = None;
         if let Some(previous) = self.link.previous.filter(|_| !self.is_output()) {
             let Some(output) = previous.resolve(l, element, key, location, ty) else {
@@ -141,13 +154,12 @@ impl Declarer<'_> {
         let ty = element.role.count().map_or(ty, |count| cx.types.array(ty, count));
         let mut global = ir::Global::new(cx.names.intern(&name), ty, self.class, element.loc);
         global.decorations.extend(location.map(|at| Decoration::new(Kind::Location, &[at])));
-        if let Some((source, _)) = location::blend_source(element) {
+        if self.blends_two && location == Some(0) {
+            let source = location::blend_source(element).map_or(0, |source| source.0);
             global.decorations.push(Decoration::new(Kind::Index, &[source]));
         }
         match if row.is_numeric() { row.element() } else { Scalar::F32 } {
-            scalar @ (Scalar::I16 | Scalar::U16 | Scalar::I64 | Scalar::U64 | Scalar::F64)
-                if options.for_wgpu() =>
-            {
+            scalar @ (Scalar::I64 | Scalar::U64 | Scalar::F64) if options.for_wgpu() => {
                 let message = format!("wgpu does not support `{}` stage variables", scalar.name());
                 global.needs.push(Need::Error(message));
             }
@@ -238,14 +250,19 @@ fn annotate(l: &mut Lowerer, pointer: Value, element: &Element) {
     global.needs.extend(needs);
 }
 
-/// A `bool` passes between stages as a `uint`.
-fn without_bool(types: &mut Types, ty: TypeId) -> TypeId {
-    match types.get(ty) {
+/// A `bool` passes between stages as a `uint`, and for wgpu a 16-bit number as a 32-bit one.
+fn passed_as(cx: &mut Context, ty: TypeId) -> TypeId {
+    match cx.types.get(ty) {
         Type::Array(element, length) => {
-            let element = without_bool(types, element);
-            types.array(element, length)
+            let element = passed_as(cx, element);
+            cx.types.array(element, length)
         }
-        _ if ty.is_numeric() && ty.element().is_bool() => ty.with_element(Scalar::U32),
-        _ => ty,
+        _ if !ty.is_numeric() => ty,
+        _ => ty.with_element(match (ty.element(), cx.options.for_wgpu()) {
+            (Scalar::Bool, _) | (Scalar::U16, true) => Scalar::U32,
+            (Scalar::I16, true) => Scalar::I32,
+            (Scalar::F16, true) => Scalar::F32,
+            (other, _) => other,
+        }),
     }
 }

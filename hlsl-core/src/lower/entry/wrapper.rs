@@ -14,8 +14,10 @@ use crate::ir::Value;
 use crate::lower::Lowerer;
 use crate::types::{ObjectKind, Scalar, Type, TypeId};
 
-/// The most vertices or primitives in an array of them. Vulkan promises 256.
-const VERTICES: u32 = 1024;
+/// The most control points in a patch.
+pub const CONTROL_POINTS: u32 = 32;
+/// The most vertices or primitives that a mesh shader may declare. Vulkan promises 256.
+const MESH_OUTPUTS: u32 = 1024;
 
 pub struct Signatures<'a> {
     pub inputs: Signature<'a>,
@@ -56,7 +58,6 @@ pub fn build<'a>(
     link: Link,
     declared: &mut Declared,
 ) -> (Signature<'a>, Signature<'a>) {
-    let errors = l.b.cx.reporter.error_count();
     let mut io = Signatures {
         inputs: Signature::new(l.stage, false),
         outputs: Signature::new(l.stage, true),
@@ -71,7 +72,7 @@ pub fn build<'a>(
     semantic::classify(l, &mut io.inputs, &mut io.outputs);
     variable::declare(l, &mut io.inputs, link);
     variable::declare(l, &mut io.outputs, link);
-    if l.b.cx.reporter.error_count() == errors {
+    if l.b.cx.reporter.error_count() == 0 {
         match l.stage {
             Stage::Hull => hull::call(l, &io, &main, constants.as_ref()),
             Stage::Mesh => mesh::call(l, &io, &main),
@@ -102,10 +103,13 @@ pub fn declarator<'a>(l: &Lowerer<'a, '_>, param: &'a hir::Param) -> Declarator<
 
 /// Splits an array of vertices or primitives into one of them and their number.
 pub fn split_array<'a>(l: &mut Lowerer, array: Declarator<'a>) -> (Declarator<'a>, u32) {
+    let limit = if l.stage == Stage::Mesh { MESH_OUTPUTS } else { CONTROL_POINTS };
     match l.b.cx.types.get(l.b.machine(array.ty)) {
-        Type::Array(ty, count @ 1..=VERTICES) => return (Declarator { ty, ..array }, count),
+        Type::Array(ty, count @ 1..) if count <= limit => {
+            return (Declarator { ty, ..array }, count);
+        }
         Type::Array(_, 1..) => {
-            error(l, array.loc, format!("this array is longer than the limit of {VERTICES}"))
+            error(l, array.loc, format!("this array is longer than the limit of {limit}"))
         }
         _ => error(l, array.loc, "this parameter must be an array with a size"),
     }
