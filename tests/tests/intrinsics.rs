@@ -245,6 +245,17 @@ fn wave_operations_see_the_active_lanes() {
 }
 
 #[test]
+fn lanes_keep_their_index_in_groups_of_several_rows() {
+    let source = "RWStructuredBuffer<uint> result;
+        [numthreads(8, 8, 1)] void main(uint i : SV_GroupIndex) {
+            uint before = WavePrefixCountBits(true);
+            if (i % 3 != 0) result[i] = 1 + WaveGetLaneIndex() - before;
+        }";
+    let expected: Vec<u32> = (0..64).map(|i| (i % 3 != 0) as u32).collect();
+    assert_eq!(evaluate::<u32>(source, "-T cs_6_0 --host wgpu", 64), expected);
+}
+
+#[test]
 fn quad_operations_read_their_neighbours() {
     let source = "RWStructuredBuffer<uint> result;
         [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {

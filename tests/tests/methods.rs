@@ -1,6 +1,7 @@
 //! The values of the methods of buffers and textures, and of atomics.
 
-use ash::vk::Format;
+use ash::vk::{Format, PrimitiveTopology};
+use hlsl_core::Stage;
 use hlsl_tests::*;
 
 const HOSTS: [&str; 2] = ["", "--host wgpu"];
@@ -207,4 +208,55 @@ fn inline_instructions_take_literals_and_references() {
             store(result[0], 100 * lent + 10 * local + kept);
         }"#;
     assert_eq!(evaluate::<u32>(source, "-T cs_6_0", 1), [643]);
+}
+
+#[test]
+fn tessellation_factors_follow_the_partitioning() {
+    let source = r#"struct Factors { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; };
+        RWStructuredBuffer<float4> result;
+        float4 vs() : SV_Position { return 0; }
+        Factors constants() {
+            float3 edges; float inside, unrounded;
+            ProcessTriTessFactorsMax(float3(0.5, 4.5, 70), 0.3, edges, inside, unrounded);
+            result[0] = float4(edges, inside);
+            float4 four; float2 two, raw;
+            Process2DQuadTessFactorsAvg(float4(2, 10, 4, 20), float2(0.5, 1), four, two, raw);
+            result[1] = float4(two, raw);
+            return (Factors)1;
+        }
+        [domain("tri")] [partitioning(MODE)] [outputtopology("triangle_cw")]
+        [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+        float4 hs(InputPatch<float4, 3> patch : SV_Position) : SV_Position { return patch[0]; }
+        [domain("tri")]
+        float4 ds(Factors f, OutputPatch<float4, 3> patch : SV_Position) : SV_Position { return patch[0]; }
+        float4 ps() : SV_Target { return 0; }"#;
+    let entries =
+        [(Stage::Vertex, "vs"), (Stage::Hull, "hs"), (Stage::Domain, "ds"), (Stage::Pixel, "ps")];
+    for (mode, expected) in [
+        ("integer", [1.0, 5.0, 64.0, 20.0, 8.0, 3.0, 7.5, 3.0]),
+        ("fractional_even", [2.0, 4.5, 64.0, 19.2, 7.5, 3.0, 7.5, 3.0]),
+    ] {
+        let shader = compile_stages(&source.replace("MODE", &format!("{mode:?}")), &entries, "");
+        let draw =
+            Draw { topology: PrimitiveTopology::PATCH_LIST, patch_size: 3, ..Draw::default() };
+        let frame = Job::new(&shader).buffer("result", &[0f32; 8]).draw(&draw);
+        assert_eq!(frame.resources.buffer::<f32>("result"), expected, "{mode}");
+    }
+}
+
+#[test]
+fn attributes_are_evaluated_at_sixteenths_of_a_pixel() {
+    let source = "float4 vs(uint id : SV_VertexID, out float2 uv : UV) : SV_Position {
+            uv = float2(id & 1, id >> 1) * 2;
+            return float4(uv * 2 - 1, 0, 1);
+        }
+        float4 ps(float2 uv : UV) : SV_Target {
+            float2 moved = EvaluateAttributeSnapped(uv, int2(4, 8));
+            clip(uv.x - 0.5);
+            return float4((moved - uv) / float2(ddx(uv.x), ddy(uv.y)), IsHelperLane(), 1);
+        }";
+    let shader = compile_stages(source, &[(Stage::Vertex, "vs"), (Stage::Pixel, "ps")], "");
+    let frame = Job::new(&shader).draw(&Draw { size: [4, 4, 1], ..Draw::default() });
+    assert_eq!(frame.pixel(3, 1), [0.25, -0.5, 0.0, 1.0]);
+    assert_eq!(frame.pixel(0, 1), [0.0; 4]);
 }

@@ -158,8 +158,8 @@ pub static FUNCTIONS: &[Form] = &[
     function("AddUint64", Only(U32), &[Vector, Vector], T, Packed(P::AddUint64)),
     function("D3DCOLORtoUBYTE4", Any, &[FLOAT4], vector(I32, 4), Packed(P::ColorToBytes)),
     // Waves and quads.
-    function("WaveGetLaneCount", Any, &[], UINT, Wave(W::Input(BuiltIn::SubgroupSize))),
-    function("WaveGetLaneIndex", Any, &[], UINT, Wave(W::Input(BuiltIn::SubgroupLocalInvocationId))),
+    function("WaveGetLaneCount", Any, &[], UINT, Wave(W::LaneCount)),
+    function("WaveGetLaneIndex", Any, &[], UINT, Wave(W::LaneIndex)),
     function("WaveIsFirstLane", Any, &[], BOOL, Wave(W::IsFirstLane)),
     function("WaveActiveAnyTrue", Any, &[BOOL], BOOL, Wave(W::AnyTrue)),
     function("WaveActiveAllTrue", Any, &[BOOL], BOOL, Wave(W::AllTrue)),

@@ -107,7 +107,8 @@ pub enum Combine {
 
 #[derive(Clone, Copy, Debug)]
 pub enum Wave {
-    Input(BuiltIn),
+    LaneCount,
+    LaneIndex,
     IsFirstLane,
     AnyTrue,
     AllTrue,

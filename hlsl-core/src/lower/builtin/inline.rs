@@ -6,7 +6,7 @@ use super::implied::{instruction_capability, mode_capability};
 use super::{Lowerer, Place};
 use crate::builtins::Direction;
 use crate::hir::{self, Attribute, Expr, ExprId, ExprKind};
-use crate::ir::{self, Builder, Need, Value, flag};
+use crate::ir::{self, Builder, Decoration, Need, Value, flag};
 use crate::types::TypeId;
 
 /// The instructions that end a block.
@@ -68,7 +68,26 @@ pub(in crate::lower) fn inline_instruction(
         let value = l.b.load(variable);
         l.store_argument(&place, arg, value, l.b.ty(value));
     }
-    if expr.ty == TypeId::VOID { Value::NONE } else { result }
+    if expr.ty == TypeId::VOID { Value::NONE } else { decorate(l, function, result) }
+}
+
+/// The IR can say only these things of a value.
+fn decorate(l: &mut Lowerer, function: &hir::Function, result: Value) -> Value {
+    use spirv::Decoration::{NoContraction, NonUniform, RelaxedPrecision};
+    l.inline_decorations(&function.annotations).into_iter().fold(result, |result, decoration| {
+        let (Decoration::Literals(kind, _)
+        | Decoration::Ids(kind, _)
+        | Decoration::Strings(kind, _)) = decoration;
+        match spirv::Decoration::from_u32(kind) {
+            Some(NonUniform) => l.b.non_uniform(result),
+            Some(NoContraction) => l.b.precise(result),
+            Some(RelaxedPrecision) => result,
+            _ => {
+                let message = format!("decoration {kind} cannot be put on an instruction's result");
+                l.b.fail(l.b.ty(result), message)
+            }
+        }
+    })
 }
 
 impl Operands {

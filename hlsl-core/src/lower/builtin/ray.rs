@@ -3,6 +3,7 @@
 use spirv::{BuiltIn, Capability, Op, StorageClass};
 
 use super::{Call, Lowerer, for_wgpu, linear, wgpu_lacks};
+use crate::base::intern::Name;
 use crate::base::options::Stage::{self, *};
 use crate::builtins::operation::Ray;
 use crate::ir::{self, Builder, Decoration, Global, Need, Value};
@@ -39,13 +40,7 @@ pub(super) fn lower(l: &mut Lowerer, op: Ray, call: &Call) -> Value {
             let op = if is_nv { Op::ExecuteCallableNV } else { Op::ExecuteCallableKHR };
             call_with_payload(l, op, vec![call.values[0]], StorageClass::CallableDataKHR, call)
         }
-        Ray::ReportHit => {
-            let [distance, kind, attributes, ..] = call.values;
-            let b = &mut l.b;
-            let (variable, _) = shared_variable(b, StorageClass::HitAttributeKHR, b.ty(attributes));
-            b.store(variable, attributes);
-            b.effect(Op::ReportIntersectionKHR, TypeId::BOOL, &[distance, kind])
-        }
+        Ray::ReportHit => report_hit(l, call),
         Ray::End(mut op) => {
             if is_nv {
                 let accepts = op == Op::TerminateRayKHR;
@@ -111,13 +106,8 @@ fn check_flags(b: &mut Builder, flags: Value) {
     }
 }
 
-/// The module's one variable of this class and type, and its index among the globals.
-fn shared_variable(b: &mut Builder, class: StorageClass, ty: TypeId) -> (Value, u32) {
-    let name = b.cx.names.intern(if class == StorageClass::HitAttributeKHR {
-        "@attributes"
-    } else {
-        "@payload"
-    });
+/// The module's one variable of this name, class and type, and its index among the globals.
+fn shared_variable(b: &mut Builder, name: Name, class: StorageClass, ty: TypeId) -> (Value, u32) {
     let globals = &b.module.globals;
     let is_same = |global: &Global| (global.name, global.class, global.ty) == (name, class, ty);
     if let Some(index) = globals.iter().position(is_same) {
@@ -145,7 +135,8 @@ fn call_with_payload(
     if b.cx.types.has_handle(ty) {
         return b.fail(TypeId::VOID, "a payload cannot hold a resource");
     }
-    let (variable, location) = shared_variable(b, class, ty);
+    let name = b.cx.names.intern("@payload");
+    let (variable, location) = shared_variable(b, name, class, ty);
     b.store(variable, before);
     let by_location = matches!(op, Op::TraceNV | Op::ExecuteCallableNV);
     args.push(if by_location { b.int(location as i32) } else { variable });
@@ -153,6 +144,19 @@ fn call_with_payload(
     let after = b.load(variable);
     call.write(l, 0, after);
     Value::NONE
+}
+
+/// Vulkan gives an entry point one variable for attributes.
+fn report_hit(l: &mut Lowerer, call: &Call) -> Value {
+    let [distance, kind, attributes, ..] = call.values;
+    let (b, entry) = (&mut l.b, l.entry.function.map_or(0, |function| function.0));
+    let (name, ty) = (b.cx.names.intern(&format!("@attributes{entry}")), b.ty(attributes));
+    if b.module.globals.iter().any(|global| global.name == name && global.ty != ty) {
+        return b.fail(TypeId::BOOL, "in Vulkan every `ReportHit` of a shader must pass one type");
+    }
+    let (variable, _) = shared_variable(b, name, StorageClass::HitAttributeKHR, ty);
+    b.store(variable, attributes);
+    b.effect(Op::ReportIntersectionKHR, TypeId::BOOL, &[distance, kind])
 }
 
 fn start_query(l: &mut Lowerer, call: &Call) -> Value {

@@ -19,19 +19,16 @@ const PARTITIONED: &str = "SPV_NV_shader_subgroup_partitioned";
 
 pub(super) fn lower(l: &mut Lowerer, op: Wave, call: &Call) -> Value {
     let [x, y, ..] = call.values;
-    let needs_lane = match op {
-        Wave::Input(builtin) => return input(l, builtin),
-        Wave::IsFirstLane => for_wgpu(&l.b),
-        Wave::Match | Wave::MultiPrefix(_) | Wave::QuadReadAt => true,
-        _ => false,
-    };
-    let lane = if needs_lane { input(l, BuiltIn::SubgroupLocalInvocationId) } else { Value::NONE };
+    let needs_lane =
+        matches!(op, Wave::LaneIndex | Wave::Match | Wave::MultiPrefix(_) | Wave::QuadReadAt);
+    let lane = if needs_lane { lane_index(l) } else { Value::NONE };
     let b = &mut l.b;
     match op {
-        Wave::Input(_) => lane,
-        Wave::IsFirstLane if needs_lane => {
-            let first = read_first(b, lane);
-            b.binary(Eq, lane, first)
+        Wave::LaneIndex => lane,
+        Wave::LaneCount => input(l, BuiltIn::SubgroupSize),
+        Wave::IsFirstLane if for_wgpu(b) => {
+            let rank = rank(b);
+            b.with_bits(Eq, rank, 0)
         }
         Wave::IsFirstLane => group(b, Op::GroupNonUniformElect, TypeId::BOOL, &[]),
         Wave::AnyTrue => group(b, Op::GroupNonUniformAny, TypeId::BOOL, &[x]),
@@ -58,6 +55,37 @@ fn input(l: &mut Lowerer, builtin: BuiltIn) -> Value {
     let index = l.b.module.inst(pointer).imm as usize;
     l.b.module.globals[index].needs = vec![Need::Capability(Capability::GroupNonUniform)];
     l.b.load(pointer)
+}
+
+/// How many active lanes lie before this one.
+fn rank(b: &mut Builder) -> Value {
+    let one = b.uint(1);
+    combine(b, Combine::Sum, GroupOperation::ExclusiveScan, one, None)
+}
+
+/// wgpu has the input only for groups of one row. Elsewhere the index is found by a search for
+/// this lane's bit in the ballot, knowing how many are set below it.
+fn lane_index(l: &mut Lowerer) -> Value {
+    let [_, height, depth] = l.entry.workgroup_size;
+    if !for_wgpu(&l.b) || (height <= 1 && depth <= 1) {
+        return input(l, BuiltIn::SubgroupLocalInvocationId);
+    }
+    let b = &mut l.b;
+    let yes = b.bool(true);
+    let (active, mut below) = (ballot(b, yes), rank(b));
+    let (mut word, mut index) = (b.extract(active, 0), b.uint(0));
+    for (next_word, width) in (1..).zip([32, 32, 32, 16, 8, 4, 2, 1]) {
+        let low = b.with_bits(And, word, (1 << width) - 1);
+        let count = b.pure(Op::BitCount, TypeId::UINT, &[low]);
+        let is_higher = b.binary(Ge, below, count);
+        let high =
+            if width == 32 { b.extract(active, next_word) } else { b.with_bits(Shr, word, width) };
+        let (fewer, further) = (b.sub(below, count), b.with_bits(Add, index, width));
+        word = b.select(is_higher, high, word);
+        below = b.select(is_higher, fewer, below);
+        index = b.select(is_higher, further, index);
+    }
+    index
 }
 
 /// An instruction over the active lanes.
