@@ -83,7 +83,8 @@ fn main_source(arguments: &mut Arguments) -> Result<(Source, Span)> {
         (Some(path), None, _) => Ok((Source::file(paths::file(path)?), path.span)),
         (None, Some(text), _) => {
             arguments.fallback_include = paths::crate_folder();
-            Ok((inline_source(text), text.span))
+            // The whole literal would make rustc print the shader again under each error.
+            Ok((inline_source(text), text.span.start()))
         }
         (None, None, Some(path)) if arguments.options.entries.iter().all(|e| e.file.is_some()) => {
             arguments.options.entries[0].file = None;

@@ -33,13 +33,13 @@ pub fn crate_folder() -> Option<PathBuf> {
 fn find(path: &Text, what: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
     let written = Path::new(&path.value);
     let rust_file = rust_file(path.span);
-    let folders = [rust_file.as_deref().and_then(Path::parent).map(Path::to_owned), crate_folder()];
-    let mut places: Vec<PathBuf> = folders.iter().flatten().map(|at| at.join(written)).collect();
-    if written.is_absolute() {
-        places = vec![written.to_owned()];
-    }
-    places.dedup();
-    if let Some(found) = places.iter().find(|place| exists(place)) {
+    let rust_folder = rust_file.as_deref().and_then(Path::parent);
+    let places = [
+        (rust_folder.map(|folder| folder.join(written)), "beside this file"),
+        (crate_folder().map(|folder| folder.join(written)), "beside Cargo.toml"),
+        (written.is_absolute().then(|| written.to_owned()), ""),
+    ];
+    if let Some(found) = places.iter().flat_map(|place| &place.0).find(|place| exists(place)) {
         return Ok(found.clone());
     }
     if rust_file.is_none()
@@ -47,9 +47,11 @@ fn find(path: &Text, what: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
     {
         return Ok(found);
     }
-    let mut message = format!("cannot find the {what} {:?}; looked for:", path.value);
-    for place in places {
-        message += &format!("\n  {}", place.display());
+    let mut message = format!("cannot find the {what} `{}`", path.value);
+    for (place, beside) in places.iter().filter(|_| written.is_relative()) {
+        if let Some(place) = place {
+            message += &format!("\nlooked {beside}: {}", place.display());
+        }
     }
     error(path.span, message)
 }

@@ -22,8 +22,8 @@ float random(inout uint state) {
 Particle spawn(uint seed) {
     float angle = (random(seed) + random(seed) - 1) * 0.42;
     Particle p;
-    p.position = float2(0, -0.85);
     p.velocity = float2(sin(angle), cos(angle)) * lerp(2.2, 3.1, random(seed));
+    p.position = float2(0, -0.85) + p.velocity * dt * random(seed);
     p.color = 0.55 + 0.45 * cos(angle * 7 + float3(0, 2, 4));
     p.age = 0;
     return p;

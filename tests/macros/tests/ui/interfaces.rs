@@ -21,8 +21,11 @@ include_hlsl!(mod two_layouts, stage = frag, variants = { TAPS = [2, 4] }, sourc
     float4 main() : SV_Target { return taps[1]; }
 ");
 
-include_hlsl!(mod one_bad_variant, stage = frag, variants = { LANE = ["x", "q"] }, source = "
-    float4 main(float4 v : V) : SV_Target { return v.LANE; }
+include_hlsl!(mod one_bad_variant, stage = frag, variants = { TAPS = [4, 0] }, source = "
+    #if TAPS == 0
+    #error no taps
+    #endif
+    float4 main() : SV_Target { return TAPS; }
 ");
 
 fn main() {}
