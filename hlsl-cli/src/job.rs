@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use hlsl_core::reflection::Interface;
 use hlsl_core::{Diagnostic, Error, FileSystem, Phase, Severity, Source};
+use hlsl_reflect::RustOptions;
+use rspirv::binary::Disassemble;
 
 use crate::command::{Command, Emit};
 use crate::{json, output};
@@ -59,6 +61,10 @@ pub fn run(command: &Command, input: &Path) -> Outcome {
 
 impl Job<'_> {
     fn build(&mut self) -> Result<(), Failure> {
+        if self.input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv")) {
+            let described = self.describe_module();
+            return Ok(described.map_err(|why| format!("`{}`: {why}", self.input.display()))?);
+        }
         let (source, options) = (Source::file(self.input), &self.command.options);
         let phase = match self.command.emit {
             _ if self.command.only_dependencies => Phase::Preprocessed,
@@ -84,13 +90,34 @@ impl Job<'_> {
         Ok(())
     }
 
+    fn describe_module(&mut self) -> Result<(), String> {
+        let bytes = std::fs::read(self.input).map_err(|error| error.to_string())?;
+        let words = hlsl_reflect::spirv_words(&bytes).map_err(|error| error.to_string())?;
+        let interface = match self.command.emit {
+            Some(Emit::Preprocessed | Emit::Ast | Emit::Ir) => {
+                return Err("a module has no source; try `--emit asm`, `json` or `rust`".into());
+            }
+            Some(Emit::Json | Emit::Rust) => {
+                hlsl_reflect::read_interface(&words).map_err(|error| error.to_string())?
+            }
+            _ => Interface::default(),
+        };
+        self.write_dependencies(&[self.input.to_owned()])?;
+        self.write_module(&words, &interface)
+    }
+
     fn write_module(&mut self, words: &[u32], interface: &Interface) -> Result<(), String> {
         let command = self.command;
         let main = match command.emit {
             None => None,
             Some(Emit::Assembly) => Some(disassemble(words)?.into_bytes()),
             Some(Emit::Json) => Some(json::interface(interface).into_bytes()),
-            Some(Emit::Rust) => return Err("`--emit rust` is not implemented".into()),
+            Some(Emit::Rust) => {
+                let mut options = RustOptions::default();
+                options.host = command.options.host;
+                let code = hlsl_reflect::rust_module(words, interface, &options);
+                Some(code.map_err(|error| error.to_string())?.into_bytes())
+            }
             Some(_) => Some(output::module_bytes(words)),
         };
         if let Some(path) = &command.assembly_file {
@@ -149,6 +176,9 @@ impl Job<'_> {
     }
 }
 
-fn disassemble(_words: &[u32]) -> Result<String, String> {
-    Err("disassembly is not implemented".into())
+fn disassemble(words: &[u32]) -> Result<String, String> {
+    match rspirv::dr::load_words(words) {
+        Ok(module) => Ok(module.disassemble() + "\n"),
+        Err(error) => Err(format!("cannot disassemble the module: {error}")),
+    }
 }

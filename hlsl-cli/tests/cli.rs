@@ -167,7 +167,8 @@ fn describes_the_interface_of_a_shader_and_of_a_module() {
             (&interface["version"], &interface["entry_points"][0]["stage"]),
             (&json!(1), &json!("frag"))
         );
-        let picture = &interface["resources"][1];
+        let resources = interface["resources"].as_array().unwrap();
+        let picture = resources.iter().find(|resource| resource["name"] == "picture").unwrap();
         assert_eq!((&picture["binding"], &picture["dimension"]), (&json!(12), &json!("2d")));
         let tint = &interface["structs"][0]["members"][1];
         assert_eq!(tint["offset"], 16);

@@ -116,7 +116,7 @@ impl Preprocessor<'_, '_> {
     fn rest_as_text(&mut self) -> String {
         let start = self.frame.at;
         self.finish_line();
-        without_splices(self.frame.text[start..self.frame.at].trim())
+        without_splices(self.frame.text[start..self.frame.at].trim()).into_owned()
     }
 
     /// Makes the rest of the line the next tokens to be expanded, up to a barrier.

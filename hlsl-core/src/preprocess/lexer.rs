@@ -1,5 +1,7 @@
 //! Text to tokens, one at a time. This is the compiler's hottest code.
 
+use std::borrow::Cow;
+
 use super::scan;
 use crate::base::intern::{Interner, Name, SHORT};
 use crate::base::source::Loc;
@@ -230,13 +232,16 @@ fn across_splices(
     (kind != TokenKind::End && loc.0 == 0).then_some((kind, name, end))
 }
 
-pub fn without_splices(mut text: &str) -> String {
+pub fn without_splices(mut text: &str) -> Cow<'_, str> {
+    if !text.as_bytes().contains(&b'\n') {
+        return text.into();
+    }
     let mut joined = String::new();
     while let Some((line, rest)) = text.split_once('\n') {
         joined.push_str(line.trim_end().strip_suffix('\\').unwrap_or(line));
         text = rest;
     }
-    joined + text
+    (joined + text).into()
 }
 
 /// The end of the preprocessing number at `at`.
