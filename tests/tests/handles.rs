@@ -41,8 +41,8 @@ fn a_loop_is_unrolled_when_a_resource_depends_on_it() {
     let source = "
         RWStructuredBuffer<uint> first, second;
         [numthreads(1, 1, 1)] void main() {
-            RWStructuredBuffer<uint> both[2] = { first, second };
-            for (uint i = 0; i < 2; i++) both[i][0] = i + 5;
+            RWStructuredBuffer<uint> target = first;
+            for (uint i = 0; i < 2; i++) { target[0] = i + 5; target = second; }
         }";
     let shader = compile(source, "-T cs_6_0");
     let results =
@@ -128,4 +128,22 @@ fn precise_covers_what_a_value_depends_on_and_nothing_else() {
         disassemble(&compile(source, "-T cs_6_0").words).matches("NoContraction").count(),
         2
     );
+}
+
+#[test]
+fn a_dynamic_index_into_separate_declarations_branches_at_each_use() {
+    let source = "
+        RWStructuredBuffer<uint> first, second, third;
+        [numthreads(3, 1, 1)] void main(uint i : SV_GroupIndex) {
+            RWStructuredBuffer<uint> all[3] = { first, second, third };
+            RWStructuredBuffer<uint> own = all[i];
+            InterlockedAdd(own[1], own[0] + i);
+        }";
+    for flags in ["-T cs_6_0", "-T cs_6_0 --host wgpu"] {
+        let shader = compile(source, flags);
+        let job = Job::new(&shader).buffer("first", &[10u32, 0]).buffer("second", &[20u32, 0]);
+        let results = job.buffer("third", &[30u32, 0]).dispatch([1, 1, 1]);
+        let sums = ["first", "second", "third"].map(|name| results.buffer::<u32>(name)[1]);
+        assert_eq!(sums, [10, 21, 32]);
+    }
 }

@@ -4,7 +4,7 @@ use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv, StorageClass};
 
 use super::section::{LONGEST_INSTRUCTION, Section, text_words};
 use super::{Emitted, Emitter, Id};
-use crate::base::options::Target;
+
 use crate::ir::{EntryPoint, Need, capability};
 
 /// What Vulkan promises to take.
@@ -131,14 +131,17 @@ impl Emitter<'_> {
         );
     }
 
+    pub(super) fn declare_export(&mut self, entry: &EntryPoint, function: Id) {
+        let operands = [text_words(&entry.name), vec![spirv::LinkageType::Export as u32]].concat();
+        self.decorate(function, spirv::Decoration::LinkageAttributes, &operands);
+    }
+
     pub(super) fn assemble(&mut self) -> Emitted {
         let mut first = Section::default();
         for &number in &self.capabilities {
             first.put(Spv::Capability, &[number]);
         }
-        if self.module.entries.is_empty() && self.cx.options.target == Some(Target::Universal1_5) {
-            first.put(Spv::Capability, &[Capability::Linkage as u32]);
-        }
+
         for name in &self.extensions {
             first.put_text(Spv::Extension, &[], name);
         }

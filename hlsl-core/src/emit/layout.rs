@@ -1,6 +1,7 @@
 //! The types of memory that a host sees. One HLSL type has one of these for each layout it is under.
 //!
-//! A `bool` is stored as a `uint`. A matrix that SPIR-V cannot describe is stored as an array of
+//! A `bool` is stored as a `uint` and, as DXC does, a 32-bit enum as an `int`.
+//! A matrix that SPIR-V cannot describe is stored as an array of
 //! its rows or columns.
 
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
@@ -42,6 +43,7 @@ impl Emitter<'_> {
             Type::Object(pointer) if pointer.kind == ObjectKind::BufferPointer => {
                 self.device_pointer_type(pointer)
             }
+            Type::Enum(_) if machine == TypeId::UINT => self.ty(TypeId::INT),
             _ if machine.is_numeric() => self.ty(without_bool(machine)),
             Type::Array(element, length)
                 if !types.has_handle(types.innermost(ty))

@@ -241,8 +241,16 @@ impl Emitter<'_> {
         at.layout.is_some() && at.ty.is_numeric() && at.ty.element().is_bool()
     }
 
-    fn holds_address(&self, at: &Location) -> bool {
-        at.layout.is_some() && !at.ty.is_numeric() && self.cx.types.as_object(at.ty).is_some()
+    /// The instructions that convert a scalar from and to the type that it is stored as.
+    fn casts(&self, at: &Location) -> Option<[Spv; 2]> {
+        at.layout.filter(|_| !at.ty.is_numeric())?;
+        match self.cx.types.get(at.ty) {
+            Type::Object(_) => Some([Spv::ConvertPtrToU, Spv::ConvertUToPtr]),
+            Type::Enum(_) if self.cx.types.machine(at.ty) == TypeId::UINT => {
+                Some([Spv::Bitcast; 2])
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn load(&mut self, at: &Location) -> Id {
@@ -259,9 +267,9 @@ impl Emitter<'_> {
         let ((pointer, ty), id, extra) =
             (self.chain_to(at), self.fresh(), self.memory_operands(at));
         self.function.code.put_parts(Spv::Load as u32, &[ty, id, pointer], &extra);
-        if self.holds_address(at) {
+        if let Some([from_memory, _]) = self.casts(at) {
             let ty = self.ty(machine);
-            return self.instruction(Spv::ConvertPtrToU, ty, &[id]);
+            return self.instruction(from_memory, ty, &[id]);
         } else if !self.holds_bool(at) {
             return id;
         }
@@ -283,8 +291,8 @@ impl Emitter<'_> {
             let words = without_bool(machine);
             let operands = [value, self.splat_constant(words, 1), self.zero(words)];
             value = self.instruction(Spv::Select, ty, &operands);
-        } else if self.holds_address(at) {
-            value = self.instruction(Spv::ConvertUToPtr, ty, &[value]);
+        } else if let Some([_, to_memory]) = self.casts(at) {
+            value = self.instruction(to_memory, ty, &[value]);
         }
         let extra = self.memory_operands(at);
         self.function.code.put_parts(Spv::Store as u32, &[pointer, value], &extra);

@@ -21,7 +21,8 @@ use spirv::{Capability, Op as Spv, StorageClass};
 use crate::base::hash::FastMap;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{EntryPoint, Module, Value};
+use crate::ir::{EntryPoint, Export, Module, Value};
+use crate::types::TypeId;
 use section::Section;
 
 /// An id of SPIR-V. 0 is none.
@@ -77,6 +78,8 @@ struct Emitter<'a> {
     type_ids: Box<[Id]>,
     /// Whatever is declared once for the module, by its opcode and up to three numbers.
     declared: FastMap<[u32; 4], Id>,
+    /// The types that have too many operands for `declared`.
+    long_types: FastMap<Vec<u32>, Id>,
     /// The indices of the access chain that is being built.
     chain: Vec<Id>,
     capabilities: Vec<u32>,
@@ -98,6 +101,7 @@ pub fn emit(cx: &mut Context, module: &Module) -> Option<Emitted> {
         ids: vec![0; module.insts.len].into_boxed_slice(),
         type_ids: vec![0; cx.types.count()].into_boxed_slice(),
         declared: FastMap::default(),
+        long_types: FastMap::default(),
         chain: Vec::new(),
         capabilities: vec![Capability::Shader as u32],
         extensions: Vec::new(),
@@ -105,8 +109,8 @@ pub fn emit(cx: &mut Context, module: &Module) -> Option<Emitted> {
         errors: Vec::new(),
     };
     emitter.source();
-    for entry in &module.entries {
-        emitter.entry_point(entry);
+    for (index, entry) in module.entries.iter().enumerate() {
+        emitter.entry_point(entry, module.exports.iter().find(|export| export.entry == index));
     }
     let emitted = emitter.assemble();
     let errors = emitter.errors;
@@ -140,7 +144,7 @@ impl Emitter<'_> {
         id
     }
 
-    fn entry_point(&mut self, entry: &EntryPoint) {
+    fn entry_point(&mut self, entry: &EntryPoint, export: Option<&Export>) {
         self.loc = entry.loc;
         let (id, first_block) = (self.fresh(), self.fresh());
         self.function = Function { block: first_block, ..Function::default() };
@@ -150,22 +154,38 @@ impl Emitter<'_> {
             self.global(global);
         }
         self.keep_resources();
+        self.begin_function(id, export);
         self.body(self.module.functions[entry.function.0 as usize].body.as_slice());
         if self.function.block != 0 {
             self.function.code.put(Spv::Return, &[]);
         }
         self.loc = entry.loc;
-        self.declare_entry_point(entry, id);
-
-        let void = self.ty(crate::types::TypeId::VOID);
-        let signature = self.simple_type(Spv::TypeFunction, &[void]);
+        match export {
+            Some(_) => self.declare_export(entry, id),
+            None => self.declare_entry_point(entry, id),
+        }
         let (functions, function) = (&mut self.out.functions, &self.function);
-        functions.put(Spv::Function, &[void, id, 0, signature]);
         functions.put(Spv::Label, &[first_block]);
         for part in [&function.variables, &function.prologue, &function.code] {
             functions.append(part);
         }
         functions.put(Spv::FunctionEnd, &[]);
+    }
+
+    fn begin_function(&mut self, id: Id, export: Option<&Export>) {
+        let (result, params) =
+            export.map_or((TypeId::VOID, &[][..]), |export| (export.result, &export.params));
+        let mut types = vec![self.ty(result)];
+        for &param in params {
+            let pointee = self.ty(self.module.ty(param));
+            types.push(self.pointer_type(StorageClass::Function, pointee));
+        }
+        let signature = self.function_type(&types);
+        self.out.functions.put(Spv::Function, &[types[0], id, 0, signature]);
+        for (&param, &ty) in params.iter().zip(&types[1..]) {
+            self.ids[param.0 as usize] = self.fresh();
+            self.out.functions.put(Spv::FunctionParameter, &[ty, self.ids[param.0 as usize]]);
+        }
     }
 
     /// Writes an instruction that has a result into the current block.

@@ -120,14 +120,26 @@ impl Emitter<'_> {
             SpirvOperand::Literal(word) => word,
         };
         let operands: Vec<u32> = declaration.operands.iter().map(operand).collect();
-        match (Spv::from_u32(declaration.opcode), &operands[..]) {
-            (Some(op), [] | [_] | [_, _] | [_, _, _]) => self.simple_type(op, &operands),
-            _ => {
-                let id = self.fresh();
-                self.out.globals.put_parts(declaration.opcode, &[id], &operands);
-                id
-            }
+        self.unique_type(declaration.opcode, &operands)
+    }
+
+    pub(super) fn function_type(&mut self, result_and_params: &[Id]) -> Id {
+        self.unique_type(Spv::TypeFunction as u32, result_and_params)
+    }
+
+    /// SPIR-V forbids declaring most types twice.
+    fn unique_type(&mut self, opcode: u32, operands: &[u32]) -> Id {
+        if let (Some(op), 0..=3) = (Spv::from_u32(opcode), operands.len()) {
+            return self.simple_type(op, operands);
         }
+        let key = [&[opcode], operands].concat();
+        if let Some(&known) = self.long_types.get(&key) {
+            return known;
+        }
+        let id = self.fresh();
+        self.out.globals.put_parts(opcode, &[id], operands);
+        self.long_types.insert(key, id);
+        id
     }
 
     fn new_type(&mut self, op: Spv, operands: &[u32]) -> Id {
@@ -175,11 +187,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn image_type(&mut self, operands: [u32; 7]) -> Id {
-        let [texel, dimension, depth, arrayed, multisampled, sampled, format] = operands;
-        let shape = dimension << 8 | depth << 6 | arrayed << 4 | multisampled << 2 | sampled;
-        self.once([Spv::TypeImage as u32, texel, shape, format], &mut |e| {
-            e.new_type(Spv::TypeImage, &operands)
-        })
+        self.unique_type(Spv::TypeImage as u32, &operands)
     }
 
     pub(super) fn decorate(&mut self, id: Id, decoration: Decoration, operands: &[u32]) {

@@ -109,7 +109,7 @@ impl Marker<'_> {
             Op::Spirv | Op::Counter | Op::Interpolate | Op::Texel => self.live.uses.push(value),
             Op::Need | Op::RequireConstant => self.need(value),
             Op::Precise => self.live.precise.push(value),
-            Op::Conflict => return self.conflict(value),
+            Op::Conflict | Op::Choice => return self.conflict(value),
             Op::Phi => self.reach(Value(inst.imm), inst.loc),
             Op::Spill => self.spill(self.module.arg(value, 0)),
             Op::Variable => {
@@ -126,7 +126,7 @@ impl Marker<'_> {
         }
         while at < end {
             let operand = self.module.operands.items[at as usize];
-            if let Op::Conflict = self.module.op(operand) {
+            if let Op::Conflict | Op::Choice = self.module.op(operand) {
                 self.module.inst_mut(operand).loc = inst.loc;
             }
             self.reach(operand, inst.loc);
@@ -162,9 +162,15 @@ impl Marker<'_> {
     }
 
     fn conflict(&mut self, value: Value) {
-        let mut both = [self.module.arg(value, 0), self.module.arg(value, 1)];
-        while let Some(&inner) = both.iter().find(|&&side| self.module.op(side) == Op::Conflict) {
-            both = [self.module.arg(inner, 0), self.module.arg(inner, 1)];
+        let sides = |value| {
+            let count = self.module.inst(value).len;
+            [self.module.arg(value, count - 2), self.module.arg(value, count - 1)]
+        };
+        let mut both = sides(value);
+        while let Some(&inner) =
+            both.iter().find(|&&side| matches!(self.module.op(side), Op::Conflict | Op::Choice))
+        {
+            both = sides(inner);
         }
         let declarations = both.map(|side| {
             self.module.resource_of(side).map(|index| &self.module.resources[index as usize])

@@ -3,6 +3,7 @@
 mod live;
 mod precise;
 mod usage;
+mod wgpu;
 
 use crate::context::Context;
 use crate::ir::{Module, capability};
@@ -45,7 +46,11 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source_coun
         if live.faults.is_empty() {
             module.entries[entry].function = function;
             precise::propagate(module, &live.precise);
-            return usage::record(cx, module, entry, &live);
+            usage::record(cx, module, entry, &live);
+            if cx.options.for_wgpu() {
+                wgpu::check(cx, module, &live);
+            }
+            return;
         }
         faults = live.faults;
         if !faults.iter().any(|fault| fault.may_fold_away) {

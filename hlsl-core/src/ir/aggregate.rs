@@ -2,6 +2,7 @@
 //! which is what splits structs and carries resources through them.
 
 use super::{Builder, Op, Value, flag};
+use crate::types::eval::BinaryOp;
 use crate::types::{Scalar, TypeId};
 
 impl Builder<'_, '_> {
@@ -205,7 +206,9 @@ impl Builder<'_, '_> {
             (Op::Zero, _) => self.zero(ty),
             (_, Some(_)) if count > 0 => self.zero(ty),
             (Op::Undefined, _) => self.undefined(ty),
-            _ if self.specializing && self.cx.types.has_handle(ty) => self.choose(whole, index),
+            _ if self.specializing && self.cx.types.has_handle(ty) => {
+                self.choose(whole, index, 0, count)
+            }
             _ if self.specializing && !inst.ty.is_vector() => {
                 let copy = self.merge(Op::Spill, flag::READ_ONLY, inst.ty, 0, &[whole]);
                 let pointer = self.access(copy, index);
@@ -215,15 +218,33 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Indexes an array that no memory can hold.
-    fn choose(&mut self, array: Value, index: Value) -> Value {
-        let mut chosen = self.extract(array, 0);
-        for at in 1..self.cx.types.part_count(self.ty(array)) {
-            let here = self.with_bits(crate::types::eval::BinaryOp::Eq, index, at as u64);
-            let element = self.extract(array, at);
-            chosen = self.select(here, element, chosen);
+    /// Indexes the elements from `first` up to `end` of an array that no memory can hold.
+    fn choose(&mut self, array: Value, index: Value, first: u32, end: u32) -> Value {
+        if end <= first + 1 {
+            return self.extract(array, first);
         }
-        chosen
+        let middle = first + (end - first) / 2;
+        let (low, high) =
+            (self.choose(array, index, first, middle), self.choose(array, index, middle, end));
+        let is_low = self.with_bits(BinaryOp::Lt, index, middle as u64);
+        self.either(is_low, low, high)
+    }
+
+    /// As [`Self::select`], but two declarations give a `Choice` rather than a `Conflict`.
+    fn either(&mut self, condition: Value, x: Value, y: Value) -> Value {
+        let ty = self.ty(x);
+        if self.cx.types.has_handle(ty) && self.cx.types.part_count(ty) > 0 {
+            return self.map_parts(ty, &mut |b, index| {
+                let (x, y) = (b.extract(x, index), b.extract(y, index));
+                b.either(condition, x, y)
+            });
+        }
+        let selected = self.select(condition, x, y);
+        if self.module.op(selected) != Op::Conflict || self.cx.types.as_object(ty).is_none() {
+            return selected;
+        }
+        self.module.has_choices = true;
+        self.detached(Op::Choice, 0, ty, 0, &[condition, x, y])
     }
 
     /// Vulkan's arrays of resources have one dimension, so the indices of several are combined.
@@ -319,7 +340,6 @@ impl Builder<'_, '_> {
 
     /// `whole` with the lane, row or element at an `int` or `uint` index replaced.
     pub fn insert_at(&mut self, whole: Value, index: Value, part: Value) -> Value {
-        use crate::types::eval::BinaryOp::Eq;
         let ty = self.ty(whole);
         match self.module.constant(index) {
             _ if ty.is_scalar() => part,
@@ -331,7 +351,8 @@ impl Builder<'_, '_> {
                 self.pure(spirv::Op::VectorInsertDynamic, ty, &[whole, part, index])
             }
             None => self.map_parts(ty, &mut |b, at| {
-                let (here, old) = (b.with_bits(Eq, index, at as u64), b.extract(whole, at));
+                let (here, old) =
+                    (b.with_bits(BinaryOp::Eq, index, at as u64), b.extract(whole, at));
                 b.select(here, part, old)
             }),
         }

@@ -93,6 +93,8 @@ pub enum Op {
     Global,
     /// `[index]`: a pointer to a `static` variable.
     Static,
+    /// `[unique]`: a pointer that an exported function is given.
+    Argument,
     /// `[index]`: a resource, or a whole array of them.
     Resource,
     /// `[FunctionId]`
@@ -123,6 +125,8 @@ pub enum Op {
     Element,
     /// `(a, b)`: a resource that is one of two declarations. Using it is an error.
     Conflict,
+    /// `(condition, a, b)`: one of two resources, from a dynamic index. `specialize` branches at each use.
+    Choice,
     /// `(image)` if it is combined, else `(image, sampler)`.
     SampledImage,
     /// A new ray query.
@@ -219,7 +223,7 @@ impl Op {
 
     #[inline(always)]
     pub const fn is_pointer(self) -> bool {
-        matches!(self, Op::Global | Op::Static)
+        matches!(self, Op::Global | Op::Static | Op::Argument)
             || (self as u8 >= Op::Variable as u8 && self as u8 <= Op::Slot as u8)
     }
 }

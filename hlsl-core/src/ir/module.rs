@@ -23,6 +23,7 @@ pub struct Module {
     pub regions: Vec<Region>,
     pub functions: Vec<Function>,
     pub entries: Vec<EntryPoint>,
+    pub exports: Vec<Export>,
     pub globals: Vec<Global>,
     pub resources: Vec<Resource>,
     pub spec_constants: Vec<SpecConstant>,
@@ -31,6 +32,8 @@ pub struct Module {
     pub member_decorations: Vec<(StructId, u32, Decoration)>,
     /// How many `Op::Static`s there are.
     pub static_count: u32,
+    /// Whether any `Op::Choice` was made.
+    pub has_choices: bool,
     /// The minor version of SPIR-V, which `finish` raises as live code needs.
     pub version: u8,
 }
@@ -72,6 +75,14 @@ pub struct EntryPoint {
     pub globals: Vec<u32>,
     /// Filled by `finish`: the live resources.
     pub resources: Vec<u32>,
+}
+
+/// Makes one of the entries a function for a linker, rather than an entry point.
+pub struct Export {
+    pub entry: usize,
+    /// Each an `Op::Argument`.
+    pub params: Vec<Value>,
+    pub result: TypeId,
 }
 
 /// What a module or entry point must declare. A capability brings its extension and SPIR-V version.
@@ -264,12 +275,14 @@ impl Default for Module {
             regions: Vec::new(),
             functions: Vec::new(),
             entries: Vec::new(),
+            exports: Vec::new(),
             globals: Vec::new(),
             resources: Vec::new(),
             spec_constants: Vec::new(),
             needs: Vec::new(),
             member_decorations: Vec::new(),
             static_count: 0,
+            has_choices: false,
             version: 0,
         }
     }

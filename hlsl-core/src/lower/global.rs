@@ -86,6 +86,10 @@ impl Lowerer<'_, '_> {
                     variable
                         .decorations
                         .push(Decoration::new(spirv::Decoration::BuiltIn, &[builtin]));
+                    let implied = spirv::BuiltIn::from_u32(builtin).and_then(|builtin| {
+                        super::entry::builtin_capability(builtin, self.stage, self.b.cx.options)
+                    });
+                    variable.needs.extend(implied.map(Need::Capability));
                     let element = self.b.machine(self.b.cx.types.innermost(global.ty));
                     if is_input
                         && self.stage == crate::Stage::Pixel
@@ -240,6 +244,10 @@ impl Lowerer<'_, '_> {
                 self.global(GlobalId(index as u32));
             }
         }
+    }
+
+    pub(super) fn has_mutable_statics(&self) -> bool {
+        self.statics.values.keys().any(|&id| !self.hir.global(id).is_const)
     }
 
     /// Errs towards yes.

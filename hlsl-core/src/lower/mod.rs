@@ -7,6 +7,7 @@ mod builtin;
 mod call;
 mod convert;
 pub mod entry;
+mod export;
 mod expr;
 mod function;
 mod global;

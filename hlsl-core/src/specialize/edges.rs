@@ -250,6 +250,10 @@ impl Specializer<'_, '_> {
             return self.join_parts(values, join);
         }
         if has_handle {
+            if unset && values.iter().any(|&value| self.b.module.op(value) == Op::Choice) {
+                // Its condition is not visible here.
+                return self.b.detached(Op::Conflict, 0, ty, 0, &[first, first]);
+            }
             let handle =
                 self.b.merge_handles(values, &mut |b, indices| Self::join_leaves(b, indices, join));
             if unset {

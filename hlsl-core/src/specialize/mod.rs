@@ -5,6 +5,7 @@
 
 mod aliasing;
 mod branch;
+mod choice;
 mod edges;
 mod interpolate;
 mod loops;

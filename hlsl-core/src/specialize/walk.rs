@@ -126,6 +126,11 @@ impl Specializer<'_, '_> {
         let x = if inst.len > 0 { self.operand(inst, 0) } else { Value::NONE };
         let y = if inst.len > 1 { self.operand(inst, 1) } else { Value::NONE };
         self.b.relaxed = inst.flags & flag::RELAXED != 0;
+        if self.b.module.has_choices
+            && let Some(value) = self.chosen_use(inst)
+        {
+            return value;
+        }
         match inst.op {
             Op::Binary => self.b.binary(BINARY_OPS[inst.imm as usize], x, y),
             Op::Load => self.load_as(x, inst.ty),
@@ -189,6 +194,11 @@ impl Specializer<'_, '_> {
             operand_flags |= self.b.module.inst(args[at]).flags;
             at += 1;
         }
+        self.rebuild(inst, args, operand_flags)
+    }
+
+    /// `operand_flags` has the flags of all the `args`; it only opens the way to folding and checks.
+    pub(super) fn rebuild(&mut self, inst: &Inst, args: &mut [Value], operand_flags: u16) -> Value {
         let takes_pointers = matches!(inst.op, Op::Spirv | Op::Glsl | Op::Extended);
         if takes_pointers && operand_flags & (flag::IN_SLOT | flag::SCATTERED) != 0 {
             return self.through_memory(inst, args);
