@@ -2,7 +2,7 @@
 
 use hlsl_core::reflection::{Interface, ResourceKind};
 use hlsl_core::{FileSystem, Source, Stage};
-use hlsl_tests::{Job, compile, compile_error, compile_stages, compile_with, options};
+use hlsl_tests::{Job, compile, compile_error, compile_stages, compile_with, disassemble, options};
 
 /// `name set.binding`, with `+counter`.
 fn listing(interface: &Interface) -> String {
@@ -93,6 +93,13 @@ fn heaps_take_the_first_free_bindings() {
         bindings("Texture2D own : register(t1);", body, ""),
         "own 0.1, ResourceDescriptorHeap 0.0, SamplerDescriptorHeap 0.2, ResourceDescriptorHeap 0.0+3"
     );
+}
+
+#[test]
+fn a_coherent_local_makes_its_heap_coherent() {
+    let body = "globallycoherent RWByteAddressBuffer b = ResourceDescriptorHeap[0]; b.Store(0, 1);";
+    let text = disassemble(&compile(&shader("", body), "-T cs_6_6").words);
+    assert!(text.contains("%ResourceDescriptorHeap Coherent"), "{text}");
 }
 
 const COLLIDING: &str = "

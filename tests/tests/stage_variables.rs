@@ -197,6 +197,7 @@ fn rasterizer_ordered_views_see_primitives_in_order() {
 fn leniencies_warn_without_failing_under_wx() {
     for (flags, source, warning) in [
         ("-T ps_6_0", "float4 main(float4 c) : SV_Target { return c; }", "`c` has no semantic"),
+        ("-T ps_6_0", "float4 main() : SV_Position { return 0; }", "no output of a pixel shader"),
         ("-T cs_6_0", "void main() {}", "there is no `[numthreads]`"),
         ("-T vs_6_0", "float main(float a : A, float b : a0) : B { return a + b; }", "used twice"),
     ] {
@@ -209,9 +210,9 @@ fn leniencies_warn_without_failing_under_wx() {
 fn wrong_interfaces_are_refused() {
     for (flags, source, message) in [
         (
-            "-T ps_6_0",
-            "float4 main() : SV_Position { return 0; }",
-            "cannot be an output of a pixel",
+            "-T as_6_5",
+            "[numthreads(1, 1, 1)] void main(uint i : SV_VertexID) {}",
+            "cannot be an input",
         ),
         (
             "-T ps_6_0",

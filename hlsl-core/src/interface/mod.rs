@@ -59,8 +59,6 @@ impl Declaration {
                     (binding, set) = (Some(number), given.or(set))
                 }
                 Attribute::Set(given) => set = Some(given),
-                // A `c` register is an offset, or Direct3D 9's place for a constant.
-                Attribute::Register { slot: Some((b'c', _)), .. } => {}
                 Attribute::Register { slot, space: given } => {
                     (register, space) = (register.or(slot), space.or(given))
                 }

@@ -69,9 +69,12 @@ fn one_block(cx: &mut Context, module: &Module, live: &[u32], class: ResourceCla
     }
 }
 
+/// A resource, and whether its counter is meant.
+type Occupant<'a> = (&'a Resource, bool);
+
 fn collisions(cx: &mut Context, module: &Module, live: &[usize]) {
     // The first sampler, the first texture and the first of anything else on each binding.
-    let mut seen: FastMap<(u32, u32), [Option<(&Resource, bool)>; 3]> = FastMap::default();
+    let mut seen: FastMap<(u32, u32), [Option<Occupant>; 3]> = FastMap::default();
     for &index in live {
         let resource = &module.resources[index];
         if resource.class != ResourceClass::Descriptor {
@@ -101,12 +104,7 @@ fn collisions(cx: &mut Context, module: &Module, live: &[usize]) {
     }
 }
 
-fn report_collision(
-    cx: &mut Context,
-    slot: Slot,
-    first: (&Resource, bool),
-    second: (&Resource, bool),
-) {
+fn report_collision(cx: &mut Context, slot: Slot, first: Occupant, second: Occupant) {
     let [a, b] = [first, second].map(|(resource, is_counter)| {
         format!("`{}{}`", cx.names.text(resource.name), if is_counter { "@count" } else { "" })
     });

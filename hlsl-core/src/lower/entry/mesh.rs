@@ -215,13 +215,14 @@ pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
         return dispatch_nv(l, groups, shared);
     }
     let pointer = match (l.entry.payload, shared) {
-        // The variable itself can be the payload, which saves every thread a copy.
-        (None, Some(shared)) => {
+        // The variable itself can be the payload, which saves a copy. In a library, other stages may
+        // use it too.
+        (None, Some(shared)) if !l.b.cx.options.library => {
             global_mut(l, shared).class = StorageClass::TaskPayloadWorkgroupEXT;
             shared
         }
         (Some(known), _) => known,
-        (None, None) => payload(l, Name::EMPTY, l.hir.expr(data).ty, StorageClass::Output),
+        (None, _) => payload(l, Name::EMPTY, l.hir.expr(data).ty, StorageClass::Output),
     };
     l.entry.payload = Some(pointer);
     if shared != Some(pointer) {

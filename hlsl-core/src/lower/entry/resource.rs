@@ -318,6 +318,10 @@ fn declare_heap(l: &mut Lowerer, ty: TypeId) -> Value {
         l.b.module.resources.push(resource);
         l.b.module.resources.len() - 1
     });
+    let decorations = &mut l.b.module.resources[index].decorations;
+    if decorations.is_empty() && l.hir.coherent_types.contains(&ty) {
+        decorations.push(decoration(Kind::Coherent));
+    }
     let array = l.b.cx.types.array(ty, 0);
     let heap = l.b.resource(index as u32, array);
     l.entry.heaps.push((ty, heap));

@@ -126,6 +126,14 @@ fn meaning(l: &mut Lowerer, element: &Element, point: Point, is_legacy: bool) ->
     };
     match found {
         Meaning::BuiltIn(builtin) => check_builtin(l, element, builtin, attribute.map(|it| it.1)),
+        Meaning::User
+            if point.output(Pixel)
+                && !element.semantic.is_empty()
+                && element.location.is_none() =>
+        {
+            let message = format!("{} is no output of a pixel shader", element.label(l.b.cx));
+            warn(l, loc, message + ", so it is taken as the next free render target");
+        }
         Meaning::User if element.semantic.is_empty() && element.location.is_none() => {
             let message = format!("{} has no semantic", element.label(l.b.cx));
             warn(l, loc, message + ", so it takes the next free location");
@@ -184,7 +192,7 @@ fn by_semantic(
         }
         _ => match system_value(name, point) {
             Some(builtin) => Some(Meaning::BuiltIn(builtin)),
-            None => (point.has_locations() && !point.output(Pixel)).then_some(Meaning::User),
+            None => point.has_locations().then_some(Meaning::User),
         },
     };
     if let (Some(mode), true) = (depth_mode, point.output(Pixel)) {
