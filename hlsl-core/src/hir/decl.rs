@@ -61,6 +61,8 @@ pub struct Global {
     /// The bits of each element, if this is a `static const` scalar, vector or enum that sema
     /// could evaluate and that lies outside functions and templates.
     pub exported_value: Option<Vec<u64>>,
+    /// The `cbuffer` or `tbuffer` that a resource is declared in.
+    pub block: Option<GlobalId>,
     pub annotations: Annotations,
 }
 

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::Sema;
 use crate::base::hash::FastMap;
-use crate::base::intern::Name;
 use crate::base::limits;
+use crate::base::source::Loc;
 use crate::builtins::{self, Builtin};
 use crate::hir::{ExprId, ExprKind, GlobalId, List};
 use crate::syntax::ast::NodeId;
@@ -132,7 +132,9 @@ impl Sema<'_, '_> {
         let elements = match expr.kind {
             ExprKind::Constant(bits) => vec![(self.scalar_of(expr.ty)?, bits)],
             ExprKind::Field(base, index) => {
-                return self.evaluate(base)?.part(self.elements_before(base, index, 0), count);
+                return self
+                    .evaluate(base)?
+                    .part(self.elements_before(self.type_of(base), index, 0)?, count);
             }
             ExprKind::Bits { word, offset, width } => {
                 self.evaluate_bits(word, offset, width, expr.ty)?
@@ -159,7 +161,11 @@ impl Sema<'_, '_> {
             ExprKind::Convert(operand) => self.evaluate_conversion(operand, expr.ty)?,
             ExprKind::Construct(operands) => {
                 let values = self.evaluate_all(operands)?;
-                self.as_elements_of(expr.ty, values.iter().flat_map(Value::elements).copied())?
+                self.elements_as(
+                    expr.ty,
+                    values.iter().flat_map(Value::elements).copied(),
+                    expr.loc,
+                )?
             }
             ExprKind::Builtin(builtin, operands) => {
                 self.evaluate_builtin(builtin, operands, expr.ty)?
@@ -174,18 +180,6 @@ impl Sema<'_, '_> {
         operands.into_iter().map(|operand| self.evaluate(operand)).collect()
     }
 
-    /// How many flattened elements precede a field, or the bit-field at `offset` in it.
-    fn elements_before(&self, base: ExprId, index: u32, offset: u8) -> u64 {
-        let fields = self.cx.types.fields(self.type_of(base));
-        let count = |(at, field): (usize, &crate::types::Field)| {
-            let end = if at == index as usize { offset } else { u8::MAX };
-            let bits = field.bit_fields.iter().filter(|b| b.name != Name::EMPTY && b.offset < end);
-            let is_whole = field.bit_fields.is_empty() && at < index as usize;
-            if is_whole { self.cx.types.scalar_count(field.ty) } else { bits.count() as u64 }
-        };
-        fields.iter().enumerate().take(index as usize + 1).map(count).sum()
-    }
-
     fn evaluate_bits(
         &mut self,
         word: ExprId,
@@ -194,7 +188,9 @@ impl Sema<'_, '_> {
         ty: TypeId,
     ) -> Option<Vec<Element>> {
         let ExprKind::Field(base, index) = self.get(word).kind else { return None };
-        let value = self.evaluate(base)?.part(self.elements_before(base, index, offset), 1)?;
+        let value = self
+            .evaluate(base)?
+            .part(self.elements_before(self.type_of(base), index, offset)?, 1)?;
         let (scalar, unused) = (self.scalar_of(ty)?, 64 - width as u32);
         let high = value.elements()[0].1 << unused;
         let bits = if scalar.is_signed() { (high as i64 >> unused) as u64 } else { high >> unused };
@@ -238,16 +234,21 @@ impl Sema<'_, '_> {
         };
         let count = self.cx.types.scalar_count(to) as usize;
         let elements = (0..count).map_while(|index| value.elements().get(source(index)).copied());
-        self.as_elements_of(to, elements)
+        self.elements_as(to, elements, self.get(operand).loc)
     }
 
-    fn as_elements_of(
-        &self,
+    fn elements_as(
+        &mut self,
         ty: TypeId,
         elements: impl Iterator<Item = Element>,
+        loc: Loc,
     ) -> Option<Vec<Element>> {
+        if !self.spend(self.cx.types.scalar_count(ty), loc) {
+            return None;
+        }
         let convert = |(index, (from, bits)): (usize, Element)| {
-            let to = self.scalar_of(self.leaf(ty, index as u64))?;
+            let leaf = self.leaf(ty, index as u64);
+            let to = self.scalar_of(leaf)?;
             Some((to, eval::convert(from, to, bits)))
         };
         let converted: Vec<_> = elements.enumerate().map(convert).collect::<Option<_>>()?;

@@ -243,6 +243,25 @@ impl Sema<'_, '_> {
 
     /// The namespace, struct or enum before a `::`.
     pub(super) fn scope_named(&mut self, path: NodeId) -> Option<ScopeId> {
+        if !matches!(self.syntax.node(path).kind, NodeKind::Template(..) | NodeKind::Scoped(..)) {
+            return self.resolve_scope(path);
+        }
+        // A path is resolved to learn its meaning and again to use it, and so is each within it.
+        let key = (path.0, self.frame.scope.0);
+        match self.scopes.paths.get(&key) {
+            Some(&Some(scope)) => return Some(scope),
+            Some(None) if self.frame.quiet.is_some() => {
+                self.frame.quiet = Some(true);
+                return None;
+            }
+            _ => {}
+        }
+        let scope = self.resolve_scope(path);
+        self.scopes.paths.insert(key, scope);
+        scope
+    }
+
+    fn resolve_scope(&mut self, path: NodeId) -> Option<ScopeId> {
         let node = self.syntax.node(path);
         let ty = match node.kind {
             NodeKind::Root => return Some(ScopeId::FILE),

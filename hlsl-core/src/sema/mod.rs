@@ -7,6 +7,7 @@
 mod constant;
 mod decl;
 mod expr;
+mod flat;
 mod flow;
 mod lookup;
 mod report;
@@ -123,6 +124,9 @@ struct Sema<'a, 'o> {
     templates: template::Templates,
     literals: Vec<expr::Literal>,
     constants: constant::Constants,
+    /// The members of the structs that have been flattened.
+    parts: FastMap<TypeId, Vec<flat::Part>>,
+    elements_spent: u64,
     /// The types that `vk::ext_type` names, by their id.
     spirv_types: FastMap<u32, TypeId>,
     /// The types of the two descriptor heaps' elements, until they are converted.
@@ -135,6 +139,8 @@ struct Sema<'a, 'o> {
     signature: builtins::Signature,
     /// How many blocks, structs and namespaces are open.
     nesting: usize,
+    /// How many expressions are open, those of the templates that led here included.
+    depth: usize,
     /// Receives the details of a report that is not made.
     unreported: Report,
     /// Whether a limit was passed that makes it pointless to go on.
@@ -148,6 +154,14 @@ impl ExprId {
 impl<'a, 'o> Sema<'a, 'o> {
     fn new(cx: &'a mut Context<'o>, syntax: Syntax, packings: Vec<(usize, Name)>) -> Self {
         let mut program = Program::default();
+        // Growing copies, while room that stays unused is never touched.
+        let tokens = syntax.token_count();
+        program.exprs.reserve(tokens / 2);
+        program.expr_lists.reserve(tokens / 8);
+        program.stmts.reserve(tokens / 8);
+        program.stmt_lists.reserve(tokens / 8);
+        program.locals.reserve(tokens / 16);
+        program.functions.reserve(tokens / 64);
         program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, loc: Loc::NONE });
         Sema {
             version: cx.options.hlsl,
@@ -161,6 +175,9 @@ impl<'a, 'o> Sema<'a, 'o> {
             templates: Default::default(),
             literals: Vec::new(),
             constants: Default::default(),
+            parts: Default::default(),
+            elements_spent: 0,
+            depth: 0,
             spirv_types: Default::default(),
             heap_types: [TypeId::ERROR; 2],
             operands: Vec::new(),

@@ -6,6 +6,7 @@
 use super::table::Table;
 use super::template::TemplateId;
 use super::ty::Ty;
+use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::builtins::{Family, TypeName};
@@ -106,9 +107,17 @@ pub enum Callee {
     Template(TemplateId),
 }
 
+impl Callee {
+    pub fn function(self) -> Option<FunctionId> {
+        if let Callee::Function(id) = self { Some(id) } else { None }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Overload {
     pub callee: Callee,
+    /// How many come before it.
+    pub rank: u32,
     pub previous: u32,
     pub position: u32,
 }
@@ -163,6 +172,12 @@ pub struct Scopes {
     members: Table,
     /// From a built-in object's type and a name to a binding.
     pub methods: Table,
+    /// From a function's name and a hash of its scope and parameters to one more than its id.
+    pub signatures: Table,
+    /// What the node of a path was found to name, seen from a scope.
+    pub paths: FastMap<(u32, u32), Option<ScopeId>>,
+    /// How many `using namespace` stand outside functions.
+    pub directives: usize,
     /// Whether there is any `using namespace`.
     pub has_directives: bool,
     visit: u32,
@@ -179,7 +194,7 @@ impl Scopes {
             position: 0,
         };
         let no_overload =
-            Overload { callee: Callee::Function(FunctionId(0)), previous: 0, position: 0 };
+            Overload { callee: Callee::Function(FunctionId(0)), rank: 0, previous: 0, position: 0 };
         let mut scopes = Scopes {
             slots: vec![UNUSED; name_count + 256].into_boxed_slice(),
             scopes: Vec::new(),
@@ -188,6 +203,9 @@ impl Scopes {
             overloads: vec![no_overload],
             members: Table::new(),
             methods: Table::new(),
+            signatures: Table::new(),
+            paths: FastMap::default(),
+            directives: 0,
             has_directives: false,
             visit: 0,
         };
@@ -335,10 +353,13 @@ impl Scopes {
     /// Adds to the functions of one name in a scope.
     pub fn add_overload(&mut self, scope: ScopeId, name: Name, callee: Callee, loc: Loc, at: u32) {
         let (binding, added) = (self.own(scope, name, Want::Any), self.overloads.len() as u32);
-        let mut overload = Overload { callee, previous: 0, position: at };
+        let mut overload = Overload { callee, rank: 0, previous: 0, position: at };
         match &mut self.bindings[binding as usize].entity {
             Entity::Overloads(latest) => overload.previous = std::mem::replace(latest, added),
             _ => self.bind(scope, name, Entity::Overloads(added), loc, at),
+        }
+        if overload.previous != 0 {
+            overload.rank = self.overloads[overload.previous as usize].rank + 1;
         }
         self.overloads.push(overload);
     }

@@ -44,6 +44,7 @@ fn instruction(opcode: u32, layout: Option<(u32, u32)>, operands: Vec<SpirvOpera
 impl Sema<'_, '_> {
     pub(super) fn spirv_type(&mut self, generic: Generic, arguments: Nodes, loc: Loc) -> Ty {
         let arguments = self.syntax.items(arguments).to_vec();
+        let known = self.cx.types.count();
         let declaration = match (generic, &arguments[..]) {
             (Generic::ResultId, &[ty]) => return self.resolve_type(ty),
             (Generic::ExtType, &[id]) => {
@@ -62,7 +63,11 @@ impl Sema<'_, '_> {
                 None
             }
         };
-        declaration.map_or(Ty::ERROR, |declaration| Ty::new(self.cx.types.spirv_type(declaration)))
+        let ty = declaration.map_or(TypeId::ERROR, |one| self.cx.types.spirv_type(one));
+        if ty.0 as usize >= known {
+            self.count_instance(loc);
+        }
+        Ty::new(ty)
     }
 
     fn integral_constant(&mut self, ty: NodeId, value: NodeId) -> Option<SpirvType> {

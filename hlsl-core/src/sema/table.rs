@@ -45,7 +45,10 @@ impl Table {
 
     fn grow(&mut self) {
         let larger = vec![(0, 0, 0); self.entries.len() * 4].into_boxed_slice();
-        for entry in std::mem::replace(&mut self.entries, larger) {
+        let (old, mut index) = (std::mem::replace(&mut self.entries, larger), 0);
+        while index < old.len() {
+            let entry = old[index];
+            index += 1;
             if entry.2 != 0 {
                 self.entries[self.find(entry.0, entry.1)] = entry;
             }

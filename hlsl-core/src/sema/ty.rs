@@ -323,39 +323,6 @@ impl Sema<'_, '_> {
         }
     }
 
-    /// The scalar or object at an index of a type's flattened elements.
-    pub(super) fn leaf(&self, mut ty: TypeId, mut index: u64) -> TypeId {
-        let types = &self.cx.types;
-        'descend: loop {
-            match types.get(ty) {
-                _ if ty.is_numeric() => return TypeId::scalar(ty.element()),
-                Type::Array(element, _) => {
-                    (ty, index) = (element, index % types.scalar_count(element).max(1));
-                }
-                Type::Struct(_) => {
-                    for field in types.fields(ty) {
-                        for bits in field.bit_fields.iter().filter(|bits| bits.name != Name::EMPTY)
-                        {
-                            if index == 0 {
-                                return bits.ty;
-                            }
-                            index -= 1;
-                        }
-                        let whole = field.bit_fields.is_empty();
-                        let count = if whole { types.scalar_count(field.ty) } else { 0 };
-                        if index < count {
-                            ty = field.ty;
-                            continue 'descend;
-                        }
-                        index -= count;
-                    }
-                    return TypeId::ERROR;
-                }
-                _ => return ty,
-            }
-        }
-    }
-
     /// For what can be given an element of a descriptor heap.
     #[inline(always)]
     pub(super) fn note_coherence(&mut self, ty: Ty) {

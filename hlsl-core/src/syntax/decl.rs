@@ -49,7 +49,16 @@ impl<H: Host> Parser<'_, H> {
             if self.s().eat(ColonColon) {
                 (namespace, name) = (name, self.word());
             }
-            self.attribute(namespace, name, loc);
+            // A root signature is long, and means nothing to Vulkan.
+            let syntax = self.s();
+            if name == names::ROOT_SIGNATURE
+                && syntax.is(OpenParen)
+                && let Some(close) = syntax.closing_paren(syntax.at.position, false)
+            {
+                syntax.seek(close + 1);
+            } else {
+                self.attribute(namespace, name, loc);
+            }
             if !self.s().eat(Comma) {
                 break;
             }

@@ -1,5 +1,7 @@
 //! What the spellings of numbers and strings stand for.
 
+use std::borrow::Cow;
+
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Number {
     Integer { value: u64, decimal: bool, unsigned: bool, long: bool },
@@ -76,11 +78,14 @@ fn float(text: &str) -> Result<Number, &'static str> {
 }
 
 /// The text of a string or character, without its quotes and escapes.
-pub fn unquote(spelling: &str) -> String {
+pub fn unquote(spelling: &str) -> Cow<'_, str> {
     let mut rest = spelling.chars();
     let quote = rest.next().unwrap_or('"');
-    let mut rest = rest.as_str().strip_suffix(quote).unwrap_or(rest.as_str()).chars().peekable();
-    let mut text = String::new();
+    let inner = rest.as_str().strip_suffix(quote).unwrap_or(rest.as_str());
+    if !inner.contains('\\') {
+        return Cow::Borrowed(inner);
+    }
+    let (mut rest, mut text) = (inner.chars().peekable(), String::new());
     while let Some(mut character) = rest.next() {
         if character == '\\' {
             let (radix, most) = if rest.next_if_eq(&'x').is_some() { (16, 2) } else { (8, 3) };
@@ -93,7 +98,7 @@ pub fn unquote(spelling: &str) -> String {
         }
         text.push(character);
     }
-    text
+    Cow::Owned(text)
 }
 
 fn escaped(letter: char) -> char {

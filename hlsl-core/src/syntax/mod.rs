@@ -104,6 +104,21 @@ impl Syntax {
         }
     }
 
+    pub fn token_count(&self) -> usize {
+        self.end
+    }
+
+    /// How much has been parsed, for `forget_since`.
+    pub fn mark(&self) -> (usize, usize) {
+        (self.nodes.len(), self.lists.len())
+    }
+
+    /// Frees the newer nodes, so that the next ones reuse memory that is in the cache.
+    pub fn forget_since(&mut self, (nodes, lists): (usize, usize)) {
+        self.nodes.truncate(nodes);
+        self.lists.truncate(lists);
+    }
+
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
         self.nodes[id.0 as usize]

@@ -54,6 +54,7 @@ impl Sema<'_, '_> {
     fn check_body(&mut self, id: FunctionId) {
         let (loc, errors) = (self.syntax.at.token.loc, self.cx.reporter.error_count());
         let (first_local, outer) = (self.program.locals.len() as u32, self.open_block());
+        let (mark, holders) = (self.syntax.mark(), self.node_holders());
         let mut index = 0;
         while let Some(param) = self.program.function(id).params.get(index) {
             let (id, local) = (param.local, *self.program.local(param.local));
@@ -76,6 +77,17 @@ impl Sema<'_, '_> {
         if self.cx.reporter.error_count() == errors {
             self.check_flow(id, body, first_local, end);
         }
+        if self.node_holders() == holders {
+            self.syntax.forget_since(mark);
+            if !self.scopes.paths.is_empty() {
+                self.scopes.paths = Default::default();
+            }
+        }
+    }
+
+    /// How many things there are that may keep nodes: templates, and parameters with their defaults.
+    fn node_holders(&self) -> usize {
+        self.templates.count() + self.declarations.parameters.len()
     }
 
     fn check_deferred(&mut self, id: FunctionId) {

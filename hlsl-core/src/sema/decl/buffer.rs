@@ -58,6 +58,11 @@ impl Sema<'_, '_> {
         self.close_buffer(block);
     }
 
+    /// The buffer whose members are being declared.
+    pub(super) fn open_block_global(&self) -> Option<GlobalId> {
+        self.frame.buffer.map(|index| self.declarations.blocks[index].global)
+    }
+
     fn close_buffer(&mut self, block: usize) {
         let block = &mut self.declarations.blocks[block];
         let (ty, global) = (block.record.1, block.global);

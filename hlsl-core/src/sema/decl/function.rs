@@ -1,6 +1,7 @@
 //! The signatures of functions, and how later declarations join earlier ones.
 
 use super::Target;
+use crate::base::hash::mix;
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::token::TokenKind;
@@ -16,6 +17,8 @@ use crate::syntax::names::{self, bit};
 use crate::types::TypeId;
 
 pub struct Signature {
+    /// The struct or namespace that it belongs to.
+    pub owner: ScopeId,
     /// A run of `Declarations::parameters`.
     pub first: u32,
     pub count: u32,
@@ -149,8 +152,11 @@ impl Sema<'_, '_> {
         let result = self.with_dimensions(result, declarator.dimensions);
         let (mut params, mut parameters) =
             (Vec::with_capacity(prototype.params.len as usize), Vec::new());
+        let mut takes_pointer = false;
         for index in 0..prototype.params.len {
             let (param, parameter) = self.parameter(&self.syntax.param(prototype.params, index));
+            takes_pointer |= !param.annotations.attributes.is_empty()
+                && param.annotations.has(&Attribute::ExtReference);
             params.push(param);
             parameters.push(parameter);
         }
@@ -170,6 +176,7 @@ impl Sema<'_, '_> {
             self.declarations.patch_functions.push((id, self.frame.scope, name, loc));
         }
         self.declarations.functions.push(Signature {
+            owner,
             first: self.declarations.parameters.len() as u32,
             count: parameters.len() as u32,
             is_const: prototype.is_const,
@@ -178,8 +185,7 @@ impl Sema<'_, '_> {
             instance_of: None,
             trail: self.frame.trail,
             defines_type: decorations.defines_type,
-            is_spirv: decorations.defines_type.is_some()
-                || params.iter().any(|param| param.annotations.has(&Attribute::ExtReference)),
+            is_spirv: decorations.defines_type.is_some() || takes_pointer,
         });
         self.declarations.parameters.extend_from_slice(&parameters);
         self.program.functions.push(Function {
@@ -253,12 +259,16 @@ impl Sema<'_, '_> {
         let Declarator { name, loc, scope: path, template_arguments, .. } = prototype.declarator;
         let binding = self.scopes.bindings[self.scopes.own(owner, name, Want::Any) as usize];
         let is_specialization = in_template && (!self.frame.lazy || self.frame.record.is_some());
-        let mut earlier = None;
+        let types = self.parameters(new).iter().map(|parameter| parameter.ty);
+        let (hash, mut earlier) = (signature_hash(owner, types), None);
         if is_specialization {
             earlier = self.specialized_function(new, binding.entity, template_arguments);
         }
         if earlier.is_none() && template_arguments.is_none() && (!in_template || path.is_some()) {
-            earlier = self.same_function(new, owner, binding.entity);
+            earlier = match self.scopes.signatures.get(name.0, hash) {
+                0 => None,
+                known => self.same_function(new, FunctionId(known - 1), owner, binding.entity),
+            };
         }
         if let Some(earlier) = earlier {
             self.merge_functions(earlier, new);
@@ -275,6 +285,7 @@ impl Sema<'_, '_> {
         if !matches!(binding.entity, Entity::None | Entity::Overloads(_)) {
             self.check_redeclaration(binding.entity, binding.loc, name, Entity::Overloads(0), loc);
         }
+        self.scopes.signatures.insert(name.0, hash, new.0 + 1);
         self.scopes.add_overload(
             owner,
             name,
@@ -285,25 +296,42 @@ impl Sema<'_, '_> {
         new
     }
 
-    fn same_function(&self, new: FunctionId, owner: ScopeId, entity: Entity) -> Option<FunctionId> {
-        let Entity::Overloads(mut index) = entity else { return None };
+    /// The function among `entity` that `new` declares again. It is most likely `hint`.
+    fn same_function(
+        &self,
+        new: FunctionId,
+        hint: FunctionId,
+        owner: ScopeId,
+        entity: Entity,
+    ) -> Option<FunctionId> {
         let (function, record) = (self.program.function(new), self.scopes.get(owner).kind);
-        while index != 0 {
-            let overload = self.scopes.overloads[index as usize];
-            if let Callee::Function(old) = overload.callee
-                && self.same_parameters(old, new)
-            {
-                let old_function = self.program.function(old);
-                let is_inherited = matches!((record, old_function.this), (ScopeKind::Record(ty), Some(this)) if ty != this);
-                let is_other_conversion =
-                    function.name == names::OPERATOR && function.result != old_function.result;
-                if !is_inherited && !is_other_conversion {
-                    return Some(old);
-                }
-            }
-            index = overload.previous;
-        }
-        None
+        let is_same = |&old: &FunctionId| {
+            let earlier = self.program.function(old);
+            let is_inherited =
+                matches!((record, earlier.this), (ScopeKind::Record(ty), Some(this)) if ty != this);
+            let is_other_conversion =
+                function.name == names::OPERATOR && function.result != earlier.result;
+            !is_inherited && !is_other_conversion && self.same_parameters(old, new)
+        };
+        let declared = self.declarations.functions[hint.0 as usize].owner == owner;
+        Some(hint).filter(|hint| declared && is_same(hint)).or_else(|| {
+            let overloads = self.scopes.overloads_of(entity);
+            overloads.iter().filter_map(|one| one.callee.function()).find(is_same)
+        })
+    }
+
+    /// The function at file scope whose parameters have just these types, if one is known.
+    pub(in crate::sema) fn exact_overload(
+        &self,
+        name: Name,
+        arguments: &[ExprId],
+    ) -> Option<FunctionId> {
+        let types = arguments.iter().map(|&argument| self.type_of(argument));
+        let known =
+            self.scopes.signatures.get(name.0, signature_hash(ScopeId::FILE, types.clone()));
+        let id = FunctionId(known.checked_sub(1)?);
+        let fits = self.parameters(id).iter().map(|parameter| parameter.ty).eq(types);
+        (fits && self.declarations.functions[id.0 as usize].owner == ScopeId::FILE).then_some(id)
     }
 
     /// Gives `old` what only `new` says. `new` stays behind as a declaration that nothing names.
@@ -389,6 +417,14 @@ impl Sema<'_, '_> {
         self.declarations.parameters[index] = Parameter { value: Some(value), ..parameter };
         value
     }
+}
+
+fn signature_hash(owner: ScopeId, types: impl Iterator<Item = TypeId>) -> u32 {
+    let mut hash = mix(0, owner.0 as u64);
+    for ty in types {
+        hash = mix(hash, ty.0 as u64);
+    }
+    (hash >> 32) as u32
 }
 
 fn merge_annotations(first: &mut Annotations, again: Annotations) {

@@ -18,6 +18,7 @@ use super::ty::Ty;
 use super::{Frame, Sema, report};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::hir::{ExprId, FunctionId, GlobalId};
@@ -273,8 +274,7 @@ impl Sema<'_, '_> {
 
     fn namespace(&mut self) {
         self.syntax.advance();
-        let mut scope = self.frame.scope;
-        // What a namespace without a name holds is as good as declared around it.
+        let (mut scope, nesting) = (self.frame.scope, self.nesting); // What a namespace without a name holds is as good as declared around it.
         while !self.syntax.is(TokenKind::OpenBrace) && !self.syntax.failed() {
             let (loc, name) = (self.syntax.at.token.loc, self.parser().identifier());
             if self.syntax.eat(TokenKind::Equal) {
@@ -289,11 +289,13 @@ impl Sema<'_, '_> {
                     inner
                 }
             };
-            if !self.syntax.eat(TokenKind::ColonColon) {
+            if !self.syntax.eat(TokenKind::ColonColon) || self.stopped {
                 break;
             }
+            self.nest();
         }
         self.braced_declarations(Frame { scope, ..self.frame });
+        self.nesting = nesting;
     }
 
     fn namespace_alias(&mut self, name: Name, loc: Loc) {
@@ -327,6 +329,15 @@ impl Sema<'_, '_> {
                 let imports = &mut self.scopes.get_mut(self.frame.scope).imports;
                 if !imports.contains(&imported) {
                     imports.push(imported);
+                    self.scopes.directives += self.frame.function.is_none() as usize;
+                }
+                // A look-up may have to go through them all.
+                if self.scopes.directives > limits::NESTING {
+                    self.stop(
+                        self.syntax.node(path).loc,
+                        "the number of `using namespace` outside functions",
+                        limits::NESTING,
+                    );
                 }
                 self.scopes.has_directives = true;
             }

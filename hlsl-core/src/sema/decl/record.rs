@@ -28,6 +28,8 @@ pub struct Record {
     /// For an instance of a template, its index in `Templates::origins`.
     pub origin: Option<u32>,
     is_interface: bool,
+    /// Whether an array without a length lies anywhere in it.
+    is_unsized: bool,
     /// How many fields it has, with those of the structs in it.
     weight: u32,
 }
@@ -59,8 +61,14 @@ impl Sema<'_, '_> {
         let scope = self.scopes.add(ScopeKind::Record(ty), parent, self.cx.types.record(id).name);
         let records = &mut self.declarations.records;
         records.resize(records.len().max(id.0 as usize + 1), None);
-        records[id.0 as usize] =
-            Some(Record { scope, state, origin: None, is_interface: false, weight: 0 });
+        records[id.0 as usize] = Some(Record {
+            scope,
+            state,
+            origin: None,
+            is_interface: false,
+            is_unsized: false,
+            weight: 0,
+        });
         scope
     }
 
@@ -70,6 +78,15 @@ impl Sema<'_, '_> {
         let (_, ty) = self.cx.types.new_struct(name, loc);
         self.add_record(ty, parent, RecordState::Declared);
         ty
+    }
+
+    pub(in crate::sema) fn is_complete(&mut self, record: TypeId) -> bool {
+        self.record(record).state == RecordState::Complete
+    }
+
+    pub(super) fn has_unsized_member(&mut self, ty: TypeId) -> bool {
+        let inner = self.cx.types.innermost(ty);
+        matches!(self.cx.types.get(inner), Type::Struct(_)) && self.record(inner).is_unsized
     }
 
     /// Whether a type has a size. If not, that has been reported.
@@ -227,7 +244,11 @@ impl Sema<'_, '_> {
             if field.ty.is_numeric() { field.ty } else { self.cx.types.innermost(field.ty) };
         let is_struct = !inner.is_numeric() && matches!(self.cx.types.get(inner), Type::Struct(_));
         let weight = if is_struct { self.record(inner).weight } else { 0 };
+        let is_unsized = is_struct && self.record(inner).is_unsized
+            || matches!(self.cx.types.get(field.ty), Type::Array(_, 0))
+                && !self.cx.types.has_handle(inner);
         let record = self.record(owner);
+        record.is_unsized |= is_unsized;
         record.weight = record.weight.saturating_add(weight).saturating_add(1);
         self.cx.types.add_field(owner, field)
     }
@@ -236,6 +257,9 @@ impl Sema<'_, '_> {
         let Variable { name, loc, ty, decorations, init, .. } = variable;
         if init.is_some_and(|init| init != ExprId::ERROR) {
             self.error(loc, "a member that is not `static` cannot have an initialiser");
+        }
+        if matches!(self.cx.types.innermost(ty.id), TypeId::STRING) {
+            self.error(loc, "a struct cannot hold a `string`");
         }
         self.note_coherence(ty);
         let entity = match decorations.bit_width {

@@ -15,7 +15,7 @@ use crate::sema::ty::Ty;
 use crate::sema::{Frame, Sema, report};
 use crate::syntax::ast::{Declarator, NodeId, NodeKind, Nodes, Specifiers};
 use crate::syntax::names::{self, bit};
-use crate::types::{ObjectKind, Type, TypeId};
+use crate::types::{BufferKind, ObjectKind, Type, TypeId};
 
 /// A variable that has been parsed, up to and with its initialiser.
 pub(super) struct Variable {
@@ -197,6 +197,14 @@ impl Sema<'_, '_> {
         let is_unsized = matches!(self.cx.types.get(ty), Type::Array(_, 0));
         if is_unsized && !self.cx.types.has_handle(ty) {
             self.error(loc, "this array needs a length or an initialiser");
+        } else if self.has_unsized_member(ty) {
+            self.error(
+                loc,
+                format!(
+                    "`{}` holds an array without a length, so it can only lie in a buffer",
+                    self.show(ty)
+                ),
+            );
         } else if self.cx.types.scalar_count(ty) > limits::ELEMENTS as u64 {
             let limit = limits::ELEMENTS;
             self.error(
@@ -230,7 +238,11 @@ impl Sema<'_, '_> {
         let annotations = &variable.decorations.annotations;
         let is_block =
             annotations.has(&Attribute::PushConstant) || annotations.has(&Attribute::ShaderRecord);
-        let entity = match self.storage_of(&variable) {
+        let storage = self.storage_of(&variable);
+        if ty != TypeId::ERROR && !is_block {
+            self.check_resource_attributes(&variable, storage);
+        }
+        let entity = match storage {
             _ if ty == TypeId::ERROR => Entity::Error,
             _ if is_block => self.unbound_block(variable),
             None => self.buffer_member(variable),
@@ -243,10 +255,40 @@ impl Sema<'_, '_> {
                     self.check_storable(ty, loc);
                 }
                 self.check_initializer_ignored(&mut variable, storage);
-                Entity::Global(self.add_global(variable, storage))
+                let id = self.add_global(variable, storage);
+                self.program.globals[id.0 as usize].block =
+                    self.open_block_global().filter(|_| storage == Storage::Resource);
+                Entity::Global(id)
             }
         };
         self.declare(name, entity, loc);
+    }
+
+    fn check_resource_attributes(&mut self, variable: &Variable, storage: Option<Storage>) {
+        use BufferKind::{Append, Consume, Structured};
+        let types = &self.cx.types;
+        let kind = types.as_object(types.innermost(variable.ty.id)).map(|object| object.kind);
+        let is_bound = matches!(storage, Some(Storage::Resource | Storage::Spirv));
+        let is_image = matches!(kind, Some(ObjectKind::Image(_)));
+        let is_counted = matches!(kind, Some(ObjectKind::Buffer(Structured | Append | Consume, access)) if access.writable());
+        for (attribute, loc) in &variable.decorations.annotations.attributes {
+            let message = match attribute {
+                Attribute::Binding { .. } if !is_bound => {
+                    "only a resource that the host binds can have a binding"
+                }
+                Attribute::CounterBinding(_) if !is_counted => {
+                    "only a structured buffer that can be written has a counter"
+                }
+                Attribute::InputAttachmentIndex(_) if !is_image => {
+                    "only a `SubpassInput` can have an attachment index"
+                }
+                Attribute::ImageFormat(_) if !is_image => {
+                    "only a texture or a typed buffer can have a format"
+                }
+                _ => continue,
+            };
+            self.error(*loc, message);
+        }
     }
 
     /// `None` for what lies in a constant buffer.
@@ -349,9 +391,18 @@ impl Sema<'_, '_> {
         init: Option<ExprId>,
         annotations: Annotations,
     ) -> GlobalId {
-        let (is_const, exported_value) = (ty.is_const(), None);
-        let global =
-            Global { name, ty: ty.id, loc, storage, init, is_const, exported_value, annotations };
+        let (is_const, exported_value, block) = (ty.is_const(), None, None);
+        let global = Global {
+            name,
+            ty: ty.id,
+            loc,
+            storage,
+            init,
+            is_const,
+            exported_value,
+            block,
+            annotations,
+        };
         self.program.globals.push(global);
         self.declarations.global_constants.push(None);
         GlobalId(self.program.globals.len() as u32 - 1)

@@ -230,7 +230,11 @@ impl Sema<'_, '_> {
             return base;
         }
         if let ExprKind::Swizzle { base: inner, elements: first, .. } = expr.kind {
-            (base, elements) = (inner, elements.map(|element| first[element as usize]));
+            let [x, y, z, w] = elements;
+            (base, elements) = (
+                inner,
+                [first[x as usize], first[y as usize], first[z as usize], first[w as usize]],
+            );
         }
         let ty = TypeId::lanes(expr.ty.element(), count as u32);
         self.push(ExprKind::Swizzle { base, elements, count }, ty, loc)

@@ -173,12 +173,11 @@ impl Sema<'_, '_> {
     }
 
     /// Whether two aggregates flatten to the same scalars, which converts them before HLSL 2021.
-    fn same_elements(&self, from: TypeId, to: TypeId) -> bool {
-        let types = &self.cx.types;
-        let count = types.scalar_count(from);
-        count == types.scalar_count(to)
-            && !types.has_handle(from)
-            && count <= crate::base::limits::ELEMENTS as u64
+    fn same_elements(&mut self, from: TypeId, to: TypeId) -> bool {
+        let count = self.cx.types.scalar_count(from);
+        count == self.cx.types.scalar_count(to)
+            && !self.cx.types.has_handle(from)
+            && self.spend(count, self.syntax.at.token.loc)
             && (0..count).all(|index| self.leaf(from, index) == self.leaf(to, index))
     }
 

@@ -1,7 +1,7 @@
 //! Initialiser lists and constructors. Both flatten their operands, whatever the braces.
 
 use super::literal::is_literal;
-use crate::base::intern::Name;
+
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
@@ -104,10 +104,7 @@ impl Sema<'_, '_> {
         if gathered.elements == needed {
             return self.finish_list(gathered.mark, ty, loc);
         }
-        if gathered.elements > needed
-            || self.cx.types.has_handle(ty)
-            || needed > limits::ELEMENTS as u64
-        {
+        if gathered.elements > needed || self.cx.types.has_handle(ty) || !self.spend(needed, loc) {
             return self.wrong_count(&gathered, ty, loc);
         }
         let values = self.operands.split_off(gathered.mark);
@@ -144,7 +141,8 @@ impl Sema<'_, '_> {
             if from.is_numeric() {
                 gathered.elements += from.components() as u64;
             } else {
-                if self.held_type(self.leaf(ty, gathered.elements)).is_none() {
+                let wanted = self.leaf(ty, gathered.elements);
+                if self.held_type(wanted).is_none() {
                     value = self.contents(value);
                     from = self.type_of(value);
                 }
@@ -224,26 +222,19 @@ impl Sema<'_, '_> {
     }
 
     /// The element, row or member that starts at an index of a type's flattened elements.
-    fn part_at(&self, ty: TypeId, mut index: u64) -> Option<TypeId> {
-        let types = &self.cx.types;
-        let part = match types.get(ty) {
+    fn part_at(&mut self, ty: TypeId, index: u64) -> Option<TypeId> {
+        let part = match self.cx.types.get(ty) {
             Type::Array(element, _) => element,
             Type::Matrix(scalar, _, columns) => TypeId::vector(scalar, columns),
             Type::Struct(_) => {
-                let starts_here = |field: &&crate::types::Field| {
-                    let named =
-                        field.bit_fields.iter().filter(|bits| bits.name != Name::EMPTY).count();
-                    let count =
-                        if named == 0 { types.scalar_count(field.ty) } else { named as u64 };
-                    let left = index;
-                    index = left.wrapping_sub(count);
-                    left == 0
-                };
-                return types.fields(ty).iter().find(starts_here).map(|field| field.ty);
+                return self
+                    .part_holding(ty, index)
+                    .filter(|part| part.start == index)
+                    .map(|part| part.ty);
             }
             _ => self.leaf(ty, 0),
         };
-        (index.checked_rem(types.scalar_count(part))? == 0).then_some(part)
+        (index.checked_rem(self.cx.types.scalar_count(part))? == 0).then_some(part)
     }
 
     /// Builds the value from the operands from `mark` on, which have as many elements as `ty`.
@@ -279,19 +270,18 @@ impl Sema<'_, '_> {
         if let Some(scalar) = self.scalar_of(first).filter(|_| from.is_scalar()) {
             return if is_literal(from) { self.settle(value, scalar) } else { value };
         }
-        let is_data = |leaf| self.scalar_of(leaf).is_some();
-        if !is_data(first)
-            && self.element_count(from) == 1
-            && (self.leaf(from, 0) == from || self.heap_types.contains(&from))
-        {
+        let (count, loc) = (self.element_count(from), self.get(value).loc);
+        let is_single =
+            count == 1 && (self.leaf(from, 0) == from || self.heap_types.contains(&from));
+        if is_single && self.scalar_of(first).is_none() {
             return self.convert(value, first);
         }
-        for index in 0..self.element_count(from) {
+        for index in 0..if self.spend(count, loc) { count } else { 0 } {
             let (given, wanted) = (self.leaf(from, index), self.leaf(ty, start + index));
-            if given != wanted && !(is_data(given) && is_data(wanted)) {
+            if given != wanted && self.scalar_of(given).and(self.scalar_of(wanted)).is_none() {
                 let message =
                     format!("expected `{}`, found `{}`", self.show(wanted), self.show(given));
-                return self.fail(self.get(value).loc, message);
+                return self.fail(loc, message);
             }
         }
         match is_literal(from) {

@@ -26,7 +26,8 @@ impl Sema<'_, '_> {
     pub(super) fn expr(&mut self, id: NodeId) -> ExprId {
         let node = self.syntax.node(id);
         let loc = node.loc;
-        match node.kind {
+        self.depth += 1;
+        let value = match node.kind {
             NodeKind::Name(name) => match self.lookup(name, Want::Any) {
                 Entity::Local(local) => self.local_value(local, loc),
                 Entity::None | Entity::VariableTemplate(_) => self.path_value(id),
@@ -48,7 +49,9 @@ impl Sema<'_, '_> {
             }
             NodeKind::Cast(ty, operand) => self.cast(ty, operand, loc),
             _ => self.rare_expr(id),
-        }
+        };
+        self.depth -= 1;
+        value
     }
 
     fn rare_expr(&mut self, id: NodeId) -> ExprId {

@@ -10,6 +10,9 @@ use crate::sema::scope::{Callee, Entity, Overload, ScopeId, Want};
 use crate::sema::template::{Argument, TemplateId};
 use crate::types::TypeId;
 
+/// Among more overloads than this, one that fits exactly is sought by its hash first.
+const FEW: u32 = 16;
+
 #[derive(Clone, Copy)]
 struct Candidate {
     function: FunctionId,
@@ -103,6 +106,17 @@ impl Sema<'_, '_> {
             && !self.scopes.slots[found.name.0 as usize].scoped;
         match found.entity {
             Entity::Overloads(mut index) if is_plain || request.has_object => {
+                if self.scopes.overloads[index as usize].rank > FEW
+                    && is_plain
+                    && request.explicit.is_none()
+                    && let Some(function) =
+                        self.exact_overload(found.name, &self.operands[request.mark..])
+                {
+                    return Choice {
+                        best: Some(Candidate { function, cost: 0, template: None }),
+                        rival: None,
+                    };
+                }
                 while index != 0 {
                     let overload = self.scopes.overloads[index as usize];
                     self.consider(overload.callee, request, &mut choice);

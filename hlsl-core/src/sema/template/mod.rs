@@ -96,6 +96,12 @@ pub struct Templates {
     instance_count: usize,
 }
 
+impl Templates {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+}
+
 impl Sema<'_, '_> {
     pub(super) fn template_at(&self, id: TemplateId) -> &Template {
         &self.templates.all[id.0 as usize]
@@ -109,7 +115,7 @@ impl Sema<'_, '_> {
     pub(super) fn instantiation(&mut self, subject: Entity, loc: Loc) -> u32 {
         let outer = self.frame.trail;
         let depth = self.step(outer).map_or(1, |step| step.depth + 1);
-        // A struct's instance takes two steps: to bind its arguments, and to declare its members.
+        // An instance may take further steps to bind its arguments.
         if depth as usize > limits::TEMPLATE_DEPTH + 2 {
             self.stop(
                 loc,
@@ -117,11 +123,14 @@ impl Sema<'_, '_> {
                 limits::TEMPLATE_DEPTH,
             );
         }
+        if self.depth > limits::CHAIN {
+            self.stop(loc, "the depth of operators across templates", limits::CHAIN);
+        }
         self.templates.trail.push(Step { subject, loc, outer, depth });
         self.templates.trail.len() as u32
     }
 
-    fn count_instance(&mut self, loc: Loc) {
+    pub(super) fn count_instance(&mut self, loc: Loc) {
         self.templates.instance_count += 1;
         if self.templates.instance_count > limits::TEMPLATE_INSTANCES {
             self.stop(loc, "the number of instances of templates", limits::TEMPLATE_INSTANCES);
