@@ -1,7 +1,7 @@
 //! Geometry, tessellation and mesh pipelines, by the pixels that they draw.
 
 use hlsl_core::Stage::{self, *};
-use hlsl_tests::{Draw, Frame, Job, compile, compile_stages, vk};
+use hlsl_tests::{Draw, Frame, Job, compile, compile_stages, disassemble, vk};
 
 /// Draws with the stages compiled together and then apart, each with and without `-Od`.
 fn draw_every_way(source: &str, entries: &[(Stage, &str)], draw: &Draw, check: impl Fn(&Frame)) {
@@ -198,6 +198,21 @@ fn a_mesh_shader_culls_clips_and_tags_primitives() {
         let frame = Job::new(&shader).draw(&Draw { count: 1, ..Draw::default() });
         let drawn = |x, y| x >= 4 && rows.contains(&y);
         assert_pixels(&frame, |x, y| if drawn(x, y) { [1.0, 7.0, 41.0, 1.0] } else { [0.0; 4] });
+    }
+}
+
+#[test]
+fn a_library_has_its_marked_functions_and_for_linking_its_exports() {
+    let source = r#"
+        export float twice(float x) { return x * 2; }
+        float4 unmarked() : SV_Target { return 0; }
+        [shader("pixel")] float4 shade() : SV_Target { return twice(1); }
+        [shader("compute")] [numthreads(1, 1, 1)] void work() {}"#;
+    for (flags, links) in [("", false), ("-fspv-target-env=universal1.5", true)] {
+        let library = compile(source, &format!("-T lib_6_6 {flags}"));
+        let names: Vec<_> = library.interface.entry_points.iter().map(|it| &it.name).collect();
+        assert_eq!(names, ["shade", "work"]);
+        assert_eq!(disassemble(&library.words).contains(r#""twice" Export"#), links);
     }
 }
 

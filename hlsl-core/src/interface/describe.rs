@@ -40,7 +40,8 @@ fn add_stages(stages: &mut Vec<Stage>, more: &[Stage]) {
 impl Collector<'_, '_> {
     fn resources(&mut self, module: &Module) {
         let mut stages = vec![Vec::new(); module.resources.len()];
-        for entry in &module.entries {
+        // Exported functions come last, and have no stage.
+        for entry in &module.entries[..module.entries.len() - module.exports.len()] {
             entry
                 .resources
                 .iter()

@@ -79,20 +79,14 @@ pub struct Collector<'a, 'o> {
     structs: FastMap<(TypeId, Rule), usize>,
     namesakes: FastMap<Name, Vec<usize>>,
     enums: FastMap<EnumId, usize>,
-    enums_by_contents: FastMap<model::Enum, usize>,
+    /// By their own name and their first variant's.
+    similar_enums: FastMap<(Name, Option<Name>), Vec<usize>>,
 }
 
 impl<'a, 'o> Collector<'a, 'o> {
     pub fn new(cx: &'a Context<'o>) -> Self {
-        let (structs, namesakes, enums, enums_by_contents) = Default::default();
-        Collector {
-            cx,
-            interface: Interface::default(),
-            structs,
-            namesakes,
-            enums,
-            enums_by_contents,
-        }
+        let (structs, namesakes, enums, similar_enums) = Default::default();
+        Collector { cx, interface: Interface::default(), structs, namesakes, enums, similar_enums }
     }
 
     pub fn text(&self, name: Name) -> String {
@@ -194,8 +188,11 @@ impl<'a, 'o> Collector<'a, 'o> {
             variants: declared.variants.iter().map(|it| (self.text(it.0), it.1)).collect(),
         };
         let all = &mut self.interface.enums;
-        let index = *self.enums_by_contents.entry(new).or_insert_with_key(|new| {
-            all.push(new.clone());
+        let key = (declared.name, declared.variants.first().map(|variant| variant.0));
+        let similar = self.similar_enums.entry(key).or_default();
+        let index = similar.iter().copied().find(|&at| all[at] == new).unwrap_or_else(|| {
+            similar.push(all.len());
+            all.push(new);
             all.len() - 1
         });
         self.enums.insert(id, index);

@@ -87,9 +87,7 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
     for (at, (index, entry)) in chosen.iter().enumerate() {
         let (program, stage) = (units[*index].program, entry.stage);
         let mut l = Lowerer::new(cx, module, program, stage, &mut shared[*index]);
-        if l.shared.globals.is_empty() {
-            resource::declare_globals(&mut l, &mut declared);
-        }
+        resource::declare_globals(&mut l, &mut declared);
         let mut later = chosen[at..].iter().map(|(_, entry)| entry.stage);
         l.entry.feeds_vertices =
             linked && later.any(|next| next > stage && next <= Stage::Geometry);
@@ -98,7 +96,16 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
         let exports = lower_entry(&mut l, entry, link, &mut declared);
         earlier.push(exports);
     }
-    if !chosen.is_empty() {
+    for (unit, shared) in units.iter().zip(&mut shared) {
+        for function in select::exports(cx, unit) {
+            let mut l = Lowerer::new(cx, module, unit.program, Stage::Compute, shared);
+            resource::declare_globals(&mut l, &mut declared);
+            let first = (l.b.module.insts.len, l.b.module.functions.len());
+            l.export(function);
+            record_uses(&l, first, &mut declared);
+        }
+    }
+    if !module.entries.is_empty() {
         format::apply_overrides(cx, module);
     }
     declared
@@ -122,7 +129,7 @@ fn lower_entry(
     let (inputs, outputs) = wrapper::build(l, entry.function, link, declared);
     l.b.end_function(wrapper, Value::NONE, outer);
     let (root, statics) = l.finish(wrapper);
-    counter::record(l, first, &mut declared.counters);
+    record_uses(l, first, declared);
     let root = modes::interlock(l, root, first_operand);
 
     let mut described = model::EntryPoint::new(&entry.name, l.stage);
@@ -130,7 +137,6 @@ fn lower_entry(
     described.inputs = inputs.describe(l.b.cx);
     described.outputs = outputs.describe(l.b.cx);
     declared.entry_points.push(described);
-    declared.heaps.extend(l.entry.heaps.iter().filter_map(|heap| l.b.module.resource_of(heap.1)));
     l.b.module.entries.push(ir::EntryPoint {
         name: entry.name.clone(),
         stage: l.stage,
@@ -143,6 +149,12 @@ fn lower_entry(
         resources: Vec::new(),
     });
     outputs.exports
+}
+
+/// Notes what needs a binding because the code that was just lowered uses it.
+fn record_uses(l: &Lowerer, first: (usize, usize), declared: &mut Declared) {
+    counter::record(l, first, &mut declared.counters);
+    declared.heaps.extend(l.entry.heaps.iter().filter_map(|heap| l.b.module.resource_of(heap.1)));
 }
 
 /// As prose names it: "a pixel shader".

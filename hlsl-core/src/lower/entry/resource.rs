@@ -16,7 +16,11 @@ use crate::types::{Access, BufferKind, Field, Object, ObjectKind, StructId, Type
 /// The most elements and members that one declaration may be split into.
 const PARTS: u64 = 65_536;
 
+/// Does nothing for a program whose globals are already declared.
 pub fn declare_globals(l: &mut Lowerer, declared: &mut Declared) {
+    if !l.shared.globals.is_empty() {
+        return;
+    }
     l.shared.globals = vec![Value::NONE; l.hir.globals.len()];
     for (index, global) in l.hir.globals.iter().enumerate() {
         if !matches!(global.storage, Storage::Resource | Storage::Spirv) {

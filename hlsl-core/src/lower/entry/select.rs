@@ -1,7 +1,7 @@
 //! Finds the entry points of a program, and their stages.
 
 use super::Unit;
-use crate::base::options::Stage;
+use crate::base::options::{Stage, Target};
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir::{Attribute, Function, FunctionId, Program};
@@ -15,13 +15,25 @@ pub struct Chosen {
 
 pub fn entry_points(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
     match unit.entry {
-        None if cx.options.library => library(cx, unit.program),
+        None if cx.options.library => library(cx, unit),
         None => named(cx, unit.program, "main", None).into_iter().collect(),
         Some(entry) => named(cx, unit.program, &entry.name, entry.stage).into_iter().collect(),
     }
 }
 
-fn library(cx: &mut Context, program: &Program) -> Vec<Chosen> {
+/// The `export` functions that go into the module. Only a module that is linked later has any.
+pub fn exports(cx: &Context, unit: &Unit) -> Vec<FunctionId> {
+    if !cx.options.library || cx.options.target != Some(Target::Universal1_5) {
+        return Vec::new();
+    }
+    let is_exported =
+        |it: &Function| it.is_export && it.body.is_some() && declared_stage(it).is_none();
+    let all = (0..).zip(&unit.program.functions);
+    all.filter(|(_, function)| is_exported(function)).map(|(index, _)| FunctionId(index)).collect()
+}
+
+fn library(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
+    let program = unit.program;
     let mut chosen: Vec<Chosen> = Vec::new();
     for (index, function) in (0..).zip(&program.functions) {
         let Some(stage) = declared_stage(function).filter(|_| function.body.is_some()) else {
@@ -33,11 +45,11 @@ fn library(cx: &mut Context, program: &Program) -> Vec<Chosen> {
         }
         chosen.push(Chosen { function: FunctionId(index), name, stage });
     }
-    if chosen.is_empty() {
+    if chosen.is_empty() && exports(cx, unit).is_empty() {
         let export = program.functions.iter().find(|function| function.is_export);
         cx.reporter
             .error(export.map_or(Loc::NONE, |export| export.loc), "the library has no entry point")
-            .help("mark one with `[shader(\"…\")]`; Vulkan cannot link `export` functions");
+            .help("mark one with `[shader(\"…\")]`; only `-fspv-target-env=universal1.5` has `export` functions");
     }
     chosen
 }
