@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::hash::FastSet;
+use super::hash::{FastMap, FastSet};
 use super::intern::Interner;
 use super::limits;
 use super::options::Options;
@@ -87,12 +87,14 @@ pub fn resolve(
     options: &Options,
 ) -> Vec<Diagnostic> {
     let mut diagnostics = Vec::new();
+    let mut pragmas = FastMap::default();
     let mut seen = FastSet::default();
     let (mut errors, mut warnings) = (0, 0);
     for report in reports {
         let level = report.warning.map_or(Level::Deny, |warning| {
-            let pragma = sources.pragma_rules.level(sources.pragma_state(report.loc), warning);
-            options.warnings.level(warning, pragma)
+            let levels =
+                pragmas.entry(warning.name).or_insert_with(|| sources.pragma_rules.levels(warning));
+            options.warnings.level(warning, levels[sources.pragma_state(report.loc) as usize])
         });
         let (severity, count) = match level {
             Level::Ignore => continue,

@@ -44,14 +44,20 @@ pub struct SourceFile {
 
 struct Lines {
     starts: Vec<u32>,
-    ascii: bool,
+    /// Where each byte is that continues a character, and so takes no column.
+    continuations: Vec<u32>,
 }
 
 impl SourceFile {
     fn lines(&self) -> &Lines {
         self.lines.get_or_init(|| {
             let ends = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-            Lines { starts: [0].into_iter().chain(ends).collect(), ascii: self.text.is_ascii() }
+            let continues = |&at: &u32| !self.text.is_char_boundary(at as usize);
+            let searched = if self.text.is_ascii() { 0 } else { self.text.len() as u32 };
+            Lines {
+                starts: [0].into_iter().chain(ends).collect(),
+                continuations: (0..searched).filter(continues).collect(),
+            }
         })
     }
 
@@ -167,12 +173,10 @@ impl SourceMap {
         let offset = (loc.0 - inclusion.start).min(file.text.len() as u32 - 1);
         let lines = file.lines();
         let line = lines.starts.partition_point(|&start| start <= offset);
-        let before = &file.text.as_bytes()[lines.starts[line - 1] as usize..offset as usize];
-        let characters = match lines.ascii {
-            true => before.len(),
-            false => before.iter().filter(|&&byte| byte & 0xC0 != 0x80).count(),
-        };
-        Some(Position { file: inclusion.file, line: line as u32, column: characters as u32 + 1 })
+        let characters =
+            |end: u32| end - lines.continuations.partition_point(|&at| at < end) as u32;
+        let column = 1 + characters(offset) - characters(lines.starts[line - 1]);
+        Some(Position { file: inclusion.file, line: line as u32, column })
     }
 
     /// The file and line of `loc` as `#line` has renamed them.
@@ -186,7 +190,7 @@ impl SourceMap {
         })
     }
 
-    /// The state of the `diagnostic` pragmas at `loc`, for [`PragmaRules::level`].
+    /// The state of the `diagnostic` pragmas at `loc`, for [`PragmaRules::levels`].
     pub fn pragma_state(&self, loc: Loc) -> u32 {
         let Some((inclusion, loc)) = self.locate(loc) else { return 0 };
         let states = &inclusion.pragma_states;

@@ -66,14 +66,16 @@ impl PragmaRules {
         self.rules.len() as u32
     }
 
-    pub fn level(&self, mut state: u32, warning: Warning) -> Option<Level> {
-        while state != 0 {
-            let (previous, name, level) = &self.rules[state as usize - 1];
-            if covers(name, warning) {
-                return Some(*level);
-            }
-            state = *previous;
+    /// What the rules say of a warning in each state.
+    pub fn levels(&self, warning: Warning) -> Vec<Option<Level>> {
+        let mut levels = vec![None];
+        for (previous, name, level) in &self.rules {
+            levels.push(if covers(name, warning) {
+                Some(*level)
+            } else {
+                levels[*previous as usize]
+            });
         }
-        None
+        levels
     }
 }
