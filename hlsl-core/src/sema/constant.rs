@@ -48,7 +48,7 @@ pub struct Constants {
 
 impl Sema<'_, '_> {
     /// Checks an expression that must be a constant integer, `bool` or enum.
-    pub(super) fn integer_constant(&mut self, node: NodeId, what: &str) -> Option<i64> {
+    pub fn integer_constant(&mut self, node: NodeId, what: &str) -> Option<i64> {
         let value = self.expr(node);
         let (ty, loc) = (self.type_of(value), self.syntax.node(node).loc);
         match self.scalar_constant(value) {
@@ -61,7 +61,7 @@ impl Sema<'_, '_> {
     }
 
     /// An argument of an attribute or template that must fit a `uint`.
-    pub(super) fn word_constant(&mut self, node: NodeId) -> Option<u32> {
+    pub fn word_constant(&mut self, node: NodeId) -> Option<u32> {
         let value = self.integer_constant(node, "this argument")?;
         let word = u32::try_from(value).ok();
         if word.is_none() {
@@ -74,7 +74,7 @@ impl Sema<'_, '_> {
         matches!(self.initializer_of(value), Some(ExprId::ERROR))
     }
 
-    pub(super) fn scalar_constant(&mut self, id: ExprId) -> Option<Element> {
+    pub fn scalar_constant(&mut self, id: ExprId) -> Option<Element> {
         let expr = self.get(id);
         if let ExprKind::Constant(bits) = expr.kind {
             return Some((self.scalar_of(expr.ty)?, bits));
@@ -101,7 +101,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(super) fn evaluate(&mut self, id: ExprId) -> Option<Value> {
+    pub fn evaluate(&mut self, id: ExprId) -> Option<Value> {
         let too_large = self.cx.types.scalar_count(self.type_of(id)) > limits::ELEMENTS as u64;
         if too_large || self.constants.depth > 2 * limits::CHAIN {
             return None;

@@ -37,7 +37,7 @@ impl Sema<'_, '_> {
     }
 
     /// The member of a complete struct that holds an element.
-    pub(super) fn part_holding(&mut self, ty: TypeId, index: u64) -> Option<Part> {
+    pub fn part_holding(&mut self, ty: TypeId, index: u64) -> Option<Part> {
         let is_within = index < self.cx.types.scalar_count(ty);
         let parts = self.parts(ty);
         let after = parts.partition_point(|part| part.start <= index);
@@ -45,14 +45,14 @@ impl Sema<'_, '_> {
     }
 
     /// How many elements precede a field, or the bit-field at `offset` in it.
-    pub(super) fn elements_before(&mut self, ty: TypeId, field: u32, offset: u8) -> Option<u64> {
+    pub fn elements_before(&mut self, ty: TypeId, field: u32, offset: u8) -> Option<u64> {
         let parts = self.parts(ty);
         let index = parts.binary_search_by_key(&(field, offset), |part| part.place).ok()?;
         Some(parts[index].start)
     }
 
     /// The scalar or object at an index of a type's elements.
-    pub(super) fn leaf(&mut self, mut ty: TypeId, mut index: u64) -> TypeId {
+    pub fn leaf(&mut self, mut ty: TypeId, mut index: u64) -> TypeId {
         while !ty.is_numeric() {
             (ty, index) = match self.cx.types.get(ty) {
                 Type::Array(element, _) => {
@@ -70,7 +70,7 @@ impl Sema<'_, '_> {
     }
 
     /// Accounts for work on so many elements. False, after an error, if that is too much.
-    pub(super) fn spend(&mut self, elements: u64, loc: Loc) -> bool {
+    pub fn spend(&mut self, elements: u64, loc: Loc) -> bool {
         // Small values cost no more than their text does.
         if elements > 16 {
             self.elements_spent = self.elements_spent.saturating_add(elements);

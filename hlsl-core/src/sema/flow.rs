@@ -4,7 +4,7 @@ use super::{Sema, report};
 use crate::base::source::Loc;
 use crate::builtins::Direction;
 use crate::hir::{ExprId, ExprKind, FunctionId, LocalId, StmtId, StmtKind};
-use crate::types::{ObjectKind, Scalar, TypeId};
+use crate::types::{Scalar, TypeId};
 
 /// The statements that are open.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub enum FirstUse {
 
 impl Sema<'_, '_> {
     /// Runs at the end of a function. Its own locals are `first_local` and those after it.
-    pub(super) fn check_flow(&mut self, id: FunctionId, body: StmtId, first_local: u32, end: Loc) {
+    pub fn check_flow(&mut self, id: FunctionId, body: StmtId, first_local: u32, end: Loc) {
         let function = self.program.function(id);
         let (name, result) = (function.name, function.result);
         if !matches!(result, TypeId::VOID | TypeId::ERROR) && self.completes(body) {

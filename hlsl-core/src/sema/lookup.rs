@@ -23,7 +23,7 @@ pub struct Found {
 
 impl Sema<'_, '_> {
     /// Binds a name in the innermost block or scope, where it must be new.
-    pub(super) fn declare(&mut self, name: Name, entity: Entity, loc: Loc) {
+    pub fn declare(&mut self, name: Name, entity: Entity, loc: Loc) {
         if matches!(name, Name::EMPTY) {
             return;
         }
@@ -38,7 +38,7 @@ impl Sema<'_, '_> {
         self.scopes.bind_local(name, entity, loc);
     }
 
-    pub(super) fn declare_in(&mut self, scope: ScopeId, name: Name, entity: Entity, loc: Loc) {
+    pub fn declare_in(&mut self, scope: ScopeId, name: Name, entity: Entity, loc: Loc) {
         let earlier = self.scopes.own(scope, name, Want::Any);
         if earlier != 0 {
             let earlier = self.scopes.bindings[earlier as usize];
@@ -47,7 +47,7 @@ impl Sema<'_, '_> {
         self.scopes.bind(scope, name, entity, loc, self.syntax.at.position as u32);
     }
 
-    pub(super) fn check_redeclaration(
+    pub fn check_redeclaration(
         &mut self,
         earlier: Entity,
         earlier_loc: Loc,
@@ -73,7 +73,7 @@ impl Sema<'_, '_> {
     }
 
     /// What the innermost block or scope itself binds a name to.
-    pub(super) fn declared_here(&self, name: Name, want: Want) -> Entity {
+    pub fn declared_here(&self, name: Name, want: Want) -> Entity {
         match self.frame.function {
             Some(_) => self.scopes.find_local(name, self.frame.block, want),
             None => self.scopes.entity(self.scopes.own(self.frame.scope, name, want)),
@@ -81,7 +81,7 @@ impl Sema<'_, '_> {
     }
 
     /// With the names of the namespaces and structs that `scope` lies in.
-    pub(super) fn qualify(&mut self, scope: ScopeId, name: Name) -> Name {
+    pub fn qualify(&mut self, scope: ScopeId, name: Name) -> Name {
         match self.scopes.get(scope).name {
             Name::EMPTY => name,
             outer => self.intern(&format!("{}::{}", self.text(outer), self.text(name))),
@@ -89,7 +89,7 @@ impl Sema<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn lookup(&mut self, name: Name, want: Want) -> Entity {
+    pub fn lookup(&mut self, name: Name, want: Want) -> Entity {
         match self.scopes.find_local(name, self.frame.floor, want) {
             Entity::None => self.lookup_outside(name, want),
             entity => entity,
@@ -135,7 +135,7 @@ impl Sema<'_, '_> {
     }
 
     /// The current scope and those around it, the innermost first.
-    pub(super) fn enclosing_scopes(&self) -> Vec<ScopeId> {
+    pub fn enclosing_scopes(&self) -> Vec<ScopeId> {
         let outer =
             |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| self.scopes.get(scope).parent);
         std::iter::successors(Some(self.frame.scope), outer).collect()
@@ -149,7 +149,7 @@ impl Sema<'_, '_> {
 
     /// What the language gives a name, whatever the shader declares.
     #[inline(always)]
-    pub(super) fn builtin(&mut self, name: Name) -> Entity {
+    pub fn builtin(&mut self, name: Name) -> Entity {
         if self.scopes.slots[name.0 as usize].builtin == 0 {
             let text = self.text(name).to_owned();
             let entity = self.ask_builtins(&text);
@@ -178,7 +178,7 @@ impl Sema<'_, '_> {
     }
 
     /// The look-up of `scope::name`.
-    pub(super) fn lookup_in(&mut self, scope: ScopeId, name: Name, want: Want) -> Entity {
+    pub fn lookup_in(&mut self, scope: ScopeId, name: Name, want: Want) -> Entity {
         match (self.scopes.find(scope, name, want), scope) {
             (0, ScopeId::FILE) => self.builtin(name),
             (0, ScopeId::VK) => {
@@ -190,7 +190,7 @@ impl Sema<'_, '_> {
     }
 
     /// Every function of a name that `using namespace` brings beside those found first.
-    pub(super) fn overloads_through_directives(&mut self, found: &Found) -> Vec<Overload> {
+    pub fn overloads_through_directives(&mut self, found: &Found) -> Vec<Overload> {
         let mut all = Vec::new();
         for scope in found.scope.map_or_else(|| self.enclosing_scopes(), |scope| vec![scope]) {
             let is_record = matches!(self.scopes.get(scope).kind, ScopeKind::Record(_));
@@ -210,7 +210,7 @@ impl Sema<'_, '_> {
 
     /// Resolves a `Name`, `Template` or `Scoped` node. Reports errors in its scopes, but not that
     /// the last name is unknown.
-    pub(super) fn find_path(&mut self, path: NodeId, want: Want) -> Found {
+    pub fn find_path(&mut self, path: NodeId, want: Want) -> Found {
         let (mut node, mut scope) = (self.syntax.node(path), None);
         let failed = Found {
             entity: Entity::Error,
@@ -242,7 +242,7 @@ impl Sema<'_, '_> {
     }
 
     /// The namespace, struct or enum before a `::`.
-    pub(super) fn scope_named(&mut self, path: NodeId) -> Option<ScopeId> {
+    pub fn scope_named(&mut self, path: NodeId) -> Option<ScopeId> {
         if !matches!(self.syntax.node(path).kind, NodeKind::Template(..) | NodeKind::Scoped(..)) {
             return self.resolve_scope(path);
         }
@@ -285,7 +285,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(super) fn meaning_of(&mut self, path: NodeId) -> Meaning {
+    pub fn meaning_of(&mut self, path: NodeId) -> Meaning {
         let entity = match self.syntax.node(path).kind {
             NodeKind::Name(name) | NodeKind::Template(name, _) => self.lookup(name, Want::Any),
             NodeKind::Scoped(scope, _) if self.is_dependent(scope) => return Meaning::Value,
@@ -300,7 +300,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether `auto` is the keyword here.
-    pub(super) fn is_auto(&mut self, ty: NodeId) -> bool {
+    pub fn is_auto(&mut self, ty: NodeId) -> bool {
         matches!(self.syntax.node(ty).kind, NodeKind::Name(names::AUTO))
             && matches!(self.lookup(names::AUTO, Want::Type), Entity::None)
     }

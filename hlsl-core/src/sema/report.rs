@@ -66,34 +66,34 @@ fn distance(first: &[u8], second: &[u8]) -> usize {
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn show(&self, ty: TypeId) -> String {
+    pub fn show(&self, ty: TypeId) -> String {
         self.cx.type_name(ty).replace("literal ", "")
     }
 
     /// Whether a report would go unheard, so that its help need not be worked out.
-    pub(super) fn is_muted(&self) -> bool {
+    pub fn is_muted(&self) -> bool {
         self.frame.quiet.is_some() || self.stopped || self.syntax.failed()
     }
 
     #[cold]
-    pub(super) fn error(&mut self, loc: Loc, message: impl Into<String>) -> &mut Report {
+    pub fn error(&mut self, loc: Loc, message: impl Into<String>) -> &mut Report {
         self.add_report(None, loc, message.into())
     }
 
     #[cold]
-    pub(super) fn warn(&mut self, kind: Warning, loc: Loc, text: impl Into<String>) -> &mut Report {
+    pub fn warn(&mut self, kind: Warning, loc: Loc, text: impl Into<String>) -> &mut Report {
         self.add_report(Some(kind), loc, text.into())
     }
 
     /// Reports an error that needs no notes or help.
     #[cold]
-    pub(super) fn refuse(&mut self, loc: Loc, message: impl Into<String>) {
+    pub fn refuse(&mut self, loc: Loc, message: impl Into<String>) {
         self.error(loc, message);
     }
 
     /// Reports an error, and returns what stands for the expression that had it.
     #[cold]
-    pub(super) fn fail(&mut self, loc: Loc, message: impl Into<String>) -> ExprId {
+    pub fn fail(&mut self, loc: Loc, message: impl Into<String>) -> ExprId {
         self.error(loc, message);
         ExprId::ERROR
     }
@@ -124,7 +124,7 @@ impl Sema<'_, '_> {
 
     /// Refuses the program for its size, even in a substitution, and checks no more of it.
     #[cold]
-    pub(super) fn stop(&mut self, loc: Loc, what: &str, limit: usize) {
+    pub fn stop(&mut self, loc: Loc, what: &str, limit: usize) {
         if !self.stopped {
             let notes = self.trail_notes();
             self.cx.reporter.error(loc, format!("{what} exceeds the limit of {limit}")).notes =
@@ -134,7 +134,7 @@ impl Sema<'_, '_> {
     }
 
     /// Runs `work` without reports, and says whether it went without errors.
-    pub(super) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+    pub fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         let outer = self.frame.quiet.replace(false);
         let result = work(self);
         (result, std::mem::replace(&mut self.frame.quiet, outer) == Some(false))
@@ -142,7 +142,7 @@ impl Sema<'_, '_> {
 
     /// Reports that nothing has this name, unless that has been said already.
     #[cold]
-    pub(super) fn undeclared(&mut self, found: &Found, what: &str, want: Want) {
+    pub fn undeclared(&mut self, found: &Found, what: &str, want: Want) {
         if self.is_muted() {
             self.error(found.loc, "");
             return;
@@ -168,12 +168,7 @@ impl Sema<'_, '_> {
     }
 
     /// A visible name that is much like `name`: in `scope`, or else from here.
-    pub(super) fn suggest(
-        &mut self,
-        name: Name,
-        scope: Option<ScopeId>,
-        want: Want,
-    ) -> Option<String> {
+    pub fn suggest(&mut self, name: Name, scope: Option<ScopeId>, want: Want) -> Option<String> {
         let starts = scope.map_or_else(|| self.enclosing_scopes(), |scope| vec![scope]);
         let scopes: Vec<_> = starts.iter().flat_map(|&s| self.scopes.visible_from(s)).collect();
         let first_local =

@@ -42,7 +42,7 @@ fn instruction(opcode: u32, layout: Option<(u32, u32)>, operands: Vec<SpirvOpera
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn spirv_type(&mut self, generic: Generic, arguments: Nodes, loc: Loc) -> Ty {
+    pub fn spirv_type(&mut self, generic: Generic, arguments: Nodes, loc: Loc) -> Ty {
         let arguments = self.syntax.items(arguments).to_vec();
         let known = self.cx.types.count();
         let declaration = match (generic, &arguments[..]) {
@@ -116,7 +116,7 @@ impl Sema<'_, '_> {
     }
 
     /// The type with the capabilities and extensions that an alias of it names.
-    pub(super) fn with_requirements(&mut self, ty: Ty, attributes: &[(Attribute, Loc)]) -> Ty {
+    pub fn with_requirements(&mut self, ty: Ty, attributes: &[(Attribute, Loc)]) -> Ty {
         let Type::Spirv(index) = self.cx.types.get(ty.id) else { return ty };
         let mut declaration = self.cx.types.spirv(index).clone();
         for (attribute, _) in attributes {
@@ -136,7 +136,7 @@ impl Sema<'_, '_> {
     }
 
     /// A call of a function with `[[vk::ext_type_def(id, opcode)]]` gives that type its operands.
-    pub(super) fn define_ext_type(&mut self, function: FunctionId, arguments: &[ExprId]) {
+    pub fn define_ext_type(&mut self, function: FunctionId, arguments: &[ExprId]) {
         let Some((id, opcode)) = self.declarations.functions[function.0 as usize].defines_type
         else {
             return;

@@ -4,7 +4,6 @@ use super::Sema;
 use super::lookup::Found;
 use super::scope::{Entity, Want};
 use super::template::Argument;
-use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::builtins::{self, Mismatch, TemplateArgument, TypeName};
@@ -51,7 +50,7 @@ impl Ty {
 impl Sema<'_, '_> {
     /// For a type that values will have: an instance of a struct template gets its members.
     #[inline(always)]
-    pub(super) fn resolve_type(&mut self, node: NodeId) -> Ty {
+    pub fn resolve_type(&mut self, node: NodeId) -> Ty {
         let ty = self.name_type(node);
         if !ty.id.is_numeric() {
             self.instantiate_record(ty.id, self.syntax.node(node).loc);
@@ -60,7 +59,7 @@ impl Sema<'_, '_> {
     }
 
     /// For a type that is only named, as by a typedef or a template argument.
-    pub(super) fn name_type(&mut self, id: NodeId) -> Ty {
+    pub fn name_type(&mut self, id: NodeId) -> Ty {
         let node = self.syntax.node(id);
         match node.kind {
             NodeKind::Name(name) => {
@@ -85,7 +84,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether a node that may be either is a type rather than an expression.
-    pub(super) fn is_type(&mut self, mut id: NodeId) -> bool {
+    pub fn is_type(&mut self, mut id: NodeId) -> bool {
         loop {
             match self.syntax.node(id).kind {
                 NodeKind::Index(element, _) => id = element,
@@ -98,7 +97,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(super) fn type_named(&mut self, found: &Found) -> Ty {
+    pub fn type_named(&mut self, found: &Found) -> Ty {
         let arguments = found.arguments.unwrap_or(Nodes::EMPTY);
         match found.entity {
             Entity::Type(ty) if found.arguments.is_none() || ty.is_error() => return ty,
@@ -131,7 +130,7 @@ impl Sema<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn modify(&mut self, mut ty: Ty, modifiers: u64, loc: Loc) -> Ty {
+    pub fn modify(&mut self, mut ty: Ty, modifiers: u64, loc: Loc) -> Ty {
         let added = modifiers as u32 & QUALIFIERS;
         if added & MAJORNESS != 0 {
             ty.qualifiers &= !MAJORNESS;
@@ -160,7 +159,7 @@ impl Sema<'_, '_> {
     }
 
     /// Gives a matrix the order of the `pack_matrix` in force, unless it has one.
-    pub(super) fn with_packing(&self, mut ty: Ty) -> Ty {
+    pub fn with_packing(&self, mut ty: Ty) -> Ty {
         let before = self.packings.partition_point(|&(at, _)| at < self.syntax.at.position);
         if before > 0 && ty.qualifiers & MAJORNESS == 0 && self.holds_matrix(ty.id) {
             ty.qualifiers |= bit(self.packings[before - 1].1) as u32;
@@ -173,7 +172,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether this is a matrix, or an array of them, that is stored by rows if it is declared here.
-    pub(super) fn is_row_major(&self, ty: Ty) -> bool {
+    pub fn is_row_major(&self, ty: Ty) -> bool {
         self.holds_matrix(ty.id)
             && match self.with_packing(ty).qualifiers & MAJORNESS {
                 0 => self.cx.options.row_major,
@@ -182,7 +181,7 @@ impl Sema<'_, '_> {
     }
 
     /// The qualifiers that make a matrix of this order.
-    pub(super) fn with_order(&self, id: TypeId, row_major: bool) -> Ty {
+    pub fn with_order(&self, id: TypeId, row_major: bool) -> Ty {
         let differs = self.holds_matrix(id) && row_major != self.cx.options.row_major;
         let order = if row_major { ROW_MAJOR } else { MAJORNESS - ROW_MAJOR };
         Ty { id, qualifiers: if differs { order } else { 0 } }
@@ -200,7 +199,7 @@ impl Sema<'_, '_> {
 
     /// Applies a declarator's dimensions.
     #[inline(always)]
-    pub(super) fn with_dimensions(&mut self, mut ty: Ty, dimensions: Nodes) -> Ty {
+    pub fn with_dimensions(&mut self, mut ty: Ty, dimensions: Nodes) -> Ty {
         let mut index = dimensions.len;
         while index > 0 {
             index -= 1;
@@ -237,7 +236,7 @@ impl Sema<'_, '_> {
     }
 
     /// Keeps every size in bytes within 32 bits, and every walk over a type shallow.
-    pub(super) fn check_size(&mut self, scalars: u64, depth: u32, loc: Loc) -> bool {
+    pub fn check_size(&mut self, scalars: u64, depth: u32, loc: Loc) -> bool {
         const SCALARS: u64 = 1 << 27;
         if scalars > SCALARS {
             self.error(
@@ -252,7 +251,7 @@ impl Sema<'_, '_> {
 
     /// Whether a variable can have this type. If not, that has been reported.
     #[inline(always)]
-    pub(super) fn require_value_type(&mut self, ty: TypeId, loc: Loc) -> bool {
+    pub fn require_value_type(&mut self, ty: TypeId, loc: Loc) -> bool {
         ty.is_numeric() || self.require_complete(ty, loc)
     }
 
@@ -284,7 +283,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(super) fn for_builtins(&self, arguments: &[Argument]) -> Vec<TemplateArgument> {
+    pub fn for_builtins(&self, arguments: &[Argument]) -> Vec<TemplateArgument> {
         let translate = |argument: &Argument| match *argument {
             Argument::Type(ty) => TemplateArgument::Type(ty.id, self.is_row_major(ty)),
             Argument::Value(value) => TemplateArgument::Integer(value),
@@ -325,19 +324,19 @@ impl Sema<'_, '_> {
 
     /// For what can be given an element of a descriptor heap.
     #[inline(always)]
-    pub(super) fn note_coherence(&mut self, ty: Ty) {
+    pub fn note_coherence(&mut self, ty: Ty) {
         if ty.qualifiers & bit(names::GLOBALLYCOHERENT) as u32 != 0 {
             self.program.coherent_types.push(self.cx.types.innermost(ty.id));
         }
     }
 
-    pub(super) fn is_query(&self, ty: TypeId) -> bool {
+    pub fn is_query(&self, ty: TypeId) -> bool {
         self.cx.types.as_object(ty).is_some_and(|object| object.kind == ObjectKind::RayQuery)
     }
 
     /// The scalar that a scalar or enum is held as.
     #[inline(always)]
-    pub(super) fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {
+    pub fn scalar_of(&self, ty: TypeId) -> Option<Scalar> {
         if ty.is_scalar() {
             return Some(ty.element());
         }

@@ -4,6 +4,7 @@
 //! and no caller needs to check. Sema then calls one of the functions of `recover` to go on.
 
 pub mod ast;
+mod attribute;
 mod decl;
 mod expr;
 pub mod literal;

@@ -5,14 +5,26 @@
 
 use crate::base::intern::Name;
 
+/// A word that means nothing to the compiler, though it must be told, has no constant.
 macro_rules! known {
-    ($($constant:ident $text:literal)*) => {
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Index { $($constant),* }
-        $(pub const $constant: Name = Name(Index::$constant as u32);)*
+    ($($($constant:ident)? $text:literal)*) => {
+        $($(pub const $constant: Name = position($text);)?)*
         /// `KNOWN[i]` is `Name(i)`.
-        pub static KNOWN: &[&str] = &[$($text),*];
+        pub const KNOWN: &[&str] = &[$($text),*];
     };
+}
+
+const fn position(text: &str) -> Name {
+    let (text, mut index, mut same) = (text.as_bytes(), 0, 0);
+    while same < text.len() || KNOWN[index].len() != text.len() {
+        let known = KNOWN[index].as_bytes();
+        if known.len() == text.len() && known[same] == text[same] {
+            same += 1;
+        } else {
+            (index, same) = (index + 1, 0);
+        }
+    }
+    Name(index as u32)
 }
 
 known! {
@@ -25,18 +37,18 @@ known! {
     STRUCT "struct" CLASS "class" ENUM "enum" TYPENAME "typename"
     // Reserved modifiers.
     CONST "const" ROW_MAJOR "row_major" COLUMN_MAJOR "column_major" UNORM "unorm" SNORM "snorm"
-    UNSIGNED "unsigned" GLOBALLYCOHERENT "globallycoherent" STATIC "static" EXTERN "extern"
-    UNIFORM "uniform" VOLATILE "volatile" INLINE "inline" GROUPSHARED "groupshared" IN "in"
+    UNSIGNED "unsigned" GLOBALLYCOHERENT "globallycoherent" STATIC "static" "extern"
+    UNIFORM "uniform" VOLATILE "volatile" "inline" GROUPSHARED "groupshared" IN "in"
     OUT "out" INOUT "inout" NOINTERPOLATION "nointerpolation" TYPEDEF "typedef"
     // Modifiers that are also ordinary names.
-    PRECISE "precise" EXPORT "export" SHARED "shared" LINEAR "linear" CENTROID "centroid"
-    NOPERSPECTIVE "noperspective" SAMPLE "sample" CENTER "center" POINT "point" LINE "line"
+    PRECISE "precise" EXPORT "export" "shared" LINEAR "linear" CENTROID "centroid"
+    NOPERSPECTIVE "noperspective" SAMPLE "sample" "center" POINT "point" LINE "line"
     TRIANGLE "triangle" LINEADJ "lineadj" TRIANGLEADJ "triangleadj" VERTICES "vertices"
-    INDICES "indices" PRIMITIVES "primitives" PAYLOAD "payload" SIGNED "signed"
+    INDICES "indices" PRIMITIVES "primitives" PAYLOAD "payload" "signed"
     CONSTEXPR "constexpr" REORDERCOHERENT "reordercoherent"
     // Names that mean something in some places.
     CBUFFER "cbuffer" TBUFFER "tbuffer" INTERFACE "interface" STATIC_ASSERT "static_assert"
-    LAYOUT "layout" REGISTER "register" PACKOFFSET "packoffset" SAMPLER_STATE "sampler_state"
+    LAYOUT "layout" SAMPLER_STATE "sampler_state"
     TECHNIQUE "technique" TECHNIQUE10 "technique10" TECHNIQUE11 "technique11" PUBLIC "public"
     PRIVATE "private" PROTECTED "protected" STATIC_CAST "static_cast"
     C_DECLTYPE "__decltype" DECLTYPE "decltype"

@@ -1,11 +1,13 @@
 //! Attributes, modifiers, semantics and registers.
 
-use spirv::{ExecutionMode, ImageFormat};
+use super::spelling::{
+    COMMON, FORMATS, MEANINGLESS, MODIFIERS, RECORDED, STAGES, applies_to, flag, image_format,
+    numbered,
+};
 
 use crate::base::intern::Name;
-use crate::base::options::Stage;
 use crate::base::source::Loc;
-use crate::hir::{Annotations, Attribute, ExprId, ExprKind, Primitive, Semantic};
+use crate::hir::{Annotations, Attribute, ExprId, ExprKind, Semantic};
 use crate::sema::{Sema, report};
 use crate::syntax::ast::{self, NodeId, NodeKind, Nodes};
 use crate::syntax::{Host, names};
@@ -36,163 +38,17 @@ pub struct Decorations {
 }
 
 /// One use of an attribute.
-struct Use {
+pub struct Use {
     /// In lower case, with its namespace. `layout(name)` is `vk::name`.
     name: String,
-    arguments: Vec<NodeId>,
-    loc: Loc,
+    pub arguments: Vec<NodeId>,
+    pub loc: Loc,
     target: Target,
-}
-
-const MODIFIERS: [(Name, Attribute); 18] = [
-    (names::NOINTERPOLATION, Attribute::NoInterpolation),
-    (names::NOPERSPECTIVE, Attribute::NoPerspective),
-    (names::LINEAR, Attribute::Linear),
-    (names::CENTROID, Attribute::Centroid),
-    (names::SAMPLE, Attribute::Sample),
-    (names::PRECISE, Attribute::Precise),
-    (names::UNIFORM, Attribute::Uniform),
-    (names::GLOBALLYCOHERENT, Attribute::GloballyCoherent),
-    (names::VOLATILE, Attribute::Volatile),
-    (names::POINT, Attribute::Primitive(Primitive::Point)),
-    (names::LINE, Attribute::Primitive(Primitive::Line)),
-    (names::TRIANGLE, Attribute::Primitive(Primitive::Triangle)),
-    (names::LINEADJ, Attribute::Primitive(Primitive::LineAdjacency)),
-    (names::TRIANGLEADJ, Attribute::Primitive(Primitive::TriangleAdjacency)),
-    (names::VERTICES, Attribute::Vertices),
-    (names::INDICES, Attribute::Indices),
-    (names::PRIMITIVES, Attribute::Primitives),
-    (names::PAYLOAD, Attribute::Payload),
-];
-
-/// The modifiers that become attributes: all that are also ordinary names, and these.
-const RECORDED: u64 = !(names::bit(names::PRECISE) - 1)
-    | names::bit(names::NOINTERPOLATION)
-    | names::bit(names::UNIFORM)
-    | names::bit(names::GLOBALLYCOHERENT)
-    | names::bit(names::VOLATILE);
-
-/// In the order of their numbers in SPIR-V.
-const FORMATS: &str = "unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f \
-    rgba16 rgb10a2 rg16 rg8 r16 r8 rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i \
-    rgba8i r32i rg32i rg16i rg8i r16i r8i rgba32ui rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui \
-    rg8ui r16ui r8ui r64ui r64i";
-
-const STAGES: [(&str, Stage); 14] = [
-    ("vertex", Stage::Vertex),
-    ("hull", Stage::Hull),
-    ("domain", Stage::Domain),
-    ("geometry", Stage::Geometry),
-    ("amplification", Stage::Amplification),
-    ("mesh", Stage::Mesh),
-    ("pixel", Stage::Pixel),
-    ("compute", Stage::Compute),
-    ("raygeneration", Stage::RayGeneration),
-    ("intersection", Stage::Intersection),
-    ("anyhit", Stage::AnyHit),
-    ("closesthit", Stage::ClosestHit),
-    ("miss", Stage::Miss),
-    ("callable", Stage::Callable),
-];
-
-/// What only Direct3D or a driver's heuristics would use.
-const MEANINGLESS: &str = "rootsignature maxtessfactor raypayload read write vk::aliased_pointer \
-    spv::nonwritable spv::nonreadable maybe_unused nodiscard";
-
-/// For suggestions.
-const COMMON: &str = "numthreads earlydepthstencil maxvertexcount instance domain partitioning \
-    outputtopology outputcontrolpoints patchconstantfunc shader register packoffset vk::binding \
-    vk::counter_binding vk::push_constant vk::constant_id vk::location vk::builtin vk::offset \
-    vk::image_format vk::input_attachment_index vk::combinedimagesampler vk::shader_record_ext";
-
-fn image_format(name: &str) -> Option<ImageFormat> {
-    let name = name.replace('_', "").replace("r11fg11fb10f", "r11g11b10f");
-    ImageFormat::from_u32(FORMATS.split(' ').position(|known| known == name)? as u32)
-}
-
-fn stencil_mode(name: &str) -> Option<ExecutionMode> {
-    Some(match name.strip_prefix("vk::stencil_ref_")? {
-        "unchanged_front" => ExecutionMode::StencilRefUnchangedFrontAMD,
-        "greater_equal_front" => ExecutionMode::StencilRefGreaterFrontAMD,
-        "less_equal_front" => ExecutionMode::StencilRefLessFrontAMD,
-        "unchanged_back" => ExecutionMode::StencilRefUnchangedBackAMD,
-        "greater_equal_back" => ExecutionMode::StencilRefGreaterBackAMD,
-        "less_equal_back" => ExecutionMode::StencilRefLessBackAMD,
-        _ => return None,
-    })
-}
-
-/// An attribute that takes no arguments.
-fn flag(name: &str) -> Option<Attribute> {
-    Some(match name {
-        "earlydepthstencil" => Attribute::EarlyDepthStencil,
-        "waveopsincludehelperlanes" => Attribute::WaveOpsIncludeHelperLanes,
-        "noinline" => Attribute::NoInline,
-        "vk::push_constant" => Attribute::PushConstant,
-        "vk::shader_record_nv" | "vk::shader_record_ext" => Attribute::ShaderRecord,
-        "vk::combinedimagesampler" => Attribute::CombinedImageSampler,
-        "vk::post_depth_coverage" => Attribute::PostDepthCoverage,
-        "vk::early_and_late_tests" => Attribute::EarlyAndLateTests,
-        "vk::depth_unchanged" => Attribute::DepthUnchanged,
-        "vk::ext_reference" => Attribute::ExtReference,
-        "vk::ext_literal" => Attribute::ExtLiteral,
-        _ => match name
-            .strip_prefix("spv::format_")
-            .or(name.strip_prefix("vk::"))
-            .and_then(image_format)
-        {
-            Some(format) => Attribute::ImageFormat(format),
-            None => Attribute::StencilMode(stencil_mode(name)?),
-        },
-    })
-}
-
-/// An attribute that takes one number.
-fn numbered(name: &str) -> Option<fn(u32) -> Attribute> {
-    Some(match name {
-        "maxvertexcount" => Attribute::MaxVertexCount,
-        "instance" => Attribute::Instance,
-        "outputcontrolpoints" => Attribute::OutputControlPoints,
-        "vk::set" => Attribute::Set,
-        "vk::counter_binding" => Attribute::CounterBinding,
-        "vk::constant_id" => Attribute::ConstantId,
-        "vk::input_attachment_index" => Attribute::InputAttachmentIndex,
-        "vk::location" => Attribute::Location,
-        "vk::index" => Attribute::Index,
-        "vk::ext_capability" => Attribute::ExtCapability,
-        "vk::ext_storage_class" => Attribute::ExtStorageClass,
-        "vk::ext_builtin_input" => Attribute::ExtBuiltinInput,
-        "vk::ext_builtin_output" => Attribute::ExtBuiltinOutput,
-        _ => return None,
-    })
-}
-
-fn applies_to(attribute: &Attribute, target: Target) -> bool {
-    use Attribute::*;
-    match attribute {
-        ExtCapability(_)
-        | ExtExtension(_)
-        | ExtStorageClass(_)
-        | ExtDecorate(..)
-        | ExtDecorateId(..)
-        | ExtDecorateString(..) => true,
-        Location(_) | Index(_) | Builtin(_) => {
-            matches!(target, Target::Function | Target::Param | Target::Field)
-        }
-        ExtReference | ExtLiteral => target == Target::Param,
-        ImageFormat(_) | Register { .. } => target != Target::Function,
-        Binding { .. } | Set(_) | CounterBinding(_) | InputAttachmentIndex(_) => {
-            matches!(target, Target::Global | Target::Param)
-        }
-        PushConstant | ShaderRecord | ConstantId(_) | CombinedImageSampler | ExtBuiltinInput(_)
-        | ExtBuiltinOutput(_) => target == Target::Global,
-        _ => target == Target::Function,
-    }
 }
 
 impl Sema<'_, '_> {
     #[inline(always)]
-    pub(in crate::sema) fn annotate(
+    pub fn annotate(
         &mut self,
         lists: [Nodes; 2],
         modifiers: u64,
@@ -260,7 +116,7 @@ impl Sema<'_, '_> {
     }
 
     /// `None` after an error, and for what goes into `all` by another way.
-    fn attribute(&mut self, all: &mut Decorations, it: &Use) -> Option<Attribute> {
+    pub fn attribute(&mut self, all: &mut Decorations, it: &Use) -> Option<Attribute> {
         match it.name.as_str() {
             "register" => return self.register(all, it),
             "numthreads" => return self.thread_counts(it),
@@ -337,7 +193,7 @@ impl Sema<'_, '_> {
         })
     }
 
-    fn arity(&mut self, it: &Use, least: usize, most: usize) -> Option<()> {
+    pub fn arity(&mut self, it: &Use, least: usize, most: usize) -> Option<()> {
         if (least..=most).contains(&it.arguments.len()) {
             return Some(());
         }
@@ -402,7 +258,7 @@ impl Sema<'_, '_> {
         })
     }
 
-    fn binding(&mut self, it: &Use) -> Option<Attribute> {
+    pub fn binding(&mut self, it: &Use) -> Option<Attribute> {
         let words = self.words(it, 1, 2)?;
         Some(Attribute::Binding { binding: words[0], set: words.get(1).copied() })
     }
@@ -422,74 +278,5 @@ impl Sema<'_, '_> {
             }
         }
         (!counts.contains(&ExprId::ERROR)).then_some(Attribute::NumThreads(counts))
-    }
-
-    /// `register([profile,] t3[offset] [, space1])`.
-    fn register(&mut self, all: &mut Decorations, it: &Use) -> Option<Attribute> {
-        let (mut slot, mut space) = (None, None);
-        for &argument in &it.arguments {
-            let (name, offset) = match self.syntax.node(argument).kind {
-                NodeKind::Index(name, offset) => (name, self.word_constant(offset)?),
-                _ => (argument, 0),
-            };
-            let text = self.lower_case_name(name)?;
-            let (word, number) =
-                text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()));
-            match (word.as_bytes(), number.parse::<u32>().ok()) {
-                (b"space", Some(number)) => space = Some(number),
-                (&[class @ (b'b' | b't' | b's' | b'u' | b'c' | b'i')], number) => {
-                    slot = Some((class, number.unwrap_or(0).saturating_add(offset)));
-                }
-                ([_, b's'] | [_, b's', b'_'], _) if self.is_target_profile(word) => {}
-                ([_, b's'] | [_, b's', b'_'], _) => return None,
-                _ => {
-                    self.error(it.loc, format!("`{text}` is no register"))
-                        .help("write one like `register(t0)` or `register(b1, space2)`");
-                    return None;
-                }
-            }
-        }
-        if let Some((b'c' | b'i', number)) = slot {
-            all.register_offset = Some(number.saturating_mul(16));
-        }
-        Some(Attribute::Register { slot, space })
-    }
-
-    fn is_target_profile(&self, profile: &str) -> bool {
-        let letter = profile.as_bytes()[0];
-        let stage = STAGES[..8].iter().find(|(name, _)| name.as_bytes()[0] == letter);
-        let target = self.cx.options.entries.first().and_then(|entry| entry.stage);
-        target.is_none() || stage.map(|(_, stage)| *stage) == target
-    }
-
-    fn lower_case_name(&mut self, node: NodeId) -> Option<String> {
-        let node = self.syntax.node(node);
-        match node.kind {
-            NodeKind::Name(name) => return Some(self.text(name).to_ascii_lowercase()),
-            NodeKind::Error => {}
-            _ => self.refuse(node.loc, "expected a register"),
-        }
-        None
-    }
-
-    /// `packoffset(c3.y)`. The preprocessor gives `c3`, `.` and `y`.
-    fn pack_offset(&mut self, it: &Use) -> Option<u32> {
-        self.arity(it, 1, 1)?;
-        let (register, lane) = match self.syntax.node(it.arguments[0]).kind {
-            NodeKind::Member(register, lane) => (register, self.text(lane).to_owned()),
-            _ => (it.arguments[0], "x".to_owned()),
-        };
-        let register = self.lower_case_name(register)?;
-        let number = match register.strip_prefix('c') {
-            Some("") => Some(0),
-            digits => digits.and_then(|digits| digits.parse::<u16>().ok()),
-        };
-        let lane = "xyzwrgba".find(&lane).filter(|_| lane.len() == 1);
-        let offset =
-            number.zip(lane).map(|(number, lane)| number as u32 * 16 + lane as u32 % 4 * 4);
-        if offset.is_none() {
-            self.error(it.loc, "`packoffset` takes a constant register, like `c1` or `c1.y`");
-        }
-        offset
     }
 }

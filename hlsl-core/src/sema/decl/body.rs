@@ -10,7 +10,7 @@ use crate::types::TypeId;
 
 impl Sema<'_, '_> {
     /// At the `{` of `definition`, which is `id` or declares it again.
-    pub(super) fn function_body(&mut self, id: FunctionId, definition: FunctionId) {
+    pub fn function_body(&mut self, id: FunctionId, definition: FunctionId) {
         let Frame { scope, horizon, lazy, .. } = self.frame;
         let body = Body { position: self.syntax.at.position, scope, horizon, in_template: lazy };
         let signature = &self.declarations.functions[id.0 as usize];
@@ -99,14 +99,14 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(super) fn check_waiting_methods(&mut self, first: usize) {
+    pub fn check_waiting_methods(&mut self, first: usize) {
         for id in self.declarations.waiting_methods.split_off(first) {
             self.check_deferred(id);
         }
     }
 
     /// Notes the first call of a template's function.
-    pub(in crate::sema) fn wake(&mut self, id: FunctionId, loc: Loc) {
+    pub fn wake(&mut self, id: FunctionId, loc: Loc) {
         if self.frame.quiet.is_none() {
             let trail = self.instantiation(Entity::Overloads(id.0), loc);
             let signature = &mut self.declarations.functions[id.0 as usize];
@@ -115,7 +115,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(in crate::sema) fn check_requested_bodies(&mut self) {
+    pub fn check_requested_bodies(&mut self) {
         self.syntax.seek(0);
         let mut index = 0;
         while let Some(&id) = self.declarations.requested.get(index) {
@@ -127,7 +127,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(in crate::sema) fn resolve_patch_functions(&mut self) {
+    pub fn resolve_patch_functions(&mut self) {
         for (id, scope, name, loc) in std::mem::take(&mut self.declarations.patch_functions) {
             let entity =
                 self.within(self.frame_in(scope), |sema| sema.lookup(name, Want::Callable));

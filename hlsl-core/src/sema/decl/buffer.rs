@@ -35,7 +35,7 @@ impl Sema<'_, '_> {
         self.declarations.blocks.len() - 1
     }
 
-    pub(super) fn buffer(&mut self, specifiers: &Specifiers) {
+    pub fn buffer(&mut self, specifiers: &Specifiers) {
         let is_constant = self.syntax.at.token.name == names::CBUFFER;
         if self.frame.function.is_some() || self.frame.record.is_some() {
             let message = "a buffer must be declared outside functions and structs";
@@ -59,7 +59,7 @@ impl Sema<'_, '_> {
     }
 
     /// The buffer whose members are being declared.
-    pub(super) fn open_block_global(&self) -> Option<GlobalId> {
+    pub fn open_block_global(&self) -> Option<GlobalId> {
         self.frame.buffer.map(|index| self.declarations.blocks[index].global)
     }
 
@@ -81,7 +81,7 @@ impl Sema<'_, '_> {
         })
     }
 
-    pub(super) fn buffer_member(&mut self, variable: Variable) -> Entity {
+    pub fn buffer_member(&mut self, variable: Variable) -> Entity {
         let Variable { name, loc, ty, decorations, init, .. } = variable;
         let (index, register) = match self.frame.buffer {
             Some(index) => (index, None),
@@ -117,7 +117,7 @@ impl Sema<'_, '_> {
     }
 
     /// As in DXC, the globals without a `register(c#)` follow the last of those with one.
-    pub(in crate::sema) fn finish_loose_globals(&mut self) {
+    pub fn finish_loose_globals(&mut self) {
         let Some(block) = self.declarations.loose else { return };
         let fields = &mut self.declarations.blocks[block].fields;
         let last_placed = fields.iter().filter(|f| f.offset.is_some()).max_by_key(|f| f.offset);
@@ -138,7 +138,7 @@ impl Sema<'_, '_> {
     }
 
     /// A push constant or a shader record.
-    pub(super) fn unbound_block(&mut self, mut variable: Variable) -> Entity {
+    pub fn unbound_block(&mut self, mut variable: Variable) -> Entity {
         let attributes = &variable.decorations.annotations.attributes;
         let is_block = |(one, _): &&(Attribute, Loc)| {
             matches!(one, Attribute::PushConstant | Attribute::ShaderRecord)

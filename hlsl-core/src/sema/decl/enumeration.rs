@@ -9,7 +9,7 @@ use crate::syntax::ast::Head;
 use crate::types::{Enum, EnumId, Scalar, Type, TypeId, eval};
 
 impl Sema<'_, '_> {
-    pub(super) fn enumeration(&mut self, head: &Head) -> Ty {
+    pub fn enumeration(&mut self, head: &Head) -> Ty {
         let (name, loc) = (head.declarator.name, head.declarator.loc);
         let fixed = if self.syntax.eat(TokenKind::Colon) { self.underlying_type() } else { None };
         let declared = match self.declared_here(name, Want::Type) {

@@ -5,7 +5,12 @@ mod body;
 mod buffer;
 mod enumeration;
 mod function;
+mod global;
+mod namespace;
 mod record;
+mod redeclaration;
+mod register;
+mod spelling;
 mod variable;
 
 pub use attribute::Target;
@@ -13,17 +18,16 @@ pub use function::{Body, Parameter, Signature};
 pub use record::{Record, RecordState};
 
 use super::flow::FirstUse;
-use super::scope::{Entity, ScopeId, ScopeKind, Want};
+use super::scope::{Entity, ScopeId, Want};
 use super::ty::Ty;
 use super::{Frame, Sema, report};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
-use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::hir::{ExprId, FunctionId, GlobalId};
 use crate::syntax::Host;
-use crate::syntax::ast::{Declarator, NodeId, NodeKind, Nodes, Specifiers, Using};
+use crate::syntax::ast::{Declarator, NodeKind, Nodes, Specifiers};
 use crate::syntax::names::{self, bit};
 use crate::types::{Field, Type};
 
@@ -70,7 +74,7 @@ const STATE_TYPES: &str = "BlendState DepthStencilState RasterizerState DepthSte
     RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup";
 
 impl Sema<'_, '_> {
-    pub(super) fn file(&mut self) {
+    pub fn file(&mut self) {
         loop {
             self.declarations_to_brace();
             if self.stopped || !self.syntax.is(TokenKind::CloseBrace) {
@@ -97,7 +101,7 @@ impl Sema<'_, '_> {
     }
 
     /// From `{` to `}`.
-    fn braced_declarations(&mut self, frame: Frame) {
+    pub fn braced_declarations(&mut self, frame: Frame) {
         let open = self.syntax.at.token.loc;
         self.parser().expect(TokenKind::OpenBrace);
         self.nest();
@@ -107,7 +111,7 @@ impl Sema<'_, '_> {
     }
 
     /// `in_template` is for what follows `template<…>`, once its parameters are bound.
-    pub(super) fn declaration(&mut self, in_template: bool) {
+    pub fn declaration(&mut self, in_template: bool) {
         let attributes = self.parser().attributes();
         if !self.special_declaration() {
             self.typed_declaration(attributes, in_template);
@@ -115,7 +119,7 @@ impl Sema<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn declaration_after(&mut self, attributes: Nodes) {
+    pub fn declaration_after(&mut self, attributes: Nodes) {
         if !self.special_declaration() {
             self.typed_declaration(attributes, false);
         }
@@ -175,7 +179,7 @@ impl Sema<'_, '_> {
     }
 
     /// The type that the declarators share. `None` if the declaration has ended.
-    pub(super) fn base_type(&mut self, specifiers: &Specifiers) -> Option<Ty> {
+    pub fn base_type(&mut self, specifiers: &Specifiers) -> Option<Ty> {
         let node = self.syntax.node(specifiers.ty);
         let ty = match node.kind {
             NodeKind::Definition => self.definition(specifiers)?,
@@ -261,106 +265,15 @@ impl Sema<'_, '_> {
         );
     }
 
-    fn alias(&mut self, name: Name, loc: Loc, ty: Ty, attributes: [Nodes; 2]) {
+    pub fn alias(&mut self, name: Name, loc: Loc, ty: Ty, attributes: [Nodes; 2]) {
         let ty = self.aliased(ty, attributes);
         self.declare(name, Entity::Type(ty), loc);
     }
 
-    pub(super) fn aliased(&mut self, ty: Ty, attributes: [Nodes; 2]) -> Ty {
+    pub fn aliased(&mut self, ty: Ty, attributes: [Nodes; 2]) -> Ty {
         let annotations = self.annotate(attributes, 0, Loc::NONE, Target::Type).annotations;
         let ty = self.with_requirements(ty, &annotations.attributes);
         self.with_packing(ty)
-    }
-
-    fn namespace(&mut self) {
-        self.syntax.advance();
-        let (mut scope, nesting) = (self.frame.scope, self.nesting); // What a namespace without a name holds is as good as declared around it.
-        while !self.syntax.is(TokenKind::OpenBrace) && !self.syntax.failed() {
-            let (loc, name) = (self.syntax.at.token.loc, self.parser().identifier());
-            if self.syntax.eat(TokenKind::Equal) {
-                return self.namespace_alias(name, loc);
-            }
-            scope = match self.scopes.entity(self.scopes.own(scope, name, Want::Type)) {
-                Entity::Namespace(known) => known,
-                _ => {
-                    let full = self.qualify(scope, name);
-                    let inner = self.scopes.add(ScopeKind::Namespace, scope, full);
-                    self.declare_in(scope, name, Entity::Namespace(inner), loc);
-                    inner
-                }
-            };
-            if !self.syntax.eat(TokenKind::ColonColon) || self.stopped {
-                break;
-            }
-            self.nest();
-        }
-        self.braced_declarations(Frame { scope, ..self.frame });
-        self.nesting = nesting;
-    }
-
-    fn namespace_alias(&mut self, name: Name, loc: Loc) {
-        let path = self.parser().path(true);
-        let entity = self.namespace_named(path).map_or(Entity::Error, Entity::Namespace);
-        self.declare(name, entity, loc);
-        self.parser().semicolon();
-    }
-
-    fn namespace_named(&mut self, path: NodeId) -> Option<ScopeId> {
-        let found = self.find_path(path, Want::Type);
-        match found.entity {
-            Entity::Namespace(scope) => return Some(scope),
-            Entity::Error => {}
-            _ => self.undeclared(&found, "namespace", Want::Type),
-        }
-        None
-    }
-
-    fn using(&mut self) {
-        match self.parser().using() {
-            Using::Alias { name, loc, attributes, ty } => {
-                let ty = self.name_type(ty);
-                self.alias(name, loc, ty, [attributes, Nodes::EMPTY]);
-            }
-            Using::Namespace(path) => {
-                let Some(imported) = self.namespace_named(path) else { return };
-                if self.frame.function.is_some() {
-                    self.frame.scope = self.scopes.add_unnamed(self.frame.scope);
-                }
-                let imports = &mut self.scopes.get_mut(self.frame.scope).imports;
-                if !imports.contains(&imported) {
-                    imports.push(imported);
-                    self.scopes.directives += self.frame.function.is_none() as usize;
-                }
-                // A look-up may have to go through them all.
-                if self.scopes.directives > limits::NESTING {
-                    self.stop(
-                        self.syntax.node(path).loc,
-                        "the number of `using namespace` outside functions",
-                        limits::NESTING,
-                    );
-                }
-                self.scopes.has_directives = true;
-            }
-            Using::Member(path) => self.using_member(path),
-        }
-    }
-
-    fn using_member(&mut self, path: NodeId) {
-        let found = self.find_path(path, Want::Any);
-        match found.entity {
-            Entity::None => self.undeclared(&found, "member", Want::Any),
-            Entity::Overloads(_) => {
-                if self.frame.function.is_some() {
-                    self.frame.scope = self.scopes.add_unnamed(self.frame.scope);
-                }
-                let (scope, at) = (self.frame.scope, self.syntax.at.position as u32);
-                for overload in self.scopes.overloads_of(found.entity) {
-                    self.scopes.add_overload(scope, found.name, overload.callee, found.loc, at);
-                }
-            }
-            // With no place of its own, it may be repeated.
-            entity => self.declare(found.name, entity, Loc::NONE),
-        }
     }
 
     fn static_assert(&mut self, loc: Loc) {

@@ -37,7 +37,7 @@ pub struct Record {
 impl Sema<'_, '_> {
     /// `ty` must be a struct.
     #[inline(always)]
-    pub(in crate::sema) fn record(&mut self, ty: TypeId) -> &mut Record {
+    pub fn record(&mut self, ty: TypeId) -> &mut Record {
         let Type::Struct(id) = self.cx.types.get(ty) else { unreachable!("not a struct") };
         if !matches!(self.declarations.records.get(id.0 as usize), Some(Some(_))) {
             self.adopt_record(ty);
@@ -73,24 +73,24 @@ impl Sema<'_, '_> {
     }
 
     /// A struct without members yet.
-    pub(in crate::sema) fn new_record(&mut self, name: Name, parent: ScopeId, loc: Loc) -> TypeId {
+    pub fn new_record(&mut self, name: Name, parent: ScopeId, loc: Loc) -> TypeId {
         let name = self.qualify(parent, name);
         let (_, ty) = self.cx.types.new_struct(name, loc);
         self.add_record(ty, parent, RecordState::Declared);
         ty
     }
 
-    pub(in crate::sema) fn is_complete(&mut self, record: TypeId) -> bool {
+    pub fn is_complete(&mut self, record: TypeId) -> bool {
         self.record(record).state == RecordState::Complete
     }
 
-    pub(super) fn has_unsized_member(&mut self, ty: TypeId) -> bool {
+    pub fn has_unsized_member(&mut self, ty: TypeId) -> bool {
         let inner = self.cx.types.innermost(ty);
         matches!(self.cx.types.get(inner), Type::Struct(_)) && self.record(inner).is_unsized
     }
 
     /// Whether a type has a size. If not, that has been reported.
-    pub(in crate::sema) fn require_complete(&mut self, ty: TypeId, loc: Loc) -> bool {
+    pub fn require_complete(&mut self, ty: TypeId, loc: Loc) -> bool {
         match self.cx.types.get(ty) {
             Type::Error => false,
             Type::Void => self.fail(loc, "there are no values of type `void`") != ExprId::ERROR,
@@ -104,7 +104,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether a struct's members have begun to be declared. If not, that has been reported.
-    pub(in crate::sema) fn require_members(&mut self, ty: TypeId, loc: Loc) -> bool {
+    pub fn require_members(&mut self, ty: TypeId, loc: Loc) -> bool {
         self.instantiate_record(ty, loc);
         let is_defined = !matches!(self.record(ty).state, RecordState::Declared);
         if !is_defined {
@@ -113,7 +113,7 @@ impl Sema<'_, '_> {
         is_defined
     }
 
-    pub(super) fn record_definition(&mut self, head: &Head) -> Ty {
+    pub fn record_definition(&mut self, head: &Head) -> Ty {
         let (name, loc) = (head.declarator.name, head.declarator.loc);
         let has_body = matches!(self.syntax.at.token.kind, TokenKind::OpenBrace | TokenKind::Colon);
         let ty = match self.declared_record(head) {
@@ -184,7 +184,7 @@ impl Sema<'_, '_> {
     }
 
     /// From the bases to the closing brace. Within, `name` stands for the struct.
-    pub(in crate::sema) fn record_body(&mut self, ty: TypeId, name: Name) {
+    pub fn record_body(&mut self, ty: TypeId, name: Name) {
         let (scope, loc) = (self.record(ty).scope, self.syntax.at.token.loc);
         self.record(ty).state = RecordState::Open;
         if self.frame.function.is_some() {
@@ -253,7 +253,7 @@ impl Sema<'_, '_> {
         self.cx.types.add_field(owner, field)
     }
 
-    pub(super) fn field(&mut self, owner: TypeId, variable: Variable) {
+    pub fn field(&mut self, owner: TypeId, variable: Variable) {
         let Variable { name, loc, ty, decorations, init, .. } = variable;
         if init.is_some_and(|init| init != ExprId::ERROR) {
             self.error(loc, "a member that is not `static` cannot have an initialiser");
@@ -329,7 +329,7 @@ impl Sema<'_, '_> {
 
     /// The scope of a member that is defined outside its struct or namespace. It also holds the
     /// parameters of the template that the definition belongs to.
-    pub(in crate::sema) fn member_scope(&mut self, owner: ScopeId) -> ScopeId {
+    pub fn member_scope(&mut self, owner: ScopeId) -> ScopeId {
         if !matches!(self.scopes.get(self.frame.scope).kind, ScopeKind::Other) {
             return owner;
         }

@@ -1,4 +1,4 @@
-//! Members, swizzles and subscripts.
+//! Members and swizzles.
 
 use crate::base::intern::Name;
 use crate::base::source::Loc;
@@ -9,7 +9,7 @@ use crate::sema::scope::{Entity, ScopeId, Want};
 use crate::sema::{Frame, Sema, report};
 use crate::syntax::ast::{NodeId, NodeKind};
 use crate::syntax::{Host, names};
-use crate::types::{Access, BufferKind, Dimension, Object, ObjectKind, Scalar, Type, TypeId, eval};
+use crate::types::{Object, ObjectKind, Type, TypeId};
 
 /// In `Slot::swizzle`, four lanes of two bits lie below the count. This marks a name that is none.
 const NO_SWIZZLE: u16 = u16::MAX;
@@ -42,7 +42,7 @@ fn matrix_swizzle(text: &str, ty: TypeId) -> Option<([u8; 4], u8)> {
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn member(&mut self, base: ExprId, name: Name, loc: Loc) -> ExprId {
+    pub fn member(&mut self, base: ExprId, name: Name, loc: Loc) -> ExprId {
         let ty = self.type_of(base);
         if ty.is_numeric() {
             return self.numeric_member(base, name, loc);
@@ -82,7 +82,7 @@ impl Sema<'_, '_> {
     }
 
     /// `value`, with an object that it does not need evaluated first.
-    pub(super) fn after_effects_of(&mut self, object: ExprId, value: ExprId) -> ExprId {
+    pub fn after_effects_of(&mut self, object: ExprId, value: ExprId) -> ExprId {
         if value == ExprId::ERROR || self.is_pure(object) {
             self.mark_unread(object);
             return value;
@@ -90,13 +90,7 @@ impl Sema<'_, '_> {
         self.push(ExprKind::Comma(object, value), self.type_of(value), self.get(value).loc)
     }
 
-    pub(super) fn field_of(
-        &mut self,
-        object: ExprId,
-        entity: Entity,
-        name: Name,
-        loc: Loc,
-    ) -> ExprId {
+    pub fn field_of(&mut self, object: ExprId, entity: Entity, name: Name, loc: Loc) -> ExprId {
         let (Entity::Field(owner, index, _) | Entity::Bits(owner, index, _)) = entity else {
             return ExprId::ERROR;
         };
@@ -117,7 +111,7 @@ impl Sema<'_, '_> {
     }
 
     /// What the path of `object.path` names.
-    pub(super) fn find_member_path(&mut self, object: ExprId, path: NodeId) -> Found {
+    pub fn find_member_path(&mut self, object: ExprId, path: NodeId) -> Found {
         let (ty, node) = (self.type_of(object), self.syntax.node(path));
         let ty = self.held_type(ty).unwrap_or(ty);
         let is_struct = matches!(self.cx.types.get(ty), Type::Struct(_));
@@ -145,7 +139,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(super) fn member_value(&mut self, base: ExprId, found: &Found) -> ExprId {
+    pub fn member_value(&mut self, base: ExprId, found: &Found) -> ExprId {
         let base = self.contents(base);
         match found.entity {
             _ if self.type_of(base) == TypeId::ERROR => ExprId::ERROR,
@@ -158,7 +152,7 @@ impl Sema<'_, '_> {
     }
 
     #[cold]
-    pub(super) fn no_member(&mut self, ty: TypeId, name: Name, loc: Loc) -> ExprId {
+    pub fn no_member(&mut self, ty: TypeId, name: Name, loc: Loc) -> ExprId {
         if name == Name::EMPTY {
             return ExprId::ERROR;
         }
@@ -218,7 +212,7 @@ impl Sema<'_, '_> {
         self.swizzle(base, elements, (packed >> 8) as u8, loc)
     }
 
-    pub(super) fn swizzle(
+    pub fn swizzle(
         &mut self,
         mut base: ExprId,
         mut elements: [u8; 4],
@@ -238,128 +232,5 @@ impl Sema<'_, '_> {
         }
         let ty = TypeId::lanes(expr.ty.element(), count as u32);
         self.push(ExprKind::Swizzle { base, elements, count }, ty, loc)
-    }
-
-    pub(super) fn subscript(&mut self, base: NodeId, index: NodeId, loc: Loc) -> ExprId {
-        let base = match self.syntax.node(base).kind {
-            NodeKind::Name(name) => match self.lookup(name, Want::Any) {
-                Entity::Heap(of_samplers) => return self.heap_element(of_samplers, index, loc),
-                _ => self.expr(base),
-            },
-            NodeKind::Index(inner, level) => match self.syntax.node(inner).kind {
-                NodeKind::Member(object, name @ (names::MIPS | names::SAMPLE)) => {
-                    let (object, inner_loc) = (self.expr(object), self.syntax.node(inner).loc);
-                    if let Some(texel) = self.texel_at_level(object, name, level, index, loc) {
-                        return texel;
-                    }
-                    let (member, level) = (self.member(object, name, inner_loc), self.expr(level));
-                    self.index(member, level, loc)
-                }
-                _ => self.expr(base),
-            },
-            _ => self.expr(base),
-        };
-        let index = self.expr(index);
-        self.index(base, index, loc)
-    }
-
-    fn heap_element(&mut self, of_samplers: bool, index: NodeId, loc: Loc) -> ExprId {
-        if self.heap_types[0] == TypeId::ERROR {
-            self.heap_types =
-                ["ResourceDescriptorHeap[…]", "SamplerDescriptorHeap[…]"].map(|name| {
-                    let name = self.intern(name);
-                    self.cx.types.new_struct(name, loc).1
-                });
-        }
-        let index = self.expr(index);
-        match self.convert(index, TypeId::UINT) {
-            ExprId::ERROR => ExprId::ERROR,
-            index => self.push(ExprKind::Heap(index), self.heap_types[of_samplers as usize], loc),
-        }
-    }
-
-    /// `image.mips[level][position]` or `image.sample[level][position]`, if the object has it.
-    fn texel_at_level(
-        &mut self,
-        image: ExprId,
-        name: Name,
-        level: NodeId,
-        position: NodeId,
-        loc: Loc,
-    ) -> Option<ExprId> {
-        let object = self.cx.types.as_object(self.type_of(image))?;
-        let ObjectKind::Image(shape) = object.kind else { return None };
-        let is_flat = matches!(shape.dimension, Dimension::D1 | Dimension::D2 | Dimension::D3);
-        let has_levels = shape.access == Access::Read && !shape.multisampled;
-        if !is_flat || !(if name == names::MIPS { has_levels } else { shape.multisampled }) {
-            return None;
-        }
-        let level = self.initializer(level, TypeId::UINT);
-        let position = self.initializer(position, TypeId::lanes(Scalar::U32, shape.coordinates()));
-        Some(self.push(ExprKind::Sample { image, level, position }, object.element, loc))
-    }
-
-    fn index(&mut self, base: ExprId, index: ExprId, loc: Loc) -> ExprId {
-        use BufferKind::Structured;
-        let ty = self.type_of(base);
-        let (element, count) = match self.cx.types.get(ty) {
-            Type::Error => return ExprId::ERROR,
-            _ if matches!(self.type_of(index), TypeId::ERROR) => return ExprId::ERROR,
-            Type::Array(element, count) => (element, count),
-            Type::Vector(scalar, count) => (TypeId::scalar(scalar), count),
-            Type::Matrix(scalar, rows, columns) => (TypeId::vector(scalar, columns), rows),
-            Type::Object(Object { kind: ObjectKind::Buffer(Structured, _), element, .. }) => {
-                (element, 0)
-            }
-            Type::Object(Object {
-                kind: ObjectKind::InputPatch | ObjectKind::OutputPatch,
-                element,
-                count,
-                ..
-            }) => (element, count),
-            Type::Object(Object { kind: ObjectKind::Image(shape), element, .. })
-                if !matches!(shape.dimension, Dimension::Cube | Dimension::Subpass) =>
-            {
-                let position = self.convert(index, TypeId::lanes(Scalar::U32, shape.coordinates()));
-                return self.push(ExprKind::Index(base, position), element, loc);
-            }
-            _ => return self.index_other(base, index, loc),
-        };
-        let index = self.as_index(index);
-        if let ExprKind::Constant(bits) = self.get(index).kind
-            && count != 0
-            && bits >= count as u64
-        {
-            let value = eval::to_i64(self.type_of(index).element(), bits);
-            let message = format!("the index {value} is outside `{}`", self.show(ty));
-            if ty.is_numeric() && self.frame.trail == 0 {
-                return self.fail(loc, message);
-            }
-            self.warn(report::ARRAY_BOUNDS, loc, message);
-        }
-        self.push(ExprKind::Index(base, index), element, loc)
-    }
-
-    fn index_other(&mut self, base: ExprId, index: ExprId, loc: Loc) -> ExprId {
-        let (ty, contents) = (self.type_of(base), self.contents(base));
-        if contents != base {
-            return self.index(contents, index, loc);
-        }
-        self.overloaded_operator("[]", &[base, index], loc)
-            .unwrap_or_else(|| self.fail(loc, format!("`{}` cannot be indexed", self.show(ty))))
-    }
-
-    #[inline(always)]
-    fn as_index(&mut self, index: ExprId) -> ExprId {
-        match self.type_of(index) {
-            TypeId::INT | TypeId::UINT => index,
-            ty if ty.is_numeric() && (ty.element().is_signed() || ty.element().is_float()) => {
-                self.convert(index, TypeId::INT)
-            }
-            _ => {
-                let index = self.operand(index);
-                self.convert(index, TypeId::UINT)
-            }
-        }
     }
 }

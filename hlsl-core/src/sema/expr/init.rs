@@ -19,7 +19,7 @@ struct Gathered {
 
 impl Sema<'_, '_> {
     /// A value for something of type `ty`. An array without a length takes that of its value.
-    pub(in crate::sema) fn initializer(&mut self, id: NodeId, ty: TypeId) -> ExprId {
+    pub fn initializer(&mut self, id: NodeId, ty: TypeId) -> ExprId {
         let node = self.syntax.node(id);
         if let NodeKind::Braces(items) = node.kind {
             return self.list(items, ty, node.loc);
@@ -47,7 +47,7 @@ impl Sema<'_, '_> {
     }
 
     /// `T(arguments)`.
-    pub(super) fn construct(&mut self, ty: TypeId, arguments: Nodes, loc: Loc) -> ExprId {
+    pub fn construct(&mut self, ty: TypeId, arguments: Nodes, loc: Loc) -> ExprId {
         if arguments.len == 1
             && !matches!(self.syntax.node(self.syntax.item(arguments, 0)).kind, NodeKind::Braces(_))
         {

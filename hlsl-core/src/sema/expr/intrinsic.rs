@@ -12,7 +12,7 @@ use crate::sema::{Sema, report};
 use crate::types::{Object, ObjectKind, Scalar, TypeId};
 
 impl Sema<'_, '_> {
-    pub(super) fn method_named(&mut self, ty: TypeId, kind: ObjectKind, name: Name) -> Entity {
+    pub fn method_named(&mut self, ty: TypeId, kind: ObjectKind, name: Name) -> Entity {
         let mut binding = self.scopes.methods.get(ty.0, name.0);
         if binding == 0 {
             let entity =
@@ -59,7 +59,7 @@ impl Sema<'_, '_> {
     }
 
     /// As for an overload; `None` if the intrinsic does not take these arguments.
-    pub(super) fn intrinsic_cost(&mut self, family: Family, mark: usize) -> Option<u64> {
+    pub fn intrinsic_cost(&mut self, family: Family, mark: usize) -> Option<u64> {
         self.resolve_intrinsic(family, &[], mark).ok()?;
         (0..self.signature.params.len()).try_fold(0u64, |total, index| {
             let (to, direction) = self.signature.params[index];
@@ -82,7 +82,7 @@ impl Sema<'_, '_> {
         Some(self.for_builtins(&arguments))
     }
 
-    pub(super) fn call_intrinsic(&mut self, family: Family, found: &Found, mark: usize) -> ExprId {
+    pub fn call_intrinsic(&mut self, family: Family, found: &Found, mark: usize) -> ExprId {
         let resolved = match found.arguments {
             None => self.resolve_intrinsic(family, &[], mark),
             Some(_) => match self.intrinsic_template_arguments(found) {

@@ -25,7 +25,7 @@ pub fn is_literal(ty: TypeId) -> bool {
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn number(&mut self, text: Name, loc: Loc) -> ExprId {
+    pub fn number(&mut self, text: Name, loc: Loc) -> ExprId {
         if self.scopes.slots[text.0 as usize].builtin == 0 {
             match self.read_number(text) {
                 Ok(literal) => self.literals.push(literal),
@@ -44,7 +44,7 @@ impl Sema<'_, '_> {
 
     fn read_number(&mut self, text: Name) -> Result<Literal, String> {
         let (number, swizzle) = literal::number(self.text(text))?;
-        let is_c = self.version == HlslVersion::V202x;
+        let (swizzle, is_c) = (swizzle.to_owned(), self.version == HlslVersion::V202x);
         let (scalar, bits) = match number {
             Number::Float(value, suffix) => {
                 let scalar = match suffix {
@@ -68,12 +68,11 @@ impl Sema<'_, '_> {
                 (scalar, value)
             }
         };
-        let swizzle =
-            if swizzle.is_empty() { Name::EMPTY } else { self.intern(&swizzle.to_owned()) };
+        let swizzle = if swizzle.is_empty() { Name::EMPTY } else { self.intern(&swizzle) };
         Ok(Literal { scalar, bits, swizzle })
     }
 
-    pub(super) fn character(&mut self, spelling: Name, loc: Loc) -> ExprId {
+    pub fn character(&mut self, spelling: Name, loc: Loc) -> ExprId {
         let text = literal::unquote(self.text(spelling));
         if text.is_empty() || text.chars().count() > 4 || text.chars().any(|c| c as u32 > 0xFF) {
             return self.fail(loc, "a character literal must hold one to four ASCII characters");
@@ -86,7 +85,7 @@ impl Sema<'_, '_> {
 
     /// The type of a literal expression where nothing asks for another: `float`, or the first of
     /// `int`, `uint` and `int64_t` that holds its numbers.
-    pub(in crate::sema) fn default_scalar(&self, value: ExprId) -> Scalar {
+    pub fn default_scalar(&self, value: ExprId) -> Scalar {
         if self.type_of(value).element().is_float() {
             return Scalar::F32;
         }
@@ -116,7 +115,7 @@ impl Sema<'_, '_> {
     }
 
     /// Gives a literal expression the element type `to`.
-    pub(super) fn settle(&mut self, value: ExprId, to: Scalar) -> ExprId {
+    pub fn settle(&mut self, value: ExprId, to: Scalar) -> ExprId {
         self.retype(value, to, false)
     }
 

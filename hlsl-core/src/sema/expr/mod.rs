@@ -1,14 +1,19 @@
 //! Expressions.
 
 mod access;
+mod argument;
 mod call;
+mod cast;
 mod convert;
 mod init;
 mod intrinsic;
 mod literal;
+mod logic;
 mod operator;
 mod overload;
 mod place;
+mod rank;
+mod subscript;
 
 pub use literal::Literal;
 
@@ -23,7 +28,7 @@ use crate::types::layout::Rule;
 use crate::types::{BufferKind, Object, ObjectKind, Type, TypeId};
 
 impl Sema<'_, '_> {
-    pub(super) fn expr(&mut self, id: NodeId) -> ExprId {
+    pub fn expr(&mut self, id: NodeId) -> ExprId {
         let node = self.syntax.node(id);
         let loc = node.loc;
         self.depth += 1;
@@ -116,7 +121,7 @@ impl Sema<'_, '_> {
         value
     }
 
-    pub(super) fn value_of(&mut self, entity: Entity, name: Name, loc: Loc) -> ExprId {
+    pub fn value_of(&mut self, entity: Entity, name: Name, loc: Loc) -> ExprId {
         match entity {
             Entity::Local(id) => self.local_value(id, loc),
             Entity::Global(id) => self.push(ExprKind::Global(id), self.program.global(id).ty, loc),
@@ -186,7 +191,7 @@ impl Sema<'_, '_> {
 
     /// A value as operators see it: an enum is its integer, and a constant buffer what it holds.
     #[inline(always)]
-    pub(super) fn operand(&mut self, value: ExprId) -> ExprId {
+    pub fn operand(&mut self, value: ExprId) -> ExprId {
         if self.type_of(value).is_numeric() {
             return value;
         }
@@ -198,7 +203,7 @@ impl Sema<'_, '_> {
     }
 
     /// A value that nothing converts: a literal takes its default type.
-    pub(super) fn with_own_type(&mut self, value: ExprId) -> ExprId {
+    pub fn with_own_type(&mut self, value: ExprId) -> ExprId {
         let expr = self.get(value);
         if expr.ty.is_numeric() {
             if !expr.ty.element().is_literal() {
@@ -217,7 +222,7 @@ impl Sema<'_, '_> {
 
     /// An expression that is evaluated only for its effects.
     #[inline(always)]
-    pub(super) fn discarded(&mut self, value: ExprId) -> ExprId {
+    pub fn discarded(&mut self, value: ExprId) -> ExprId {
         match self.get(value).kind {
             ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Call(..) => value,
             ExprKind::Heap(index) => index,
@@ -225,7 +230,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub(super) fn type_of_unevaluated(&mut self, node: NodeId) -> TypeId {
+    pub fn type_of_unevaluated(&mut self, node: NodeId) -> TypeId {
         let first = self.program.exprs.len();
         let value = self.expr(node);
         let value = self.with_own_type(value);

@@ -1,7 +1,6 @@
-//! Unary, binary and conditional operators, and the usual arithmetic conversions.
+//! Unary and binary operators, and the usual arithmetic conversions.
 
-use super::convert::precision;
-use super::literal::is_literal;
+use super::rank::precision;
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
@@ -39,7 +38,7 @@ pub fn binary_op(token: TokenKind) -> BinaryOp {
 /// The type that two meet in. A float wins over any integer, and a literal yields to its kind.
 /// Unlike in C, integers meet in an unsigned type if either has one, even the narrower.
 #[inline(always)]
-fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
+pub fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
     if a as u8 == b as u8 {
         return a;
     }
@@ -56,7 +55,7 @@ fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
 
 /// Of two numeric types, the one whose shape they meet in.
 #[inline(always)]
-fn common_shape(a: TypeId, b: TypeId) -> Option<TypeId> {
+pub fn common_shape(a: TypeId, b: TypeId) -> Option<TypeId> {
     if b.is_scalar() || a.with_element(Scalar::Bool).0 == b.with_element(Scalar::Bool).0 {
         return Some(a);
     }
@@ -81,13 +80,7 @@ fn common_composite(a: TypeId, b: TypeId) -> Option<TypeId> {
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn binary(
-        &mut self,
-        token: TokenKind,
-        left: NodeId,
-        right: NodeId,
-        loc: Loc,
-    ) -> ExprId {
+    pub fn binary(&mut self, token: TokenKind, left: NodeId, right: NodeId, loc: Loc) -> ExprId {
         let (mut left, mut right) = (self.expr(left), self.expr(right));
         if !self.type_of(left).is_numeric() || !self.type_of(right).is_numeric() {
             if let Some(result) = self.binary_on_aggregates(token, left, right, loc) {
@@ -172,7 +165,7 @@ impl Sema<'_, '_> {
 
     /// The element type that an operation is done in. `None` after an error.
     #[inline(always)]
-    pub(super) fn operation_scalar(
+    pub fn operation_scalar(
         &mut self,
         op: BinaryOp,
         left: TypeId,
@@ -204,7 +197,7 @@ impl Sema<'_, '_> {
     }
 
     #[cold]
-    fn bad_operands(&mut self, symbol: &str, left: TypeId, right: TypeId, loc: Loc) -> ExprId {
+    pub fn bad_operands(&mut self, symbol: &str, left: TypeId, right: TypeId, loc: Loc) -> ExprId {
         if left == TypeId::ERROR || right == TypeId::ERROR {
             return ExprId::ERROR;
         }
@@ -216,7 +209,7 @@ impl Sema<'_, '_> {
         ExprId::ERROR
     }
 
-    fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
+    pub fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
         let (a, b) = (self.get(left), self.get(right));
         let Some(mut scalar) = self.operation_scalar(op, a.ty, b.ty, loc) else {
             return ExprId::ERROR;
@@ -245,34 +238,8 @@ impl Sema<'_, '_> {
         self.push(ExprKind::Binary(op, left, right), result, loc)
     }
 
-    fn logical(&mut self, token: TokenKind, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
-        let (a, b, op) = (self.type_of(left), self.type_of(right), binary_op(token));
-        let shape = if a.is_numeric() && b.is_numeric() { common_shape(a, b) } else { None };
-        let Some(shape) = shape else { return self.bad_operands(spelling(token), a, b, loc) };
-        let is_and = matches!(op, BinaryOp::And);
-        if self.is_legacy() {
-            let ty = shape.with_element(Scalar::Bool);
-            let left = self.convert_or_warn(left, ty, report::OPERAND_TRUNCATION);
-            let right = self.convert_or_warn(right, ty, report::OPERAND_TRUNCATION);
-            return self.arithmetic(op, left, right, loc);
-        }
-        if shape.components() > 1 {
-            let function = if is_and { "and" } else { "or" };
-            self.error(loc, format!("since HLSL 2021, `{}` takes only scalars", spelling(token)))
-                .help(format!("use `{function}(a, b)`, or the option `-HV 2018`"));
-            return ExprId::ERROR;
-        }
-        let (left, right) = (self.convert(left, TypeId::BOOL), self.convert(right, TypeId::BOOL));
-        if let ExprKind::Constant(holds) = self.get(left).kind {
-            return if (holds != 0) == is_and { self.as_value(right) } else { left };
-        }
-        let decided = self.push(ExprKind::Constant(!is_and as u64), TypeId::BOOL, loc);
-        let (then, otherwise) = if is_and { (right, decided) } else { (decided, right) };
-        self.push(ExprKind::Conditional(left, then, otherwise), TypeId::BOOL, loc)
-    }
-
     /// The same value, but no place.
-    fn as_value(&mut self, value: ExprId) -> ExprId {
+    pub fn as_value(&mut self, value: ExprId) -> ExprId {
         let expr = self.get(value);
         if let ExprKind::Constant(_) = expr.kind {
             return value;
@@ -281,7 +248,7 @@ impl Sema<'_, '_> {
         self.push(ExprKind::Comma(nothing, value), expr.ty, expr.loc)
     }
 
-    pub(super) fn prefix(&mut self, token: TokenKind, operand: NodeId, loc: Loc) -> ExprId {
+    pub fn prefix(&mut self, token: TokenKind, operand: NodeId, loc: Loc) -> ExprId {
         if matches!(token, TokenKind::PlusPlus | TokenKind::MinusMinus) {
             return self.step_by_one(token, operand, false, loc);
         }
@@ -313,66 +280,5 @@ impl Sema<'_, '_> {
             }
             _ => self.push(ExprKind::Unary(op, value), ty, loc),
         }
-    }
-
-    pub(super) fn conditional(
-        &mut self,
-        test: NodeId,
-        then: NodeId,
-        otherwise: NodeId,
-        loc: Loc,
-    ) -> ExprId {
-        let (test, then, otherwise) = (self.expr(test), self.expr(then), self.expr(otherwise));
-        let test = self.operand(test);
-        let test_type = self.type_of(test);
-        let Some(mut ty) = self.common_type(then, otherwise, loc) else { return ExprId::ERROR };
-        let mut test_shape = TypeId::BOOL;
-        if test_type.is_numeric() && test_type.components() > 1 {
-            if !self.is_legacy() {
-                self.error(loc, "since HLSL 2021, the condition of `?:` must be a scalar")
-                    .help("use `select(condition, a, b)`, or the option `-HV 2018`");
-                return ExprId::ERROR;
-            }
-            let Some(shape) = ty.is_numeric().then(|| common_shape(ty, test_type)).flatten() else {
-                return self.bad_operands("?:", test_type, ty, loc);
-            };
-            (ty, test_shape) = (shape.with_element(ty.element()), shape.with_element(Scalar::Bool));
-        }
-        let mut convert = |value, ty| self.convert_or_warn(value, ty, report::OPERAND_TRUNCATION);
-        let (test, then, otherwise) =
-            (convert(test, test_shape), convert(then, ty), convert(otherwise, ty));
-        let kind = match (self.get(test).kind, self.get(then).kind, self.get(otherwise).kind) {
-            (ExprKind::Error, ..) | (_, ExprKind::Error, _) | (.., ExprKind::Error) => {
-                return ExprId::ERROR;
-            }
-            (ExprKind::Constant(holds), ExprKind::Constant(_), ExprKind::Constant(_)) => {
-                return if holds != 0 { then } else { otherwise };
-            }
-            _ if self.is_legacy() && ty.is_numeric() => ExprKind::Select(test, then, otherwise),
-            _ => ExprKind::Conditional(test, then, otherwise),
-        };
-        self.push(kind, ty, loc)
-    }
-
-    /// The type of a `?:` with these two sides. `None` after an error.
-    fn common_type(&mut self, left: ExprId, right: ExprId, loc: Loc) -> Option<TypeId> {
-        let (a, b) = (self.type_of(left), self.type_of(right));
-        if a.0 == b.0 {
-            return (a != TypeId::ERROR).then_some(a);
-        }
-        let number = |ty: TypeId| {
-            if ty.is_numeric() { Some(ty) } else { self.scalar_of(ty).map(TypeId::scalar) }
-        };
-        let common = match (number(a), number(b)) {
-            (Some(a), Some(b)) => common_shape(a, b)
-                .map(|shape| shape.with_element(common_scalar(a.element(), b.element()))),
-            _ if a == TypeId::ERROR || b == TypeId::ERROR => return None,
-            _ if self.conversion_cost(b, a).is_some() && !is_literal(a) => Some(a),
-            _ => self.conversion_cost(a, b).filter(|_| !is_literal(b)).map(|_| b),
-        };
-        if common.is_none() {
-            self.bad_operands("?:", a, b, loc);
-        }
-        common
     }
 }

@@ -1,6 +1,6 @@
 //! Choosing among the functions of one name.
 
-use super::convert::is_nearly_exact;
+use super::rank::is_nearly_exact;
 use crate::base::source::Loc;
 use crate::builtins::Direction;
 use crate::hir::{ExprId, FunctionId};
@@ -37,12 +37,7 @@ struct Request<'a> {
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn call_overloads(
-        &mut self,
-        found: &Found,
-        object: Option<ExprId>,
-        mark: usize,
-    ) -> ExprId {
+    pub fn call_overloads(&mut self, found: &Found, object: Option<ExprId>, mark: usize) -> ExprId {
         let explicit = match found.arguments {
             Some(nodes) => match self.loose_arguments(nodes) {
                 None => return self.drop_arguments(mark),
@@ -50,7 +45,7 @@ impl Sema<'_, '_> {
             },
             None => None,
         };
-        let has_object = matches!(object, Some(_));
+        let has_object = object.is_some();
         let request = Request {
             explicit: explicit.as_deref(),
             has_object,
@@ -89,7 +84,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether any function for an operator takes these operands.
-    pub(super) fn has_overload(&mut self, found: &Found, has_object: bool, mark: usize) -> bool {
+    pub fn has_overload(&mut self, found: &Found, has_object: bool, mark: usize) -> bool {
         let request =
             Request { explicit: None, has_object, is_operator: true, mark, loc: found.loc };
         let is_declared = |sema: &mut Self, index: usize| {
@@ -168,7 +163,7 @@ impl Sema<'_, '_> {
 
     fn consider(&mut self, callee: Callee, request: &Request, choice: &mut Choice) {
         let (function, template) = match callee {
-            Callee::Function(function) if matches!(request.explicit, None) => (function, None),
+            Callee::Function(function) if request.explicit.is_none() => (function, None),
             Callee::Function(_) => return,
             Callee::Template(id) => match self.instance_for(id, request) {
                 Some(function) => (function, Some(id)),
@@ -219,12 +214,7 @@ impl Sema<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn argument_cost(
-        &mut self,
-        from: TypeId,
-        to: TypeId,
-        direction: Direction,
-    ) -> Option<u64> {
+    pub fn argument_cost(&mut self, from: TypeId, to: TypeId, direction: Direction) -> Option<u64> {
         if from.0 == to.0 {
             return Some(0);
         }

@@ -22,7 +22,7 @@ pub enum Use {
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn assignment(
+    pub fn assignment(
         &mut self,
         token: TokenKind,
         place: NodeId,
@@ -59,7 +59,7 @@ impl Sema<'_, '_> {
     }
 
     /// `++` and `--`.
-    pub(super) fn step_by_one(
+    pub fn step_by_one(
         &mut self,
         token: TokenKind,
         operand: NodeId,
@@ -105,7 +105,7 @@ impl Sema<'_, '_> {
 
     /// In `(a = b) = c` and `++(++a)`, the inner operation and then the place that it leaves.
     #[inline(always)]
-    pub(super) fn split_place(&mut self, id: ExprId) -> (Option<ExprId>, ExprId) {
+    pub fn split_place(&mut self, id: ExprId) -> (Option<ExprId>, ExprId) {
         match self.get(id).kind {
             ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Comma(..) => {
                 self.left_place(id).map_or((None, id), |place| (Some(id), place))
@@ -125,14 +125,14 @@ impl Sema<'_, '_> {
     }
 
     #[inline(always)]
-    pub(super) fn after(&mut self, first: Option<ExprId>, value: ExprId) -> ExprId {
+    pub fn after(&mut self, first: Option<ExprId>, value: ExprId) -> ExprId {
         let Some(first) = first else { return value };
         let expr = self.get(value);
         self.push(ExprKind::Comma(first, value), expr.ty, expr.loc)
     }
 
     /// Whether evaluating an expression twice, or not at all, changes nothing.
-    pub(super) fn is_pure(&self, id: ExprId) -> bool {
+    pub fn is_pure(&self, id: ExprId) -> bool {
         use ExprKind::*;
         match self.get(id).kind {
             Constant(_) | Local(_) | Global(_) | This => true,
@@ -148,21 +148,21 @@ impl Sema<'_, '_> {
     }
 
     /// Notes that `id` is not where a local's value is first read.
-    pub(super) fn note_write(&mut self, local: LocalId, id: ExprId) {
+    pub fn note_write(&mut self, local: LocalId, id: ExprId) {
         let first_use = &mut self.declarations.locals[local.0 as usize].first_use;
         if matches!(*first_use, FirstUse::Read(first, _) if first.0 == id.0) {
             *first_use = FirstUse::Harmless;
         }
     }
 
-    pub(super) fn mark_unread(&mut self, id: ExprId) {
+    pub fn mark_unread(&mut self, id: ExprId) {
         if let ExprKind::Local(local) = self.get(id).kind {
             self.note_write(local, id);
         }
     }
 
     /// Whether an expression can be written to. If not, that has been reported.
-    pub(super) fn require_writable(&mut self, place: ExprId, how: Use) -> bool {
+    pub fn require_writable(&mut self, place: ExprId, how: Use) -> bool {
         let Err(problem) = self.mark_written(place, how) else { return true };
         if self.type_of(place) != TypeId::ERROR {
             let action =
@@ -173,7 +173,7 @@ impl Sema<'_, '_> {
     }
 
     /// Marks the local that a place lies in as written, or says why the place cannot be.
-    pub(super) fn mark_written(&mut self, mut id: ExprId, how: Use) -> Result<(), &'static str> {
+    pub fn mark_written(&mut self, mut id: ExprId, how: Use) -> Result<(), &'static str> {
         loop {
             let expr = self.get(id);
             id = match expr.kind {

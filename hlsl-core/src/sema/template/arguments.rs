@@ -11,7 +11,7 @@ use crate::types::eval;
 
 impl Sema<'_, '_> {
     /// An argument of whichever kind it is, whatever its parameter.
-    pub(super) fn loose_argument(&mut self, node: NodeId) -> Option<Argument> {
+    pub fn loose_argument(&mut self, node: NodeId) -> Option<Argument> {
         let is_path = matches!(
             self.syntax.node(node).kind,
             NodeKind::Name(_) | NodeKind::Scoped(..) | NodeKind::Template(..)
@@ -33,19 +33,19 @@ impl Sema<'_, '_> {
         (!ty.is_error()).then_some(Argument::Type(ty))
     }
 
-    pub(in crate::sema) fn loose_arguments(&mut self, nodes: Nodes) -> Option<Vec<Argument>> {
+    pub fn loose_arguments(&mut self, nodes: Nodes) -> Option<Vec<Argument>> {
         (0..nodes.len).map(|index| self.loose_argument(self.syntax.item(nodes, index))).collect()
     }
 
     /// A frame for the text of a template, in which its parameters are not bound yet.
-    pub(super) fn template_frame(&mut self, id: TemplateId, subject: Entity, loc: Loc) -> Frame {
+    pub fn template_frame(&mut self, id: TemplateId, subject: Entity, loc: Loc) -> Frame {
         let (outer, horizon) = (self.template_at(id).scope, self.template_at(id).end);
         let (scope, trail) = (self.scopes.add_unnamed(outer), self.instantiation(subject, loc));
         Frame { lazy: true, horizon, trail, ..self.frame_in(scope) }
     }
 
     /// Runs `work` in another frame, as quietly as here, and keeps note of a failure.
-    pub(super) fn substituting<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn substituting<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {
         let (result, quiet) = self.within(Frame { quiet: self.frame.quiet, ..frame }, |sema| {
             (work(sema), sema.frame.quiet)
         });
@@ -55,7 +55,7 @@ impl Sema<'_, '_> {
 
     /// Binds a template's parameters in the scope of a `template_frame`, and returns all of its
     /// arguments. Those that are not given must have defaults.
-    pub(super) fn bind(
+    pub fn bind(
         &mut self,
         id: TemplateId,
         frame: Frame,
@@ -147,6 +147,6 @@ impl Sema<'_, '_> {
     }
 }
 
-pub(super) fn all_given(arguments: &[Argument]) -> Vec<Option<Argument>> {
+pub fn all_given(arguments: &[Argument]) -> Vec<Option<Argument>> {
     arguments.iter().copied().map(Some).collect()
 }

@@ -24,7 +24,7 @@ struct Header {
 
 impl Sema<'_, '_> {
     /// At `template`.
-    pub(in crate::sema) fn template(&mut self) {
+    pub fn template(&mut self) {
         self.syntax.advance();
         if !self.syntax.is(TokenKind::Less) {
             // An explicit instantiation. Instances are made when they are used.
@@ -61,7 +61,7 @@ impl Sema<'_, '_> {
         params.into()
     }
 
-    pub(super) fn bind_pattern(&mut self, param: &TemplateParam, pattern: Pattern, loc: Loc) {
+    pub fn bind_pattern(&mut self, param: &TemplateParam, pattern: Pattern, loc: Loc) {
         let index = self.templates.patterns.len() as u32;
         self.templates.patterns.push(pattern);
         let entity = match param.kind {

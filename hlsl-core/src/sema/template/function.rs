@@ -31,7 +31,7 @@ impl Sema<'_, '_> {
     }
 
     /// The instance that a call with these arguments would be of, if there is one.
-    pub(in crate::sema) fn deduce_call(
+    pub fn deduce_call(
         &mut self,
         id: TemplateId,
         explicit: &[Argument],
@@ -123,7 +123,7 @@ impl Sema<'_, '_> {
     }
 
     /// The instance that `template<>` declares anew as `function`.
-    pub(in crate::sema) fn specialized_function(
+    pub fn specialized_function(
         &mut self,
         function: FunctionId,
         overloads: Entity,
@@ -182,7 +182,7 @@ impl Sema<'_, '_> {
 
     /// Gives the instance of a template that was only declared the body of a later declaration.
     /// Two declarations are of one template if their instances have one signature.
-    pub(in crate::sema) fn find_template_definition(&mut self, function: FunctionId) {
+    pub fn find_template_definition(&mut self, function: FunctionId) {
         let Some((id, arguments)) =
             self.declarations.functions[function.0 as usize].instance_of.clone()
         else {
@@ -206,7 +206,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether two templates may be declarations of the same one.
-    pub(in crate::sema) fn may_redeclare(&self, first: TemplateId, second: TemplateId) -> bool {
+    pub fn may_redeclare(&self, first: TemplateId, second: TemplateId) -> bool {
         let (first, second) = (self.template_at(first), self.template_at(second));
         let has_body = |kind| matches!(kind, Kind::Function(_, Some(_), _));
         first.patterns == second.patterns && !(has_body(first.kind) && has_body(second.kind))

@@ -17,32 +17,21 @@ use crate::types::{Type, TypeId};
 
 impl Sema<'_, '_> {
     /// The template and arguments that a struct was made from.
-    pub(in crate::sema) fn origin(&mut self, ty: TypeId) -> Option<(TemplateId, Rc<[Argument]>)> {
+    pub fn origin(&mut self, ty: TypeId) -> Option<(TemplateId, Rc<[Argument]>)> {
         let Type::Struct(_) = self.cx.types.get(ty) else { return None };
         let index = self.record(ty).origin?;
         Some(self.templates.origins[index as usize].clone())
     }
 
     /// A struct has no members until `instantiate_record`.
-    pub(in crate::sema) fn type_instance(
-        &mut self,
-        id: TemplateId,
-        arguments: Nodes,
-        loc: Loc,
-    ) -> Ty {
+    pub fn type_instance(&mut self, id: TemplateId, arguments: Nodes, loc: Loc) -> Ty {
         match self.instance(id, Entity::TypeTemplate(id), arguments, loc) {
             Entity::Type(ty) => ty,
             _ => Ty::ERROR,
         }
     }
 
-    pub(in crate::sema) fn instance(
-        &mut self,
-        id: TemplateId,
-        subject: Entity,
-        nodes: Nodes,
-        loc: Loc,
-    ) -> Entity {
+    pub fn instance(&mut self, id: TemplateId, subject: Entity, nodes: Nodes, loc: Loc) -> Entity {
         let Some(given) = self.loose_arguments(nodes) else { return Entity::Error };
         let given = all_given(&given);
         if let Some(&known) = self.template_at(id).instances.get(&given) {
@@ -100,7 +89,7 @@ impl Sema<'_, '_> {
     }
 
     /// Gives an instance its members, if it has none and its template has a body by now.
-    pub(in crate::sema) fn instantiate_record(&mut self, ty: TypeId, loc: Loc) {
+    pub fn instantiate_record(&mut self, ty: TypeId, loc: Loc) {
         let Type::Struct(_) = self.cx.types.get(ty) else { return };
         if !matches!(self.record(ty).state, RecordState::Declared) || self.stopped {
             return;
@@ -125,7 +114,7 @@ impl Sema<'_, '_> {
         self.template_mut(chosen).made.push(arguments);
     }
 
-    pub(super) fn instantiate_member(&mut self, id: TemplateId, arguments: &[Argument], loc: Loc) {
+    pub fn instantiate_member(&mut self, id: TemplateId, arguments: &[Argument], loc: Loc) {
         let Kind::Member(position) = self.template_at(id).kind else { return };
         let frame = self.template_frame(id, Entity::TypeTemplate(id), loc);
         if self.bind(id, frame, &all_given(arguments), loc).is_some() {

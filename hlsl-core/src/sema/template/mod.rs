@@ -103,7 +103,7 @@ impl Templates {
 }
 
 impl Sema<'_, '_> {
-    pub(super) fn template_at(&self, id: TemplateId) -> &Template {
+    pub fn template_at(&self, id: TemplateId) -> &Template {
         &self.templates.all[id.0 as usize]
     }
 
@@ -112,7 +112,7 @@ impl Sema<'_, '_> {
     }
 
     /// A value for `Frame::trail` that is one step further. Stops the checker if that is too deep.
-    pub(super) fn instantiation(&mut self, subject: Entity, loc: Loc) -> u32 {
+    pub fn instantiation(&mut self, subject: Entity, loc: Loc) -> u32 {
         let outer = self.frame.trail;
         let depth = self.step(outer).map_or(1, |step| step.depth + 1);
         // An instance may take further steps to bind its arguments.
@@ -130,7 +130,7 @@ impl Sema<'_, '_> {
         self.templates.trail.len() as u32
     }
 
-    pub(super) fn count_instance(&mut self, loc: Loc) {
+    pub fn count_instance(&mut self, loc: Loc) {
         self.templates.instance_count += 1;
         if self.templates.instance_count > limits::TEMPLATE_INSTANCES {
             self.stop(loc, "the number of instances of templates", limits::TEMPLATE_INSTANCES);
@@ -142,7 +142,7 @@ impl Sema<'_, '_> {
     }
 
     /// The instantiations that led here. Of many, only the innermost and outermost.
-    pub(super) fn trail_notes(&self) -> Vec<(Loc, String)> {
+    pub fn trail_notes(&self) -> Vec<(Loc, String)> {
         let steps =
             std::iter::successors(self.step(self.frame.trail), |step| self.step(step.outer));
         let mut steps: Vec<_> =
@@ -165,7 +165,7 @@ impl Sema<'_, '_> {
     }
 
     /// With its struct and its template arguments.
-    pub(super) fn function_name(&self, id: FunctionId) -> String {
+    pub fn function_name(&self, id: FunctionId) -> String {
         let function = self.program.function(id);
         let owner = function.this.map_or(String::new(), |this| self.show(this) + "::");
         match &self.declarations.functions[id.0 as usize].instance_of {

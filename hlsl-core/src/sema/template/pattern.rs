@@ -62,7 +62,7 @@ pub fn deduced(bound: &[Option<Pattern>]) -> Vec<Option<Argument>> {
 
 impl Sema<'_, '_> {
     /// Whether a node mentions a parameter of a template that is being declared.
-    pub(in crate::sema) fn is_dependent(&mut self, node: NodeId) -> bool {
+    pub fn is_dependent(&mut self, node: NodeId) -> bool {
         if self.templates.patterns.is_empty() {
             return false;
         }
@@ -99,11 +99,11 @@ impl Sema<'_, '_> {
         false
     }
 
-    pub(super) fn patterns_of(&mut self, nodes: Nodes) -> Vec<Pattern> {
+    pub fn patterns_of(&mut self, nodes: Nodes) -> Vec<Pattern> {
         (0..nodes.len).map(|index| self.pattern(self.syntax.item(nodes, index))).collect()
     }
 
-    pub(super) fn pattern(&mut self, id: NodeId) -> Pattern {
+    pub fn pattern(&mut self, id: NodeId) -> Pattern {
         let node = self.syntax.node(id);
         if let NodeKind::Missing = node.kind {
             return Pattern::Fixed(Argument::Value(0));
@@ -140,7 +140,7 @@ impl Sema<'_, '_> {
         lengths.into_iter().take(crate::base::limits::NESTING).fold(element, wrap)
     }
 
-    pub(super) fn parameter_pattern(&mut self, param: &Param) -> Pattern {
+    pub fn parameter_pattern(&mut self, param: &Param) -> Pattern {
         let lengths: Vec<_> =
             self.syntax.items(param.declarator.dimensions).iter().rev().copied().collect();
         if !self.is_dependent(param.specifiers.ty) && !lengths.iter().any(|&l| self.is_dependent(l))
@@ -212,7 +212,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether `actual` can be what `pattern` stands for. Binds the pattern's parameters.
-    pub(super) fn unify(
+    pub fn unify(
         &mut self,
         pattern: &Pattern,
         actual: &Pattern,
@@ -281,11 +281,7 @@ impl Sema<'_, '_> {
     }
 
     /// Whether `other` accepts all that `one` does, and not the other way round.
-    pub(in crate::sema) fn is_more_specialized(
-        &mut self,
-        one: TemplateId,
-        other: TemplateId,
-    ) -> bool {
+    pub fn is_more_specialized(&mut self, one: TemplateId, other: TemplateId) -> bool {
         self.accepts(other, one) && !self.accepts(one, other)
     }
 
