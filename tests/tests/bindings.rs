@@ -45,6 +45,13 @@ fn unused_resources_keep_their_numbers_but_are_not_declared() {
 }
 
 #[test]
+fn resources_in_a_cbuffer_come_before_it() {
+    let source = "cbuffer Mixed { float x; Texture2D a; SamplerState b; };
+                  cbuffer NoData : register(b1) { SamplerState c; };";
+    assert_eq!(bindings(source, "", ""), "Mixed 0.3, a 0.0, b 0.2, c 0.1");
+}
+
+#[test]
 fn counters_follow_append_buffers_and_otherwise_come_last() {
     let source = "RWStructuredBuffer<int> a, b, plain; AppendStructuredBuffer<int> c;
                   [[vk::counter_binding(9)]] ConsumeStructuredBuffer<int> d;";

@@ -3,7 +3,7 @@
 use hlsl_core::Stage::{Pixel, Vertex};
 use hlsl_core::reflection::StageVariable;
 use hlsl_core::{Compiled, Entry, FileSystem, Source};
-use hlsl_tests::{Draw, Frame, Job, compile, compile_error, compile_stages, options};
+use hlsl_tests::{Draw, Frame, Job, compile, compile_error, compile_stages, disassemble, options};
 
 /// Covers the target.
 const CORNER: &str =
@@ -191,6 +191,16 @@ fn rasterizer_ordered_views_see_primitives_in_order() {
     let job = Job::new(&shader).buffer("digits", &[0u32; 64]);
     let frame = job.draw(&Draw { count: 12, ..Draw::default() });
     assert_eq!(frame.resources.buffer::<u32>("digits"), [1234; 64]);
+}
+
+#[test]
+fn reading_one_attribute_by_vertex_makes_every_uninterpolated_one_an_array() {
+    let source = "float main(nointerpolation float a : A, nointerpolation float b : B, float c : C, uint d : D) : SV_Target {
+        return GetAttributeAtVertex(a, 2) + b + c + d;
+    }";
+    let text = disassemble(&compile(source, "-T ps_6_1").words);
+    let is_per_vertex = |name| text.contains(&format!("%in_var_{name} PerVertexKHR"));
+    assert_eq!(["A", "B", "C", "D"].map(is_per_vertex), [true, true, false, false]);
 }
 
 #[test]

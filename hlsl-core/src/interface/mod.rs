@@ -4,17 +4,27 @@ pub mod bindings;
 mod describe;
 mod layout;
 pub mod model;
+mod per_vertex;
 mod restrictions;
 mod taken;
 mod twins;
 
 pub use describe::build;
 pub use layout::packed_type;
+pub use per_vertex::Uninterpolated;
 
 use crate::base::intern::Name;
 use crate::base::source::Loc;
+use crate::context::Context;
 use crate::hir::{Annotations, Attribute};
+use crate::ir::Module;
 use model::Count;
+
+/// Settles what depends on which code is live.
+pub fn complete(cx: &mut Context, module: &mut Module, declared: &Declared) {
+    per_vertex::spread(module, declared);
+    bindings::assign(cx, module, declared);
+}
 
 /// What lowering learns of the interface.
 #[derive(Default)]
@@ -28,6 +38,7 @@ pub struct Declared {
     /// Variables of inline SPIR-V that need a binding: a resource that stands in for each while
     /// bindings are assigned, and the global.
     pub inline_globals: Vec<(u32, u32)>,
+    pub uninterpolated: Vec<Uninterpolated>,
     /// In the order of `Module::entries`.
     pub entry_points: Vec<model::EntryPoint>,
 }

@@ -9,6 +9,7 @@ mod counter;
 mod distance;
 mod format;
 mod geometry;
+mod heap;
 mod hull;
 mod link;
 mod location;
@@ -25,9 +26,9 @@ mod wrapper;
 
 pub(super) use builtin::{builtin_capability, builtin_input};
 pub(super) use geometry::{emit_vertex, end_primitive};
+pub(super) use heap::heap_resource;
 pub(super) use mesh::{dispatch_mesh, set_mesh_output_counts};
 pub(super) use ray::uses_nv_ray_tracing;
-pub(super) use resource::heap_resource;
 
 use spirv::{BuiltIn, StorageClass};
 
@@ -37,7 +38,7 @@ use crate::base::report::Warning;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir;
-use crate::interface::{Declared, model};
+use crate::interface::{Declared, Uninterpolated, model};
 use crate::ir::{self, Need, Value};
 use crate::types::TypeId;
 use link::{Exports, Link};
@@ -65,6 +66,7 @@ pub struct State {
     builtins: Vec<(BuiltIn, StorageClass, Value)>,
     /// By the type of their elements.
     heaps: Vec<(TypeId, Value)>,
+    uninterpolated: Vec<Uninterpolated>,
     /// What an amplification shader passes on.
     payload: Option<Value>,
     /// Whether a later stage of this module processes the vertices before they are rasterised.
@@ -137,6 +139,7 @@ fn lower_entry(
     described.inputs = inputs.describe(l.b.cx);
     described.outputs = outputs.describe(l.b.cx);
     declared.entry_points.push(described);
+    declared.uninterpolated.append(&mut l.entry.uninterpolated);
     l.b.module.entries.push(ir::EntryPoint {
         name: entry.name.clone(),
         stage: l.stage,

@@ -30,11 +30,38 @@ pub fn declare_globals(l: &mut Lowerer, declared: &mut Declared) {
         let is_inline = matches!(types.get(types.innermost(global.ty)), Type::Spirv(_));
         if global.storage == Storage::Spirv || is_inline {
             declare_inline(l, declared, hir::GlobalId(index as u32));
+        } else if let Some(block) = global.block {
+            l.shared.globals[index] = declare_in_block(l, declared, index, block);
         } else {
             l.shared.globals[index] =
                 declare(l, declared, global.name, global.ty, global.loc, &global.annotations);
         }
     }
+}
+
+/// A resource within a `cbuffer` is numbered before it. If the `cbuffer` holds no data, its first
+/// resource takes its register.
+fn declare_in_block(
+    l: &mut Lowerer,
+    declared: &mut Declared,
+    index: usize,
+    id: hir::GlobalId,
+) -> Value {
+    let (global, block) = (&l.hir.globals[index], l.hir.global(id));
+    let own = declared.declarations.pop_if(|last| last.loc == block.loc);
+    let mut annotations = global.annotations.clone();
+    let places = |it: &&(Attribute, Loc)| {
+        matches!(it.0, Attribute::Register { .. } | Attribute::Binding { .. })
+    };
+    if own.is_none()
+        && index == id.0 as usize + 1
+        && !annotations.attributes.iter().any(|it| places(&it))
+    {
+        annotations.attributes.extend(block.annotations.attributes.iter().filter(places).cloned());
+    }
+    let value = declare(l, declared, global.name, global.ty, global.loc, &annotations);
+    declared.declarations.extend(own);
+    value
 }
 
 /// A variable of inline SPIR-V is bound like any resource, if its storage class is a descriptor's.
@@ -289,7 +316,7 @@ fn apply_attributes(
     }
 }
 
-fn describe(l: &Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc) -> ir::Resource {
+pub fn describe(l: &Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc) -> ir::Resource {
     let mut resource = ir::Resource::new(name, ty, count, loc);
     if let Some(Object { kind: ObjectKind::Image(shape), element, .. }) = l.b.cx.types.as_object(ty)
     {
@@ -299,35 +326,4 @@ fn describe(l: &Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc) -> ir::
         }
     }
     resource
-}
-
-/// An element of a descriptor heap, as the object type `ty`. Each type has an array of its own, and
-/// they all share the heap's binding.
-pub fn heap_resource(l: &mut Lowerer, ty: TypeId, index: Value) -> Value {
-    let heap = match l.entry.heaps.iter().find(|heap| heap.0 == ty) {
-        Some(heap) => heap.1,
-        None => declare_heap(l, ty),
-    };
-    l.b.index(heap, index)
-}
-
-fn declare_heap(l: &mut Lowerer, ty: TypeId) -> Value {
-    let name = l.b.cx.names.intern(match l.b.cx.types.as_object(ty).map(|object| object.kind) {
-        Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler) => "SamplerDescriptorHeap",
-        _ => "ResourceDescriptorHeap",
-    });
-    let known = l.b.module.resources.iter().position(|other| other.name == name && other.ty == ty);
-    let index = known.unwrap_or_else(|| {
-        let resource = describe(l, name, ty, Count::Unbounded, l.b.loc);
-        l.b.module.resources.push(resource);
-        l.b.module.resources.len() - 1
-    });
-    let decorations = &mut l.b.module.resources[index].decorations;
-    if decorations.is_empty() && l.hir.coherent_types.contains(&ty) {
-        decorations.push(decoration(Kind::Coherent));
-    }
-    let array = l.b.cx.types.array(ty, 0);
-    let heap = l.b.resource(index as u32, array);
-    l.entry.heaps.push((ty, heap));
-    heap
 }

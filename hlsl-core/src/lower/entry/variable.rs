@@ -9,6 +9,8 @@ use super::signature::{Element, Key, Qualifiers, Role, Signature, locations_of, 
 use super::{builtin, decoration, distance, error, global_mut, keep, location};
 use crate::base::options::Stage;
 use crate::context::Context;
+use crate::hir::Attribute;
+use crate::interface::Uninterpolated;
 use crate::ir::{self, Decoration, Need, Value};
 use crate::lower::Lowerer;
 use crate::types::{Scalar, Type, TypeId};
@@ -184,6 +186,18 @@ impl Declarer<'_> {
         let is_pixel_input = l.stage == Stage::Pixel && !self.is_output();
         if is_pixel_input || (for_wgpu && l.stage == Stage::Vertex && self.is_output()) {
             interpolate(l, pointer, qualifiers);
+        }
+        if is_pixel_input
+            && element.qualifiers.flat
+            && !matches!(source, Some(Export { role: Role::Primitive(_), .. }))
+        {
+            let is_own = element.annotations.is_some_and(|it| it.has(&Attribute::NoInterpolation));
+            let is_float = row.is_numeric() && row.element() == Scalar::F32;
+            l.entry.uninterpolated.push(Uninterpolated {
+                entry: l.b.module.entries.len(),
+                global: l.b.module.inst(pointer).imm,
+                inherited: is_float && !is_own,
+            });
         }
         match source {
             Some(output) if for_wgpu => interpolate(l, output.pointer, qualifiers),
