@@ -242,6 +242,12 @@ fn wrong_interfaces_are_refused() {
         ),
         ("-T gs_6_0", "void main(point float a[1] : A) {}", "maxvertexcount"),
         ("-T gs_6_0", "[maxvertexcount(1)] void main(line float a[1] : A) {}", "2 vertices, not 1"),
+        ("-T vs_6_0 --host wgpu", "void main(out float3 c[3] : SV_ClipDistance) {}", "at most 8"),
+        (
+            "-T ps_6_0 --host wgpu",
+            "[[vk::index(1)]] float4 main() : SV_Target { return 0; }",
+            "exactly two sources",
+        ),
         ("-T ms_6_5", "[numthreads(1, 1, 1)] void main() {}", "outputtopology"),
         ("-T vs_6_0 -E vs", "float main() : A { return 0; }", "`vs` is not defined"),
         (

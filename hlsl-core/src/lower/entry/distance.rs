@@ -2,13 +2,15 @@
 
 use spirv::{BuiltIn, StorageClass};
 
-use super::builtin;
 use super::link::Link;
 use super::port::Port;
 use super::semantic::Meaning;
 use super::signature::Signature;
+use super::{builtin, error};
 use crate::lower::Lowerer;
 use crate::types::TypeId;
+
+const WGPU_DISTANCES: u32 = 8;
 
 /// Packs the distances tightly, in the order of their semantics' indices.
 pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
@@ -37,6 +39,10 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
             signature.exports.distances[kind].push((element.key.index, start, start + count));
         }
 
+        if l.b.cx.options.for_wgpu() && length > WGPU_DISTANCES {
+            let message = format!("wgpu supports at most {WGPU_DISTANCES} distances");
+            error(l, elements[first].loc, message);
+        }
         let vertices = elements[first].role.count();
         let mut ty = l.b.cx.types.array(TypeId::FLOAT, length);
         if let Some(count) = vertices {

@@ -94,6 +94,19 @@ fn claim(l: &mut Lowerer, signature: &Signature, at: usize, first: u32, claims: 
     claims.push(Claim { first, end, source, element: at });
 }
 
+/// Whether there is a second source for blending.
+pub fn blends_two_sources(l: &mut Lowerer, signature: &Signature) -> bool {
+    let is_second = |element: &&Element| matches!(blend_source(element), Some((1, _)));
+    let Some(second) = signature.elements.iter().find(is_second) else { return false };
+    let mut targets = signature.elements.iter().filter(|element| element.meaning.has_location());
+    let is_source = |element: &Element| element.location == Some(0) && element.ty == second.ty;
+    let is_pair = targets.clone().count() == 2 && targets.all(is_source);
+    if l.b.cx.options.for_wgpu() && !(is_pair && (second.ty.is_scalar() || second.ty.is_vector())) {
+        error(l, second.loc, "wgpu blends exactly two sources of one type, and no other target");
+    }
+    true
+}
+
 pub fn blend_source(element: &Element) -> Option<(u32, crate::base::source::Loc)> {
     element.attribute(|attribute| match attribute {
         Attribute::Index(index) => Some(*index),

@@ -21,8 +21,7 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
     signature.exports.has_position = signature.elements.iter().any(|it| it.meaning == position);
     distance::declare(l, signature, link);
     let class = if signature.is_output { StorageClass::Output } else { StorageClass::Input };
-    let source = |element: &Element| location::blend_source(element).map(|source| source.0);
-    let blends_two = signature.elements.iter().any(|element| source(element) == Some(1));
+    let blends_two = location::blends_two_sources(l, signature);
     let mut declarer = Declarer { class, link, blends_two, exports: &mut signature.exports.rows };
     for element in &mut signature.elements {
         l.b.loc = element.loc;
