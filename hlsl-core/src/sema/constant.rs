@@ -39,10 +39,12 @@ impl Value {
 
 #[derive(Default)]
 pub struct Constants {
-    /// By the initialiser of a constant variable.
-    variables: FastMap<ExprId, Option<Value>>,
+    /// By the initialiser of a constant variable, and `is_optional`.
+    variables: FastMap<(ExprId, bool), Option<Value>>,
     /// The initialisers of loose `const` globals, which glslang takes for constants.
     pub members: FastMap<(GlobalId, u32), ExprId>,
+    /// Whether the program is valid without the value. Then `members` are the host's, as in DXC.
+    is_optional: bool,
     depth: usize,
 }
 
@@ -92,7 +94,7 @@ impl Sema<'_, '_> {
         match self.get(id).kind {
             ExprKind::Local(local) => self.declarations.locals[local.0 as usize].constant,
             ExprKind::Global(global) => self.declarations.global_constants[global.0 as usize],
-            ExprKind::Field(base, index) => {
+            ExprKind::Field(base, index) if !self.constants.is_optional => {
                 let ExprKind::Contents(block) = self.get(base).kind else { return None };
                 let ExprKind::Global(block) = self.get(block).kind else { return None };
                 self.constants.members.get(&(block, index)).copied()
@@ -101,7 +103,15 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub fn evaluate(&mut self, id: ExprId) -> Option<Value> {
+    /// The value of an expression that need not have one.
+    pub fn try_evaluate(&mut self, id: ExprId) -> Option<Value> {
+        self.constants.is_optional = true;
+        let value = self.evaluate(id);
+        self.constants.is_optional = false;
+        value
+    }
+
+    fn evaluate(&mut self, id: ExprId) -> Option<Value> {
         let too_large = self.cx.types.scalar_count(self.type_of(id)) > limits::ELEMENTS as u64;
         if too_large || self.constants.depth > 2 * limits::CHAIN {
             return None;
@@ -116,13 +126,14 @@ impl Sema<'_, '_> {
     }
 
     fn evaluate_once(&mut self, initializer: ExprId) -> Option<Value> {
-        if let Some(known) = self.constants.variables.get(&initializer) {
+        let key = (initializer, self.constants.is_optional);
+        if let Some(known) = self.constants.variables.get(&key) {
             return known.clone();
         }
         // A variable whose initialiser reads it is no constant.
-        self.constants.variables.insert(initializer, None);
+        self.constants.variables.insert(key, None);
         let value = self.evaluate(initializer);
-        self.constants.variables.insert(initializer, value.clone());
+        self.constants.variables.insert(key, value.clone());
         value
     }
 

@@ -28,7 +28,7 @@ use crate::builtins;
 use crate::context::Context;
 use crate::hir::{Expr, ExprId, ExprKind, FunctionId, List, Program, StmtId};
 use crate::syntax::ast::NodeId;
-use crate::syntax::{Host, Meaning, Parser, Syntax, names};
+use crate::syntax::{BraceFault, Host, Meaning, Parser, Syntax, names};
 use crate::types::TypeId;
 use scope::{ScopeId, Scopes};
 
@@ -143,7 +143,9 @@ struct Sema<'a, 'o> {
     depth: usize,
     /// Receives the details of a report that is not made.
     unreported: Report,
-    /// Whether a limit was passed that makes it pointless to go on.
+    /// Sought at the first error.
+    brace_fault: Option<Option<BraceFault>>,
+    /// Whether it is pointless to go on.
     stopped: bool,
 }
 
@@ -186,6 +188,7 @@ impl<'a, 'o> Sema<'a, 'o> {
             signature: Default::default(),
             nesting: 0,
             unreported: report::blank(),
+            brace_fault: None,
             stopped: false,
         }
     }

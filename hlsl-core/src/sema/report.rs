@@ -102,6 +102,9 @@ impl Sema<'_, '_> {
         if let (Some(failed), None) = (&mut self.frame.quiet, warning) {
             *failed = true;
         }
+        if warning.is_none() && !self.is_muted() {
+            self.check_braces();
+        }
         if !self.is_muted() && self.cx.reporter.error_count() >= limits::ERRORS {
             self.cx
                 .reporter
@@ -120,6 +123,26 @@ impl Sema<'_, '_> {
         };
         report.notes = notes;
         report
+    }
+
+    /// Past a brace without a partner, every error is only its echo.
+    pub fn check_braces(&mut self) {
+        let fault =
+            *self.brace_fault.get_or_insert_with(|| self.syntax.brace_fault(&self.cx.sources));
+        if let Some(fault) = fault.filter(|fault| self.syntax.at.position >= fault.from) {
+            let message =
+                if fault.is_open { "this `{` is never closed" } else { "this `}` closes nothing" };
+            let report = self.cx.reporter.error(fault.loc, message);
+            if !fault.is_open {
+                report.note(self.syntax.loc_of(fault.from), "a `{` may be missing here");
+            }
+            self.stopped = true;
+        }
+    }
+
+    /// Whether an earlier error may be why a name means nothing, or not what it should.
+    pub fn is_doubtful(&self, name: Name) -> bool {
+        self.scopes.slots[name.0 as usize].reported || self.syntax.skipped_names.contains(&name)
     }
 
     /// Refuses the program for its size, even in a substitution, and checks no more of it.
@@ -147,10 +170,10 @@ impl Sema<'_, '_> {
             self.error(found.loc, "");
             return;
         }
-        let slot = &mut self.scopes.slots[found.name.0 as usize];
-        if std::mem::replace(&mut slot.reported, true) && found.scope.is_none() {
+        if self.is_doubtful(found.name) {
             return;
         }
+        self.scopes.slots[found.name.0 as usize].reported = true;
         let name = self.text(found.name);
         let message = match found.scope {
             Some(scope) if scope != ScopeId::FILE => {

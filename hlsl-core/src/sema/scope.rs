@@ -280,6 +280,18 @@ impl Scopes {
         self.locals.len() as u32
     }
 
+    /// After a syntax error, the variable that it cut short may not be what was meant.
+    pub fn spoil_last(&mut self, first: usize, is_local: bool) {
+        use Entity::*;
+        let bindings = if is_local { &mut self.locals } else { &mut self.bindings };
+        if let Some(last) =
+            bindings[first..].iter_mut().rfind(|binding| binding.name != Name::EMPTY)
+            && matches!(last.entity, Local(_) | Global(_) | Member(..) | Field(..))
+        {
+            last.entity = Error;
+        }
+    }
+
     /// Forgets all but the first `count` local bindings.
     pub fn drop_locals(&mut self, count: u32) {
         let locals = &self.locals[..];

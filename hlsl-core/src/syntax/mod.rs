@@ -5,6 +5,7 @@
 
 pub mod ast;
 mod attribute;
+mod braces;
 mod decl;
 mod expr;
 pub mod literal;
@@ -13,6 +14,7 @@ mod path;
 mod recover;
 mod stmt;
 
+use crate::base::hash::FastSet;
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::report::Report;
@@ -21,7 +23,7 @@ use crate::base::token::{Token, TokenKind};
 use crate::context::Context;
 use ast::{Attribute, Node, NodeId, NodeKind, Nodes, Param};
 
-pub use recover::spelling;
+pub use braces::BraceFault;
 
 /// What a path names, as far as parsing depends on it.
 #[derive(Clone, Copy, Debug)]
@@ -70,6 +72,8 @@ pub struct Syntax {
     pub params: Vec<Param>,
     /// The names of the functions that follow a `template` header, sorted.
     template_functions: Vec<u32>,
+    /// The names in the text that recovery has skipped, whose declarations may be lost.
+    pub skipped_names: FastSet<Name>,
     /// Whether any `operator` has been seen.
     pub declares_operators: bool,
     nesting: usize,
@@ -99,10 +103,15 @@ impl Syntax {
             attributes: Vec::new(),
             params: Vec::new(),
             template_functions: Vec::new(),
+            skipped_names: FastSet::default(),
             declares_operators: false,
             nesting: 0,
             chain: 0,
         }
+    }
+
+    pub fn loc_of(&self, position: usize) -> Loc {
+        self.tokens[position].loc
     }
 
     pub fn token_count(&self) -> usize {

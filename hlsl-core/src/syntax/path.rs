@@ -1,7 +1,7 @@
 //! Paths, template arguments and the names of types.
 
 use super::ast::{NodeId, NodeKind, Nodes};
-use super::{Host, Meaning, Parser, Syntax, names, spelling};
+use super::{Host, Meaning, Parser, Syntax, names};
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::token::TokenKind::*;
@@ -114,7 +114,11 @@ impl<H: Host> Parser<'_, H> {
         if let Some(closer) = closer {
             self.expect(closer);
         }
-        self.0.intern(&format!("operator{}{}", spelling(kind), closer.map_or("", spelling)))
+        self.0.intern(&format!(
+            "operator{}{}",
+            kind.spelling(),
+            closer.map_or("", |kind| kind.spelling())
+        ))
     }
 
     /// From `<` to `>`.

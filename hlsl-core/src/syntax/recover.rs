@@ -4,14 +4,6 @@ use super::{Host, Parser, Syntax, names};
 use crate::base::source::Loc;
 use crate::base::token::TokenKind::{self, *};
 
-/// How a punctuator is written.
-pub fn spelling(kind: TokenKind) -> &'static str {
-    const SPELLINGS: &str = "( ) [ ] { } , ; : :: ? . ... -> # ## + - * / % & | ^ ~ ! ++ -- && || \
-        << >> < > <= >= == != = += -= *= /= %= &= |= ^= <<= >>=";
-    let index = (kind as usize).checked_sub(OpenParen as usize);
-    index.and_then(|index| SPELLINGS.split(' ').nth(index)).unwrap_or("")
-}
-
 impl Syntax {
     /// The `)` for the `(` at `open`, unless a block or statement ends first.
     pub(super) fn closing_paren(&self, open: usize, past_semicolons: bool) -> Option<usize> {
@@ -44,10 +36,14 @@ impl Syntax {
         }
     }
 
+    fn note_skipped(&mut self, start: usize, end: usize) {
+        self.skipped_names.extend(self.tokens[start..end].iter().map(|token| token.name));
+    }
+
     /// After an error in the statement or declaration that began at `start`, goes to the next.
     pub fn recover(&mut self, start: usize) {
         let Some(failure) = self.at.failure else { return };
-        let (mut position, mut depth) = (start, 0);
+        let (mut position, mut depth, mut inner_semicolons) = (start, 0, 0);
         while position < self.end {
             let (kind, next) = (self.tokens[position].kind, self.tokens[position + 1]);
             match kind {
@@ -58,6 +54,18 @@ impl Syntax {
             }
             position += 1;
             let ends = match kind {
+                Identifier if self.tokens[position - 1].name == names::FOR => {
+                    inner_semicolons = 2;
+                    false
+                }
+                OpenBrace => {
+                    inner_semicolons = 0;
+                    false
+                }
+                Semicolon if inner_semicolons > 0 => {
+                    inner_semicolons -= 1;
+                    false
+                }
                 Semicolon => true,
                 CloseBrace => !matches!(next.kind, Semicolon | Comma),
                 _ => false,
@@ -66,6 +74,7 @@ impl Syntax {
                 break;
             }
         }
+        self.note_skipped(start, position);
         // At the end of the input the failure stands, so that no open brace is reported too.
         if position < self.end {
             self.seek(position);
@@ -93,14 +102,25 @@ impl Syntax {
 impl<H: Host> Parser<'_, H> {
     #[cold]
     pub fn fail(&mut self, loc: Loc, message: std::string::String) {
-        self.0.report(loc, message);
+        // On a line that has an error already, this one is most likely the same mistake.
+        if !self.follows_error(loc) {
+            self.0.report(loc, message);
+        }
         self.s().abandon();
+    }
+
+    fn follows_error(&self, loc: Loc) -> bool {
+        let cx = self.0.context();
+        let line = |loc| cx.sources.position(loc).map(|at| (at.file, at.line));
+        let last = cx.reporter.reports.last().filter(|last| last.warning.is_none());
+        last.is_some_and(|last| line(last.loc) == line(loc))
     }
 
     #[cold]
     pub fn past_limit(&mut self, what: &str, limit: usize) {
         let loc = self.s().at.token.loc;
-        self.fail(loc, format!("{what} exceeds the limit of {limit}"));
+        self.0.report(loc, format!("{what} exceeds the limit of {limit}"));
+        self.s().abandon();
     }
 
     #[cold]
@@ -111,7 +131,7 @@ impl<H: Host> Parser<'_, H> {
 
     #[cold]
     pub(super) fn missing(&mut self, kind: TokenKind) {
-        self.expected(&format!("`{}`", spelling(kind)));
+        self.expected(&format!("`{}`", kind.spelling()));
     }
 
     fn complaint(&mut self, what: &str) -> (Loc, std::string::String) {
@@ -122,7 +142,7 @@ impl<H: Host> Parser<'_, H> {
             Stray if text.is_empty() => "a stray character".to_owned(),
             Identifier if names::is_reserved(token.name) => format!("the keyword `{text}`"),
             Identifier | Number | String | Character | Stray | Pragma => format!("`{text}`"),
-            kind => format!("`{}`", spelling(kind)),
+            kind => format!("`{}`", kind.spelling()),
         };
         let loc = if matches!(token.kind, End) { self.previous_loc() } else { token.loc };
         (loc, format!("expected {what}, found {found}"))
@@ -153,7 +173,9 @@ impl<H: Host> Parser<'_, H> {
         let kind = self.s().at.token.kind;
         if kind == CloseBrace || matches!(kind, Identifier | OpenBracket) && self.at_line_start() {
             let (loc, (_, message)) = (self.previous_loc(), self.complaint("`;` after this"));
-            self.0.report(loc, message);
+            if !self.follows_error(loc) {
+                self.0.report(loc, message);
+            }
         } else {
             self.missing(Semicolon);
         }
@@ -175,7 +197,9 @@ impl<H: Host> Parser<'_, H> {
         if failure <= open || syntax.tokens[open].kind != OpenParen {
             return;
         }
-        match syntax.closing_paren(open, past_semicolons) {
+        let close = syntax.closing_paren(open, past_semicolons);
+        syntax.note_skipped(open.saturating_sub(1), close.unwrap_or(failure));
+        match close {
             Some(close) if close >= failure => syntax.seek(close + 1),
             _ if syntax.tokens[failure].kind == OpenBrace => syntax.seek(failure),
             _ => {}
@@ -200,7 +224,8 @@ impl<H: Host> Parser<'_, H> {
             Some(after) => syntax.seek(after),
             None => {
                 let loc = syntax.at.token.loc;
-                self.fail(loc, "this `{` is never closed".to_owned());
+                syntax.seek(syntax.end);
+                self.close_brace(loc);
             }
         }
     }

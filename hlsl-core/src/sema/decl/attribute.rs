@@ -31,8 +31,7 @@ pub struct Decorations {
     /// From `register(cN)`.
     pub register_offset: Option<u32>,
     pub bit_width: Option<u32>,
-    /// glslang's `[[vk::global_cbuffer_binding]]`.
-    pub globals_binding: Option<Attribute>,
+
     pub patch_function: Option<(Name, Loc)>,
     pub defines_type: Option<(u32, u32)>,
 }
@@ -57,7 +56,7 @@ impl Sema<'_, '_> {
     ) -> Decorations {
         let mut all = Decorations::default();
         if lists[0].len != 0 {
-            self.add_attributes(&mut all, lists[0], target);
+            self.add_attributes(&mut all, lists[0], target, loc);
         }
         if modifiers & RECORDED != 0 {
             let present =
@@ -65,12 +64,12 @@ impl Sema<'_, '_> {
             all.annotations.attributes.extend(present.map(|(_, attribute)| (attribute, loc)));
         }
         if lists[1].len != 0 {
-            self.add_attributes(&mut all, lists[1], target);
+            self.add_attributes(&mut all, lists[1], target, loc);
         }
         all
     }
 
-    fn add_attributes(&mut self, all: &mut Decorations, list: Nodes, target: Target) {
+    fn add_attributes(&mut self, all: &mut Decorations, list: Nodes, target: Target, subject: Loc) {
         for index in 0..list.len {
             let ast::Node { kind, loc } = self.syntax.node(self.syntax.item(list, index));
             match kind {
@@ -91,14 +90,14 @@ impl Sema<'_, '_> {
                     };
                     name.make_ascii_lowercase();
                     let arguments = self.syntax.items(arguments).to_vec();
-                    self.add_attribute(all, &Use { name, arguments, loc, target });
+                    self.add_attribute(all, &Use { name, arguments, loc, target }, subject);
                 }
                 _ => {}
             }
         }
     }
 
-    fn add_attribute(&mut self, all: &mut Decorations, it: &Use) {
+    fn add_attribute(&mut self, all: &mut Decorations, it: &Use, subject: Loc) {
         match self.attribute(all, it) {
             Some(attribute) if applies_to(&attribute, it.target) => {
                 all.annotations.attributes.push((attribute, it.loc));
@@ -106,7 +105,7 @@ impl Sema<'_, '_> {
             Some(_) => {
                 let message = format!("`{}` means nothing on this declaration", it.name);
                 if it.name.starts_with("vk::") {
-                    self.error(it.loc, message);
+                    self.error(it.loc, message).note(subject, "declared here");
                 } else {
                     self.warn(report::IGNORED_ATTRIBUTE, it.loc, message);
                 }
@@ -125,7 +124,14 @@ impl Sema<'_, '_> {
                 all.offset = self.pack_offset(it).filter(|_| it.target == Target::Global)
             }
             "vk::offset" => all.offset = Some(self.words(it, 1, 1)?[0]),
-            "vk::global_cbuffer_binding" => all.globals_binding = self.binding(it),
+            "vk::global_cbuffer_binding" => {
+                self.warn(
+                    report::IGNORED_ATTRIBUTE,
+                    it.loc,
+                    "as in DXC, this attribute is ignored",
+                )
+                .help("use the option `-fvk-bind-globals`");
+            }
             "patchconstantfunc" => all.patch_function = Some((self.only_string(it)?, it.loc)),
             "vk::ext_type_def" => all.defines_type = self.words(it, 2, 2).map(|w| (w[0], w[1])),
             "wavesize" => {

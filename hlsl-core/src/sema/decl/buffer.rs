@@ -101,9 +101,6 @@ impl Sema<'_, '_> {
         if annotations.semantic.is_some() || !annotations.attributes.is_empty() {
             self.program.field_annotations.insert((record, position), annotations);
         }
-        if let Some(binding) = decorations.globals_binding {
-            self.program.globals[global.0 as usize].annotations.attributes.push((binding, loc));
-        }
         if let Some(init) = init.filter(|&init| init != ExprId::ERROR) {
             let message =
                 format!("the host provides `{}`, so its initialiser is ignored", self.text(name));

@@ -10,7 +10,6 @@ use crate::sema::scope::{Entity, ScopeId, ScopeKind};
 use crate::sema::template::{Argument, TemplateId};
 use crate::sema::ty::Ty;
 use crate::sema::{Frame, Sema};
-use crate::syntax::Host;
 use crate::syntax::ast::{self, Declarator, NodeId, Nodes, Prototype, Specifiers};
 use crate::syntax::names::{self, bit};
 use crate::types::TypeId;

@@ -22,7 +22,7 @@ impl Sema<'_, '_> {
             annotations.has(&Attribute::PushConstant) || annotations.has(&Attribute::ShaderRecord);
         let storage = self.storage_of(&variable);
         if ty != TypeId::ERROR && !is_block {
-            self.check_resource_attributes(&variable, storage);
+            self.check_global_attributes(&variable, storage);
         }
         let entity = match storage {
             _ if ty == TypeId::ERROR => Entity::Error,
@@ -46,14 +46,19 @@ impl Sema<'_, '_> {
         self.declare(name, entity, loc);
     }
 
-    fn check_resource_attributes(&mut self, variable: &Variable, storage: Option<Storage>) {
+    fn check_global_attributes(&mut self, variable: &Variable, storage: Option<Storage>) {
         use BufferKind::{Append, Consume, Structured};
         let types = &self.cx.types;
         let kind = types.as_object(types.innermost(variable.ty.id)).map(|object| object.kind);
         let is_bound = matches!(storage, Some(Storage::Resource | Storage::Spirv));
         let is_image = matches!(kind, Some(ObjectKind::Image(_)));
         let is_counted = matches!(kind, Some(ObjectKind::Buffer(Structured | Append | Consume, access)) if access.writable());
-        for (attribute, loc) in &variable.decorations.annotations.attributes {
+        let annotations = &variable.decorations.annotations;
+        let is_input = annotations
+            .find(|one| matches!(one, Attribute::ExtBuiltinInput(_)).then_some(()))
+            .is_some();
+        let is_static = variable.modifiers & bit(names::STATIC) != 0;
+        for (attribute, loc) in &annotations.attributes {
             let message = match attribute {
                 Attribute::Binding { .. } if !is_bound => {
                     "only a resource that the host binds can have a binding"
@@ -67,9 +72,18 @@ impl Sema<'_, '_> {
                 Attribute::ImageFormat(_) if !is_image => {
                     "only a texture or a typed buffer can have a format"
                 }
+                Attribute::ExtBuiltinInput(_) if !is_static || !variable.ty.is_const() => {
+                    "a built-in input must be `static const`"
+                }
+                Attribute::ExtBuiltinOutput(_) if is_input => {
+                    "a built-in cannot be both an input and an output"
+                }
+                Attribute::ExtBuiltinOutput(_) if !is_static || variable.ty.is_const() => {
+                    "a built-in output must be `static`, and not `const`"
+                }
                 _ => continue,
             };
-            self.error(*loc, message);
+            self.error(*loc, message).note(variable.loc, "on this variable");
         }
     }
 
@@ -144,7 +158,7 @@ impl Sema<'_, '_> {
         self.declarations.global_constants[id.0 as usize] = constant;
         let is_scalar = self.scalar_of(ty.id).is_some();
         let value =
-            constant.filter(|_| is_scalar || ty.id.is_vector()).and_then(|c| self.evaluate(c));
+            constant.filter(|_| is_scalar || ty.id.is_vector()).and_then(|c| self.try_evaluate(c));
         if storage == Storage::StaticLocal {
             self.emit(StmtKind::Static(id), loc);
         } else if !self.frame.lazy && self.scopes.local_count() == 1 {

@@ -80,7 +80,8 @@ impl Sema<'_, '_> {
             if self.stopped || !self.syntax.is(TokenKind::CloseBrace) {
                 return self.redirect_static_members();
             }
-            // After a syntax error, braces are likely to be out of step.
+            // Where the braces are balanced, it was recovery from an error that lost count.
+            self.check_braces();
             if self.cx.reporter.error_count() == 0 {
                 self.error(self.syntax.at.token.loc, "this `}` closes nothing");
             }
@@ -93,8 +94,10 @@ impl Sema<'_, '_> {
             && !self.stopped
         {
             let start = self.syntax.at.position;
+            let first = self.scopes.bindings.len();
             self.declaration(false);
             if self.syntax.failed() {
+                self.scopes.spoil_last(first, false);
                 self.syntax.recover(start);
             }
         }
@@ -266,12 +269,12 @@ impl Sema<'_, '_> {
     }
 
     pub fn alias(&mut self, name: Name, loc: Loc, ty: Ty, attributes: [Nodes; 2]) {
-        let ty = self.aliased(ty, attributes);
+        let ty = self.aliased(ty, attributes, loc);
         self.declare(name, Entity::Type(ty), loc);
     }
 
-    pub fn aliased(&mut self, ty: Ty, attributes: [Nodes; 2]) -> Ty {
-        let annotations = self.annotate(attributes, 0, Loc::NONE, Target::Type).annotations;
+    pub fn aliased(&mut self, ty: Ty, attributes: [Nodes; 2], loc: Loc) -> Ty {
+        let annotations = self.annotate(attributes, 0, loc, Target::Type).annotations;
         let ty = self.with_requirements(ty, &annotations.attributes);
         self.with_packing(ty)
     }

@@ -6,7 +6,6 @@ use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::sema::scope::{Entity, ScopeId, ScopeKind, Want};
 use crate::sema::{Frame, Sema};
-use crate::syntax::Host;
 use crate::syntax::ast::{NodeId, Nodes, Using};
 
 impl Sema<'_, '_> {

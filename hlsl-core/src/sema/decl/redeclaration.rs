@@ -7,7 +7,6 @@ use crate::builtins::Direction;
 use crate::hir::{Annotations, ExprId, FunctionId};
 use crate::sema::Sema;
 use crate::sema::scope::{Callee, Entity, ScopeId, ScopeKind, Want};
-use crate::syntax::Host;
 use crate::syntax::ast::{Declarator, Prototype};
 use crate::syntax::names::{self};
 use crate::types::TypeId;

@@ -4,7 +4,6 @@ use super::attribute::{Decorations, Use};
 use super::spelling::STAGES;
 use crate::hir::Attribute;
 use crate::sema::Sema;
-use crate::syntax::Host;
 use crate::syntax::ast::{NodeId, NodeKind};
 
 impl Sema<'_, '_> {

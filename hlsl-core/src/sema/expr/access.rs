@@ -8,7 +8,7 @@ use crate::sema::lookup::Found;
 use crate::sema::scope::{Entity, ScopeId, Want};
 use crate::sema::{Frame, Sema, report};
 use crate::syntax::ast::{NodeId, NodeKind};
-use crate::syntax::{Host, names};
+use crate::syntax::names;
 use crate::types::{Object, ObjectKind, Type, TypeId};
 
 /// In `Slot::swizzle`, four lanes of two bits lie below the count. This marks a name that is none.
@@ -153,7 +153,7 @@ impl Sema<'_, '_> {
 
     #[cold]
     pub fn no_member(&mut self, ty: TypeId, name: Name, loc: Loc) -> ExprId {
-        if name == Name::EMPTY {
+        if name == Name::EMPTY || !self.is_muted() && !ty.is_numeric() && self.is_doubtful(name) {
             return ExprId::ERROR;
         }
         let text = self.text(name);

@@ -7,7 +7,6 @@ use crate::base::token::TokenKind;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::{Sema, report};
 use crate::syntax::ast::NodeId;
-use crate::syntax::spelling;
 use crate::types::eval::BinaryOp;
 use crate::types::{Scalar, TypeId};
 
@@ -15,7 +14,7 @@ impl Sema<'_, '_> {
     pub fn logical(&mut self, token: TokenKind, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
         let (a, b, op) = (self.type_of(left), self.type_of(right), binary_op(token));
         let shape = if a.is_numeric() && b.is_numeric() { common_shape(a, b) } else { None };
-        let Some(shape) = shape else { return self.bad_operands(spelling(token), a, b, loc) };
+        let Some(shape) = shape else { return self.bad_operands(token.spelling(), a, b, loc) };
         let is_and = matches!(op, BinaryOp::And);
         if self.is_legacy() {
             let ty = shape.with_element(Scalar::Bool);
@@ -25,7 +24,7 @@ impl Sema<'_, '_> {
         }
         if shape.components() > 1 {
             let function = if is_and { "and" } else { "or" };
-            self.error(loc, format!("since HLSL 2021, `{}` takes only scalars", spelling(token)))
+            self.error(loc, format!("since HLSL 2021, `{}` takes only scalars", token.spelling()))
                 .help(format!("use `{function}(a, b)`, or the option `-HV 2018`"));
             return ExprId::ERROR;
         }

@@ -7,7 +7,6 @@ use crate::base::token::TokenKind;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::{Sema, report};
 use crate::syntax::ast::NodeId;
-use crate::syntax::spelling;
 use crate::types::eval::{self, BinaryOp, UnaryOp};
 use crate::types::{Scalar, Type, TypeId};
 
@@ -111,7 +110,7 @@ impl Sema<'_, '_> {
         if ty == TypeId::ERROR || self.type_of(right) == TypeId::ERROR {
             return Some(ExprId::ERROR);
         }
-        self.overloaded_operator(spelling(token), &[left, right], loc).or_else(|| {
+        self.overloaded_operator(token.spelling(), &[left, right], loc).or_else(|| {
             let types = &self.cx.types;
             let is_comparable = matches!(token, TokenKind::EqualEqual | TokenKind::BangEqual)
                 && matches!(types.get(ty), Type::Struct(_) | Type::Array(_, 1..))
@@ -254,14 +253,14 @@ impl Sema<'_, '_> {
         }
         let value = self.expr(operand);
         if !self.type_of(value).is_numeric()
-            && let Some(call) = self.overloaded_operator(spelling(token), &[value], loc)
+            && let Some(call) = self.overloaded_operator(token.spelling(), &[value], loc)
         {
             return call;
         }
         let value = self.operand(value);
         let ty = self.type_of(value);
         if !ty.is_numeric() || matches!(token, TokenKind::Tilde) && ty.element().is_float() {
-            let message = format!("`{}` cannot take `{}`", spelling(token), self.show(ty));
+            let message = format!("`{}` cannot take `{}`", token.spelling(), self.show(ty));
             return if ty == TypeId::ERROR { ExprId::ERROR } else { self.fail(loc, message) };
         }
         let (op, scalar) = match (token, ty.element()) {

@@ -263,7 +263,7 @@ impl Sema<'_, '_> {
                 callees.push(overload.callee);
             }
         }
-        if callees.is_empty() {
+        if callees.is_empty() || self.syntax.skipped_names.contains(&found.name) {
             return self.undeclared(found, "function", Want::Callable);
         }
         let types: Vec<_> =

@@ -7,7 +7,6 @@ use crate::hir::{Attribute, ExprId, ExprKind, LocalId, Storage};
 use crate::sema::flow::FirstUse;
 use crate::sema::{Sema, report};
 use crate::syntax::ast::{NodeId, NodeKind};
-use crate::syntax::spelling;
 use crate::types::eval::BinaryOp;
 use crate::types::{Object, ObjectKind, Scalar, TypeId};
 
@@ -42,7 +41,7 @@ impl Sema<'_, '_> {
             if matches!(ty, TypeId::ERROR) || matches!(self.type_of(value), TypeId::ERROR) {
                 return ExprId::ERROR;
             }
-            if let Some(call) = self.overloaded_operator(spelling(token), &[place, value], loc) {
+            if let Some(call) = self.overloaded_operator(token.spelling(), &[place, value], loc) {
                 return call;
             }
         }
@@ -71,7 +70,7 @@ impl Sema<'_, '_> {
         if !self.type_of(place).is_numeric() {
             let operands = [place, one];
             if let Some(call) =
-                self.overloaded_operator(spelling(token), &operands[..1 + postfix as usize], loc)
+                self.overloaded_operator(token.spelling(), &operands[..1 + postfix as usize], loc)
             {
                 return call;
             }

@@ -78,8 +78,10 @@ impl Sema<'_, '_> {
             && !self.stopped
         {
             let start = self.syntax.at.position;
+            let first = self.scopes.locals.len();
             self.statement();
             if self.syntax.failed() {
+                self.scopes.spoil_last(first, true);
                 self.syntax.recover(start);
             }
         }

@@ -23,6 +23,10 @@ impl Sema<'_, '_> {
                 Entity::TypeTemplate(id) if found.arguments.is_none() => {
                     return Some(Argument::Template(id));
                 }
+                Entity::None => {
+                    self.undeclared(&found, "name", Want::Any);
+                    return None;
+                }
                 _ => self.type_named(&found),
             }
         } else if !is_path && self.is_type(node) {

@@ -140,6 +140,14 @@ impl Sema<'_, '_> {
             return self.refuse(loc, "only an alias, `using name = type`, can be a template");
         };
         let id = self.add_template(header, name, loc, Kind::Alias(ty, attributes));
+        // As a typedef may, an alias may be repeated.
+        let earlier = self.scopes.entity(self.scopes.own(header.outer.scope, name, Want::Type));
+        if let Entity::TypeTemplate(first) = earlier
+            && let Kind::Alias(..) = self.template_at(first).kind
+            && self.template_at(first).params.len() == header.params.len()
+        {
+            return;
+        }
         self.declare_in(header.outer.scope, name, Entity::TypeTemplate(id), loc);
     }
 

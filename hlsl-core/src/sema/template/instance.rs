@@ -45,7 +45,7 @@ impl Sema<'_, '_> {
             _ if self.stopped => return Entity::Error,
             (None, Kind::Alias(ty, attributes)) => Entity::Type(self.substituting(frame, |sema| {
                 let ty = sema.name_type(ty);
-                sema.aliased(ty, [attributes, Nodes::EMPTY])
+                sema.aliased(ty, [attributes, Nodes::EMPTY], loc)
             })),
             (None, Kind::Variable(_)) => self.variable_instance(id, &arguments, loc),
             (None, _) => self.record_instance(id, arguments),
