@@ -54,7 +54,7 @@ pub(crate) fn run(
         return Some(Product::Text(ir::print::print(cx, &module)));
     }
 
-    interface::bindings::assign(cx, &mut module, &declared);
+    interface::complete(cx, &mut module, &declared);
     let mut interface = interface::build(cx, &module, &declared, &units);
     passed(cx, "interface")?;
 

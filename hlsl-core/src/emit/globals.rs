@@ -132,20 +132,21 @@ impl Emitter<'_> {
     /// The variable that holds a copy of a value. One that is computed was stored where it was made.
     pub(super) fn spill(&mut self, value: Value) -> (Id, StorageClass) {
         let (value, ty) = (self.module.unwrapped(value), self.module.ty(value));
-        if self.is_declarable(value) {
-            let id = self.once([Spv::Variable as u32, Op::Spill as u32, value.0, 0], &mut |e| {
+        let key = [Spv::Variable as u32, Op::Spill as u32, value.0, 0];
+        if let Some(&variable) = self.function.spills.get(&value) {
+            return (variable, StorageClass::Function);
+        } else if self.declared.contains_key(&key) || self.is_declarable(value) {
+            let id = self.once(key, &mut |e| {
                 let (ty, table) = (e.ty(ty), e.id(value));
                 e.new_global(StorageClass::Private, ty, Some(table))
             });
             self.function.interface.insert(id, StorageClass::Private);
             return (id, StorageClass::Private);
         }
-        if !self.function.spills.contains_key(&value) {
-            let (variable, contents) = (self.new_local(ty, false), self.id(value));
-            self.function.prologue.put(Spv::Store, &[variable, contents]);
-            self.function.spills.insert(value, variable);
-        }
-        (self.function.spills[&value], StorageClass::Function)
+        let (variable, contents) = (self.new_local(ty, false), self.id(value));
+        self.function.prologue.put(Spv::Store, &[variable, contents]);
+        self.function.spills.insert(value, variable);
+        (variable, StorageClass::Function)
     }
 
     /// Copies a value that was just computed into a variable.

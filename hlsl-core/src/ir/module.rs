@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use spirv::{Capability, ExecutionModel, ImageFormat, StorageClass};
 
 use super::{Inst, Op, Pool, Value, flag};
+use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::options::{Options, Slot, Stage};
 use crate::base::source::Loc;
@@ -27,6 +28,8 @@ pub struct Module {
     pub globals: Vec<Global>,
     pub resources: Vec<Resource>,
     pub spec_constants: Vec<SpecConstant>,
+    /// By name, id and default: stages that are compiled together each declare the same ones.
+    pub spec_constant_indices: FastMap<(Name, u32, Value), usize>,
     pub needs: Vec<Need>,
     /// From inline SPIR-V, by struct and field.
     pub member_decorations: Vec<(StructId, u32, Decoration)>,
@@ -279,6 +282,7 @@ impl Default for Module {
             globals: Vec::new(),
             resources: Vec::new(),
             spec_constants: Vec::new(),
+            spec_constant_indices: FastMap::default(),
             needs: Vec::new(),
             member_decorations: Vec::new(),
             static_count: 0,

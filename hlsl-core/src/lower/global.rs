@@ -62,14 +62,11 @@ impl Lowerer<'_, '_> {
         };
         let wanted =
             ir::SpecConstant { name: global.name, id: id.unwrap_or(0), default, live: false };
-        let all = &mut self.b.module.spec_constants;
-        // Stages that are compiled together each declare it.
-        let same = |known: &ir::SpecConstant| {
-            (known.name, known.id, known.default) == (wanted.name, wanted.id, default)
-        };
-        let index = all.iter().position(same).unwrap_or_else(|| {
-            all.push(wanted);
-            all.len() - 1
+        let key = (wanted.name, wanted.id, default);
+        let module = &mut *self.b.module;
+        let index = *module.spec_constant_indices.entry(key).or_insert_with(|| {
+            module.spec_constants.push(wanted);
+            module.spec_constants.len() - 1
         });
         self.b.fixed(Op::SpecConstant, 0, self.b.ty(default), index as u32, &[])
     }

@@ -277,6 +277,10 @@ impl Specializer<'_, '_> {
             _ if values.iter().all(|value| value.0 == values[0].0) => values[0],
             Join::Select(condition) => b.select(condition, values[0], values[1]),
             Join::Phi(marker, _) => {
+                let mut recent = b.module.region(marker).phis.iter().rev().take(8);
+                if let Some(&equal) = recent.find(|&&phi| b.module.args(phi) == values) {
+                    return equal;
+                }
                 let phi = b.detached(Op::Phi, 0, b.ty(values[0]), marker.0, values);
                 b.module.region_mut(marker).phis.push(phi);
                 phi

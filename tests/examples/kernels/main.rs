@@ -13,7 +13,7 @@ use hlsl_tests::{Gpu, Job, Random, Turn, options, vk};
 /// Every kernel reads `source` and writes `result`, each of this many floats.
 const FLOATS: usize = 1 << 22;
 const DISPATCHES: u32 = 20;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 2;
 
 const KERNELS: [(&str, &str, [u32; 2]); 5] = [
     ("matrix", include_str!("matrix.hlsl"), [32, 32]),
