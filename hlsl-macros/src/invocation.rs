@@ -98,7 +98,7 @@ fn main_source(arguments: &mut Arguments) -> Result<(Source, Span)> {
 /// that file's lines and columns. Escapes would shift them, and then the text counts from its start.
 fn inline_source(text: &Text) -> Source {
     let Some(file) = paths::rust_file(text.span) else {
-        return Source::text(paths::crate_folder().unwrap_or_default().join(INLINE), &*text.value);
+        return Source::text(paths::inline_folder(&text.value).join(INLINE), &*text.value);
     };
     let written = text.span.source_text().unwrap_or_default().replace("\r\n", "\n");
     match written.split_once('"') {

@@ -6,8 +6,9 @@ use proc_macro::Span;
 
 use crate::tokens::{Result, Text, error};
 
-/// Bounds the search of a crate in which someone keeps a huge tree.
+/// These bound the search of a crate in which someone keeps a huge tree.
 const MAX_FOLDERS: usize = 20_000;
+const MAX_GUESSES: usize = 4;
 
 pub fn file(path: &Text) -> Result<PathBuf> {
     find(path, "file", Path::is_file)
@@ -43,9 +44,9 @@ fn find(path: &Text, what: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
         return Ok(found.clone());
     }
     if rust_file.is_none()
-        && let Some(found) = crate_folder().and_then(|root| search(root, path, exists))
+        && let Some(folder) = likely_folder(&path.value, exists)
     {
-        return Ok(found);
+        return Ok(folder.join(written));
     }
     let mut message = format!("cannot find the {what} `{}`", path.value);
     for (place, beside) in places.iter().filter(|_| written.is_relative()) {
@@ -56,29 +57,37 @@ fn find(path: &Text, what: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
     error(path.span, message)
 }
 
+/// The folder that inline text is in, for an editor that hides it: the one that has its includes.
+pub fn inline_folder(text: &str) -> PathBuf {
+    let lines = text.lines().filter(|line| line.trim_start().starts_with('#'));
+    let includes = lines.filter_map(|line| line.split_once("include")?.1.split('"').nth(1));
+    let found = includes.take(MAX_GUESSES).find_map(|path| likely_folder(path, Path::is_file));
+    found.or_else(crate_folder).unwrap_or_default()
+}
+
 /// Tries the path beside every Rust file of the crate, for an editor that hides which one is meant.
-/// A file that quotes the path wins over one that does not.
-fn search(root: PathBuf, path: &Text, exists: fn(&Path) -> bool) -> Option<PathBuf> {
-    let mut folders = vec![Path::new(".").join(root)];
+/// A file that mentions the path wins over one that does not.
+fn likely_folder(path: &str, exists: fn(&Path) -> bool) -> Option<PathBuf> {
+    let mut folders = vec![Path::new(".").join(crate_folder()?)];
     let mut fallback = None;
     for next in 0..MAX_FOLDERS {
         let Some(folder) = folders.get(next).cloned() else { break };
         let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
         let mut entries: Vec<_> = entries.collect();
         entries.sort_by_key(std::fs::DirEntry::file_name);
-        let candidate = Some(folder.join(&path.value)).filter(|candidate| exists(candidate));
+        let has_path = exists(&folder.join(path));
         for entry in entries {
             let name = entry.file_name().to_string_lossy().into_owned();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 if !name.starts_with('.') && name != "target" {
                     folders.push(entry.path());
                 }
-            } else if candidate.is_some() && name.ends_with(".rs") {
+            } else if has_path && name.ends_with(".rs") {
                 let text = std::fs::read_to_string(entry.path()).unwrap_or_default();
-                if text.contains(&format!("\"{}\"", path.value)) {
-                    return candidate;
+                if text.contains(&format!("\"{path}")) {
+                    return Some(folder);
                 }
-                fallback = fallback.or(candidate.clone());
+                fallback.get_or_insert_with(|| folder.clone());
             }
         }
     }

@@ -122,9 +122,14 @@ impl<'a> Job<'a> {
     }
 
     /// Runs a compute shader.
-    pub fn dispatch(&self, [x, y, z]: [u32; 3]) -> Results {
+    pub fn dispatch(&self, groups: [u32; 3]) -> Results {
+        self.dispatch_in(&mut Turn::start(), groups)
+    }
+
+    /// Runs a compute shader that needs what was made earlier in `turn`.
+    pub fn dispatch_in(&self, turn: &mut Turn, [x, y, z]: [u32; 3]) -> Results {
         let bind_point = vk::PipelineBindPoint::COMPUTE;
-        self.run(&mut Turn::start(), bind_point, |turn, parts| unsafe {
+        self.run(turn, bind_point, |turn, parts| unsafe {
             let device = &turn.gpu.device;
             let info = vk::ComputePipelineCreateInfo::default().layout(parts.layout);
             let infos = [info.stage(parts.stages[0])];
