@@ -140,10 +140,9 @@ impl Emitter<'_> {
         let constant = &self.module.spec_constants[index as usize];
         let (scalar, bits) =
             (self.module.ty(constant.default).element(), self.module.constant(constant.default));
-        let earlier = &self.module.spec_constants[..index as usize];
-        if self.for_wgpu
-            && let Some(twin) = earlier.iter().find(|other| other.live && other.id == constant.id)
-        {
+        let first = self.once([Spv::SpecConstant as u32, constant.id, 0, 0], &mut |_| index);
+        if self.for_wgpu && first != index {
+            let twin = &self.module.spec_constants[first as usize];
             let [first, second] =
                 [twin, constant].map(|constant| self.cx.names.text(constant.name));
             self.error(format!(

@@ -85,16 +85,17 @@ impl<'a> Emitter<'a> {
             ObjectKind::Buffer(..) => e.block_type(index),
             ObjectKind::Image(_) if e.resource(index).0.combined => e.sampled_image_type(index),
             ObjectKind::Image(_) => e.bare_image_type(index),
-            ObjectKind::AccelerationStructure => {
-                let provides = [Capability::RayTracingKHR, Capability::RayTracingNV]
-                    .map(|capability| capability as u32);
-                if !provides.iter().any(|number| e.capabilities.contains(number)) {
-                    e.capability(Capability::RayQueryKHR);
-                }
-                e.simple_type(Spv::TypeAccelerationStructureKHR, &[])
-            }
+            ObjectKind::AccelerationStructure => e.acceleration_structure_type(),
             _ => e.simple_type(Spv::TypeSampler, &[]),
         })
+    }
+
+    pub(super) fn acceleration_structure_type(&mut self) -> Id {
+        let provides = [Capability::RayTracingKHR, Capability::RayTracingNV];
+        if !provides.iter().any(|&capability| self.capabilities.contains(&(capability as u32))) {
+            self.capability(Capability::RayQueryKHR);
+        }
+        self.simple_type(Spv::TypeAccelerationStructureKHR, &[])
     }
 
     fn block_type(&mut self, index: u32) -> Id {

@@ -108,6 +108,9 @@ impl Emitter<'_> {
         for &name in &declaration.extensions {
             self.extension(self.cx.names.text(name));
         }
+        if declaration.opcode == Spv::TypeAccelerationStructureKHR as u32 {
+            return self.acceleration_structure_type();
+        }
         let operand = |operand: &SpirvOperand| match *operand {
             SpirvOperand::Type(ty) => {
                 self.once([Spv::MemberDecorate as u32, ty.0, 0, 0], &mut |e| {

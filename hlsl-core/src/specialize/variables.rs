@@ -7,8 +7,9 @@ use super::{Specializer, Strategy, Unroll};
 use crate::ir::{Builder, Op, Pool, Value, flag};
 use crate::types::{ObjectKind, Type, TypeId};
 
-/// Each write to a longer array would copy too much.
+/// Each write to a longer array, or to a struct with more fields, would copy too much.
 const LONGEST_PROMOTED: u32 = 64;
+const WIDEST_PROMOTED: u32 = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
@@ -101,6 +102,9 @@ impl Specializer<'_, '_> {
                 } else {
                     Storage::Value
                 }
+            }
+            Type::Struct(_) if !has_handle && self.b.cx.types.part_count(ty) > WIDEST_PROMOTED => {
+                Storage::Cell
             }
             Type::Struct(_) => {
                 let mut fields = 0..self.b.cx.types.part_count(ty);

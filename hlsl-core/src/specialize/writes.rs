@@ -80,7 +80,11 @@ impl Specializer<'_, '_> {
                 Op::Call if self.b.module.op(self.b.module.arg(inst, 0)) == Op::Callee => {
                     let callee = self.b.module.inst(self.b.module.arg(inst, 0)).imm;
                     let params = &self.functions[callee as usize].params;
-                    for &(root, fields) in self.function_writes(callee).iter() {
+                    let summary = self.function_writes(callee);
+                    self.visited += summary.len();
+                    for &(root, fields) in
+                        summary.iter().take_while(|_| self.visited <= limits::INSTRUCTIONS)
+                    {
                         let index = params.iter().position(|&param| param == root);
                         note(
                             self,
@@ -92,7 +96,7 @@ impl Specializer<'_, '_> {
                 _ => {}
             }
         }
-        self.visited += written.len() / 4;
+
         unite(&mut written);
         written.into_iter().map(|(root, fields)| (Value(root), fields)).collect()
     }
