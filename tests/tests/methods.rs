@@ -260,3 +260,23 @@ fn attributes_are_evaluated_at_sixteenths_of_a_pixel() {
     assert_eq!(frame.pixel(3, 1), [0.25, -0.5, 0.0, 1.0]);
     assert_eq!(frame.pixel(0, 1), [0.0; 4]);
 }
+
+#[test]
+fn device_addresses_reach_unbound_memory() {
+    let source = "struct Base { uint value; };
+        struct Node : Base { bool flag; float2 pair; };
+        struct Push { uint64_t address; }; [[vk::push_constant]] Push push;
+        [numthreads(1, 1, 1)] void main() {
+            Node node = vk::RawBufferLoad<Node>(push.address, 16);
+            vk::RawBufferStore(push.address + 16, node.value + node.flag + (uint)node.pair.y);
+            vk::BufferPointer<Node> pointer = vk::BufferPointer<Node>(push.address);
+            InterlockedAdd(vk::static_pointer_cast<Base>(pointer).Get().value, 5);
+            vk::reinterpret_pointer_cast<uint4>(pointer).Get().z = 9;
+        }";
+    let shader = compile(source, "-T cs_6_6 -fspv-target-env=vulkan1.2");
+    let turn = &mut Turn::start();
+    let memory = turn.buffer(bytemuck::bytes_of(&[100, 7, 0, 20f32.to_bits(), 0]));
+    Job::new(&shader).push(&memory.address).dispatch_in(turn, [1, 1, 1]);
+    let expected = [105, 7, 9, 20f32.to_bits(), 121];
+    assert_eq!(turn.read(memory), bytemuck::bytes_of(&expected));
+}
