@@ -170,6 +170,10 @@ impl Printer<'_> {
 
     fn expr(&mut self, id: ExprId, depth: usize) {
         use ExprKind::*;
+        // Default arguments are shared, so the tree can be far larger than the program.
+        if self.text.len() > 4 * limits::FILE_BYTES {
+            return;
+        }
         let expr = *self.program.expr(id);
         self.line(expr.loc, depth, &format!("{}: {}", self.label(id), self.cx.type_name(expr.ty)));
         let operands = match expr.kind {

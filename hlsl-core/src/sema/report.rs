@@ -28,6 +28,7 @@ pub const IGNORED_PRAGMA: Warning = ours("ignored-pragmas");
 pub const EFFECT_SYNTAX: Warning = ours("effects-syntax");
 pub const MISSING_INITIALIZERS: Warning = ours("missing-initializers");
 pub const DUPLICATE_MEMBER: Warning = ours("duplicate-member");
+pub const WIDTH_AS_SEMANTIC: Warning = ours("bitfield-semantic");
 pub const ARRAY_BOUNDS: Warning = ours("array-bounds");
 pub const DIVISION_BY_ZERO: Warning = ours("division-by-zero");
 pub const COMMA_IN_INITIALIZER: Warning = ours("comma-in-init");

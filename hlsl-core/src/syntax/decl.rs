@@ -231,14 +231,6 @@ impl<H: Host> Parser<'_, H> {
         self.skip_braces();
     }
 
-    /// Notes that `object.name<` may open template arguments.
-    pub fn note_template_function(&mut self, name: Name) {
-        let known = &mut self.s().template_functions;
-        if let Err(index) = known.binary_search(&name.0) {
-            known.insert(index, name.0);
-        }
-    }
-
     /// Skips the bases and body of a struct template, noting the method templates in it.
     pub fn skip_template_body(&mut self) {
         while !matches!(self.s().at.token.kind, OpenBrace | Semicolon | End) {
@@ -250,7 +242,7 @@ impl<H: Host> Parser<'_, H> {
             let (token, next) = (self.s().tokens[position], self.s().tokens[position + 1].kind);
             in_header = (in_header || token.name == names::TEMPLATE) && token.kind != OpenBrace;
             if in_header && token.kind == Identifier && next == OpenParen {
-                self.note_template_function(token.name);
+                self.s().method_templates.insert(token.name);
             }
         }
     }

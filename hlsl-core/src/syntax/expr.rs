@@ -316,18 +316,11 @@ impl<H: Host> Parser<'_, H> {
     }
 
     /// Whether `.name <` opens template arguments. The object's type is not known yet, so the name
-    /// must be a template's or the argument a type, and `>(` must follow.
+    /// must be that of some method template, and `>(` must follow.
     fn is_method_template(&mut self) -> bool {
-        let (name, first) = (self.s().at.token.name, *self.s().peek(2));
-        let likely = self.s().template_functions.binary_search(&name.0).is_ok()
-            || names::starts_type(first.name)
-            || matches!(self.s().peek(3).kind, ColonColon)
-            || matches!(first.kind, Identifier) && {
-                let node = self.s().push(NodeKind::Name(first.name), first.loc);
-                matches!(self.0.meaning(node), Meaning::Type | Meaning::Unknown)
-            };
         let syntax = self.s();
-        likely
+        let name = syntax.at.token.name;
+        (matches!(name, names::LOAD | names::STORE) || syntax.method_templates.contains(&name))
             && syntax
                 .after_angles(syntax.at.position + 1)
                 .is_some_and(|after| matches!(syntax.tokens[after].kind, OpenParen))

@@ -70,8 +70,8 @@ pub struct Syntax {
     pending: Vec<NodeId>,
     pub attributes: Vec<Attribute>,
     pub params: Vec<Param>,
-    /// The names of the functions that follow a `template` header, sorted.
-    template_functions: Vec<u32>,
+    /// The names that `object.name<` may give template arguments to.
+    pub method_templates: FastSet<Name>,
     /// The names in the text that recovery has skipped, whose declarations may be lost.
     pub skipped_names: FastSet<Name>,
     /// Whether any `operator` has been seen.
@@ -102,7 +102,7 @@ impl Syntax {
             pending: Vec::new(),
             attributes: Vec::new(),
             params: Vec::new(),
-            template_functions: Vec::new(),
+            method_templates: FastSet::default(),
             skipped_names: FastSet::default(),
             declares_operators: false,
             nesting: 0,

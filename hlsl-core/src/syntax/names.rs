@@ -53,7 +53,7 @@ known! {
     PRIVATE "private" PROTECTED "protected" STATIC_CAST "static_cast"
     C_DECLTYPE "__decltype" DECLTYPE "decltype"
     AUTO "auto" VOID "void" INT "int" VK "vk" MIPS "mips" GET "Get" LENGTH "Length"
-    ROOT_SIGNATURE "RootSignature"
+    LOAD "Load" STORE "Store" ROOT_SIGNATURE "RootSignature"
 }
 
 /// Whether a token with this spelling can be nothing but a keyword.

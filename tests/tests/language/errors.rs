@@ -37,9 +37,37 @@ fn parsing_goes_on_after_a_syntax_error() {
 }
 
 #[test]
-fn an_open_brace_is_reported_where_it_opens() {
-    let diagnostics = compile_error("void main() {\n if (true) {\n}\n", "-T cs_6_0").diagnostics;
-    crate::assert_marked("// never closed", &diagnostics);
+fn indentation_tells_which_brace_has_no_partner() {
+    check(
+        "
+        int f(int x) {
+            x = earlier; // unknown name
+            if (x > 0) { // never closed
+                x--;
+            return x;
+        }
+        int g() { return f(1); }",
+    );
+    check(
+        "
+        int f(int x) {
+            for (int i = 0; i < 2; i++)
+                x += i;
+                x -= i;
+            } // closes nothing
+            return x;
+        }",
+    );
+}
+
+#[test]
+fn what_a_syntax_error_cut_short_causes_no_error() {
+    check(
+        "cbuffer Frame register(b0) { float scale; }; // expected `{`
+        static float weights 3]; // expected `;`
+        float f(float a float b) { return a * b * scale * weights[1]; } // expected `)`
+        float g() { return f(1, 2); }",
+    );
 }
 
 #[test]

@@ -128,3 +128,9 @@ fn conditions_may_declare_and_labels_may_lie_in_blocks() {
         switch (zero + 2) { case 1: { put(7); case 2: put(8); } case 3: put(4); }";
     check("", body, &[3, 2, 1, 5, 8, 4]);
 }
+
+#[test]
+fn a_member_before_less_than_is_no_template() {
+    let body = "int2 v = zero; put(v.x < float(1) && v.y + 3 > (2)); put(v.x < n::k && 1 > (2));";
+    check("namespace n { static const int k = 1; }", body, &[1, 0]);
+}

@@ -3,6 +3,7 @@
 mod declarations;
 mod errors;
 mod expressions;
+mod limits;
 mod templates;
 mod warnings;
 

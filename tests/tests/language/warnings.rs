@@ -14,6 +14,7 @@ fn lost_values_are_pointed_out() {
     check(
         "const float scale = 2; // its initialiser is ignored
         groupshared int counter = 0; // is ignored
+        static const int width = 3; struct S { uint bits : width; }; // write `(width)`
         void f(float4 v, int list[2]) {
             float3 a = v; // `float4` is truncated to `float3`
             a = (float3)v + v.xyz;

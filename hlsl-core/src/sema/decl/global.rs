@@ -60,6 +60,14 @@ impl Sema<'_, '_> {
         let is_static = variable.modifiers & bit(names::STATIC) != 0;
         for (attribute, loc) in &annotations.attributes {
             let message = match attribute {
+                Attribute::Binding { .. } if is_static => {
+                    self.warn(
+                        report::IGNORED_ATTRIBUTE,
+                        *loc,
+                        "a `static` variable has no binding",
+                    );
+                    continue;
+                }
                 Attribute::Binding { .. } if !is_bound => {
                     "only a resource that the host binds can have a binding"
                 }

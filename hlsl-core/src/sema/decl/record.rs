@@ -5,7 +5,7 @@ use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
-use crate::hir::ExprId;
+use crate::hir::{ExprId, Semantic};
 use crate::sema::scope::{Entity, ScopeId, ScopeKind, Want};
 use crate::sema::ty::Ty;
 use crate::sema::{Frame, Sema, report};
@@ -272,6 +272,19 @@ impl Sema<'_, '_> {
             }
         };
         let annotations = decorations.annotations;
+        if let Some(Semantic { text, loc }) = annotations.semantic
+            && ty.id.is_scalar()
+            && ty.id.element().is_integer()
+            && let Entity::Constant(..) = self.lookup(text, Want::Any)
+        {
+            let help = format!("for a bit-field, write `({})`", self.text(text));
+            self.warn(
+                report::WIDTH_AS_SEMANTIC,
+                loc,
+                "as in DXC, a name here is a semantic and not a width",
+            )
+            .help(help);
+        }
         if (annotations.semantic.is_some() || !annotations.attributes.is_empty())
             && let Entity::Field(_, index, _) | Entity::Bits(_, index, _) = entity
             && let Type::Struct(id) = self.cx.types.get(owner)

@@ -38,9 +38,13 @@ impl Sema<'_, '_> {
             if !ty.is_numeric() {
                 ty = self.intrinsic_view(ty);
             } else if is_literal(ty) && !ty.element().is_float() {
-                // A number that fits no `int` must not pass for one.
+                // A number that fits no `int` must not pass for one, unless it meets one.
+                let is_int = |&other: &ExprId| {
+                    self.type_of(other).is_numeric() && self.type_of(other).element() == Scalar::I32
+                };
                 match self.default_scalar(value) {
                     Scalar::I32 => {}
+                    Scalar::U32 if self.operands[mark..].iter().any(is_int) => {}
                     scalar => ty = ty.with_element(scalar),
                 }
             }

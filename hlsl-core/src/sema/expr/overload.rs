@@ -263,6 +263,11 @@ impl Sema<'_, '_> {
                 callees.push(overload.callee);
             }
         }
+        let has_error = |id| self.parameters(id).iter().any(|one| one.ty == TypeId::ERROR);
+        if callees.iter().filter_map(|callee| callee.function()).any(has_error) && !self.is_muted()
+        {
+            return;
+        }
         if callees.is_empty() || self.syntax.skipped_names.contains(&found.name) {
             return self.undeclared(found, "function", Want::Callable);
         }

@@ -155,7 +155,7 @@ impl Sema<'_, '_> {
                 "branch" | "forcecase" | "loop" | "fastopt" | "dont_unroll" | "dont_flatten" => {
                     hint = Hint::Keep;
                 }
-                "allow_uav_condition" | "call" => {}
+                "allow_uav_condition" | "call" | "fallthrough" | "likely" | "unlikely" => {}
                 _ => {
                     let message = format!("the attribute `{name}` means nothing on a statement");
                     self.warn(report::IGNORED_ATTRIBUTE, node.loc, message);

@@ -243,7 +243,9 @@ impl Sema<'_, '_> {
             .map(|index| self.parameter_pattern(&self.syntax.param(prototype.params, index)));
         let patterns: Vec<_> = patterns.collect();
         self.template_mut(id).patterns = patterns.into();
-        self.parser().note_template_function(name);
+        if header.outer.record.is_some() {
+            self.syntax.method_templates.insert(name);
+        }
         self.scopes.add_overload(owner, name, Callee::Template(id), loc, header.start as u32);
     }
 
