@@ -1,4 +1,4 @@
-//! A ray-tracing pipeline with all six stages, by what its rays hit.
+//! A ray-tracing pipeline with all six stages, and ray queries, by what their rays hit.
 
 use ash::khr::{acceleration_structure, ray_tracing_pipeline};
 use hlsl_core::{Compiled, Stage};
@@ -198,4 +198,35 @@ fn trace(turn: &mut Turn, parts: &Pipeline, library: &Compiled, rays: u32) {
             });
         api.cmd_trace_rays(turn.commands, &generate, &miss, &hit, &callable, rays, 1, 1);
     }
+}
+
+#[test]
+fn ray_queries_walk_the_same_scene() {
+    let source = "RaytracingAccelerationStructure scene; RWStructuredBuffer<float4> hits;
+        [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+            float xs[] = { 0.5, 1.25, 3, 4.5 };
+            RayDesc ray = { float3(xs[i], 0.25, 0), 0, float3(0, 0, 1), 100 };
+            RayQuery<RAY_FLAG_FORCE_NON_OPAQUE> query;
+            query.TraceRayInline(scene, RAY_FLAG_NONE, 0xff, ray);
+            while (query.Proceed()) {
+                if (query.CandidateType() == CANDIDATE_PROCEDURAL_PRIMITIVE) {
+                    if (query.CandidateProceduralPrimitiveNonOpaque() && xs[i] > 4)
+                        query.CommitProceduralPrimitiveHit(1.5);
+                } else if (query.CandidatePrimitiveIndex() == 1 || query.CandidateTriangleBarycentrics().x < 0.5) {
+                    query.CommitNonOpaqueTriangleHit();
+                }
+            }
+            if (query.CommittedStatus() == COMMITTED_NOTHING) return;
+            float x = mul(query.CommittedObjectToWorld3x4(), float4(query.CommittedObjectRayOrigin(), 1)).x;
+            hits[i] = float4(query.CommittedStatus(), query.CommittedRayT(), query.CommittedInstanceID(), x);
+        }";
+    let shader = compile(source, "-T cs_6_5 -fspv-target-env=vulkan1.2");
+    let turn = &mut Turn::start();
+    turn.gpu.require(ash::khr::ray_query::NAME);
+    let job = Job::new(&shader).acceleration_structure("scene", build_scene(turn));
+    let results = job.buffer("hits", &[[0f32; 4]; 4]).dispatch_in(turn, [1, 1, 1]);
+    let expected = [[1.0, 2.0, 10.0, 0.5], [1.0, 3.0, 10.0, 1.25], [0.0; 4], [2.0, 1.5, 20.0, 4.5]];
+    let found = results.buffer::<f32>("hits");
+    let is_near = found.iter().zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-4);
+    assert!(is_near, "{found:?}");
 }

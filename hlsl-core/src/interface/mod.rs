@@ -1,6 +1,6 @@
 //! What a host sees of a module: its bindings, and the model of all that it binds, feeds or reads.
 
-pub mod bindings;
+mod bindings;
 mod describe;
 mod layout;
 pub mod model;
@@ -33,7 +33,8 @@ pub struct Declared {
     pub declarations: Vec<Declaration>,
     /// The resources that are descriptor heaps, perhaps more than once.
     pub heaps: Vec<u32>,
-    /// The `RWStructuredBuffer`s that get a binding for a counter, in order, perhaps more than once.
+    /// The `RWStructuredBuffer`s that get a binding for a counter, in order, perhaps more than
+    /// once.
     pub counters: Vec<u32>,
     /// Variables of inline SPIR-V that need a binding: a resource that stands in for each while
     /// bindings are assigned, and the global.

@@ -1,4 +1,5 @@
-//! What a host could not bind: two resources in one place, formats that do not fit, and the kinds that wgpu lacks.
+//! What a host could not bind: two resources in one place, formats that do not fit, and the kinds
+//! that wgpu lacks.
 
 use spirv::ImageFormat;
 

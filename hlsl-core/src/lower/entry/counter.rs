@@ -1,7 +1,7 @@
 //! Which `RWStructuredBuffer`s get a binding for a counter.
 //!
-//! DXC sets one aside when a counter is used, and also when the buffer is copied, in case the copy's
-//! is. The counters and heaps that come later are numbered accordingly.
+//! DXC sets one aside when a counter is used, and also when the buffer is copied, in case the
+//! copy's is. The counters and heaps that come later are numbered accordingly.
 
 use crate::ir::{Module, Op, Value};
 use crate::lower::Lowerer;

@@ -1,7 +1,8 @@
 //! Geometry shaders.
 //!
-//! A stream is a function that takes a vertex and whether to emit it or to end the strip. It travels
-//! through the shader as a value, and inlining leaves only the branch that each use asks for.
+//! A stream is a function that takes a vertex and whether to emit it or to end the strip. It
+//! travels through the shader as a value, and inlining leaves only the branch that each use asks
+//! for.
 
 use spirv::{Capability, ExecutionMode as Mode, ExecutionModel, Op};
 

@@ -215,8 +215,8 @@ pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
         return dispatch_nv(l, groups, shared);
     }
     let pointer = match (l.entry.payload, shared) {
-        // The variable itself can be the payload, which saves a copy. In a library, other stages may
-        // use it too.
+        // The variable itself can be the payload, which saves a copy. In a library, other stages
+        // may use it too.
         (None, Some(shared)) if !l.b.cx.options.library => {
             global_mut(l, shared).class = StorageClass::TaskPayloadWorkgroupEXT;
             shared

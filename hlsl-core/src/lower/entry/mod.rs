@@ -1,8 +1,8 @@
 //! Entry points: their resources, stage variables and wrappers.
 //!
-//! A wrapper is ordinary IR. It reads the stage's inputs, calls the shader's function and writes the
-//! outputs. Entry points are lowered in pipeline order, so that a stage which is compiled together
-//! with an earlier one can take its locations and types from it.
+//! A wrapper is ordinary IR. It reads the stage's inputs, calls the shader's function and writes
+//! the outputs. Entry points are lowered in pipeline order, so that a stage which is compiled
+//! together with an earlier one can take its locations and types from it.
 
 mod builtin;
 mod counter;

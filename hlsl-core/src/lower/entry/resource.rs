@@ -77,7 +77,8 @@ fn declare_inline(l: &mut Lowerer, declared: &mut Declared, id: hir::GlobalId) {
     let mut variable = ir::Global::new(name, ty, class, loc);
     variable.decorations = l.inline_decorations(annotations);
     variable.needs = l.inline_needs(annotations);
-    let is_binding = |it: &Decoration| matches!(it, Decoration::Literals(kind, _) if *kind == Kind::Binding as u32);
+    const BINDING: u32 = Kind::Binding as u32;
+    let is_binding = |it: &Decoration| matches!(it, Decoration::Literals(BINDING, _));
     if !variable.decorations.iter().any(is_binding) {
         let (resources, global) = (&mut l.b.module.resources, l.b.module.globals.len() as u32);
         let mut declaration = Declaration::new(name, loc, annotations, false);

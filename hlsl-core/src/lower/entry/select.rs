@@ -49,7 +49,7 @@ fn library(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
         let export = program.functions.iter().find(|function| function.is_export);
         cx.reporter
             .error(export.map_or(Loc::NONE, |export| export.loc), "the library has no entry point")
-            .help("mark one with `[shader(\"…\")]`; only `-fspv-target-env=universal1.5` has `export` functions");
+            .help("mark one with `[shader(\"…\")]`; `export` needs the target `universal1.5`");
     }
     chosen
 }
