@@ -268,7 +268,8 @@ impl Emitter<'_> {
         }
         self.label(construct.merge);
         if construct.edges.is_empty() {
-            self.function.code.put(Spv::Unreachable, &[]);
+            // naga takes a case that ends in `OpUnreachable` to fall through.
+            self.function.code.put(if self.for_wgpu { Spv::Return } else { Spv::Unreachable }, &[]);
             self.function.block = 0;
         }
         let phis = &self.module.region(construct.marker).phis;

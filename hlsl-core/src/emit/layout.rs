@@ -30,6 +30,15 @@ impl Emitter<'_> {
             && (ty.rows() == 1 || ty.columns() == 1 || !ty.element().is_float())
     }
 
+    /// Whether it is made only of empty structs and resources. A buffer's own array never is.
+    pub(super) fn takes_no_bytes(&self, stored: Stored) -> bool {
+        let types = &self.cx.types;
+        !stored.ty.is_numeric()
+            && types.layout(stored.ty, stored.rule, stored.row_major).size == 0
+            && (!matches!(types.get(stored.ty), Type::Array(_, 0))
+                || types.as_object(types.innermost(stored.ty)).is_some())
+    }
+
     pub(super) fn stored_type(&mut self, stored: Stored) -> Id {
         let (types, Stored { ty, rule, row_major }) = (&self.cx.types, stored);
         let machine = types.machine(ty);
@@ -45,10 +54,7 @@ impl Emitter<'_> {
             }
             Type::Enum(_) if machine == TypeId::UINT => self.ty(TypeId::INT),
             _ if machine.is_numeric() => self.ty(without_bool(machine)),
-            Type::Array(element, length)
-                if !types.has_handle(types.innermost(ty))
-                    || types.as_object(types.innermost(ty)).is_none() =>
-            {
+            Type::Array(element, length) if !self.takes_no_bytes(stored) => {
                 let layout = types.layout(ty, rule, row_major);
                 if layout.size == u32::MAX {
                     self.error(format!(
@@ -57,7 +63,7 @@ impl Emitter<'_> {
                     ));
                 }
                 let element = self.stored_type(Stored { ty: element, ..stored });
-                // Vulkan refuses a stride of 0, which an array of empty structs would have.
+                // Vulkan refuses a stride of 0, which a buffer of empty structs would have.
                 self.array_type(element, length, layout.stride.clamp(layout.align, u32::MAX - 1))
             }
             Type::Struct(_) => {
@@ -68,7 +74,7 @@ impl Emitter<'_> {
                 })
             }
             Type::Spirv(_) => self.ty(ty),
-            // A resource in a struct takes no bytes.
+            // Resources, and arrays of nothing.
             _ => self.simple_type(Spv::TypeStruct, &[]),
         }
     }

@@ -255,12 +255,12 @@ impl Emitter<'_> {
 
     pub(super) fn load(&mut self, at: &Location) -> Id {
         let machine = self.cx.types.machine(at.ty);
-        if !self.moves_whole(at) {
+        if at.stored().is_some_and(|stored| self.takes_no_bytes(stored)) {
+            return self.zero(machine);
+        } else if !self.moves_whole(at) {
             let mut parts = Vec::new();
             self.for_each_part(at, &mut |e, _, part| parts.push(e.load(&part)));
-            if parts.is_empty() {
-                return self.zero(machine);
-            }
+
             let ty = self.ty(machine);
             return self.instruction(Spv::CompositeConstruct, ty, &parts);
         }
@@ -279,7 +279,9 @@ impl Emitter<'_> {
 
     pub(super) fn store(&mut self, at: &Location, mut value: Id) {
         let machine = self.cx.types.machine(at.ty);
-        if !self.moves_whole(at) {
+        if at.stored().is_some_and(|stored| self.takes_no_bytes(stored)) {
+            return;
+        } else if !self.moves_whole(at) {
             return self.for_each_part(at, &mut |e, index, part| {
                 let ty = e.ty(part.ty);
                 let piece = e.instruction(Spv::CompositeExtract, ty, &[value, index]);

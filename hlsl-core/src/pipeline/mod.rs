@@ -1,5 +1,7 @@
 //! The whole compiler, phase by phase.
 
+mod summary;
+
 use crate::base::files::{Files, Source};
 use crate::base::options::Entry;
 use crate::context::Context;
@@ -36,16 +38,17 @@ pub(crate) fn run(
     let programs: Vec<hir::Program> =
         entries.iter().map(|&entry| check(cx, source, entry, files)).collect();
     passed(cx, "check")?;
-    if stop == Stop::Ast {
-        return Some(Product::Text(
-            programs.iter().map(|program| hir::print::print(cx, program)).collect(),
-        ));
-    }
-
     let units: Vec<Unit> =
         programs.iter().zip(entries).map(|(program, entry)| Unit { program, entry }).collect();
+    match stop {
+        Stop::Ast => Some(Product::Text(listing(cx, &units))),
+        _ => generate(cx, &units, stop),
+    }
+}
+
+fn generate(cx: &mut Context, units: &[Unit], stop: Stop) -> Option<Product> {
     let mut module = ir::Module::default();
-    let declared = lower_all(cx, &mut module, &units);
+    let declared = lower_all(cx, &mut module, units);
     passed(cx, "lower")?;
 
     finish::finish(cx, &mut module);
@@ -55,7 +58,7 @@ pub(crate) fn run(
     }
 
     interface::complete(cx, &mut module, &declared);
-    let mut interface = interface::build(cx, &module, &declared, &units);
+    let mut interface = interface::build(cx, &module, &declared, units);
     passed(cx, "interface")?;
 
     let emitted = emit::emit(cx, &module)?;
@@ -81,6 +84,22 @@ fn check(
     let program = sema::check(cx, tokens);
     cx.end_phase("check");
     program
+}
+
+/// The typed tree is worth seeing even if no module can be made of it.
+fn listing(cx: &mut Context, units: &[Unit]) -> String {
+    let tree: String = units.iter().map(|unit| hir::print::print(cx, unit.program)).collect();
+    let reported = cx.reporter.reports.len();
+    let interface = match generate(cx, units, Stop::Module) {
+        Some(Product::Module { interface, .. }) => summary::print(&interface),
+        _ => {
+            let error =
+                cx.reporter.reports[reported..].iter().find(|report| report.warning.is_none());
+            error.map_or(String::new(), |error| format!("\nno entry point: {}\n", error.message))
+        }
+    };
+    cx.reporter.truncate(reported);
+    tree + &interface
 }
 
 /// Ends a phase; `None` if it or an earlier one found an error.
