@@ -223,8 +223,8 @@ fn in_wave(value: &str) -> [u32; 3] {
             if (i != 2) result[min(i, 2)] = {value};
         }}"
     );
-    let [plain, wgpu] =
-        ["", "--host wgpu"].map(|host| evaluate(&source, &format!("-T cs_6_6 {host}"), 3));
+    let [plain, wgpu] = ["", "--host wgpu"]
+        .map(|host| evaluate(&source, &format!("-T cs_6_6 -enable-16bit-types {host}"), 3));
     assert_eq!(plain, wgpu, "{value}");
     plain.try_into().unwrap()
 }
@@ -237,6 +237,7 @@ fn wave_operations_see_the_active_lanes() {
     assert_eq!(in_wave("WaveActiveSum(float2x2(0, 0, i, 0))._m10"), [4, 4, 4]);
     assert_eq!(in_wave("WaveActiveMin(1 - (int)i) + 10"), [8, 8, 8]);
     assert_eq!(in_wave("dot(WaveActiveAllEqual(uint2(i, 7)), uint2(1, 2))"), [2, 2, 2]);
+    assert_eq!(in_wave("-WaveActiveBitXor((int16_t)(i - 8))"), [6, 6, 6]);
     assert_eq!(in_wave("WaveReadLaneAt(i == 3, 3)"), [1, 1, 1]);
     assert_eq!(in_wave("WaveMatch(i & 1).x"), [0b0001, 0b1010, 0b1010]);
     assert_eq!(in_wave("WaveMultiPrefixSum(i + 10, WaveMatch(i & 1))"), [0, 0, 11]);

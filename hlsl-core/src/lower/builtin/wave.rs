@@ -153,6 +153,16 @@ fn combine(
     mut x: Value,
     mask: Option<Value>,
 ) -> Value {
+    let scalar = b.ty(x).element();
+    if for_wgpu(b)
+        && scalar.bits() == 16
+        && matches!(how, Combine::And | Combine::Or | Combine::Xor)
+    {
+        // wgpu has these only for wider integers.
+        let word = b.convert(x, Scalar::U32);
+        let combined = combine(b, how, extent, word, mask);
+        return b.convert(combined, scalar);
+    }
     let operation = b.literal(extent as u32);
     if how == Combine::CountBits {
         if mask.is_none() && !for_wgpu(b) {
