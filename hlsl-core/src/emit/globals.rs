@@ -36,10 +36,14 @@ impl Emitter<'_> {
 
     fn declare_global(&mut self, index: u32) -> Id {
         let global = &self.module.globals[index as usize];
-        let mut ty = if global.lanes_as_arrays {
-            self.type_without_vectors(global.ty)
-        } else {
-            self.ty(global.ty)
+        let mut ty = match global.rule {
+            Some(rule) => {
+                let block = self.stored_struct(global.ty, rule);
+                self.decorate(block, Kind::Block, &[]);
+                block
+            }
+            None if global.lanes_as_arrays => self.type_without_vectors(global.ty),
+            None => self.ty(global.ty),
         };
         if global.per_vertex {
             ty = self.array_type(ty, 3, 0);

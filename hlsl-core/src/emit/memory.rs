@@ -71,7 +71,11 @@ impl Emitter<'_> {
                     self.chain.push(vertex);
                 }
                 let at = Location::plain(self.global(inst.imm), global.class, inst.ty);
-                Location { lanes_as_arrays: global.lanes_as_arrays, ..at }
+                Location {
+                    layout: global.rule.map(|rule| (rule, false)),
+                    lanes_as_arrays: global.lanes_as_arrays,
+                    ..at
+                }
             }
             Op::Contents | Op::Counter => self.locate_in_buffer(pointer),
             Op::Address => self.locate_address(pointer),

@@ -24,7 +24,7 @@ mod module;
 mod pool;
 pub mod print;
 
-pub use builder::{Body, Builder};
+pub use builder::Builder;
 pub use inst::*;
 pub use module::*;
 pub use pool::Pool;

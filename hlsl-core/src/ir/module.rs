@@ -127,6 +127,8 @@ pub struct Global {
     pub loc: Loc,
     pub decorations: Vec<Decoration>,
     pub needs: Vec<Need>,
+    /// Makes it a block with this layout, rather than a plain variable. Only for a struct.
+    pub rule: Option<Rule>,
     /// Negates lane 1 of each `float4` stored to it.
     pub invert_y: bool,
     /// Set by `finish`: `GetAttributeAtVertex` reads it, so it is emitted as an array of three.
@@ -145,6 +147,7 @@ impl Global {
             loc,
             decorations,
             needs,
+            rule: None,
             invert_y: false,
             per_vertex: false,
             lanes_as_arrays: false,

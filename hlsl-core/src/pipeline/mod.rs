@@ -17,6 +17,7 @@ pub enum Stop {
     Module,
 }
 
+#[expect(clippy::large_enum_variant, reason = "a compilation makes one")]
 pub enum Product {
     Text(String),
     Module { words: Vec<u32>, interface: Interface },

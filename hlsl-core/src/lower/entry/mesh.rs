@@ -15,6 +15,7 @@ use crate::hir::{Attribute, ExprId, Function, Param};
 use crate::ir::{self, Need, Op, Value};
 use crate::lower::{Lowerer, Place};
 use crate::types::eval::BinaryOp;
+use crate::types::layout::Rule;
 use crate::types::{Scalar, TypeId};
 
 /// As in DXC, whose command line means Vulkan 1.0 unless it says otherwise.
@@ -134,6 +135,7 @@ fn payload(l: &mut Lowerer, name: Name, ty: TypeId, nv_class: StorageClass) -> V
     let mut global = ir::Global::new(name, ty, StorageClass::TaskPayloadWorkgroupEXT, l.b.loc);
     if uses_nv(l.b.cx.options) {
         global.class = nv_class;
+        global.rule = (!l.b.cx.types.fields(ty).is_empty()).then_some(Rule::Relaxed430);
         global.decorations.push(decoration(Kind::PerTaskNV));
     }
     let pointer = l.b.add_global(global);
