@@ -4,7 +4,7 @@
 //! that index again; without, it is a barrier that ends an argument or a directive's line.
 
 use super::define::{Macro, MacroKind, PARAMETER, PASTED, STRINGIZED};
-use super::lexer::{Lexer, SPACED};
+use super::lexer::{ENDING, Lexer, SPACED};
 use super::{END, Preprocessor, scan};
 use crate::base::intern::Name;
 use crate::base::limits;
@@ -338,11 +338,11 @@ impl Preprocessor<'_, '_> {
             return;
         }
         let Some(second) = self.out.get(right) else { return };
-        let text = [left.text(&self.cx.names), second.text(&self.cx.names), "\n"].concat();
+        let text = [left.text(&self.cx.names), second.text(&self.cx.names), ENDING].concat();
         self.spend(text.len() / 8, loc);
         let mut lexer = Lexer::new(&text, 0, 0);
         let Token { kind, name, .. } = lexer.next(&mut self.cx.names);
-        if lexer.at + 1 == text.len() && !matches!(kind, TokenKind::End) {
+        if lexer.at + ENDING.len() == text.len() && !matches!(kind, TokenKind::End) {
             self.out[right - 1] = Token { kind, name, flags: left.flags & SPACED, loc };
             self.out.remove(right);
         } else if self.cx.reporter.reports.len() <= limits::ERRORS {

@@ -12,6 +12,9 @@ pub const SPACED: u8 = 1;
 /// A flag of `End`: the token is the start of a comment that is never closed.
 pub const OPEN_COMMENT: u8 = 2;
 
+/// Makes any text fit for a [`Lexer`], even one that ends with a backslash.
+pub const ENDING: &str = "\n\n";
+
 /// Whether each byte can be part of an ASCII identifier.
 static WORD: [bool; 256] = {
     let mut table = [false; 256];
@@ -225,10 +228,10 @@ fn across_splices(
         }
     }
     let first_part = joined.len() - ends.len();
-    joined.push('\n');
+    joined.push_str(ENDING);
     let mut lexer = Lexer::new(&joined, 0, 0);
     let Token { kind, name, loc, .. } = lexer.next(names);
-    let end = ends[lexer.at.checked_sub(first_part + 1)?];
+    let end = *ends.get(lexer.at.checked_sub(first_part + 1)?)?;
     (kind != TokenKind::End && loc.0 == 0).then_some((kind, name, end))
 }
 

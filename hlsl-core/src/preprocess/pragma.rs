@@ -2,7 +2,7 @@
 
 use super::expand::unquote;
 use super::include::Reentry;
-use super::lexer::Lexer;
+use super::lexer::{ENDING, Lexer};
 use super::{Preprocessor, warning};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
@@ -35,7 +35,7 @@ impl Preprocessor<'_, '_> {
         {
             return self.error(loc, "`_Pragma` takes one string in parentheses");
         }
-        let text = unquote(literal.text(&self.cx.names)) + " /**/\n";
+        let text = unquote(literal.text(&self.cx.names)) + ENDING;
         let mut lexer = Lexer::new(&text, 0, 0);
         let next = || Some(lexer.next(&mut self.cx.names)).filter(|t| t.kind != TokenKind::End);
         let tokens: Vec<Token> = std::iter::from_fn(next).collect();

@@ -75,6 +75,12 @@ fn lines_are_spliced_even_within_a_token() {
 }
 
 #[test]
+fn a_stray_backslash_is_a_token_like_any_other() {
+    expands("a \\\\ b", "a \\\\ b");
+    expands("#define cat(a, b) a##b\ncat(+, \\) cat(\\, \\) _Pragma(\"once \\\\\")", "+\\ \\\\");
+}
+
+#[test]
 fn numbers_are_single_tokens() {
     expands("#define e 9\n#define xx 9\n1e+e 1.xx 0xe+e 1.#INF", "1e+e 1.xx 0xe +9 1.#INF");
 }
