@@ -11,6 +11,8 @@ use hlsl_core::{Options, split_args};
 pub enum Request {
     Compile(Box<Command>),
     Print(&'static str),
+    /// The command line is right, but we cannot do what it asks.
+    Unsupported(String),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,6 +64,7 @@ pub struct Command {
     /// For `-P`: how many inputs came before it.
     preprocess_at: Option<usize>,
     preprocessed_file: Option<PathBuf>,
+    unsupported: Option<String>,
 }
 
 pub fn parse(args: impl Iterator<Item = OsString>) -> Result<Request, String> {
@@ -89,6 +92,9 @@ pub fn parse(args: impl Iterator<Item = OsString>) -> Result<Request, String> {
             _ => command.argument(rest)?,
         };
         rest = &rest[taken..];
+    }
+    if let Some(message) = command.unsupported {
+        return Ok(Request::Unsupported(message));
     }
     command.settle_outputs()?;
     Ok(Request::Compile(command))
@@ -129,6 +135,10 @@ impl Command {
                 Ok(taken) => return Ok(taken),
                 // Likelier a missing file than a flag.
                 Err(_) if slashed && first.contains('.') => {}
+                Err(error) if error.is_unsupported() => {
+                    self.unsupported = Some(error.to_string());
+                    return Ok(args.len());
+                }
                 Err(error) => return Err(error.to_string()),
             }
         }

@@ -20,6 +20,7 @@ fn main() -> ExitCode {
     let printed = match command::parse(std::env::args_os().skip(1)) {
         Ok(Request::Compile(command)) => report(&command, run_all(&command)),
         Ok(Request::Print(text)) => output::print(text.as_bytes()).map(|()| true),
+        Ok(Request::Unsupported(message)) => Err(message),
         Err(message) => return fail(&format!("{message}\nsee `hlslc --help`"), USAGE_ERROR),
     };
     match printed {

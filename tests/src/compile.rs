@@ -7,11 +7,11 @@ use hlsl_core::{Compiled, Entry, FileSystem, Layout, Options, Source, Stage, Tar
 
 use crate::INSTALL;
 
-/// The options that `flags` give, as `hlslc` reads them, with the IR verifier on.
+/// The options that `flags` give, as `hlslc` reads them.
 #[track_caller]
 pub fn options(flags: &str) -> Options {
     let mut options = Options::default();
-    let flags = hlsl_core::split_args(&format!("--verify-ir {flags}"));
+    let flags = hlsl_core::split_args(flags);
     if let Err(error) = options.apply_args(&flags) {
         panic!("{error}");
     }

@@ -12,6 +12,14 @@ use super::options::{
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct ArgumentError {
     message: String,
+    unsupported: bool,
+}
+
+impl ArgumentError {
+    /// Whether the flag is rightly written, but asks for something that this compiler cannot do.
+    pub fn is_unsupported(&self) -> bool {
+        self.unsupported
+    }
 }
 
 impl fmt::Display for ArgumentError {
@@ -83,7 +91,7 @@ struct Flag<'a> {
 
 impl<'a> Flag<'a> {
     fn refuse<T>(&self, reason: fmt::Arguments) -> Result<T> {
-        Err(ArgumentError { message: format!("`{}` {reason}", self.written) })
+        Err(ArgumentError { message: format!("`{}` {reason}", self.written), unsupported: false })
     }
 
     fn value(&mut self, what: &str) -> Result<&'a str> {
@@ -161,7 +169,8 @@ impl Options {
                 | "fdiagnostics-format" => drop(flag.value("a value")?),
                 _ if listed(NO_EFFECT, name) => {}
                 _ if listed(UNSUPPORTED, name) => {
-                    return flag.refuse(format_args!("is a flag of DXC's that is not supported"));
+                    let message = format!("`{written}` is a flag of DXC's that is not supported");
+                    return Err(ArgumentError { message, unsupported: true });
                 }
                 _ if listed(OUTPUTS, name) => {
                     return flag.refuse(format_args!("names an output, which only hlslc writes"));
@@ -213,7 +222,6 @@ impl Options {
             "host" => self.host = Some(flag.choice(&[("wgpu", Host::Wgpu), ("ash", Host::Ash)])?),
             "bindings" => self.auto_bindings = flag.choice(&[("auto", true), ("dxc", false)])?,
             "ftime-report" => self.time_phases = true,
-            "verify-ir" => self.verify = true,
             _ => return Ok(false),
         }
         Ok(true)

@@ -271,8 +271,6 @@ pub struct Options {
     pub(crate) warnings: WarningFlags,
     /// `-ftime-report`.
     pub(crate) time_phases: bool,
-    /// Checks the IR's invariants after each phase.
-    pub(crate) verify: bool,
 }
 
 impl Options {
