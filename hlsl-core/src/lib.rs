@@ -13,7 +13,6 @@
 //! assert_eq!(compiled.interface.entry_points[0].outputs[0].location, 0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
-#![allow(dead_code, unused_imports)]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 

@@ -9,7 +9,7 @@ pub type FastSet<K> = HashSet<K, BuildHasherDefault<FastHasher>>;
 /// Folds one more word into a running hash. The high bits of the result are the good ones.
 #[inline(always)]
 pub const fn mix(hash: u64, word: u64) -> u64 {
-    (((hash << 23) | (hash >> 41)) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 #[derive(Default)]

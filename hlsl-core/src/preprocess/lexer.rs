@@ -103,7 +103,7 @@ impl<'a> Lexer<'a> {
                     flags = SPACED;
                     continue;
                 }
-                b'.' if !matches!(bytes[at + 1], b'0'..=b'9') => {
+                b'.' if !bytes[at + 1].is_ascii_digit() => {
                     let ellipsis = bytes[at + 1] == b'.' && bytes[at + 2] == b'.';
                     at += if ellipsis { 3 } else { 1 };
                     if ellipsis { TokenKind::Ellipsis } else { TokenKind::Dot }
