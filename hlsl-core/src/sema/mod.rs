@@ -92,6 +92,8 @@ struct Frame {
     trail: u32,
     /// While a failure is only to be noted, as in a substitution: whether there has been one.
     quiet: Option<bool>,
+    /// Within `sizeof` or `decltype`.
+    is_unevaluated: bool,
     flow: flow::Flow,
 }
 
@@ -108,6 +110,7 @@ impl Frame {
         horizon: u32::MAX,
         trail: 0,
         quiet: None,
+        is_unevaluated: false,
         flow: flow::Flow::NONE,
     };
 }

@@ -239,6 +239,14 @@ impl Scopes {
         &self.scopes[scope.0 as usize]
     }
 
+    /// The innermost namespace that a scope is or lies in.
+    pub fn namespace_around(&self, mut scope: ScopeId) -> ScopeId {
+        while !matches!(self.get(scope).kind, ScopeKind::Namespace) {
+            scope = self.get(scope).parent;
+        }
+        scope
+    }
+
     pub fn get_mut(&mut self, scope: ScopeId) -> &mut Scope {
         &mut self.scopes[scope.0 as usize]
     }

@@ -13,6 +13,8 @@ use crate::syntax::names::{self, bit};
 use crate::types::{Norm, ObjectKind, Scalar, Type, TypeId};
 
 pub const CONST: u32 = bit(names::CONST) as u32;
+/// Only `decltype` makes a reference, and only templates can tell one. No type has this modifier.
+pub const REFERENCE: u32 = bit(names::TYPEDEF) as u32;
 const ROW_MAJOR: u32 = bit(names::ROW_MAJOR) as u32;
 const MAJORNESS: u32 = ROW_MAJOR | bit(names::COLUMN_MAJOR) as u32;
 const UNORM: u32 = bit(names::UNORM) as u32;
@@ -72,8 +74,9 @@ impl Sema<'_, '_> {
                 let base = self.name_type(base);
                 return self.modify(base, modifiers as u64, node.loc);
             }
+            NodeKind::Elaborated(name) => return self.elaborated(name, node.loc),
             NodeKind::Index(..) => return self.array_type(id),
-            NodeKind::Decltype(operand) => return Ty::new(self.type_of_unevaluated(operand)),
+            NodeKind::Decltype(operand) => return self.declared_type(operand),
             _ => {
                 self.error(node.loc, "expected a type");
                 return Ty::ERROR;
@@ -131,7 +134,10 @@ impl Sema<'_, '_> {
 
     #[inline(always)]
     pub fn modify(&mut self, mut ty: Ty, modifiers: u64, loc: Loc) -> Ty {
-        let added = modifiers as u32 & QUALIFIERS;
+        let mut added = modifiers as u32 & QUALIFIERS;
+        if ty.qualifiers & REFERENCE != 0 {
+            added &= !CONST;
+        }
         if added & MAJORNESS != 0 {
             ty.qualifiers &= !MAJORNESS;
         }
@@ -222,6 +228,10 @@ impl Sema<'_, '_> {
             },
         };
         if !self.require_value_type(element.id, node.loc) {
+            return Ty::ERROR;
+        }
+        if element.qualifiers & REFERENCE != 0 {
+            self.error(node.loc, "there are no arrays of references");
             return Ty::ERROR;
         }
         if let Type::Array(_, 0) = self.cx.types.get(element.id) {

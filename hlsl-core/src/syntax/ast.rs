@@ -52,6 +52,8 @@ pub enum NodeKind {
     /// A type with the low bits of its modifiers.
     Modified(NodeId, u32),
     Decltype(NodeId),
+    /// `struct name`, which declares the struct if it is not known.
+    Elaborated(Name),
     /// The cursor is at the keyword of a struct, enum or buffer that is being declared.
     Definition,
 

@@ -31,8 +31,10 @@ impl<H: Host> Parser<'_, H> {
             names::CBUFFER | names::TBUFFER => matches!(next.kind, Identifier | OpenBrace | Colon),
             names::INTERFACE => matches!((next.kind, after), (Identifier, OpenBrace | Colon)),
             names::STRUCT | names::CLASS | names::ENUM => {
-                let mut position = syntax.at.position + 2;
-                while matches!(next.kind, Identifier) && !names::is_reserved(next.name) {
+                let is_rooted = matches!(next.kind, ColonColon);
+                let mut position = syntax.at.position + if is_rooted { 1 } else { 2 };
+                while is_rooted || matches!(next.kind, Identifier) && !names::is_reserved(next.name)
+                {
                     position = match syntax.tokens[position].kind {
                         ColonColon if position + 2 <= syntax.end => position + 2,
                         Less => syntax.after_angles(position).unwrap_or(syntax.end),
@@ -53,7 +55,7 @@ impl<H: Host> Parser<'_, H> {
             && (self.s().eat_word(names::CLASS) || self.s().eat_word(names::STRUCT));
         let suffixes = self.attributes();
         let mut declarator = self.unnamed(token.loc);
-        if self.s().is(Identifier) {
+        if matches!(self.s().at.token.kind, Identifier | ColonColon) {
             declarator = self.declared_name(true);
         }
         Head { keyword: token.name, scoped, declarator: Declarator { suffixes, ..declarator } }
@@ -84,6 +86,7 @@ impl<H: Host> Parser<'_, H> {
         let mut declarator = self.unnamed(token.loc);
         let is_path = match (token.name, next) {
             (names::OPERATOR, _) | (_, ColonColon) => true,
+            _ if matches!(token.kind, ColonColon) => true,
             (_, Less) => in_template || self.is_scope_with_arguments(),
             _ => false,
         };

@@ -19,12 +19,15 @@ pub enum FloatSuffix {
 /// A number, and the swizzle that the preprocessor took as part of it, as in `1.0.xxx`.
 pub fn number(text: &str) -> Result<(Number, &str), String> {
     let (text, swizzle) = match text.rsplit_once('.') {
-        Some((head, tail)) if tail.starts_with(['x', 'y', 'z', 'w', 'r', 'g', 'b', 'a']) => {
+        Some((head, tail))
+            if !tail.is_empty() && tail.bytes().all(|byte| b"xyzwrgba".contains(&byte)) =>
+        {
             (head, tail)
         }
         _ => (text, ""),
     };
     let number = match text.as_bytes() {
+        [b'0', b'x' | b'X', ..] if text.contains(['p', 'P']) => float(text),
         [b'0', b'x' | b'X', ..] => integer(&text[2..], 16),
         [b'0', b'b' | b'B', ..] => integer(&text[2..], 2),
         bytes if bytes.iter().any(|byte| matches!(byte | 0x20, b'.' | b'e' | b'f' | b'h')) => {
@@ -70,11 +73,23 @@ fn float(text: &str) -> Result<Number, &'static str> {
         _ => return Err("has an unknown suffix"),
     };
     // Through `f64`, a `float` would be rounded twice.
-    let value = match suffix {
-        FloatSuffix::Float => digits.parse::<f32>().map(f64::from),
-        _ => digits.parse::<f64>(),
+    let value = match (digits.strip_prefix("0x").or(digits.strip_prefix("0X")), suffix) {
+        (Some(digits), _) => hexadecimal_float(digits),
+        (None, FloatSuffix::Float) => digits.parse::<f32>().ok().map(f64::from),
+        (None, _) => digits.parse::<f64>().ok(),
     };
-    value.map(|value| Number::Float(value, suffix)).map_err(|_| "has an invalid digit or suffix")
+    value.map(|value| Number::Float(value, suffix)).ok_or("has an invalid digit or suffix")
+}
+
+/// The `1.8p-3` of `0x1.8p-3`.
+fn hexadecimal_float(text: &str) -> Option<f64> {
+    let (mantissa, exponent) = text.split_once(['p', 'P'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = u128::from_str_radix(&[whole, fraction].concat(), 16).ok()?;
+    let exponent = exponent.parse::<i16>().ok()? as i32 - 4 * fraction.len().min(1024) as i32;
+    // In two steps, since the whole power of two may be out of range where the product is not.
+    let power = |exponent: i32| f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52);
+    Some(digits as f64 * power(exponent / 2) * power(exponent - exponent / 2))
 }
 
 /// The text of a string or character, without its quotes and escapes.

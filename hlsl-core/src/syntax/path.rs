@@ -199,6 +199,14 @@ impl<H: Host> Parser<'_, H> {
             return self.s().push(NodeKind::Name(names::INT), token.loc);
         }
         match token.name {
+            names::STRUCT | names::CLASS
+                if !matches!(self.s().peek(2).kind, Less | ColonColon)
+                    && matches!(self.s().peek(1).kind, Identifier) =>
+            {
+                self.s().advance();
+                let (loc, name) = (self.s().at.token.loc, self.identifier());
+                return self.s().push(NodeKind::Elaborated(name), loc);
+            }
             names::STRUCT | names::CLASS | names::ENUM | names::TYPENAME => self.s().advance(),
             names::DECLTYPE | names::C_DECLTYPE if matches!(self.s().peek(1).kind, OpenParen) => {
                 self.s().advance();

@@ -146,3 +146,10 @@ fn the_syntax_of_effects_is_skipped() {
     let names: Vec<_> = warnings.iter().map(|warning| warning.warning_name).collect();
     assert_eq!(names, [Some("effects-syntax"); 4]);
 }
+
+#[test]
+fn a_parameter_may_declare_its_struct() {
+    let functions = "int first(struct Pair pair); struct Pair { int a, b; };
+        int first(struct Pair pair) { return pair.a; }";
+    check(functions, "struct Pair pair = { 3, 4 }; put(first(pair));", &[3]);
+}

@@ -12,8 +12,9 @@ const KIND: &str = "int kind(bool x) { return 0; } int kind(int x) { return 1; }
 fn numbers_are_read_in_every_base_and_with_every_suffix() {
     let body = "put(0x1F); put(017); put(0b101); put('a'); put('\\n'); put(1e2); put(.5f * 4);
         put(kind(1)); put(kind(1u)); put(kind(1.0)); put(kind(1.h)); put(kind(1.0L));
-        put(kind(1l)); put(kind(1ull)); put(isinf(1.#INF)); put(dot(2.xxx, 1.5.xxx));";
-    check(KIND, body, &[31, 15, 5, 97, 10, 100, 2, 1, 2, 3, 4, 5, 6, 7, 1, 9]);
+        put(kind(1l)); put(kind(1ull)); put(isinf(1.#INF)); put(dot(2.xxx, 1.5.xxx));
+        put(0x1.8p3f); put(0x.ap-1 * 16);";
+    check(KIND, body, &[31, 15, 5, 97, 10, 100, 2, 1, 2, 3, 4, 5, 6, 7, 1, 9, 12, 5]);
 }
 
 #[test]

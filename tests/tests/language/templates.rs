@@ -154,3 +154,20 @@ fn an_instance_gets_its_members_only_when_they_are_needed() {
         static int early = second<int>(zero);";
     check(templates, "put(Chain<3>::depth); put(early);", &[3, 5]);
 }
+
+#[test]
+fn decltype_tells_constants_and_elements_and_evaluates_nothing() {
+    let templates = format!(
+        "{TRAITS}
+        template<typename T> T declval();
+        template<typename T> int broken(T x) {{ return x.missing; }}
+        float change(inout int x);
+        namespace n {{ struct Yes {{ static const int v = 1; }}; template<typename T> struct S; }}
+        template<> struct ::n::S<int> : Yes {{}};"
+    );
+    let body = "const int fixed = 1; int list[2];
+        put(is_same<decltype(fixed), const int>::value); put(is_same<decltype(list[0]), int>::value);
+        put(is_same<decltype(change(declval<int>())), float>::value); put(sizeof(broken(1)));
+        put(n::S<int>::v);";
+    check(&templates, body, &[1, 0, 1, 4, 1]);
+}

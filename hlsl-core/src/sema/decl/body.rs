@@ -107,7 +107,7 @@ impl Sema<'_, '_> {
 
     /// Notes the first call of a template's function.
     pub fn wake(&mut self, id: FunctionId, loc: Loc) {
-        if self.frame.quiet.is_none() {
+        if self.frame.quiet.is_none() && !self.frame.is_unevaluated {
             let trail = self.instantiation(Entity::Overloads(id.0), loc);
             let signature = &mut self.declarations.functions[id.0 as usize];
             (signature.is_dormant, signature.trail) = (false, trail);

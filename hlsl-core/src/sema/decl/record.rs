@@ -6,6 +6,7 @@ use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::hir::{ExprId, Semantic};
+use crate::sema::lookup::Found;
 use crate::sema::scope::{Entity, ScopeId, ScopeKind, Want};
 use crate::sema::ty::Ty;
 use crate::sema::{Frame, Sema, report};
@@ -148,6 +149,19 @@ impl Sema<'_, '_> {
         Ty::new(ty)
     }
 
+    /// `struct name` where a type stands. A new name joins the namespace around it.
+    pub fn elaborated(&mut self, name: Name, loc: Loc) -> Ty {
+        let entity = self.lookup(name, Want::Type);
+        if !matches!(entity, Entity::None) || name == Name::EMPTY {
+            let entity = if name == Name::EMPTY { Entity::Error } else { entity };
+            return self.type_named(&Found { entity, name, arguments: None, scope: None, loc });
+        }
+        let scope = self.scopes.namespace_around(self.frame.scope);
+        let ty = Ty::new(self.new_record(name, scope, loc));
+        self.declare_in(scope, name, Entity::Type(ty), loc);
+        ty
+    }
+
     fn defined_twice(&mut self, first: TypeId, loc: Loc) {
         let Type::Struct(id) = self.cx.types.get(first) else { return };
         let first_loc = self.cx.types.record(id).loc;
@@ -196,8 +210,9 @@ impl Sema<'_, '_> {
             self.scopes.bind(scope, name, Entity::Type(Ty::new(ty)), Loc::NONE, 0);
         }
         let mut more = self.syntax.eat(TokenKind::Colon);
+        let around = Frame { scope: self.scopes.get(scope).parent, ..self.frame };
         while more {
-            self.base(ty);
+            self.within(around, |sema| sema.base(ty));
             more = self.syntax.eat(TokenKind::Comma);
         }
         let Frame { lazy, horizon, .. } = self.frame;

@@ -39,7 +39,7 @@ impl Sema<'_, '_> {
             failed |= matches!(self.operands[mark + index], ExprId::ERROR);
             index += 1;
         }
-        if is_spirv && !failed {
+        if is_spirv && !failed && !self.frame.is_unevaluated {
             self.check_spirv_call(id, mark);
         }
         let (this, result) = (self.program.function(id).this, self.program.function(id).result);
@@ -109,7 +109,11 @@ impl Sema<'_, '_> {
             );
             return self.fail(self.get(value).loc, message);
         }
-        if self.require_writable(value, Use::Pass) { value } else { ExprId::ERROR }
+        if self.frame.is_unevaluated || self.require_writable(value, Use::Pass) {
+            value
+        } else {
+            ExprId::ERROR
+        }
     }
 
     fn check_spirv_call(&mut self, id: FunctionId, mark: usize) {
@@ -129,7 +133,7 @@ impl Sema<'_, '_> {
         self.define_ext_type(id, &arguments);
     }
 
-    fn is_place(&self, id: ExprId) -> bool {
+    pub fn is_place(&self, id: ExprId) -> bool {
         match self.get(id).kind {
             ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::This | ExprKind::Contents(_) => {
                 true

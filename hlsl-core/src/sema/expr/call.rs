@@ -222,14 +222,11 @@ impl Sema<'_, '_> {
 
     /// The namespace that a struct or enum was declared in, where calls also look for functions.
     pub fn associated_scope(&mut self, ty: TypeId) -> Option<ScopeId> {
-        let mut scope = match self.cx.types.get(ty) {
+        let scope = match self.cx.types.get(ty) {
             Type::Struct(_) => self.record(ty).scope,
             Type::Enum(id) => self.declarations.enum_scopes[id.0 as usize],
             _ => return None,
         };
-        while !matches!(self.scopes.get(scope).kind, crate::sema::scope::ScopeKind::Namespace) {
-            scope = self.scopes.get(scope).parent;
-        }
-        Some(scope)
+        Some(self.scopes.namespace_around(scope))
     }
 }

@@ -20,6 +20,7 @@ pub use literal::Literal;
 use super::Sema;
 use super::flow::FirstUse;
 use super::scope::{Entity, Want};
+use super::ty::{CONST, REFERENCE, Ty};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{ExprId, ExprKind, GlobalId, LocalId};
@@ -107,7 +108,7 @@ impl Sema<'_, '_> {
         {
             return self.push(ExprKind::Constant(bits), ty, loc);
         }
-        if id.0 < self.frame.first_local {
+        if id.0 < self.frame.first_local && !self.frame.is_unevaluated {
             return self.fail(loc, "this variable belongs to the function around this one");
         }
         if matches!(ty, TypeId::ERROR) {
@@ -133,7 +134,12 @@ impl Sema<'_, '_> {
             }
             Entity::Field(..) | Entity::Bits(..) => match self.this(loc) {
                 Some(this) => self.field_of(this, entity, name, loc),
-                None => self.needs_object(name, loc),
+                None => match entity {
+                    Entity::Field(.., ty) if self.frame.is_unevaluated => {
+                        self.push(ExprKind::This, ty, loc)
+                    }
+                    _ => self.needs_object(name, loc),
+                },
             },
             Entity::Text(text) => self.push(ExprKind::String(text), TypeId::STRING, loc),
             Entity::Error => ExprId::ERROR,
@@ -230,22 +236,51 @@ impl Sema<'_, '_> {
         }
     }
 
-    pub fn type_of_unevaluated(&mut self, node: NodeId) -> TypeId {
+    fn unevaluated(&mut self, node: NodeId) -> ExprId {
         let first = self.program.exprs.len();
+        let outer = std::mem::replace(&mut self.frame.is_unevaluated, true);
         let value = self.expr(node);
+        self.frame.is_unevaluated = outer;
         let value = self.with_own_type(value);
         for index in first..self.program.exprs.len() {
-            if let ExprKind::Local(local) = self.program.exprs[index].kind {
-                self.note_write(local, ExprId(index as u32));
-            }
+            self.mark_unread(ExprId(index as u32));
         }
-        self.type_of(value)
+        value
+    }
+
+    /// `decltype`: a variable's type as declared, a reference for any other place.
+    pub fn declared_type(&mut self, node: NodeId) -> Ty {
+        let value = self.unevaluated(node);
+        let is_name = matches!(
+            self.syntax.node(node).kind,
+            NodeKind::Name(_) | NodeKind::Scoped(..) | NodeKind::Template(..)
+        );
+        let (mut root, id) = (value, self.type_of(value));
+        while let ExprKind::Index(base, _) | ExprKind::Field(base, _) = self.get(root).kind {
+            root = base;
+        }
+        let is_const = match self.get(root).kind {
+            ExprKind::Local(local) => self.declarations.locals[local.0 as usize].is_const,
+            ExprKind::Global(global) => self.program.global(global).is_const,
+            ExprKind::Constant(_) => is_name && id.is_numeric(),
+            _ => false,
+        };
+        let constness = if is_const { CONST } else { 0 };
+        let qualifiers = match self.get(value).kind {
+            _ if is_name => constness,
+            ExprKind::Index(..) if self.is_place(value) => constness | REFERENCE,
+            _ => 0,
+        };
+        Ty { id, qualifiers }
     }
 
     fn size_of(&mut self, operand: NodeId, loc: Loc) -> ExprId {
         let ty = match self.is_type(operand) {
             true => self.resolve_type(operand).id,
-            false => self.type_of_unevaluated(operand),
+            false => {
+                let value = self.unevaluated(operand);
+                self.type_of(value)
+            }
         };
         if !self.require_value_type(ty, loc) {
             return ExprId::ERROR;

@@ -4,7 +4,7 @@ use super::{Argument, Kind, TemplateId};
 use crate::base::source::Loc;
 use crate::builtins::TypeName;
 use crate::sema::scope::{Entity, Want};
-use crate::sema::ty::{CONST, Ty};
+use crate::sema::ty::{CONST, REFERENCE, Ty};
 use crate::sema::{Frame, Sema};
 use crate::syntax::ast::{NodeId, NodeKind, Nodes, Param};
 use crate::types::{ObjectKind, Type, TypeId};
@@ -70,7 +70,7 @@ impl Sema<'_, '_> {
         while let Some(node) = open.pop() {
             use NodeKind::*;
             let kind = self.syntax.node(node).kind;
-            if let Name(name) | Template(name, _) = kind
+            if let Name(name) | Template(name, _) | Elaborated(name) = kind
                 && let Entity::TypePattern(_) | Entity::ValuePattern(_) =
                     self.lookup(name, Want::Any)
             {
@@ -248,6 +248,9 @@ impl Sema<'_, '_> {
     fn split(&mut self, ty: Ty, wanted: Head) -> Option<(Head, Vec<Pattern>)> {
         let of = |id| Pattern::Fixed(Argument::Type(Ty::new(id)));
         let number = |count: u32| Pattern::Fixed(Argument::Value(count as i64));
+        if ty.qualifiers & REFERENCE != 0 {
+            return None;
+        }
         if ty.is_const() {
             let plain = Ty { qualifiers: ty.qualifiers & !CONST, ..ty };
             return Some((Head::Const, vec![Pattern::Fixed(Argument::Type(plain))]));
