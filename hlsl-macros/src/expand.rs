@@ -14,12 +14,12 @@ use crate::invocation::{Import, Invocation, module_header};
 use crate::tokens::{Cursor, Message};
 
 pub fn expand(input: TokenStream) -> TokenStream {
+    let mut body = watch_environment(input.clone());
     let mut cursor = Cursor::new(input, Span::call_site());
     let header = match module_header(&mut cursor) {
         Ok(header) => header,
         Err(message) => return compile_error(&message),
     };
-    let mut body = TokenStream::new();
     let is_module = header.is_some();
     let result = Invocation::parse(&mut cursor, is_module)
         .map_err(|message| vec![message])
@@ -98,6 +98,26 @@ fn watch(file: &Path) -> Option<TokenStream> {
     let file = std::path::absolute(file).ok().filter(|file| file.is_file())?;
     let path = Literal::string(file.to_str()?);
     Some(code(&format!("const _: &[u8] = ::core::include_bytes!({path});")))
+}
+
+/// Makes Cargo rebuild when a variable that the arguments read with `env!` changes.
+fn watch_environment(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let mut items = TokenStream::new();
+    for (index, token) in tokens.iter().enumerate() {
+        let TokenTree::Group(arguments) = token else { continue };
+        if let [.., TokenTree::Ident(name), TokenTree::Punct(mark)] = &tokens[..index]
+            && (name.to_string().as_str(), mark.as_char()) == ("env", '!')
+            && let Some(variable) = arguments.stream().into_iter().next()
+        {
+            items.extend([code("const _: ::core::option::Option<&str> = ::core::option_env!")]);
+            items.extend([group(Delimiter::Parenthesis, variable.into())]);
+            items.extend([code(";")]);
+        } else {
+            items.extend([watch_environment(arguments.stream())]);
+        }
+    }
+    items
 }
 
 fn compile_error(message: &Message) -> TokenStream {

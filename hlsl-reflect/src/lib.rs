@@ -23,6 +23,7 @@
 #![warn(missing_docs)]
 
 mod error;
+mod instructions;
 mod options;
 mod rust;
 #[cfg(feature = "rspirv")]
@@ -35,6 +36,10 @@ pub use error::Error;
 pub use options::{Math, RustOptions};
 #[cfg(feature = "rspirv")]
 pub use spirv::{read_interface, spirv_words};
+
+/// How deeply structs and arrays may nest. rustc gives up not far beyond this, and it keeps the
+/// walks over types, even one that contains itself, within a small stack.
+const MAX_TYPE_DEPTH: u32 = 64;
 
 /// Writes the words, structs, bindings and host glue of a module.
 ///

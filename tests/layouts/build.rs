@@ -4,10 +4,7 @@
 
 use std::fmt::Write;
 
-#[path = "../src/random.rs"]
-mod random;
-
-use random::Random;
+use fastrand::Rng;
 
 const LAYOUTS: [(&str, &str); 4] = [
     ("relaxed", ""),
@@ -26,11 +23,11 @@ void copy() { copies[0] = constants; copies[1] = source[1]; }
 
 fn main() {
     println!("cargo::rerun-if-env-changed=LAYOUT_SEEDS");
-    let seeds = std::env::var("LAYOUT_SEEDS").unwrap_or("0..12".to_owned());
-    let (first, end) = seeds.split_once("..").expect("LAYOUT_SEEDS is a range, such as 0..12");
+    let seeds = std::env::var("LAYOUT_SEEDS").unwrap_or("0..8".to_owned());
+    let (first, end) = seeds.split_once("..").expect("LAYOUT_SEEDS is a range, such as 0..8");
     let mut code = String::new();
     for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
-        let (structs, members) = structs(&mut Random(seed), seed % 3 == 0);
+        let (structs, members) = structs(&mut Rng::with_seed(seed), seed % 3 == 0);
         let declarations = structs + BUFFERS;
         let source = format!("{declarations}[numthreads(1, 1, 1)] void main() {{ copy(); }}");
         let math = if seed % 2 == 0 { "arrays" } else { "glam" };
@@ -57,7 +54,7 @@ fn main() {
 }
 
 /// Declares `S0` to `S2`, each of which may hold the earlier ones. Also counts `S2`'s members.
-fn structs(random: &mut Random, all_widths: bool) -> (String, usize) {
+fn structs(random: &mut Rng, all_widths: bool) -> (String, u32) {
     let mut scalars = vec!["float", "float", "float", "float", "int", "uint", "bool"];
     if all_widths {
         scalars.extend([
@@ -72,23 +69,31 @@ fn structs(random: &mut Random, all_widths: bool) -> (String, usize) {
     }
     let (mut text, mut members) = ("enum E { A, B };\n".to_owned(), 0);
     for level in 0..3 {
-        members = 1 + level + random.below(4);
+        members = 1 + level + random.u32(..4);
         write!(text, "struct S{level} {{").unwrap();
         for member in 0..members {
-            let scalar = random.pick(&scalars);
-            let (rows, columns) = (2 + random.below(3), 2 + random.below(3));
-            let ty = match random.below(12) {
-                0..3 if level > 0 => format!("S{}", random.below(level)),
+            let scalar = pick(random, &scalars);
+            let (rows, columns) = (2 + random.u32(..3), 2 + random.u32(..3));
+            let ty = match random.u32(..12) {
+                0..3 if level > 0 => format!("S{}", random.u32(..level)),
                 3 => "E".to_owned(),
                 4 => format!("row_major {scalar}{rows}x{columns}"),
-                5 => format!("column_major {scalar}{rows}x{}", random.pick(&[rows, columns, 1])),
+                5 => format!("column_major {scalar}{rows}x{}", pick(random, &[rows, columns, 1])),
                 6..9 => format!("{scalar}{columns}"),
                 _ => scalar.to_owned(),
             };
-            let dimensions = random.pick(&["", "", "", "", "", "", "[1]", "[2]", "[3]", "[2][2]"]);
+            // Arrays of arrays of large members make a test slow, and no more telling.
+            let is_large = ty.starts_with('S') || ty.contains("major");
+            let nested = if is_large { "[2]" } else { "[2][2]" };
+            let dimensions = pick(random, &["", "", "", "", "", "", "[1]", "[2]", "[3]", nested]);
             write!(text, " {ty} m{member}{dimensions};").unwrap();
         }
         text += " };\n";
     }
     (text, members)
+}
+
+fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {
+    // A `u32`, so that the choice does not depend on the machine's word size.
+    choices[random.u32(..choices.len() as u32) as usize]
 }

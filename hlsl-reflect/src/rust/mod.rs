@@ -42,6 +42,8 @@ const RESERVED: &[&str] = &[
 struct Module<'a> {
     interface: &'a Interface,
     options: &'a RustOptions,
+    /// The words of each variant.
+    words: Vec<&'a [u32]>,
     names: Names<'a>,
     records: Vec<Record>,
     descriptors: Vec<Descriptor<'a>>,
@@ -62,9 +64,10 @@ struct Names<'a> {
 
 /// The items of a module, for the macro to wrap.
 pub fn items(variants: &Variants, options: &RustOptions) -> Result<String, Error> {
-    let module = Module::plan(&variants.interface, options, !variants.axes.is_empty())?;
+    let words = variants.modules.iter().map(|module| &module.words[..]).collect();
+    let module = Module::plan(words, &variants.interface, options, !variants.axes.is_empty())?;
     let mut code = Code::default();
-    words::write(&mut code, &module, &variants.modules[0].words);
+    words::write(&mut code, &module);
     variant_key::write(&mut code, &module, variants);
     module.write_interface(&mut code)?;
     Ok(code.finish())
@@ -72,7 +75,7 @@ pub fn items(variants: &Variants, options: &RustOptions) -> Result<String, Error
 
 /// A file's text. `include!` takes no inner attributes, so an inner module carries them.
 pub fn file(words: &[u32], interface: &Interface, options: &RustOptions) -> Result<String, Error> {
-    let module = Module::plan(interface, options, false)?;
+    let module = Module::plan(vec![words], interface, options, false)?;
     let mut code = Code::default();
     emit!(
         code,
@@ -85,7 +88,7 @@ pub fn file(words: &[u32], interface: &Interface, options: &RustOptions) -> Resu
         #[allow({ALLOWED_CLIPPY_LINTS})]
         mod generated {{"
     );
-    words::write(&mut code, &module, words);
+    words::write(&mut code, &module);
     module.write_interface(&mut code)?;
     code.lines("}");
     Ok(code.finish())
@@ -93,6 +96,7 @@ pub fn file(words: &[u32], interface: &Interface, options: &RustOptions) -> Resu
 
 impl<'a> Module<'a> {
     fn plan(
+        words: Vec<&'a [u32]>,
         interface: &'a Interface,
         options: &'a RustOptions,
         keyed: bool,
@@ -106,6 +110,7 @@ impl<'a> Module<'a> {
         let module = Module {
             interface,
             options,
+            words,
             names,
             records,
             descriptors,

@@ -9,12 +9,10 @@ use hlsl_core::reflection::{BitField, Interface, Scalar, Struct, Type};
 
 use super::names::quoted;
 use super::shape::{Glam, RecordRef, Shape};
-use crate::{Error, Math};
+use crate::{Error, MAX_TYPE_DEPTH, Math};
 
 /// The largest alignment that any Rust type of ours wants.
 const MAX_ALIGN: u32 = 16;
-/// Deeper than any compiler nests types; it ends the walk of an interface that has a cycle.
-const MAX_DEPTH: u32 = 512;
 
 /// A struct to generate.
 #[derive(Clone, PartialEq, Debug)]
@@ -113,17 +111,27 @@ impl<'a> Plan<'a> {
 
     /// The Rust type of a value, no larger than its room.
     pub fn shape(&mut self, ty: &Type, place: Place) -> Result<Shape, Error> {
-        if self.depth == MAX_DEPTH {
-            return Err(place.cannot("it is nested too deeply"));
-        }
-        self.depth += 1;
-        let shape = self.unchecked_shape(ty, place);
-        self.depth -= 1;
-        match shape? {
+        match self.nested(place, |plan| plan.unchecked_shape(ty, place))? {
             shape if shape.size() == u32::MAX => Err(place.cannot("it is 4 GB or more")),
             shape if shape.size() > place.room => Err(place.cannot("it overlaps the next member")),
             shape => Ok(shape),
         }
+    }
+
+    fn nested(
+        &mut self,
+        place: Place,
+        inner: impl FnOnce(&mut Self) -> Result<Shape, Error>,
+    ) -> Result<Shape, Error> {
+        if self.depth == MAX_TYPE_DEPTH {
+            return Err(
+                place.cannot(&format!("it is nested past the limit of {MAX_TYPE_DEPTH} levels"))
+            );
+        }
+        self.depth += 1;
+        let shape = inner(self);
+        self.depth -= 1;
+        shape
     }
 
     fn unchecked_shape(&mut self, ty: &Type, place: Place) -> Result<Shape, Error> {
@@ -166,7 +174,9 @@ impl<'a> Plan<'a> {
     pub fn element(&mut self, ty: &Type, stride: u32, array: Place) -> Result<Shape, Error> {
         let place = array.part(stride, &[stride]);
         let (lane, lanes) = match *ty {
-            Type::Struct(index) => return self.record(index, stride, self.origin, place),
+            Type::Struct(index) => {
+                return self.nested(place, |plan| plan.record(index, stride, plan.origin, place));
+            }
             Type::Vector(scalar, count) => {
                 if let Some(shape) = self.fitting(Glam::vector(scalar, count, stride), place) {
                     return Ok(shape);

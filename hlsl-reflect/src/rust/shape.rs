@@ -148,32 +148,33 @@ impl Shape {
 
     /// The type that a constructor takes in place of this one.
     pub fn plain_spelling(&self, names: &Names) -> String {
-        match self {
+        match self.unpadded() {
             Shape::Scalar(Scalar::Bool) => "bool".to_owned(),
             Shape::Array(element, count) => format!("[{}; {count}]", element.plain_spelling(names)),
-            Shape::Padded { value, .. } => value.plain_spelling(names),
-            Shape::Split { last, count, .. } if self.has_plain_form(names) => {
-                format!("[{}; {count}]", last.plain_spelling(names))
-            }
-            _ => self.spelling(names, 0),
+            other => other.spelling(names, 0),
         }
     }
 
-    fn has_plain_form(&self, names: &Names) -> bool {
+    fn unpadded(&self) -> Shape {
         match self {
-            Shape::Scalar(Scalar::Bool) | Shape::Padded { .. } => true,
-            Shape::Array(element, _) => element.has_plain_form(names),
-            Shape::Split { head, last, .. } => {
-                head.plain_spelling(names) == last.plain_spelling(names)
-            }
-            _ => false,
+            Shape::Array(element, count) => element.unpadded().array(*count),
+            Shape::Padded { value, .. } => value.unpadded(),
+            Shape::Split { head, count, last, .. } => match head.unpadded() {
+                element if element == last.unpadded() => element.array(*count),
+                _ => self.clone(),
+            },
+            _ => self.clone(),
         }
+    }
+
+    fn has_plain_form(&self) -> bool {
+        *self.innermost() == Shape::Scalar(Scalar::Bool) || self.unpadded() != *self
     }
 
     /// Writes `const` statements that fill the place `to` from `from`, of the plain type.
     pub fn write_fill(&self, code: &mut Code, names: &Names, to: &str, from: &str) {
         match self {
-            _ if !self.has_plain_form(names) => emit!(code, "{to} = {from};"),
+            _ if !self.has_plain_form() => emit!(code, "{to} = {from};"),
             Shape::Padded { value, .. } => {
                 value.write_fill(code, names, &format!("{to}.value"), from);
             }

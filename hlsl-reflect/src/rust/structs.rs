@@ -121,7 +121,7 @@ impl Writer<'_> {
                 "const _: () = ::core::assert!(::core::mem::offset_of!({ident}, {member}) == {offset}, \
                     \"{place} is at byte {offset} in the shader\");
                 const _: () = ::core::assert!({runtime}::__private::field_size(\
-                    |value: &{ident}| &raw const value.{member}) {comparison} {size}, \
+                    |__value: &{ident}| &raw const __value.{member}) {comparison} {size}, \
                     \"{place} has {size} bytes in the shader\");"
             );
         }

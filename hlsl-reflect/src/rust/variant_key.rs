@@ -57,7 +57,7 @@ pub(super) fn write(code: &mut Code, module: &Module, variants: &Variants) {
         emit!(code, "Self {{ {} }},", values.join(", "));
     }
     let index = fields.iter().fold("0".to_owned(), |index, field| {
-        format!("({index} * {} + {})", field.values.len(), field.position)
+        format!("({index}) * {} + {}", field.values.len(), field.position)
     });
     emit!(
         code,
@@ -65,8 +65,7 @@ pub(super) fn write(code: &mut Code, module: &Module, variants: &Variants) {
 
         /// This variant's position in [`Self::ALL`].
         pub const fn index(self) -> usize {{
-            let index = {index};
-            index
+            {index}
         }}"
     );
     write_tables(code, variants);
@@ -103,7 +102,7 @@ fn write_tables(code: &mut Code, variants: &Variants) {
         "
         /// This variant's SPIR-V.
         pub const fn spirv(self) -> &'static [u32] {{
-            static MODULES: [&[u32]; {count}] = [
+            static __MODULES: [&[u32]; {count}] = [
                 SPIRV,"
     );
     for module in &variants.modules[1..] {
@@ -111,7 +110,7 @@ fn write_tables(code: &mut Code, variants: &Variants) {
         code.words(&module.words);
         code.lines("],");
     }
-    code.lines("];\nMODULES[self.index()]\n}");
+    code.lines("];\n__MODULES[self.index()]\n}");
 
     let sizes: Option<Vec<[u32; 3]>> =
         variants.modules.iter().map(|module| module.workgroup_size).collect();

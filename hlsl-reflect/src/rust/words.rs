@@ -4,10 +4,10 @@ use super::Module;
 use super::code::{Code, emit};
 use super::names::{Scope, quoted};
 
-pub(super) fn write(code: &mut Code, module: &Module, words: &[u32]) {
+pub(super) fn write(code: &mut Code, module: &Module) {
     let which = if module.names.variant.is_some() { " of the default variant" } else { "" };
     emit!(code, "/// The SPIR-V{which}.\npub const SPIRV: &[u32] = &[");
-    code.words(words);
+    code.words(module.words[0]);
     code.lines("];");
 
     let entries = &module.interface.entry_points;

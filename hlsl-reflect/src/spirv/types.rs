@@ -10,10 +10,7 @@ use rspirv::spirv::{Decoration, Op};
 
 use super::index::{Index, id, literal};
 use super::malformed;
-use crate::Error;
-
-/// SPIR-V allows structs to nest 255 deep. The limit also ends a type that contains itself.
-const MAX_DEPTH: u32 = 255;
+use crate::{Error, MAX_TYPE_DEPTH};
 
 /// How the matrices in a member are stored.
 #[derive(Clone, Copy)]
@@ -80,8 +77,9 @@ impl<'a> Types<'a> {
     }
 
     fn read(&mut self, ty: u32, packing: Packing, depth: u32) -> Result<Type, Error> {
-        if depth > MAX_DEPTH {
-            return Err(malformed("types are nested too deeply"));
+        if depth > MAX_TYPE_DEPTH {
+            let limit = format!("the limit of {MAX_TYPE_DEPTH} levels");
+            return Err(Error::new(format!("%{ty} is nested past {limit}")));
         }
         let definition = self.index.definition(ty)?;
         let missing = |what| malformed(format!("%{ty} has no {what}"));

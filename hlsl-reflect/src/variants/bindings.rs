@@ -3,6 +3,8 @@
 use hlsl_core::Compiled;
 use hlsl_core::reflection::{Interface, Resource};
 
+use crate::instructions::{DECORATE, walk};
+
 /// A resource or its counter.
 #[derive(Clone, PartialEq)]
 struct Owner {
@@ -76,20 +78,14 @@ pub(super) fn renumber(compiled: &mut [Compiled]) {
 }
 
 fn move_bindings(words: &mut [u32], moved: &dyn Fn(u32, u32) -> u32) {
-    const HEADER_WORDS: usize = 5;
-    const DECORATE_WITH_LITERAL: u32 = 4 << 16 | 71;
     const BINDING: u32 = 33;
     const DESCRIPTOR_SET: u32 = 34;
     let (mut sets, mut bindings) = (Vec::new(), Vec::new());
-    let mut at = HEADER_WORDS;
-    while at < words.len() {
-        match words[at..] {
-            [DECORATE_WITH_LITERAL, id, DESCRIPTOR_SET, set, ..] => sets.push((id, set)),
-            [DECORATE_WITH_LITERAL, id, BINDING, _, ..] => bindings.push((id, at + 3)),
-            _ => {}
-        }
-        at += (words[at] as usize >> 16).max(1);
-    }
+    walk(words, &mut |opcode, operands, at| match (opcode, operands) {
+        (DECORATE, &[id, DESCRIPTOR_SET, set]) => sets.push((id, set)),
+        (DECORATE, &[id, BINDING, _]) => bindings.push((id, at + 2)),
+        _ => {}
+    });
     for (id, at) in bindings {
         let set = sets.iter().find(|(other, _)| *other == id).map_or(0, |(_, set)| *set);
         words[at] = moved(set, words[at]);

@@ -5,6 +5,8 @@
 //! lists agree only if every offset and stride does.
 #![cfg(test)]
 
+mod wgsl;
+
 use std::fmt::{Debug, Write};
 
 use hlsl_core::reflection::{Interface, ResourceKind, Scalar, Type};
@@ -79,7 +81,7 @@ impl Case {
     fn run<C: Pod + Debug, S: Pod + Debug + PartialEq>(&self, constants: &[C], source: &[S]) {
         let shader = |body: &str, flags: &str| {
             let main = format!(
-                "RWByteAddressBuffer list; [numthreads(1, 1, 1)] void main() {{ copy(); {body} }}"
+                "RWStructuredBuffer<double> list; [numthreads(1, 1, 1)] void main() {{ copy(); {body} }}"
             );
             compile(&format!("{}{main}", self.declarations), &format!("{} {flags}", self.flags))
         };
@@ -88,26 +90,26 @@ impl Case {
         all.extend(leaves(&interface, element_type(&interface, "source").0, "source[1]"));
         let mut body = String::new();
         for (index, Leaf { path, scalar, .. }) in all.iter().enumerate() {
-            let ty = match scalar {
-                Scalar::F16 => "float16_t",
-                Scalar::F32 => "float",
-                Scalar::F64 => "double",
-                _ => "int64_t",
-            };
-            writeln!(body, "list.Store<{ty}>({}, ({ty}){path});", index * 8).unwrap();
+            // A double holds 53 bits of an integer.
+            let shift = if matches!(scalar, Scalar::I64 | Scalar::U64) { " >> 16" } else { "" };
+            writeln!(body, "list[{index}] = (double)({path}{shift});").unwrap();
         }
 
+        let for_wgpu = shader("", "--host wgpu");
+        assert_eq!(for_wgpu.interface.structs, interface.structs, "no struct depends on the host");
+        wgsl::assert_natural_layout(&hlsl_reflect::read_interface(&for_wgpu.words).unwrap());
+
         let expected = [printed_scalars(&constants[0]), printed_scalars(&source[1])];
-        for flags in ["", "-Od"] {
+        for flags in ["", "-Od", "--host wgpu"] {
             let results = Job::new(&shader(&body, flags))
                 .buffer("constants", constants)
                 .buffer("source", source)
                 .buffer("copies", &[S::zeroed(); 2])
                 .buffer("list", &vec![0u64; all.len()])
                 .dispatch([1, 1, 1]);
-            let listed = results.buffer::<[u8; 8]>("list");
-            for ((leaf, bytes), expected) in all.iter().zip(listed).zip(expected.concat()) {
-                assert_eq!(show(leaf.scalar, &bytes), expected, "{} {flags}", leaf.path);
+            let listed = results.buffer::<f64>("list");
+            for ((leaf, read), expected) in all.iter().zip(listed).zip(expected.concat()) {
+                assert_eq!(read, as_listed(leaf.scalar, &expected), "{} {flags}", leaf.path);
             }
             let copies = results.buffer::<S>("copies");
             assert_eq!(printed_scalars(&copies[0]), expected[0], "a copy between layouts {flags}");
@@ -174,6 +176,16 @@ fn show(scalar: Scalar, bytes: &[u8]) -> String {
         _ if scalar.size() == 2 => debug::<u16>(bytes),
         _ if scalar.size() == 4 => debug::<u32>(bytes),
         _ => debug::<u64>(bytes),
+    }
+}
+
+/// A printed scalar as the shader lists it.
+fn as_listed(scalar: Scalar, printed: &str) -> f64 {
+    match scalar {
+        Scalar::Bool => f64::from(printed == "true"),
+        Scalar::F16 | Scalar::F32 => printed.parse::<f32>().unwrap().into(),
+        Scalar::I64 | Scalar::U64 => (printed.parse::<u64>().unwrap() >> 16) as f64,
+        _ => printed.parse().unwrap(),
     }
 }
 

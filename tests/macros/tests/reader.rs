@@ -98,3 +98,23 @@ fn a_name_never_becomes_code() {
     let mut statements = code.lines().filter(|line| !line.trim_start().starts_with("///"));
     assert_eq!(statements.find(|line| line.contains("fn escaped")), None);
 }
+
+#[test]
+fn types_nest_up_to_a_limit() {
+    for (depth, fits) in [(60, true), (70, false)] {
+        let structs: String =
+            (0..depth).map(|i| format!("struct S{} {{ S{i} m; }};", i + 1)).collect();
+        let source = format!(
+            "struct S0 {{ float x; }}; {structs} RWStructuredBuffer<S{depth}> b;
+             [numthreads(1, 1, 1)] void main() {{ b[0] = b[1]; }}"
+        );
+        let Compiled { words, interface, .. } = compile(&source, "-T cs_6_0");
+        let written = rust_module(&words, &interface, &RustOptions::default());
+        for error in [read_interface(&words).err(), written.err()] {
+            assert_eq!(
+                error.as_ref().map(|e| e.to_string().contains("limit of 64")),
+                (!fits).then_some(true)
+            );
+        }
+    }
+}

@@ -144,9 +144,11 @@ fn render_with_packed_vertices_instances_and_each_kind_of_texture() {
 }
 
 #[test]
-fn arrays_of_textures_ask_for_their_feature() {
-    assert_eq!(arrays::host::required_features(), wgpu::Features::TEXTURE_BINDING_ARRAY);
-    assert_eq!(compute::host::required_features(), wgpu::Features::IMMEDIATES);
+fn each_module_asks_for_its_features() {
+    use wgpu::Features;
+    let needed = Features::TEXTURE_BINDING_ARRAY | Features::SHADER_EARLY_DEPTH_TEST;
+    assert_eq!(arrays::host::required_features(), needed);
+    assert_eq!(compute::host::required_features(), Features::IMMEDIATES);
     let counts = arrays::host::Group0::layout_entries(9).map(|entry| entry.count.map(u32::from));
     assert_eq!(counts, [Some(2), Some(9), None]);
 }

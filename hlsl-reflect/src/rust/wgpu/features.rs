@@ -6,6 +6,7 @@ use hlsl_core::reflection::{Count, Image, Resource, ResourceKind};
 use super::super::Module;
 use super::super::code::{Code, emit};
 use super::super::vertex::Format;
+use crate::instructions::{DECORATE, ENTRY_POINT, EXECUTION_MODE, FUNCTION, MEMBER_DECORATE, walk};
 
 /// SPIR-V capabilities with their features. Where wgpu renamed one, both names are listed.
 const BY_CAPABILITY: &[(&str, &[&str])] = &[
@@ -16,6 +17,7 @@ const BY_CAPABILITY: &[(&str, &[&str])] = &[
     ("Int64Atomics", &["SHADER_INT64_ATOMIC_ALL_OPS"]),
     ("AtomicFloat32AddEXT", &["SHADER_FLOAT32_ATOMIC"]),
     ("ClipDistance", &["CLIP_DISTANCES"]),
+    ("GroupNonUniform", &["SUBGROUP"]),
     ("MultiView", &["MULTIVIEW"]),
     ("FragmentBarycentricKHR", &["SHADER_BARYCENTRICS"]),
     // Of what needs this capability, wgpu has only `SV_PrimitiveID`.
@@ -32,6 +34,9 @@ const CORE_STORAGE_FORMATS: &[&str] = &[
 pub(super) fn write(code: &mut Code, module: &Module) {
     let mut names = Vec::new();
     for_module(&mut names, module);
+    for words in &module.words {
+        for_code(&mut names, words);
+    }
     for resource in &module.interface.resources {
         for_resource(&mut names, resource);
     }
@@ -52,16 +57,9 @@ pub(super) fn write(code: &mut Code, module: &Module) {
 
 fn for_module(names: &mut Vec<&str>, module: &Module) {
     let interface = module.interface;
-    let has = |wanted: &str| interface.capabilities.iter().any(|name| name.starts_with(wanted));
     for (capability, features) in BY_CAPABILITY {
         if interface.capabilities.iter().any(|name| name == capability) {
             names.extend(*features);
-        }
-    }
-    if has("GroupNonUniform") {
-        names.push("SUBGROUP");
-        if let [entry] = &interface.entry_points[..] {
-            names.extend((entry.stage == Stage::Vertex).then_some("SUBGROUP_VERTEX"));
         }
     }
     if !interface.push_constants.is_empty() {
@@ -77,6 +75,35 @@ fn for_module(names: &mut Vec<&str>, module: &Module) {
     if attributes.any(|attribute| matches!(attribute.format, Format::Channels { bits: 64, .. })) {
         names.push("VERTEX_ATTRIBUTE_64BIT");
     }
+}
+
+/// What only the instructions show.
+fn for_code(names: &mut Vec<&str>, words: &[u32]) {
+    const VERTEX: u32 = 0;
+    const EARLY_FRAGMENT_TESTS: u32 = 9;
+    const VOLATILE: u32 = 21;
+    const COHERENT: u32 = 23;
+    let (mut entry_points, mut function) = (Vec::new(), 0);
+    walk(words, &mut |opcode, operands, _| match (opcode, operands) {
+        (ENTRY_POINT, &[model, id, ..]) => entry_points.push((model, id)),
+        (EXECUTION_MODE, [_, EARLY_FRAGMENT_TESTS]) => names.push("SHADER_EARLY_DEPTH_TEST"),
+        (DECORATE, [_, VOLATILE]) | (MEMBER_DECORATE, [_, _, VOLATILE]) => {
+            names.push("MEMORY_DECORATION_VOLATILE");
+        }
+        (DECORATE, [_, COHERENT]) | (MEMBER_DECORATE, [_, _, COHERENT]) => {
+            names.push("MEMORY_DECORATION_COHERENT");
+        }
+        (FUNCTION, &[_, id, ..]) => function = id,
+        // The `OpGroupNonUniform` instructions. Any stage may call a function that is no entry point.
+        (333..=366, _) => {
+            let own = entry_points.iter().find(|entry| entry.1 == function);
+            let has_vertex = entry_points.iter().any(|entry| entry.0 == VERTEX);
+            names.push("SUBGROUP");
+            let in_vertex = own.map_or(has_vertex, |entry| entry.0 == VERTEX);
+            names.extend(in_vertex.then_some("SUBGROUP_VERTEX"));
+        }
+        _ => {}
+    });
 }
 
 fn for_resource(names: &mut Vec<&str>, resource: &Resource) {
