@@ -128,7 +128,11 @@ fn flags_give_direct3ds_conventions() {
         float4 ps(float4 p : SV_Position, float3 v : V) : SV_Target { return float4(v, p.w); }";
     let top_left = |flags| {
         let draw = Draw { first_vertex: 6, first_instance: 5, ..Draw::default() };
-        Job::new(&pair(source, flags)).draw(&draw).pixel(0, 0)
+        // Interpolation is not exact on every GPU.
+        Job::new(&pair(source, flags))
+            .draw(&draw)
+            .pixel(0, 0)
+            .map(|x| (x * 1024.0).round() / 1024.0)
     };
     assert_eq!(top_left(""), [-0.875, 2.0, 5.0, 0.25]);
     assert_eq!(top_left("--host wgpu"), [-0.875, 2.0, 5.0, 4.0]);

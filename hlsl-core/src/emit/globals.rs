@@ -53,7 +53,10 @@ impl Emitter<'_> {
         {
             self.capability(Capability::StorageInputOutput16);
         }
-        let id = self.new_global(global.class, ty, None);
+        let id = match global.class {
+            StorageClass::TaskPayloadWorkgroupEXT => self.task_payload(ty),
+            class => self.new_global(class, ty, None),
+        };
         self.name(id, self.cx.names.text(global.name));
         for decoration in &global.decorations {
             self.apply(id, decoration);
@@ -62,6 +65,22 @@ impl Emitter<'_> {
             self.decorate(id, Kind::PerVertexKHR, &[]);
         }
         id
+    }
+
+    /// NVIDIA's driver gives each payload variable of a module its own memory, so a mesh shader
+    /// sees what the amplification shader wrote only if both use the same one.
+    fn task_payload(&mut self, ty: Id) -> Id {
+        let class = StorageClass::TaskPayloadWorkgroupEXT;
+        let first = self.once([Spv::Variable as u32, u32::MAX, class as u32, 0], &mut |_| ty);
+        if first != ty && !self.cx.options.library {
+            self.error(
+                "the mesh shader's payload has another type than the amplification shader's"
+                    .to_owned(),
+            );
+        }
+        self.once([Spv::Variable as u32, u32::MAX, class as u32, ty], &mut |e| {
+            e.new_global(class, ty, None)
+        })
     }
 
     /// The inline decorations of the fields of `ty`. A struct with a layout has its own offsets.

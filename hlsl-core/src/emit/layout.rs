@@ -26,8 +26,14 @@ pub(super) fn without_bool(ty: TypeId) -> TypeId {
 impl Emitter<'_> {
     pub(super) fn is_array_of_vectors(&self, stored: Stored) -> bool {
         let Stored { ty, rule, row_major } = stored;
+        // The validator takes such a matrix to fill its last register, where Direct3D may put a member.
+        let has_open_tail = || {
+            rule == Rule::DxConstant
+                && row_major
+                && !(ty.columns() * ty.element().bits()).is_multiple_of(128)
+        };
         self.cx.types.is_strided_matrix(ty, rule, row_major)
-            && (ty.rows() == 1 || ty.columns() == 1 || !ty.element().is_float())
+            && (ty.rows() == 1 || ty.columns() == 1 || !ty.element().is_float() || has_open_tail())
     }
 
     /// Whether it is made only of empty structs and resources. A buffer's own array never is.
@@ -64,7 +70,7 @@ impl Emitter<'_> {
                 }
                 let element = self.stored_type(Stored { ty: element, ..stored });
                 // Vulkan refuses a stride of 0, which a buffer of empty structs would have.
-                self.array_type(element, length, layout.stride.clamp(layout.align, u32::MAX - 1))
+                self.array_type(element, length, layout.stride.max(layout.align).min(u32::MAX - 1))
             }
             Type::Struct(_) => {
                 self.once([Spv::TypeStruct as u32, ty.0, rule as u32, u32::MAX], &mut |e| {
@@ -133,7 +139,9 @@ impl Emitter<'_> {
         self.member_name(owner, index, name);
         self.decorate_member(owner, index, Decoration::Offset, &[offset]);
         let inner = self.cx.types.innermost(stored.ty);
-        if self.cx.types.machine(inner).is_matrix() && inner.element().is_float() {
+        if self.cx.types.machine(inner).is_matrix()
+            && !self.is_array_of_vectors(Stored { ty: inner, ..stored })
+        {
             let stride = self.cx.types.layout(inner, stored.rule, stored.row_major).stride;
             self.decorate_member(owner, index, Decoration::MatrixStride, &[stride]);
             // An HLSL row is a SPIR-V column.

@@ -64,7 +64,7 @@ impl Emitter<'_> {
         id
     }
 
-    /// A type with arrays in place of its vectors and matrices.
+    /// A type with arrays in place of its vectors and matrices. Structs of equal shape are one type.
     pub(super) fn type_without_vectors(&mut self, ty: TypeId) -> Id {
         let types = &self.cx.types;
         let (ty, count) = (types.machine(ty), types.part_count(types.machine(ty)));
@@ -75,7 +75,7 @@ impl Emitter<'_> {
                     let fields: Vec<Id> = (0..count)
                         .map(|index| e.type_without_vectors(types.part(ty, index)))
                         .collect();
-                    e.struct_type(&fields)
+                    e.unique_type(Spv::TypeStruct as u32, &fields)
                 })
             }
             _ => {

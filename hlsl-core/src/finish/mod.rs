@@ -6,7 +6,7 @@ mod usage;
 mod wgpu;
 
 use crate::context::Context;
-use crate::ir::{Module, capability};
+use crate::ir::{Global, Module, capability};
 use crate::specialize::{Strategy, Unroll, specialize};
 
 pub fn finish(cx: &mut Context, module: &mut Module) {
@@ -20,6 +20,15 @@ pub fn finish(cx: &mut Context, module: &mut Module) {
     }
     for entry in 0..module.entries.len() {
         finish_entry(cx, module, entry, source_count);
+    }
+    if module.entries.len() > 1 {
+        let is_payload =
+            |global: &&mut Global| global.class == spirv::StorageClass::TaskPayloadWorkgroupEXT;
+        module
+            .globals
+            .iter_mut()
+            .filter(is_payload)
+            .for_each(|global| global.lanes_as_arrays = true);
     }
 }
 

@@ -133,7 +133,8 @@ pub struct Global {
     pub invert_y: bool,
     /// Set by `finish`: `GetAttributeAtVertex` reads it, so it is emitted as an array of three.
     pub per_vertex: bool,
-    /// Set by `finish`: its vectors are emitted as arrays, since naga has no atomics on lanes.
+    /// Set by `finish`: its type is emitted by shape alone, with vectors as arrays. naga has no
+    /// atomics on lanes, and stages that are compiled together must share one task payload.
     pub lanes_as_arrays: bool,
 }
 

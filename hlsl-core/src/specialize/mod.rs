@@ -11,8 +11,8 @@ mod interpolate;
 mod loops;
 mod memory;
 mod variables;
+mod view;
 mod walk;
-mod wgpu;
 mod writes;
 
 use crate::base::intern::Name;
@@ -52,7 +52,7 @@ struct Specializer<'a, 'o> {
     variables: variables::Variables,
     constructs: edges::Constructs,
     writes: writes::Writes,
-    views: wgpu::Views,
+    views: view::Views,
     /// Whether control can get to where the builder is.
     reachable: bool,
     /// By function: whether it is being inlined.
@@ -80,7 +80,7 @@ pub fn specialize(
     let outer = b.begin_function();
     let mut s = Specializer {
         variables: variables::Variables::new(&b, source_count, strategy),
-        views: wgpu::Views::new(&b, source_count),
+        views: view::Views::new(&b, source_count),
         outermost: b.body.scope,
         b,
         functions: &functions,
@@ -97,6 +97,7 @@ pub fn specialize(
     for variable in statics {
         s.map[variable.0 as usize] = s.declare(s.b.ty(variable), true);
     }
+    s.view_straddling_buffers();
     s.inline(root);
     s.place_edge_code();
     let Specializer { b: Builder { body, .. }, abort, .. } = s;

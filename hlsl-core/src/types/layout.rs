@@ -160,6 +160,26 @@ impl Types {
         None
     }
 
+    /// Whether a vector in a `ty` at `offset` crosses 16 bytes under `Rule::Relaxed430`, which
+    /// Vulkan forbids.
+    pub fn straddles(&self, ty: TypeId, offset: u32) -> bool {
+        const RULE: Rule = Rule::Relaxed430;
+        let (offset, layout) = (offset % 16, self.layout(ty, RULE, false));
+        match self.get(ty) {
+            _ if self.scalar_count(self.innermost(ty)) > 1 << 16 || layout.size == 0 => false,
+            Type::Array(element, count) if !element.is_numeric() => {
+                let period = 16 >> (layout.stride | 16).trailing_zeros();
+                let distinct = if count == 0 { period } else { count.min(period) };
+                (0..distinct).any(|at| self.straddles(element, offset + at * (layout.stride % 16)))
+            }
+            Type::Struct(_) => {
+                let mut placed = self.fields(ty).iter().zip(self.offsets(ty, RULE));
+                placed.any(|(field, at)| self.straddles(field.ty, offset + at % 16))
+            }
+            _ => self.machine(ty).is_vector() && offset != 0 && offset + layout.size > 16,
+        }
+    }
+
     fn place_fields(&self, fields: &[Field], rule: Rule, offsets: &mut Vec<u32>) -> Layout {
         let (mut next, mut size, mut align) = (0, 0, 1);
         for field in fields {

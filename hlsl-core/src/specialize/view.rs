@@ -1,4 +1,5 @@
-//! Buffers for wgpu, which ignores some layout decorations and refuses others.
+//! Buffers whose own type cannot be declared: all of them for wgpu, which ignores some layout
+//! decorations and refuses others, and for Vulkan those in which a vector straddles 16 bytes.
 //!
 //! A buffer is declared with a type whose undecorated WGSL layout already has the right bytes:
 //! structs flattened and padded, matrices as vectors, misaligned vectors as scalars, and arrays
@@ -261,9 +262,26 @@ fn space_of(resource: &Resource, kind: ObjectKind) -> Space {
 }
 
 impl Specializer<'_, '_> {
+    /// DXC's relaxed layout places a vector without regard to where its struct will lie. Such a
+    /// buffer keeps DXC's offsets, and is marked by being given its physical type.
+    pub(super) fn view_straddling_buffers(&mut self) {
+        for index in 0..self.b.module.resources.len() {
+            let (cx, resource) = (&*self.b.cx, &self.b.module.resources[index]);
+            if resource.rule(&cx.types, cx.options) == Rule::Relaxed430
+                && cx.types.straddles(resource.contents, 0)
+            {
+                let buffer = self.b.resource(index as u32, resource.ty);
+                let plain = self.b.contents(buffer);
+                self.build_view(buffer, index, plain);
+            }
+        }
+    }
+
     /// A pointer to what a buffer holds.
     pub(super) fn contents(&mut self, buffer: Value) -> Value {
-        if !self.b.cx.options.for_wgpu() {
+        let has_view = |index: u32| self.b.module.resources[index as usize].physical.is_some();
+        if !self.b.cx.options.for_wgpu() && !self.b.module.resource_of(buffer).is_some_and(has_view)
+        {
             return self.b.contents(buffer);
         }
         if let Some(&view) = self.views.by_handle.get(&buffer) {
