@@ -117,7 +117,12 @@ impl Sema<'_, '_> {
         } else if slot.file != 0 {
             binding = self.scopes.own(ScopeId::FILE, name, want);
         }
-        if binding != 0 {
+        // To a template, an intrinsic is older than a function that is declared after it.
+        if binding != 0
+            && (self.frame.horizon == u32::MAX
+                || self.is_declared_in_time(binding)
+                || !matches!(self.builtin(name), Entity::Intrinsic(_)))
+        {
             return self.scopes.entity(binding);
         }
         match self.builtin(name) {

@@ -251,6 +251,13 @@ impl Scopes {
         &mut self.scopes[scope.0 as usize]
     }
 
+    /// Whether any scope binds a name.
+    #[inline(always)]
+    pub fn may_be_bound(&self, name: Name) -> bool {
+        let slot = &self.slots[name.0 as usize];
+        slot.scoped || slot.file != 0
+    }
+
     /// A binding that no scope holds.
     pub fn loose(&mut self, entity: Entity) -> u32 {
         self.bindings.push(Binding { entity, ..self.bindings[0] });

@@ -171,3 +171,18 @@ fn decltype_tells_constants_and_elements_and_evaluates_nothing() {
         put(n::S<int>::v);";
     check(&templates, body, &[1, 0, 1, 4, 1]);
 }
+
+#[test]
+fn a_template_may_wrap_an_intrinsic_that_is_overloaded_after_it() {
+    let templates = "namespace n {
+            template<typename T> T helper(T x) { return abs(x) + 1; }
+            template<typename T> T abs(T x) { return helper(x); }
+        }
+        template<typename T> int sign_of(T x) { return sign(x); }
+        struct S { int x; }; int sign(S s) { return 7; } int sign(int x) { return 8; }";
+    check(
+        templates,
+        "S s = { 0 }; put(n::abs(zero - 3)); put(sign_of(s)); put(sign_of(-2));",
+        &[4, 7, -1],
+    );
+}

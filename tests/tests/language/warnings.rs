@@ -22,6 +22,7 @@ fn lost_values_are_pointed_out() {
             i = 2.0;
             float2 b = (1, 2); // only the last
             float3 c = { 1, 2 }; // the rest are zero
+            c = float3(i); // one value fills
             i = list[2]; // outside
             i = i / 0; // by zero
             [unrol] for (;;) {} // means nothing

@@ -102,7 +102,7 @@ impl Sema<'_, '_> {
         match found.entity {
             // The namespace of an argument may overload it.
             Entity::Intrinsic(_)
-                if self.scopes.slots[found.name.0 as usize].scoped && found.scope.is_none() =>
+                if self.scopes.may_be_bound(found.name) && found.scope.is_none() =>
             {
                 self.call_overloads(found, None, mark)
             }

@@ -67,6 +67,18 @@ impl Sema<'_, '_> {
                         && self.leaf(ty, 0) == from
                 }
             };
+            if from.is_numeric() && ty.is_numeric() && from.components() == 1 && ty.components() > 1
+            {
+                let name = self.show(ty);
+                self.warn(
+                    report::MISSING_INITIALIZERS,
+                    loc,
+                    format!("one value fills all of this `{name}`"),
+                )
+                .help(format!(
+                    "DXC refuses this, and glslang does not; the cast `({name})` suits both"
+                ));
+            }
             if !is_list {
                 return self.cast_value(value, ty, loc);
             }

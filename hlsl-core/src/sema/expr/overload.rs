@@ -158,7 +158,7 @@ impl Sema<'_, '_> {
                 early.extend(self.scopes.overloads_of(self.scopes.entity(binding)));
             }
         }
-        (early, late)
+        (early, if matches!(found.entity, Entity::Intrinsic(_)) { Vec::new() } else { late })
     }
 
     fn consider(&mut self, callee: Callee, request: &Request, choice: &mut Choice) {
