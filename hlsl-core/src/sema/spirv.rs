@@ -97,11 +97,20 @@ impl Sema<'_, '_> {
     ) -> Option<SpirvType> {
         let opcode = self.word_constant(opcode)?;
         let layout = match layout {
-            Some((size, align)) => Some((self.word_constant(size)?, self.word_constant(align)?)),
+            Some((size, align)) => Some((self.word_constant(size)?, self.alignment(align)?)),
             None => None,
         };
         let operands = operands.iter().map(|&node| self.spirv_operand(node)).collect::<Option<_>>();
         Some(instruction(opcode, layout, operands?))
+    }
+
+    fn alignment(&mut self, node: NodeId) -> Option<u32> {
+        let alignment = self.word_constant(node)?;
+        if !alignment.is_power_of_two() {
+            self.error(self.syntax.node(node).loc, "an alignment must be a power of two");
+            return None;
+        }
+        Some(alignment)
     }
 
     fn spirv_operand(&mut self, node: NodeId) -> Option<SpirvOperand> {

@@ -153,3 +153,14 @@ fn a_parameter_may_declare_its_struct() {
         int first(struct Pair pair) { return pair.a; }";
     check(functions, "struct Pair pair = { 3, 4 }; put(first(pair));", &[3]);
 }
+
+#[test]
+fn a_call_defines_an_ext_type_that_was_named_before() {
+    let source = "[[vk::ext_type_def(7, 23)]]
+        void define([[vk::ext_reference]] float element, [[vk::ext_literal]] uint count);
+        [[vk::ext_instruction(124)]] vk::ext_type<7> wrap(uint2 bits);
+        [[vk::ext_instruction(148)]] float product(vk::ext_type<7> a, vk::ext_type<7> b);";
+    let body = "float element = 0; define(element, 2);
+        put(product(wrap(asuint(float2(2, 3)) + zero), wrap(asuint(float2(4, 5)) + zero)));";
+    check(source, body, &[23]);
+}

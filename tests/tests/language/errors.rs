@@ -181,6 +181,11 @@ fn attributes_are_checked() {
         Texture2D e : register(q1); // is no register
         [[vk::constant_id(0)]] const float2 f = 1; // must be a scalar
         [[vk::push_constant]] float g; // must be a struct
+        [[vk::binding(1)]] float loose; // only a resource
+        [[vk::counter_binding(1)]] Texture2D uncounted; // has a counter
+        [[vk::ext_builtin_input(24)]] static uint3 groups; // `static const`
+        [[vk::spvexecutionmode(17)]] void sized() {} // needs operands
+        typedef vk::SpirvType<20, 4, 3> Odd; // power of two
         struct S { [[vk::binding(0)]] float h; }; // means nothing",
     );
 }

@@ -41,6 +41,12 @@ impl Sema<'_, '_> {
         }
         if is_spirv && !failed && !self.frame.is_unevaluated {
             self.check_spirv_call(id, mark);
+            if self.declarations.functions[id.0 as usize].defines_type.is_some() {
+                // The call has defined the type, and does nothing when it runs.
+                self.operands.truncate(mark);
+                let nothing = self.push(ExprKind::Constant(0), TypeId::BOOL, loc);
+                return self.push(ExprKind::Convert(nothing), TypeId::VOID, loc);
+            }
         }
         let (this, result) = (self.program.function(id).this, self.program.function(id).result);
         if let Some(this) = this {
