@@ -1,5 +1,7 @@
 //! What generated structs need in order to be `Pod` without `unsafe` in the user's crate.
 
+use core::fmt;
+
 use bytemuck::{Pod, Zeroable};
 
 /// Implements `Pod` for a generated enum, or `Pod`, `Default` and `Debug` for a generated struct.
@@ -30,12 +32,22 @@ macro_rules! __pod {
             #[inline]
             fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 // The braces copy each field, since the struct may be packed.
-                __f.debug_struct(::core::stringify!($name))
-                    $(.field(::core::stringify!($field), &{ self.$field }))*
-                    .finish()
+                let names = ::core::stringify!($name $($field)*);
+                $crate::__private::debug(__f, names, &[$(&{ self.$field }),*])
             }
         }
     };
+}
+
+/// Prints a struct. `names` holds its name, then those of its fields. One call for them all keeps
+/// the code that rustc must check for each struct small.
+pub fn debug(f: &mut fmt::Formatter<'_>, names: &str, fields: &[&dyn fmt::Debug]) -> fmt::Result {
+    let mut names = names.split_whitespace().map(|name| name.trim_start_matches("r#"));
+    let mut printer = f.debug_struct(names.next().unwrap_or_default());
+    for (name, field) in names.zip(fields) {
+        printer.field(name, field);
+    }
+    printer.finish()
 }
 
 /// `Zeroable::zeroed`, for constants.

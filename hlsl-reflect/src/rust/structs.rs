@@ -154,13 +154,14 @@ impl Writer<'_> {
         }
         pad(code, end, record.size);
 
-        emit!(code, "}}\n\nconst _: () = {{");
-        emit!(code, "::core::assert!(::core::mem::size_of::<{ident}>() == {});", record.size);
+        // One assertion for the whole struct costs rustc far less than one for each field.
+        emit!(code, "}}\n\nconst _: () = ::core::assert!(");
+        emit!(code, "::core::mem::size_of::<{ident}>() == {}", record.size);
         for (Field { offset, .. }, member) in ordered {
-            emit!(code, "::core::assert!(::core::mem::offset_of!({ident}, {member}) == {offset});");
+            emit!(code, "&& ::core::mem::offset_of!({ident}, {member}) == {offset}");
         }
         let default = if record.origin == Origin::SpecConstants { ", Self::DEFAULT" } else { "" };
-        emit!(code, "}};\n\n{runtime}::__pod!({ident} {{ {} }}{default});", self.fields.join(", "));
+        emit!(code, ");\n\n{runtime}::__pod!({ident} {{ {} }}{default});", self.fields.join(", "));
     }
 
     fn methods(&self, code: &mut Code) -> Result<(), Error> {
