@@ -43,6 +43,11 @@ impl Ty {
         matches!(self.id, TypeId::ERROR)
     }
 
+    /// Without what only says how it is stored.
+    pub fn plain(self) -> Ty {
+        Ty { qualifiers: self.qualifiers & (CONST | REFERENCE), ..self }
+    }
+
     #[inline(always)]
     pub fn is_const(self) -> bool {
         self.qualifiers & CONST != 0
@@ -177,7 +182,7 @@ impl Sema<'_, '_> {
         self.cx.types.innermost(ty).is_matrix()
     }
 
-    /// Whether this is a matrix, or an array of them, that is stored by rows if it is declared here.
+    /// Whether this is a matrix, or an array of them, that is stored by rows if declared here.
     pub fn is_row_major(&self, ty: Ty) -> bool {
         self.holds_matrix(ty.id)
             && match self.with_packing(ty).qualifiers & MAJORNESS {

@@ -67,6 +67,11 @@ pub const fn is_modifier(name: Name) -> bool {
     name.0 >= CONST.0 && name.0 <= REORDERCOHERENT.0
 }
 
+#[inline(always)]
+pub const fn starts_statement(name: Name) -> bool {
+    name.0 >= IF.0 && name.0 <= DISCARD.0
+}
+
 /// Whether this is a keyword that only a type or declaration starts with.
 #[inline(always)]
 pub const fn starts_type(name: Name) -> bool {

@@ -14,7 +14,7 @@ impl<H: Host> Parser<'_, H> {
                 self.s().advance();
                 StatementKind::Empty
             }
-            Identifier if token.name.0 <= names::DISCARD.0 => self.keyword_statement(),
+            Identifier if names::starts_statement(token.name) => self.keyword_statement(),
             _ if self.at_declaration() => StatementKind::Declaration,
             _ => {
                 let expression = self.expression();

@@ -186,3 +186,18 @@ fn a_template_may_wrap_an_intrinsic_that_is_overloaded_after_it() {
         &[4, 7, -1],
     );
 }
+
+#[test]
+fn the_order_of_a_matrix_does_not_pick_a_specialisation() {
+    let templates = format!(
+        "{TRAITS} typedef row_major float2x2 Rows; typedef row_major int2x2 Ints;
+        template<typename T> struct S {{ static const int v = 0; }};
+        template<> struct S<float2x2> {{ static const int v = 1; }};
+        template<> struct S<Ints> {{ static const int v = 2; }};
+        template<typename T> int f(T m) {{ return 0; }}
+        template<> int f<Rows>(Rows m) {{ return 3; }}"
+    );
+    let body = "put(is_same<Rows, float2x2>::value); put(S<Rows>::v); put(S<int2x2>::v);
+        put(f((float2x2)0)); put(f<Rows>(0));";
+    check(&templates, body, &[1, 1, 2, 3, 3]);
+}

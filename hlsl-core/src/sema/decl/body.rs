@@ -85,7 +85,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    /// How many things there are that may keep nodes: templates, and parameters with their defaults.
+    /// How many things may keep nodes: templates, and parameters with their defaults.
     fn node_holders(&self) -> usize {
         self.templates.count() + self.declarations.parameters.len()
     }

@@ -52,7 +52,10 @@ impl Sema<'_, '_> {
         let kind = types.as_object(types.innermost(variable.ty.id)).map(|object| object.kind);
         let is_bound = matches!(storage, Some(Storage::Resource | Storage::Spirv));
         let is_image = matches!(kind, Some(ObjectKind::Image(_)));
-        let is_counted = matches!(kind, Some(ObjectKind::Buffer(Structured | Append | Consume, access)) if access.writable());
+        let is_counted = match kind {
+            Some(ObjectKind::Buffer(Structured | Append | Consume, access)) => access.writable(),
+            _ => false,
+        };
         let annotations = &variable.decorations.annotations;
         let is_input = annotations
             .find(|one| matches!(one, Attribute::ExtBuiltinInput(_)).then_some(()))
@@ -221,7 +224,8 @@ impl Sema<'_, '_> {
     ) {
         let (name, loc) = (variable.name, variable.loc);
         let Some(scope) = self.scope_named(scope) else {
-            self.declared_value(specifiers, &mut { Ty::ERROR });
+            variable.ty = Ty::ERROR;
+            self.declared_value(specifiers, &mut variable.ty);
             return;
         };
         let binding = self.scopes.own(scope, name, Want::Any);

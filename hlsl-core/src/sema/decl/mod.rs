@@ -71,7 +71,8 @@ const STATE_TYPES: &str = "BlendState DepthStencilState RasterizerState DepthSte
     RenderTargetView VertexShader PixelShader GeometryShader HullShader DomainShader ComputeShader \
     vertexshader pixelshader texture Texture stateblock StateObjectConfig GlobalRootSignature \
     LocalRootSignature SubobjectToExportsAssociation RaytracingShaderConfig \
-    RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup ProceduralPrimitiveHitGroup";
+    RaytracingPipelineConfig RaytracingPipelineConfig1 TriangleHitGroup \
+    ProceduralPrimitiveHitGroup";
 
 impl Sema<'_, '_> {
     pub fn file(&mut self) {

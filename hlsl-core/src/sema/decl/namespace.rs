@@ -11,7 +11,8 @@ use crate::syntax::ast::{NodeId, Nodes, Using};
 impl Sema<'_, '_> {
     pub fn namespace(&mut self) {
         self.syntax.advance();
-        let (mut scope, nesting) = (self.frame.scope, self.nesting); // What a namespace without a name holds is as good as declared around it.
+        let (mut scope, nesting) = (self.frame.scope, self.nesting);
+        // What a namespace without a name holds is as good as declared around it.
         while !self.syntax.is(TokenKind::OpenBrace) && !self.syntax.failed() {
             let (loc, name) = (self.syntax.at.token.loc, self.parser().identifier());
             if self.syntax.eat(TokenKind::Equal) {

@@ -94,7 +94,10 @@ impl Sema<'_, '_> {
     pub fn require_complete(&mut self, ty: TypeId, loc: Loc) -> bool {
         match self.cx.types.get(ty) {
             Type::Error => false,
-            Type::Void => self.fail(loc, "there are no values of type `void`") != ExprId::ERROR,
+            Type::Void => {
+                self.error(loc, "there are no values of type `void`");
+                false
+            }
             Type::Struct(_) if self.record(ty).state == RecordState::Open => {
                 self.error(loc, format!("`{}` is used within its own definition", self.show(ty)));
                 false
@@ -182,7 +185,7 @@ impl Sema<'_, '_> {
         };
         let ty = match (entity, declarator.template_arguments) {
             (Entity::TypeTemplate(template), Some(arguments)) => {
-                self.type_instance(template, arguments, declarator.loc).id
+                self.explicit_instance(template, arguments, declarator.loc)
             }
             (Entity::Type(ty), None) => ty.id,
             (_, None) => return None,

@@ -36,7 +36,8 @@ pub const RECORDED: u64 = !(names::bit(names::PRECISE) - 1)
     | names::bit(names::VOLATILE);
 
 /// In the order of their numbers in SPIR-V.
-pub const FORMATS: &str = "unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f \
+pub const FORMATS: &str = "\
+    unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f \
     rgba16 rgb10a2 rg16 rg8 r16 r8 rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i \
     rgba8i r32i rg32i rg16i rg8i r16i r8i rgba32ui rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui \
     rg8ui r16ui r8ui r64ui r64i";
@@ -59,7 +60,8 @@ pub const STAGES: [(&str, Stage); 14] = [
 ];
 
 /// What only Direct3D or a driver's heuristics would use.
-pub const MEANINGLESS: &str = "rootsignature maxtessfactor raypayload read write vk::aliased_pointer \
+pub const MEANINGLESS: &str = "\
+    rootsignature maxtessfactor raypayload read write vk::aliased_pointer \
     spv::nonwritable spv::nonreadable maybe_unused nodiscard";
 
 /// For suggestions.

@@ -141,7 +141,9 @@ impl Sema<'_, '_> {
         request: &Request,
     ) -> (Vec<Overload>, Vec<Overload>) {
         let mut all = self.scopes.overloads_of(found.entity);
-        let is_method = |one: &Overload| matches!(one.callee, Callee::Function(id) if self.program.function(id).this.is_some());
+        let is_method = |one: &Overload| {
+            one.callee.function().is_some_and(|id| self.program.function(id).this.is_some())
+        };
         if request.has_object || !request.is_operator && all.iter().any(is_method) {
             return (all, Vec::new());
         }

@@ -38,7 +38,7 @@ impl Sema<'_, '_> {
 
     fn for_initializer(&mut self) {
         self.parser().expect(TokenKind::OpenParen);
-        if self.syntax.at.token.name.0.wrapping_sub(names::IF.0) <= names::DISCARD.0 - names::IF.0
+        if names::starts_statement(self.syntax.at.token.name)
             || self.syntax.is(TokenKind::OpenBrace)
         {
             return self.parser().expected("a declaration or an expression");

@@ -2,7 +2,7 @@
 
 use super::arguments::all_given;
 use super::pattern::{self, Pattern};
-use super::{Argument, Kind, TemplateId};
+use super::{Argument, Kind, TemplateId, all_plain};
 use crate::base::source::Loc;
 use crate::hir::{ExprId, FunctionId};
 use crate::sema::Sema;
@@ -80,8 +80,11 @@ impl Sema<'_, '_> {
         let frame = self.template_frame(id, Entity::None, loc);
         let (arguments, is_bound) = self.quietly(|sema| sema.bind(id, frame, &given, loc));
         let arguments = arguments.filter(|_| is_bound && !self.stopped)?;
-        let key = all_given(&arguments);
-        if let Some(function) = known(self, &key) {
+        let (key, plain) = (all_given(&arguments), all_given(&all_plain(&arguments)));
+        let is_explicit = |id: &FunctionId| {
+            self.declarations.functions[id.0 as usize].body.is_some_and(|body| !body.in_template)
+        };
+        if let Some(function) = known(self, &key).or(known(self, &plain).filter(is_explicit)) {
             self.template_mut(id).instances.insert(given, Entity::Overloads(function.0));
             return Some(function);
         }
@@ -129,7 +132,7 @@ impl Sema<'_, '_> {
         overloads: Entity,
         explicit: Option<Nodes>,
     ) -> Option<FunctionId> {
-        let explicit = self.loose_arguments(explicit.unwrap_or(Nodes::EMPTY))?;
+        let explicit = all_plain(&self.loose_arguments(explicit.unwrap_or(Nodes::EMPTY))?);
         let mut best: Option<(TemplateId, FunctionId)> = None;
         for id in self.templates_in(overloads) {
             let instance = self.deduce_declaration(id, &explicit, function);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::arguments::all_given;
 use super::pattern::{self, Pattern};
-use super::{Argument, Kind, TemplateId};
+use super::{Argument, Kind, TemplateId, all_plain};
 use crate::base::source::Loc;
 use crate::sema::decl::RecordState;
 use crate::sema::scope::{Entity, Want};
@@ -58,7 +58,24 @@ impl Sema<'_, '_> {
         entity
     }
 
+    /// The struct that `template<>` declares.
+    pub fn explicit_instance(&mut self, id: TemplateId, arguments: Nodes, loc: Loc) -> TypeId {
+        let ty = self.type_instance(id, arguments, loc).id;
+        self.templates.explicit.insert(ty);
+        if let Some((id, arguments)) = self.origin(ty) {
+            let key = all_given(&all_plain(&arguments));
+            self.template_mut(id).instances.entry(key).or_insert(Entity::Type(Ty::new(ty)));
+        }
+        ty
+    }
+
     fn record_instance(&mut self, id: TemplateId, arguments: Vec<Argument>) -> Entity {
+        if let Some(&Entity::Type(plain)) =
+            self.template_at(id).instances.get(&all_given(&all_plain(&arguments)))
+            && self.templates.explicit.contains(&plain.id)
+        {
+            return Entity::Type(plain);
+        }
         let name = self.instance_name(id, &arguments);
         let (name, template) = (self.intern(&name), self.template_at(id));
         let ty = self.new_record(name, template.scope, template.loc);
@@ -177,7 +194,8 @@ impl Sema<'_, '_> {
             let own = sema.bind(id, frame, &pattern::deduced(&bound), loc)?;
             let written = sema.substituting(frame, |sema| sema.loose_arguments(written))?;
             let frame: Frame = sema.template_frame(primary, Entity::None, loc);
-            (sema.bind(primary, frame, &all_given(&written), loc)? == arguments).then_some(own)
+            let whole = sema.bind(primary, frame, &all_given(&written), loc)?;
+            (all_plain(&whole) == all_plain(arguments)).then_some(own)
         });
         own.filter(|_| fits)
     }

@@ -12,12 +12,13 @@ use std::rc::Rc;
 use super::Sema;
 use super::scope::{Entity, ScopeId};
 use super::ty::Ty;
-use crate::base::hash::FastMap;
+use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::hir::FunctionId;
 use crate::syntax::ast::{NodeId, Nodes, Prototype, TemplateParam};
+use crate::types::TypeId;
 use pattern::Pattern;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -34,6 +35,17 @@ pub enum Argument {
     Type(Ty),
     Value(i64),
     Template(TemplateId),
+}
+
+impl Argument {
+    /// As specialisations see it: the order of a matrix makes another instance, but no other type.
+    pub fn plain(self) -> Argument {
+        if let Argument::Type(ty) = self { Argument::Type(ty.plain()) } else { self }
+    }
+}
+
+pub fn all_plain(arguments: &[Argument]) -> Vec<Argument> {
+    arguments.iter().map(|argument| argument.plain()).collect()
 }
 
 /// Positions are of tokens.
@@ -91,6 +103,8 @@ pub struct Templates {
     origins: Vec<(TemplateId, Rc<[Argument]>)>,
     /// What the parameters of the templates being declared stand for.
     patterns: Vec<Pattern>,
+    /// The structs that are explicit specialisations.
+    explicit: FastSet<TypeId>,
     /// `Frame::trail` counts from 1.
     trail: Vec<Step>,
     instance_count: usize,

@@ -43,6 +43,13 @@ impl Pattern {
         }
     }
 
+    fn is_like(&self, other: &Pattern) -> bool {
+        match (self, other) {
+            (Pattern::Fixed(a), Pattern::Fixed(b)) => a.plain() == b.plain(),
+            _ => self == other,
+        }
+    }
+
     fn size(&self) -> usize {
         match self {
             Pattern::Apply(_, parts) => 1 + parts.iter().map(Pattern::size).sum::<usize>(),
@@ -220,11 +227,12 @@ impl Sema<'_, '_> {
     ) -> bool {
         let (head, parts) = match pattern {
             Pattern::Opaque => return true,
-            Pattern::Fixed(_) => return pattern == actual,
+            Pattern::Fixed(_) => return pattern.is_like(actual),
             Pattern::Param(index) => {
                 let slot = bound.get_mut(*index as usize);
-                return slot
-                    .is_some_and(|slot| slot.get_or_insert_with(|| actual.clone()) == actual);
+                return slot.is_some_and(|slot| {
+                    slot.get_or_insert_with(|| actual.clone()).is_like(actual)
+                });
             }
             Pattern::Apply(head, parts) => (*head, parts),
         };
