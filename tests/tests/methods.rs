@@ -280,3 +280,18 @@ fn device_addresses_reach_unbound_memory() {
     let expected = [105, 7, 9, 20f32.to_bits(), 121];
     assert_eq!(turn.read(memory), bytemuck::bytes_of(&expected));
 }
+
+#[test]
+fn a_raw_buffer_has_64_bit_atomics_beside_its_words() {
+    let source = "
+        RWByteAddressBuffer result;
+        [numthreads(1, 1, 1)] void main() {
+            result.Store(8, 0xFFFFFFFF);
+            uint64_t old;
+            result.InterlockedAdd64(8, 2ull, old);
+            result.Store<uint64_t>(0, old);
+            result.InterlockedMin64(16, int64_t(-5));
+        }";
+    let found = hlsl_tests::evaluate::<u64>(source, "-T cs_6_6", 3);
+    assert_eq!(found, [0xFFFF_FFFF, 0x1_0000_0001, -5i64 as u64]);
+}

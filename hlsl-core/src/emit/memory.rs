@@ -77,7 +77,7 @@ impl Emitter<'_> {
                     ..at
                 }
             }
-            Op::Contents | Op::Counter => self.locate_in_buffer(pointer),
+            Op::Contents | Op::LongWords | Op::Counter => self.locate_in_buffer(pointer),
             Op::Address => self.locate_address(pointer),
             Op::Spill => {
                 let (variable, class) = self.spill(self.module.arg(pointer, 0));
@@ -102,19 +102,34 @@ impl Emitter<'_> {
     fn locate_in_buffer(&mut self, pointer: Value) -> Location {
         let handle = self.module.arg(pointer, 0);
         let (index, element) = self.split_handle(handle);
-        let (at, wrapped) = if let Op::Counter = self.module.op(pointer) {
-            let (variable, class) = self.counter_variable(index);
-            (Location::plain(variable, class, TypeId::UINT), true)
-        } else {
-            let (stored, wrapped) = self.buffer_contents(index);
-            (
-                Location::laid_out(
-                    self.resource_variable(index),
-                    self.resource_class(index),
-                    stored,
-                ),
-                wrapped,
-            )
+        let (at, wrapped) = match self.module.op(pointer) {
+            Op::Counter => {
+                let (variable, class) = self.counter_variable(index);
+                (Location::plain(variable, class, TypeId::UINT), true)
+            }
+            Op::LongWords => {
+                let stored =
+                    Stored { ty: self.module.ty(pointer), rule: Rule::Scalar, row_major: false };
+                (
+                    Location::laid_out(
+                        self.long_words_variable(index, stored),
+                        self.resource_class(index),
+                        stored,
+                    ),
+                    true,
+                )
+            }
+            _ => {
+                let (stored, wrapped) = self.buffer_contents(index);
+                (
+                    Location::laid_out(
+                        self.resource_variable(index),
+                        self.resource_class(index),
+                        stored,
+                    ),
+                    wrapped,
+                )
+            }
         };
         self.chain.extend(element);
         if wrapped {

@@ -250,6 +250,9 @@ impl<'a> Emitter<'a> {
             let id = e.bound_variable(resource, class, descriptor, resource.slot);
             e.name(id, e.cx.names.text(resource.name));
             resource.decorations.iter().for_each(|decoration| e.apply(id, decoration));
+            if resource.usage.long_words {
+                e.decorate(id, Decoration::Aliased, &[]);
+            }
             let is_storage_image =
                 matches!(object.kind, ObjectKind::Image(shape) if shape.access.writable());
             if is_storage_image && !resource.is_readable(e.cx.options) {
@@ -261,6 +264,21 @@ impl<'a> Emitter<'a> {
             {
                 e.decorate(id, Decoration::NonWritable, &[]);
             }
+            id
+        });
+        self.function.interface.insert(id, class);
+        id
+    }
+
+    /// A second variable on the binding of a byte-address buffer.
+    pub(super) fn long_words_variable(&mut self, index: u32, stored: Stored) -> Id {
+        let (resource, class) = (self.resource(index).0, self.resource_class(index));
+        let id = self.once([Spv::Variable as u32, Op::LongWords as u32, index, 0], &mut |e| {
+            let block = e.wrapper("@data", stored);
+            e.decorate_block(block, true);
+            let id = e.bound_variable(resource, class, block, resource.slot);
+            e.name(id, &format!("{}@64", e.cx.names.text(resource.name)));
+            e.decorate(id, Decoration::Aliased, &[]);
             id
         });
         self.function.interface.insert(id, class);

@@ -106,7 +106,9 @@ impl Marker<'_> {
         match inst.op {
             // A combined image needs no sampler beside it.
             Op::SampledImage if self.is_combined(self.module.arg(value, 0)) => end = at + 1,
-            Op::Spirv | Op::Counter | Op::Interpolate | Op::Texel => self.live.uses.push(value),
+            Op::Spirv | Op::Counter | Op::LongWords | Op::Interpolate | Op::Texel => {
+                self.live.uses.push(value)
+            }
             Op::Need | Op::RequireConstant => self.need(value),
             Op::Precise => self.live.precise.push(value),
             Op::Conflict | Op::Choice => return self.conflict(value),

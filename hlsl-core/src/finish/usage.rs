@@ -37,6 +37,12 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
                     module.inst(value).loc,
                 ));
             }
+            Op::Spirv if forces_micromaps(module, value) => {
+                needs.push((
+                    Need::Capability(spirv::Capability::RayTracingOpacityMicromapEXT),
+                    module.inst(value).loc,
+                ));
+            }
             Op::Spirv if cx.options.for_wgpu() && module.inst(value).is_atomic() => {
                 record_atomic(module, value)
             }
@@ -57,6 +63,18 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
     }
 }
 
+/// Whether a ray has the one flag that needs a capability of its own.
+fn forces_micromaps(module: &Module, value: Value) -> bool {
+    const FORCE_OPACITY_MICROMAP_2_STATE: u64 = 0x400;
+    let flags = match Spv::from_u32(module.inst(value).imm) {
+        Some(Spv::TraceRayKHR) => module.args(value).get(1),
+        Some(Spv::RayQueryInitializeKHR) => module.args(value).get(2),
+        _ => None,
+    };
+    let flags = flags.and_then(|&flags| module.constant(module.unwrapped(flags)));
+    flags.is_some_and(|flags| flags & FORCE_OPACITY_MICROMAP_2_STATE != 0)
+}
+
 fn record_atomic(module: &mut Module, atomic: Value) {
     let pointer = module.arg(atomic, 0);
     let root = *module.inst(module.root(pointer));
@@ -75,11 +93,12 @@ fn record_use(module: &mut Module, value: Value) {
         return;
     };
     let is_sampled = module.op(module.arg(value, 0)) == Op::SampledImage;
-    let Usage { counter, read, written, sampled, compared, .. } =
+    let Usage { counter, long_words, read, written, sampled, compared, .. } =
         &mut module.resources[index as usize].usage;
     *sampled |= is_sampled;
     match (inst.op, Spv::from_u32(inst.imm)) {
         (Op::Counter, _) => *counter = true,
+        (Op::LongWords, _) => *long_words = true,
         (Op::Texel, _) => (*read, *written) = (true, true),
         (_, Some(Spv::ImageRead | Spv::ImageSparseRead)) => *read = true,
         (_, Some(Spv::ImageWrite)) => *written = true,

@@ -31,7 +31,7 @@ pub fn least_version(capability: Capability) -> u8 {
         | GroupNonUniformClustered
         | GroupNonUniformQuad
         | GroupNonUniformPartitionedEXT => 3,
-        RayTracingKHR | MeshShadingEXT => 4,
+        RayTracingKHR | RayTracingOpacityMicromapEXT | MeshShadingEXT => 4,
         ShaderLayer | ShaderViewportIndex => 5,
         _ => 0,
     }
@@ -92,6 +92,7 @@ pub fn extension(capability: Capability, version: u8) -> Option<&'static str> {
             ("SPV_KHR_ray_tracing_position_fetch", NEVER)
         }
         RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
+        RayTracingOpacityMicromapEXT => ("SPV_EXT_opacity_micromap", NEVER),
         RayTracingNV => ("SPV_NV_ray_tracing", NEVER),
         SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", NEVER),
         ShaderClockKHR => ("SPV_KHR_shader_clock", NEVER),

@@ -159,6 +159,8 @@ pub enum Op {
     Access,
     /// `(buffer)`: its struct, or its unsized array.
     Contents,
+    /// `(byte-address buffer)`: its bytes as an unsized array of `uint64_t`, for atomics.
+    LongWords,
     /// `(buffer)`
     Counter,
     /// `(image, coordinates, sample)`, for atomics.

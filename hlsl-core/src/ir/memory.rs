@@ -71,6 +71,12 @@ impl Builder<'_, '_> {
         self.merge(Op::Contents, if writable { 0 } else { flag::READ_ONLY }, ty, 0, &[buffer])
     }
 
+    /// A pointer to a byte-address buffer as an unsized array of `uint64_t`.
+    pub fn long_words(&mut self, buffer: Value) -> Value {
+        let ty = self.cx.types.array(TypeId::UINT64, 0);
+        self.merge(Op::LongWords, 0, ty, 0, &[buffer])
+    }
+
     /// A pointer to the `uint` that counts a structured buffer's elements.
     pub fn counter(&mut self, buffer: Value) -> Value {
         self.merge(Op::Counter, 0, TypeId::UINT, 0, &[buffer])

@@ -205,6 +205,7 @@ pub enum ResourceClass {
 pub struct Usage {
     pub live: bool,
     pub counter: bool,
+    pub long_words: bool,
     /// These four are of images.
     pub read: bool,
     pub written: bool,

@@ -23,7 +23,7 @@ impl Specializer<'_, '_> {
         let module = &*self.b.module;
         match module.op(value) {
             Op::Choice => Some(value),
-            Op::Access | Op::Contents | Op::Counter | Op::Texel | Op::Need => {
+            Op::Access | Op::Contents | Op::LongWords | Op::Counter | Op::Texel | Op::Need => {
                 self.choice_in(*module.args(value).first()?)
             }
             Op::SampledImage => module.args(value).iter().find_map(|&part| self.choice_in(part)),

@@ -103,18 +103,21 @@ fn on_raw_buffer(
     expected: Option<Value>,
 ) -> Value {
     let ty = b.ty(value);
-    if ty.element().bits() == 64 {
-        let message = "a byte-address buffer has no 64-bit atomics in Vulkan: \
-                       use an `RWStructuredBuffer<uint64_t>`";
-        return b.fail(ty, message);
-    }
-    let pointer = raw::word_at(b, buffer, address);
+    let word_type = TypeId::scalar(Scalar::integer(ty.element().bits(), false));
+    let pointer = if word_type == TypeId::UINT {
+        raw::word_at(b, buffer, address)
+    } else if for_wgpu(b) {
+        return b.fail(ty, wgpu_lacks("64-bit atomics on a byte-address buffer"));
+    } else {
+        let (words, index) = (b.long_words(buffer), b.with_bits(BinaryOp::Shr, address, 3));
+        b.access(words, index)
+    };
     let op = instruction(op, ty);
     let old = if for_wgpu(b) && matches!(op, Op::AtomicSMin | Op::AtomicSMax) {
         signed_extreme(b, op, pointer, value)
     } else {
-        let expected = expected.map(|expected| b.bitcast(expected, TypeId::UINT));
-        let word = b.bitcast(value, TypeId::UINT);
+        let expected = expected.map(|expected| b.bitcast(expected, word_type));
+        let word = b.bitcast(value, word_type);
         update(b, op, pointer, word, expected)
     };
     b.bitcast(old, ty)
