@@ -16,6 +16,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use hlsl_core::{FileSystem, Options, Source, Stage};
+use wait4::Wait4;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -121,8 +122,9 @@ fn measure(job: &Job, output: &Path) -> Result<Measurement> {
     Ok(Measurement {
         name: job.file.display().to_string(),
         bytes: sizes.map(|metadata| metadata.len()).sum(),
-        ours: best_usage(&mut hlslc).ok_or("hlslc failed")?,
-        glslang: glslang(job, &options, output).and_then(|mut command| best_usage(&mut command)),
+        ours: best_usage(&mut hlslc, output).ok_or("hlslc failed")?,
+        glslang: glslang(job, &options, output)
+            .and_then(|mut command| best_usage(&mut command, output)),
         phases: compiled.timings,
     })
 }
@@ -146,14 +148,15 @@ fn glslang(job: &Job, options: &Options, output: &Path) -> Option<Command> {
 }
 
 /// `None` if the program is missing or fails.
-fn best_usage(command: &mut Command) -> Option<Usage> {
+fn best_usage(command: &mut Command, output: &Path) -> Option<Usage> {
     command.stdout(Stdio::null()).stderr(Stdio::null());
-    let runs = (0..RUNS).map(|_| usage(command)).collect::<Option<Vec<_>>>()?;
+    let runs = (0..RUNS).map(|_| usage(command, output)).collect::<Option<Vec<_>>>()?;
     runs.into_iter().min_by_key(|usage| usage.cpu)
 }
 
-fn usage(command: &mut Command) -> Option<Usage> {
-    use wait4::Wait4;
+fn usage(command: &mut Command, output: &Path) -> Option<Usage> {
+    // Replacing a file makes some file systems flush it.
+    let _ = fs::remove_file(output);
     let used = command.spawn().ok()?.wait4().ok().filter(|used| used.status.success())?.rusage;
     Some(Usage { cpu: used.utime + used.stime, peak_kb: used.maxrss / 1024 })
 }
