@@ -2,7 +2,7 @@
 
 use spirv::{Decoration, Op as Spv};
 
-use super::{Emitter, Id};
+use super::{Emitter, Id, Key};
 use crate::base::intern::Name;
 use crate::ir::{Op, Value};
 use crate::types::{Scalar, TypeId, eval};
@@ -13,7 +13,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> Id {
-        let key = [Spv::Constant as u32, scalar as u32, bits as u32, (bits >> 32) as u32];
+        let key = Key::Scalar(scalar, bits);
         self.once(key, &mut |e| {
             e.declare_scalar(scalar, bits, [Spv::Constant, Spv::ConstantFalse, Spv::ConstantTrue])
         })
@@ -41,7 +41,7 @@ impl Emitter<'_> {
         if ty.is_scalar() {
             return lane;
         }
-        self.once([Spv::ConstantComposite as u32, ty.0, lane, 0], &mut |e| {
+        self.once(Key::Splat(ty, lane), &mut |e| {
             e.composite_constant(ty, &[lane; 4][..ty.columns() as usize])
         })
     }
@@ -58,7 +58,7 @@ impl Emitter<'_> {
         }
         let is_opaque = matches!(self.cx.types.get(ty), crate::types::Type::Spirv(_));
         let (ty, op) = (self.ty(ty), if is_opaque { Spv::Undef } else { Spv::ConstantNull });
-        self.once([op as u32, ty, 0, 0], &mut |e| {
+        self.once(Key::Zero(ty), &mut |e| {
             let id = e.fresh();
             e.out.globals.put_result(op as u32, ty, id, &[]);
             id
@@ -140,7 +140,7 @@ impl Emitter<'_> {
         let constant = &self.module.spec_constants[index as usize];
         let (scalar, bits) =
             (self.module.ty(constant.default).element(), self.module.constant(constant.default));
-        let first = self.once([Spv::SpecConstant as u32, constant.id, 0, 0], &mut |_| index);
+        let first = self.once(Key::FirstWithSpecId(constant.id), &mut |_| index);
         if self.for_wgpu && first != index {
             let twin = &self.module.spec_constants[first as usize];
             let [first, second] =

@@ -3,7 +3,7 @@
 use spirv::{Op as Spv, SourceLanguage};
 
 use super::section::LONGEST_INSTRUCTION;
-use super::{Emitter, Id};
+use super::{Emitter, Id, Key};
 use crate::base::source::Loc;
 
 /// Of a name. Tools only show it, so a longer one is cut.
@@ -51,7 +51,7 @@ impl Emitter<'_> {
 
     /// The `OpString` of a file's path. Its text is embedded on first use.
     fn file(&mut self, index: usize) -> Id {
-        self.once([Spv::Source as u32, index as u32, 0, 0], &mut |e| {
+        self.once(Key::File(index), &mut |e| {
             let file = &e.cx.sources.files[index];
             let (path, [language, version]) =
                 (e.string(&file.path.to_string_lossy()), e.language());

@@ -3,8 +3,8 @@
 use spirv::{Capability, Decoration as Kind, Op as Spv, StorageClass};
 
 use super::section::text_words;
-use super::{Emitter, Id};
-use crate::ir::{Decoration, Op, Value};
+use super::{Emitter, Id, Key};
+use crate::ir::{Decoration, Value};
 use crate::types::{Type, TypeId};
 
 impl Emitter<'_> {
@@ -27,9 +27,7 @@ impl Emitter<'_> {
 
     /// The variable of a global, which joins the entry point's interface.
     pub(super) fn global(&mut self, index: u32) -> Id {
-        let id = self.once([Spv::Variable as u32, Op::Global as u32, index, 0], &mut |e| {
-            e.declare_global(index)
-        });
+        let id = self.once(Key::Global(index), &mut |e| e.declare_global(index));
         self.function.interface.insert(id, self.module.globals[index as usize].class);
         id
     }
@@ -38,7 +36,7 @@ impl Emitter<'_> {
         let global = &self.module.globals[index as usize];
         let mut ty = match global.rule {
             Some(rule) => {
-                let block = self.stored_struct(global.ty, rule);
+                let block = self.stored_struct(global.ty, rule, false);
                 self.decorate(block, Kind::Block, &[]);
                 block
             }
@@ -71,16 +69,14 @@ impl Emitter<'_> {
     /// sees what the amplification shader wrote only if both use the same one.
     fn task_payload(&mut self, ty: Id) -> Id {
         let class = StorageClass::TaskPayloadWorkgroupEXT;
-        let first = self.once([Spv::Variable as u32, u32::MAX, class as u32, 0], &mut |_| ty);
+        let first = self.once(Key::FirstPayloadType, &mut |_| ty);
         if first != ty && !self.cx.options.library {
             self.error(
                 "the mesh shader's payload has another type than the amplification shader's"
                     .to_owned(),
             );
         }
-        self.once([Spv::Variable as u32, u32::MAX, class as u32, ty], &mut |e| {
-            e.new_global(class, ty, None)
-        })
+        self.once(Key::Payload(ty), &mut |e| e.new_global(class, ty, None))
     }
 
     /// The inline decorations of the fields of `ty`. A struct with a layout has its own offsets.
@@ -155,7 +151,7 @@ impl Emitter<'_> {
     /// The variable that holds a copy of a value. One that is computed was stored where it was made.
     pub(super) fn spill(&mut self, value: Value) -> (Id, StorageClass) {
         let (value, ty) = (self.module.unwrapped(value), self.module.ty(value));
-        let key = [Spv::Variable as u32, Op::Spill as u32, value.0, 0];
+        let key = Key::Table(value);
         if let Some(&variable) = self.function.spills.get(&value) {
             return (variable, StorageClass::Function);
         } else if self.declared.contains_key(&key) || self.is_declarable(value) {

@@ -3,7 +3,7 @@
 use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv, StorageClass};
 
 use super::section::{LONGEST_INSTRUCTION, Section, text_words};
-use super::{Emitted, Emitter, Id};
+use super::{Emitted, Emitter, Id, Key};
 
 use crate::ir::{EntryPoint, Need, capability};
 
@@ -75,7 +75,7 @@ impl Emitter<'_> {
     /// The id of an extended instruction set.
     pub(super) fn import(&mut self, key: u32, name: &str) -> Id {
         let key = if name == "GLSL.std.450" { 0 } else { key };
-        self.once([Spv::ExtInstImport as u32, key, 0, 0], &mut |e| {
+        self.once(Key::Import(key), &mut |e| {
             if name.starts_with("NonSemantic.") && e.module.version < 6 {
                 e.extension("SPV_KHR_non_semantic_info");
             }

@@ -6,7 +6,7 @@
 
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
-use super::{Emitter, Id};
+use super::{Emitter, Id, Key};
 use crate::types::layout::Rule;
 use crate::types::{Field, Object, ObjectKind, Scalar, Type, TypeId};
 
@@ -70,15 +70,13 @@ impl Emitter<'_> {
                 }
                 let element = self.stored_type(Stored { ty: element, ..stored });
                 // Vulkan refuses a stride of 0, which a buffer of empty structs would have.
-                self.array_type(element, length, layout.stride.max(layout.align).min(u32::MAX - 1))
+                self.array_type(element, length, layout.stride.max(layout.align))
             }
-            Type::Struct(_) => {
-                self.once([Spv::TypeStruct as u32, ty.0, rule as u32, u32::MAX], &mut |e| {
-                    let id = e.stored_struct(ty, rule);
-                    e.name(id, &e.cx.type_name(ty));
-                    id
-                })
-            }
+            Type::Struct(_) => self.once(Key::StoredStruct(ty, rule), &mut |e| {
+                let id = e.stored_struct(ty, rule, false);
+                e.name(id, &e.cx.type_name(ty));
+                id
+            }),
             Type::Spirv(_) => self.ty(ty),
             // Resources, and arrays of nothing.
             _ => self.simple_type(Spv::TypeStruct, &[]),
@@ -91,28 +89,35 @@ impl Emitter<'_> {
         self.capability(Capability::PhysicalStorageBufferAddresses);
         let rule = Rule::storage(self.cx.options.layout);
         let plain = !self.cx.types.innermost(pointer.element).is_matrix()
-            && !self.holds_pointer(pointer.element);
+            && !self.needs_declaring(pointer.element);
         let ty = if plain { pointer.element } else { TypeId::UINT };
         let pointee = self.stored_type(Stored { ty, rule, row_major: false });
         self.pointer_type(StorageClass::PhysicalStorageBuffer, pointee)
     }
 
-    fn holds_pointer(&self, ty: TypeId) -> bool {
+    /// Whether a type holds a pointer or has no size.
+    fn needs_declaring(&self, ty: TypeId) -> bool {
         let (types, ty) = (&self.cx.types, self.cx.types.innermost(ty));
         types.as_object(ty).is_some()
-            || types.fields(ty).iter().any(|field| self.holds_pointer(field.ty))
+            || types
+                .fields(ty)
+                .iter()
+                .any(|field| self.is_unsized(field) || self.needs_declaring(field.ty))
     }
 
-    /// A new struct type with the fields of `ty`.
-    pub(super) fn stored_struct(&mut self, ty: TypeId, rule: Rule) -> Id {
+    pub(super) fn is_unsized(&self, field: &Field) -> bool {
+        matches!(self.cx.types.get(field.ty), Type::Array(_, 0))
+            && !self.cx.types.has_handle(field.ty)
+    }
+
+    /// A new struct type with the fields of `ty`. The last may be unsized if it is `open_ended`.
+    pub(super) fn stored_struct(&mut self, ty: TypeId, rule: Rule, open_ended: bool) -> Id {
         let fields = self.cx.types.fields(ty);
-        let is_unsized = |field: &&Field| {
-            matches!(self.cx.types.get(field.ty), Type::Array(_, 0))
-                && !self.cx.types.has_handle(field.ty)
-        };
-        let unsized_field = fields.iter().find(is_unsized).map(|field| {
-            (field, "needs a size; only a structured buffer's own length may be left open")
-        });
+        let sized = &fields[..fields.len().saturating_sub(open_ended as usize)];
+        let unsized_field = sized
+            .iter()
+            .find(|field| self.is_unsized(field))
+            .map(|field| (field, "needs a size, as it is not at the end of a storage buffer"));
         if let Some((field, fault)) = unsized_field.or(self.cx.types.misplaced_field(ty, rule)) {
             self.loc = field.loc;
             self.error(format!("`{}` {fault}", self.cx.names.text(field.name)));

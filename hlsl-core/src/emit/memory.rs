@@ -3,7 +3,7 @@
 use spirv::{Capability, MemoryAccess, Op as Spv, StorageClass};
 
 use super::layout::{Stored, without_bool};
-use super::{Emitter, Id};
+use super::{Emitter, Id, Key};
 use crate::base::limits;
 use crate::ir::{Op, ROW_MAJOR_ADDRESS, Value, flag};
 use crate::types::layout::Rule;
@@ -153,8 +153,14 @@ impl Emitter<'_> {
         // Only a member can say how a matrix is stored.
         let wrapped = self.cx.types.innermost(inst.ty).is_matrix();
         let pointee = if wrapped {
-            let key = [Spv::TypeStruct as u32, inst.ty.0, stored.row_major as u32, u32::MAX - 2];
+            let key = Key::AddressBlock(inst.ty, stored.row_major);
             self.once(key, &mut |e| e.wrapper("@data", stored))
+        } else if self.cx.types.fields(inst.ty).last().is_some_and(|last| self.is_unsized(last)) {
+            self.once(Key::AddressBlock(inst.ty, false), &mut |e| {
+                let block = e.stored_struct(inst.ty, stored.rule, true);
+                e.decorate(block, spirv::Decoration::Block, &[]);
+                block
+            })
         } else {
             self.stored_type(stored)
         };

@@ -7,6 +7,8 @@ mod control;
 mod debug;
 mod globals;
 mod header;
+mod images;
+mod key;
 mod lanes;
 mod layout;
 mod memory;
@@ -23,6 +25,7 @@ use crate::base::source::Loc;
 use crate::context::Context;
 use crate::ir::{EntryPoint, Export, Module, Value};
 use crate::types::TypeId;
+use key::Key;
 use section::Section;
 
 /// An id of SPIR-V. 0 is none.
@@ -76,8 +79,7 @@ struct Emitter<'a> {
     ids: Box<[Id]>,
     /// By `TypeId`, without a layout.
     type_ids: Box<[Id]>,
-    /// Whatever is declared once for the module, by its opcode and up to three numbers.
-    declared: FastMap<[u32; 4], Id>,
+    declared: FastMap<Key, Id>,
     /// The types that have too many operands for `declared`.
     long_types: FastMap<Vec<u32>, Id>,
     /// The indices of the access chain that is being built.
@@ -135,7 +137,7 @@ impl Emitter<'_> {
     }
 
     /// The id that `key` stands for, from `declare` the first time.
-    fn once(&mut self, key: [u32; 4], declare: &mut dyn FnMut(&mut Self) -> Id) -> Id {
+    fn once(&mut self, key: Key, declare: &mut dyn FnMut(&mut Self) -> Id) -> Id {
         if let Some(&id) = self.declared.get(&key) {
             return id;
         }

@@ -1,14 +1,14 @@
 //! The variables that a host binds, and loading a resource where it is used.
 
-use spirv::{Capability, Decoration, Dim, ImageFormat, Op as Spv, StorageClass};
+use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 use super::layout::Stored;
-use super::{Emitter, Id};
+use super::{Emitter, Id, Key};
 use crate::base::options::Slot;
 use crate::interface::model::Count;
 use crate::ir::{Op, Resource, ResourceClass, Value, flag};
 use crate::types::layout::Rule;
-use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, Type, TypeId};
+use crate::types::{BufferKind, Dimension, Object, ObjectKind, Type, TypeId};
 
 impl<'a> Emitter<'a> {
     pub(super) fn resource(&self, index: u32) -> (&'a Resource, Object) {
@@ -77,11 +77,7 @@ impl<'a> Emitter<'a> {
 
     /// The type of one descriptor.
     fn descriptor_type(&mut self, index: u32) -> Id {
-        self.once([Spv::TypePointer as u32, u32::MAX, index, 1], &mut |e| match e
-            .resource(index)
-            .1
-            .kind
-        {
+        self.once(Key::DescriptorType(index), &mut |e| match e.resource(index).1.kind {
             ObjectKind::Buffer(..) => e.block_type(index),
             ObjectKind::Image(_) if e.resource(index).0.combined => e.sampled_image_type(index),
             ObjectKind::Image(_) => e.bare_image_type(index),
@@ -100,13 +96,13 @@ impl<'a> Emitter<'a> {
 
     fn block_type(&mut self, index: u32) -> Id {
         let ((stored, wrapped), class) = (self.buffer_contents(index), self.resource_class(index));
+        let is_storage = self.is_storage_buffer(index);
         let id = if wrapped {
             self.wrapper("@data", stored)
         } else {
-            self.stored_struct(stored.ty, stored.rule)
+            self.stored_struct(stored.ty, stored.rule, is_storage && !self.for_wgpu)
         };
         self.name(id, &format!("type.{}", self.cx.names.text(self.resource(index).0.name)));
-        let is_storage = self.is_storage_buffer(index);
         self.decorate_block(id, is_storage);
         if self.is_read_only_buffer(index) {
             for member in 0..if wrapped { 1 } else { self.cx.types.part_count(stored.ty) } {
@@ -128,96 +124,6 @@ impl<'a> Emitter<'a> {
     fn decorate_block(&mut self, id: Id, is_storage: bool) {
         let old_style = is_storage && self.storage_buffer_class() == StorageClass::Uniform;
         self.decorate(id, if old_style { Decoration::BufferBlock } else { Decoration::Block }, &[]);
-    }
-
-    fn bare_image_type(&mut self, index: u32) -> Id {
-        let (resource, Object { kind: ObjectKind::Image(shape), element, .. }) =
-            self.resource(index)
-        else {
-            self.error("this must be a texture".to_owned());
-            return 0;
-        };
-        let scalar = self.cx.types.texel_scalar(element);
-        self.image_capabilities(resource, shape, scalar.bits());
-        let dimension = match shape.dimension {
-            Dimension::D1 => Dim::Dim1D,
-            Dimension::D2 => Dim::Dim2D,
-            Dimension::D3 => Dim::Dim3D,
-            Dimension::Cube => Dim::DimCube,
-            Dimension::Buffer => Dim::DimBuffer,
-            Dimension::Subpass => Dim::DimSubpassData,
-        };
-        let sampled =
-            if shape.access.writable() || shape.dimension == Dimension::Subpass { 2 } else { 1 };
-        let (texel, depth) = (self.ty(TypeId::scalar(scalar)), resource.usage.compared as u32);
-        if self.for_wgpu && shape.arrayed {
-            // naga looks these up when it splits the layer from a coordinate, and panics without them.
-            for scalar in
-                [crate::types::Scalar::I32, crate::types::Scalar::U32, crate::types::Scalar::F32]
-            {
-                self.ty(TypeId::lanes(scalar, shape.axes()));
-            }
-        }
-        self.image_type([
-            texel,
-            dimension as u32,
-            depth,
-            shape.arrayed as u32,
-            shape.multisampled as u32,
-            sampled,
-            resource.format as u32,
-        ])
-    }
-
-    fn sampled_image_type(&mut self, index: u32) -> Id {
-        let image = self.bare_image_type(index);
-        self.simple_type(Spv::TypeSampledImage, &[image])
-    }
-
-    fn image_capabilities(&mut self, resource: &Resource, shape: ImageShape, bits: u32) {
-        use ImageFormat::*;
-        let storage = shape.access.writable();
-        let basic_format = matches!(
-            resource.format,
-            Unknown
-                | Rgba32f
-                | Rgba16f
-                | R32f
-                | Rgba8
-                | Rgba8Snorm
-                | Rgba32i
-                | Rgba16i
-                | Rgba8i
-                | R32i
-                | Rgba32ui
-                | Rgba16ui
-                | Rgba8ui
-                | R32ui
-                | R64i
-                | R64ui
-        );
-        let formatless = storage && resource.format == Unknown;
-        let wanted = [
-            (
-                shape.dimension == Dimension::D1,
-                if storage { Capability::Image1D } else { Capability::Sampled1D },
-            ),
-            (
-                shape.dimension == Dimension::Buffer,
-                if storage { Capability::ImageBuffer } else { Capability::SampledBuffer },
-            ),
-            (shape.dimension == Dimension::Cube && shape.arrayed, Capability::SampledCubeArray),
-            (shape.dimension == Dimension::Subpass, Capability::InputAttachment),
-            (storage && shape.multisampled, Capability::StorageImageMultisample),
-            (storage && shape.multisampled && shape.arrayed, Capability::ImageMSArray),
-            (!basic_format, Capability::StorageImageExtendedFormats),
-            (bits == 64 || matches!(resource.format, R64i | R64ui), Capability::Int64ImageEXT),
-            (formatless && resource.usage.read, Capability::StorageImageReadWithoutFormat),
-            (formatless && resource.usage.written, Capability::StorageImageWriteWithoutFormat),
-        ];
-        for (_, capability) in wanted.into_iter().filter(|&(needed, _)| needed) {
-            self.capability(capability);
-        }
     }
 
     fn bound_variable(
@@ -245,7 +151,7 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn resource_variable(&mut self, index: u32) -> Id {
         let class = self.resource_class(index);
-        let id = self.once([Spv::Variable as u32, Op::Resource as u32, index, 0], &mut |e| {
+        let id = self.once(Key::Resource(index), &mut |e| {
             let ((resource, object), descriptor) = (e.resource(index), e.descriptor_type(index));
             let id = e.bound_variable(resource, class, descriptor, resource.slot);
             e.name(id, e.cx.names.text(resource.name));
@@ -273,7 +179,7 @@ impl<'a> Emitter<'a> {
     /// A second variable on the binding of a byte-address buffer.
     pub(super) fn long_words_variable(&mut self, index: u32, stored: Stored) -> Id {
         let (resource, class) = (self.resource(index).0, self.resource_class(index));
-        let id = self.once([Spv::Variable as u32, Op::LongWords as u32, index, 0], &mut |e| {
+        let id = self.once(Key::LongWords(index), &mut |e| {
             let block = e.wrapper("@data", stored);
             e.decorate_block(block, true);
             let id = e.bound_variable(resource, class, block, resource.slot);
@@ -287,8 +193,8 @@ impl<'a> Emitter<'a> {
 
     pub(super) fn counter_variable(&mut self, index: u32) -> (Id, StorageClass) {
         let (resource, class) = (self.resource(index).0, self.storage_buffer_class());
-        let id = self.once([Spv::Variable as u32, Op::Counter as u32, index, 0], &mut |e| {
-            let block = e.once([Spv::TypeStruct as u32, 0, 0, u32::MAX - 1], &mut |e| {
+        let id = self.once(Key::Counter(index), &mut |e| {
+            let block = e.once(Key::CounterBlock, &mut |e| {
                 let block = e.wrapper(
                     "@count",
                     Stored { ty: TypeId::UINT, rule: Rule::Scalar, row_major: false },

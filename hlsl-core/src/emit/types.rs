@@ -2,7 +2,7 @@
 
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
-use super::{Emitter, Id};
+use super::{Emitter, Id, Key};
 use crate::types::{ObjectKind, Scalar, SpirvOperand, Type, TypeId};
 
 impl Emitter<'_> {
@@ -70,14 +70,11 @@ impl Emitter<'_> {
         let (ty, count) = (types.machine(ty), types.part_count(types.machine(ty)));
         match types.get(ty) {
             _ if count == 0 => self.ty(ty),
-            Type::Struct(_) => {
-                self.once([Spv::TypeStruct as u32, ty.0, 0, u32::MAX - 3], &mut |e| {
-                    let fields: Vec<Id> = (0..count)
-                        .map(|index| e.type_without_vectors(types.part(ty, index)))
-                        .collect();
-                    e.unique_type(Spv::TypeStruct as u32, &fields)
-                })
-            }
+            Type::Struct(_) => self.once(Key::StructWithoutVectors(ty), &mut |e| {
+                let fields: Vec<Id> =
+                    (0..count).map(|index| e.type_without_vectors(types.part(ty, index))).collect();
+                e.unique_type(Spv::TypeStruct as u32, &fields)
+            }),
             _ => {
                 let element = self.type_without_vectors(types.part(ty, 0));
                 self.array_type(element, count, 0)
@@ -112,13 +109,11 @@ impl Emitter<'_> {
             return self.acceleration_structure_type();
         }
         let operand = |operand: &SpirvOperand| match *operand {
-            SpirvOperand::Type(ty) => {
-                self.once([Spv::MemberDecorate as u32, ty.0, 0, 0], &mut |e| {
-                    let id = e.ty(ty);
-                    e.apply_to_members(id, ty, true);
-                    id
-                })
-            }
+            SpirvOperand::Type(ty) => self.once(Key::InlineOperand(ty), &mut |e| {
+                let id = e.ty(ty);
+                e.apply_to_members(id, ty, true);
+                id
+            }),
             SpirvOperand::Constant(scalar, bits) => self.scalar_constant(scalar.machine(), bits),
             SpirvOperand::Literal(word) => word,
         };
@@ -155,7 +150,7 @@ impl Emitter<'_> {
     pub(super) fn simple_type(&mut self, op: Spv, operands: &[u32]) -> Id {
         let mut key = [op as u32, 0, 0, 0];
         key[1..1 + operands.len()].copy_from_slice(operands);
-        self.once(key, &mut |e| e.new_type(op, operands))
+        self.once(Key::Type(key), &mut |e| e.new_type(op, operands))
     }
 
     /// Never shared: its decorations are its own.
@@ -171,7 +166,7 @@ impl Emitter<'_> {
 
     /// A `length` of 0 is a runtime array, and a `stride` of 0 none.
     pub(super) fn array_type(&mut self, element: Id, length: u32, stride: u32) -> Id {
-        self.once([Spv::TypeArray as u32, element, length, stride + 1], &mut |e| {
+        self.once(Key::Array { element, length, stride }, &mut |e| {
             let id = if length == 0 {
                 e.new_type(Spv::TypeRuntimeArray, &[element])
             } else {

@@ -1,0 +1,47 @@
+//! The names of what a module declares once.
+
+use super::Id;
+use crate::ir::Value;
+use crate::types::layout::Rule;
+use crate::types::{Scalar, TypeId};
+
+/// A `u32` is an index into the module's globals or resources, unless it says otherwise.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Key {
+    /// An opcode and up to three operands.
+    Type([u32; 4]),
+    Array {
+        element: Id,
+        length: u32,
+        stride: u32,
+    },
+    StoredStruct(TypeId, Rule),
+    StructWithoutVectors(TypeId),
+    /// What a device address points to, where that needs a block; with whether it is row-major.
+    AddressBlock(TypeId, bool),
+    DescriptorType(u32),
+    CounterBlock,
+    /// A type that inline SPIR-V builds on, which has had its members decorated.
+    InlineOperand(TypeId),
+
+    Scalar(Scalar, u64),
+    Splat(TypeId, Id),
+    Zero(Id),
+
+    Global(u32),
+    Resource(u32),
+    Counter(u32),
+    LongWords(u32),
+    Payload(Id),
+    /// The variable that holds a constant aggregate.
+    Table(Value),
+
+    /// An index into the source files.
+    File(usize),
+    /// An extended instruction set, by its `Name`; 0 is GLSL.std.450.
+    Import(u32),
+
+    /// Not ids but the first of their kind, which later ones are held against.
+    FirstWithSpecId(u32),
+    FirstPayloadType,
+}
