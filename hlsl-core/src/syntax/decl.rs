@@ -1,7 +1,7 @@
 //! The pieces of declarations.
 
 use super::ast::*;
-use super::{Host, Parser, names};
+use super::{Host, Meaning, Parser, names};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind::*;
@@ -141,6 +141,28 @@ impl<H: Host> Parser<'_, H> {
             self.s().pending.push(length);
         }
         self.s().close_list(mark)
+    }
+
+    /// Whether parameters follow a declarator, rather than nothing or the values of `T name(a, b)`.
+    pub fn at_parameters(&mut self) -> bool {
+        let next = *self.s().peek(1);
+        self.s().is(OpenParen)
+            && match next.kind {
+                Identifier
+                    if !names::is_reserved(next.name)
+                        && !matches!(self.s().peek(2).kind, Identifier | Less | ColonColon) =>
+                {
+                    let name = self.s().push(NodeKind::Name(next.name), next.loc);
+                    !matches!(self.0.meaning(name), Meaning::Value | Meaning::Callable)
+                }
+                kind => !matches!(kind, Number | OpenParen),
+            }
+    }
+
+    /// The `(a, b)` of `T name(a, b)`, as a call of the type.
+    pub fn construction(&mut self, ty: NodeId) -> NodeId {
+        let (loc, arguments) = (self.s().at.token.loc, self.list(CloseParen));
+        self.s().push(NodeKind::Call(ty, arguments), loc)
     }
 
     /// From the parameters of a function to its body.

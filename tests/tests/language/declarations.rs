@@ -164,3 +164,11 @@ fn a_call_defines_an_ext_type_that_was_named_before() {
         put(product(wrap(asuint(float2(2, 3)) + zero), wrap(asuint(float2(4, 5)) + zero)));";
     check(source, body, &[23]);
 }
+
+#[test]
+fn a_local_can_be_initialised_in_parentheses() {
+    let body = "int2 pair(zero + 1, 2); int later(int); put(pair.x + pair.y);
+        uint64_t address = zero; Pointer null(address); Pointer other(address + 16);
+        if (null) put(1); else put(2); if (other) put(3);";
+    check("typedef vk::BufferPointer<int> Pointer;", body, &[3, 2, 3]);
+}

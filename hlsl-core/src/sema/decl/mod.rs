@@ -168,7 +168,9 @@ impl Sema<'_, '_> {
             let declarator = self.parser().declarator(in_template, is_padding);
             if specifiers.modifiers & bit(names::TYPEDEF) != 0 {
                 self.typedef(&specifiers, base, &declarator);
-            } else if !self.syntax.is(TokenKind::OpenParen) {
+            } else if !self.syntax.is(TokenKind::OpenParen)
+                || self.frame.function.is_some() && !self.parser().at_parameters()
+            {
                 self.variable(&specifiers, base, &declarator);
             } else {
                 let prototype = self.parser().prototype(specifiers, declarator);

@@ -67,6 +67,7 @@ impl Sema<'_, '_> {
     pub fn declared_value(&mut self, specifiers: &Specifiers, ty: &mut Ty) -> Option<ExprId> {
         let node = match self.syntax.at.token.kind {
             TokenKind::Equal | TokenKind::OpenBrace => self.initializer_syntax(ty.id),
+            TokenKind::OpenParen => Some(self.parser().construction(specifiers.ty)),
             _ => None,
         };
         if ty.is_error() && self.is_auto(specifiers.ty) {

@@ -6,7 +6,7 @@ use crate::base::intern::Name;
 use crate::base::report::Warning;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::{Sema, report};
-use crate::types::{Scalar, Type, TypeId, eval};
+use crate::types::{ObjectKind, Scalar, Type, TypeId, eval};
 
 impl Sema<'_, '_> {
     /// The fields that lead from a struct to one of its bases, the last first.
@@ -163,6 +163,9 @@ impl Sema<'_, '_> {
         let expr = self.get(value);
         if matches!(expr.ty, TypeId::BOOL) {
             return value;
+        }
+        if self.cx.types.as_object(expr.ty).is_some_and(|it| it.kind == ObjectKind::BufferPointer) {
+            return self.cast_value(value, TypeId::BOOL, expr.loc);
         }
         if expr.ty.is_numeric() && expr.ty.components() > 1 {
             let message = format!("a condition must be a scalar, not `{}`", self.show(expr.ty));
