@@ -83,7 +83,12 @@ impl Planner<'_, '_, '_> {
         let (machine, layout) = (types.machine(ty), types.layout(ty, self.rule, row_major));
         self.too_large |= members.fields.len() > MOST_MEMBERS;
         match types.get(machine) {
-            _ if layout.size == 0 || self.too_large => Plan::Nothing,
+            _ if layout.size == 0
+                || types.scalar_count(types.innermost(ty)) == 0
+                || self.too_large =>
+            {
+                Plan::Nothing
+            }
             _ if types.is_strided_matrix(ty, self.rule, row_major) => {
                 let (count, length) =
                     if row_major { (ty.rows(), ty.columns()) } else { (ty.columns(), ty.rows()) };

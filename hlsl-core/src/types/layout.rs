@@ -88,7 +88,12 @@ impl Types {
                 vector_layout(scalar.bits() / 8, ty.components(), rule)
             }
             Type::Array(element, count) => {
-                array_layout(self.layout(element, rule, row_major), count, rule)
+                let mut layout = self.layout(element, rule, row_major);
+                if layout.size == 0 && rule.aggregate_align() == 16 && !self.has_handle(element) {
+                    // As in DXC, each empty struct of a uniform array takes a register.
+                    layout.size = 16;
+                }
+                array_layout(layout, count, rule)
             }
             Type::Struct(id) => self.struct_layout(id, rule),
             Type::Enum(id) => vector_layout(self.enumeration(id).scalar.bits() / 8, 1, rule),
