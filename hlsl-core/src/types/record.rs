@@ -67,7 +67,7 @@ pub struct Enum {
 }
 
 /// `vk::SpirvType`, `vk::SpirvOpaqueType` or `vk::ext_type`: one type instruction, spelled out.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct SpirvType {
     pub opcode: u32,
     /// Size and alignment; `None` if opaque.
@@ -77,7 +77,7 @@ pub struct SpirvType {
     pub extensions: Vec<Name>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum SpirvOperand {
     Type(TypeId),
     Constant(Scalar, u64),

@@ -43,6 +43,7 @@ pub struct Types {
     structs: Vec<Struct>,
     enums: Vec<Enum>,
     spirv: Vec<SpirvType>,
+    spirv_indices: FastMap<SpirvType, usize>,
     pub(super) layouts: RefCell<FastMap<(u32, u32), Layout>>,
 }
 
@@ -128,11 +129,10 @@ impl Types {
     }
 
     pub fn spirv_type(&mut self, declaration: SpirvType) -> TypeId {
-        let index =
-            self.spirv.iter().position(|known| *known == declaration).unwrap_or_else(|| {
-                self.spirv.push(declaration);
-                self.spirv.len() - 1
-            });
+        let index = *self.spirv_indices.entry(declaration.clone()).or_insert_with(|| {
+            self.spirv.push(declaration);
+            self.spirv.len() - 1
+        });
         self.intern(Entry {
             ty: Type::Spirv(index as u32),
             has_handle: false,
