@@ -11,6 +11,7 @@ use crate::base::diagnostic::{self, Diagnostic, Severity};
 use crate::base::files::{Files, Source};
 use crate::base::limits;
 use crate::base::options::{Entry, Options, Stage};
+use crate::base::report::Warning;
 use crate::context::Context;
 use crate::interface::model::Interface;
 use crate::pipeline::{self, Product, Stop};
@@ -130,12 +131,31 @@ fn run(
     })
 }
 
+/// A shader that is valid only with glslang's and FXC's way of pasting gets that way, and a warning.
 fn run_here(
     source: &Source,
     options: &Options,
     files: &dyn Files,
     phase: Option<Phase>,
 ) -> Result<Run, Error> {
+    let (result, pasted_macro) = attempt(source, options, files, phase, false);
+    if result.is_ok() || !pasted_macro || options.legacy_macro_expansion {
+        return result;
+    }
+    let legacy = Options { legacy_macro_expansion: true, ..options.clone() };
+    attempt(source, &legacy, files, phase, true).0.or(result)
+}
+
+const LEGACY_PASTE: Warning = Warning { name: "legacy-macro-expansion", shared_with_dxc: false };
+
+/// Also says whether an operand of `##` named a macro.
+fn attempt(
+    source: &Source,
+    options: &Options,
+    files: &dyn Files,
+    phase: Option<Phase>,
+    warn_of_pasting: bool,
+) -> (Result<Run, Error>, bool) {
     let mut cx = Context::new(options);
     let outcome = catch_unwind(AssertUnwindSafe(|| match phase {
         Some(Phase::Preprocessed) => {
@@ -146,6 +166,17 @@ fn run_here(
         Some(Phase::Ir) => pipeline::run(&mut cx, source, files, Stop::Ir),
         None => pipeline::run(&mut cx, source, files, Stop::Module),
     }));
+    if let Some(loc) = cx.pasted_macro.filter(|_| warn_of_pasting) {
+        let message = "the shader compiles only if the operands of `##` are expanded first";
+        let help = "glslang and FXC do that, and DXC does not; `-flegacy-macro-expansion` asks for it";
+        cx.reporter.warning(LEGACY_PASTE, loc, message).help(help);
+    }
+    let pasted_macro = cx.pasted_macro.is_some();
+    (conclude(cx, outcome), pasted_macro)
+}
+
+fn conclude(cx: Context, outcome: thread::Result<Option<Product>>) -> Result<Run, Error> {
+    let options = cx.options;
     let mut diagnostics = diagnostic::resolve(cx.reporter.reports, &cx.sources, &cx.names, options);
     let dependencies = cx.sources.into_dependencies();
     let failed = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use crate::base::intern::Interner;
 use crate::base::options::Options;
 use crate::base::report::Reporter;
-use crate::base::source::SourceMap;
+use crate::base::source::{Loc, SourceMap};
 use crate::syntax::names::KNOWN;
 use crate::types::{TypeId, Types};
 
@@ -16,6 +16,8 @@ pub struct Context<'a> {
     pub types: Types,
     pub reporter: Reporter,
     pub timings: Vec<(&'static str, Duration)>,
+    /// The first operand of `##` that names a macro, which glslang and FXC would expand first.
+    pub pasted_macro: Option<Loc>,
     /// When the current phase began, if phases are timed.
     phase_start: Option<Instant>,
 }
@@ -30,6 +32,7 @@ impl<'a> Context<'a> {
             types: Types::default(),
             reporter: Reporter::default(),
             timings: Vec::new(),
+            pasted_macro: None,
         }
     }
 

@@ -276,6 +276,9 @@ impl Preprocessor<'_, '_> {
         if stringized {
             return self.stringize(written, parameter);
         }
+        if pasted && !matches!(expanded, Some(range) if range == written) {
+            self.cx.pasted_macro.get_or_insert(parameter.loc);
+        }
         let (start, end) = match expanded {
             _ if pasted && !self.cx.options.legacy_macro_expansion => written,
             Some(range) => range,

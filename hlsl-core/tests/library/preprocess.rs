@@ -55,6 +55,23 @@ fn pasting_takes_arguments_as_written_and_is_rescanned() {
 }
 
 #[test]
+fn a_shader_that_needs_glslang_s_pasting_gets_it_with_a_warning() {
+    let compile = |declarations: &str, args| {
+        let source = format!(
+            "#define N 4\n#define cat(a, b) a##b\n{declarations}
+             float main() : SV_Target {{ return cat(v, N); }}"
+        );
+        crate::compile(&[("a.frag", source)], args).unwrap()
+    };
+    let both = "static const float v4 = 4, vN = 5;";
+    let lenient = compile("static const float v4 = 4;", "");
+    assert_eq!(lenient.warnings[0].warning_name, Some("legacy-macro-expansion"));
+    assert_eq!(lenient.words, compile(both, "-flegacy-macro-expansion").words);
+    assert_ne!(lenient.words, compile(both, "").words);
+    assert!(compile(both, "").warnings.is_empty());
+}
+
+#[test]
 fn stringizing_keeps_one_space_and_escapes_quotes() {
     expands("#define s(x) #x\ns( a  +b \"c\\n\" ) s()", r#""a +b \"c\\n\"" """#);
     expands("#define s(x) #x\n#define xs(x) s(x)\n#define N 4\ns(N) xs(N)", r#""N" "4""#);
