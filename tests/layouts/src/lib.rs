@@ -57,9 +57,12 @@ impl Case {
         let (ty, stride) = element_type(&self.decorated, name);
         let Type::Struct(index) = *ty else { panic!("`{name}` holds no struct") };
         let value = &elements[0];
-        let offsets = fields.iter().map(|field| (field(value) - (&raw const *value).addr()) as u32);
-        let members = self.decorated.structs[index].members.iter();
-        assert_eq!(Vec::from_iter(offsets), Vec::from_iter(members.map(|m| m.offset)), "{name}");
+        // The module may split a member into several, where Vulkan would refuse it whole.
+        let mut decorated = self.decorated.structs[index].members.iter();
+        for field in fields {
+            let offset = (field(value) - (&raw const *value).addr()) as u32;
+            assert!(decorated.any(|member| member.offset == offset), "{name} at byte {offset}");
+        }
         assert!(
             stride.is_none_or(|stride| stride as usize == size_of_val(value)),
             "{name}'s stride"

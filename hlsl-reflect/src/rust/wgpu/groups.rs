@@ -9,6 +9,9 @@ use super::super::code::{Code, emit};
 use super::super::names::{Scope, quoted, unraw};
 use crate::Error;
 
+/// wgpu has no more on any device.
+const MAX_GROUPS: u32 = 8;
+
 /// One binding, as the pieces of code that mention it.
 struct Entry {
     binding: u32,
@@ -32,6 +35,11 @@ pub(super) fn write(
     module: &Module,
     sets: &[Vec<&Descriptor>],
 ) -> Result<(), Error> {
+    let mut resources = module.interface.resources.iter();
+    if let Some(resource) = resources.find(|resource| resource.set >= MAX_GROUPS) {
+        let place = format!("in set {}, past its limit of {MAX_GROUPS} groups", resource.set);
+        return Err(unsupported(resource, &place));
+    }
     let (mut parameters, mut layouts) = (String::new(), Vec::new());
     for (index, descriptors) in sets.iter().enumerate() {
         let group = Group::new(module, descriptors)?;

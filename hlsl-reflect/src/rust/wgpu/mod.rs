@@ -1,6 +1,6 @@
 //! Glue for wgpu.
 //!
-//! It names only what has stayed the same from wgpu 25 on. Pipeline and pipeline layout descriptors
+//! It names only what is the same in every release of wgpu that the tests use. Pipeline and pipeline layout descriptors
 //! change with most releases, so users write those, from the parts given here.
 
 mod features;

@@ -16,6 +16,11 @@ include_hlsl!(mod beyond_wgpu, stage = frag, host = wgpu, source = "
     float4 main() : SV_Target { return table[0]; }
 ");
 
+include_hlsl!(mod ninth_group, stage = frag, host = wgpu, source = "
+    Texture2D albedo : register(t0, space8);
+    float4 main() : SV_Target { return albedo.Load(0); }
+");
+
 include_hlsl!(mod two_layouts, stage = frag, variants = { TAPS = [2, 4] }, source = "
     cbuffer Filter { float4 taps[TAPS]; };
     float4 main() : SV_Target { return taps[1]; }
