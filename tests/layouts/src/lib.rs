@@ -158,7 +158,9 @@ fn leaves(interface: &Interface, ty: &Type, path: &str) -> Vec<Leaf> {
             (0..count.unwrap()).flat_map(|i| part(element, format!("[{i}]"), i * stride)).collect()
         }
         Type::Struct(index) => {
+            // A struct that the compiler has split up holds its gaps as members.
             let members = interface.structs[index].members.iter();
+            let members = members.filter(|member| !member.name.starts_with("pad"));
             members.flat_map(|m| part(&m.ty, format!(".{}", m.name), m.offset)).collect()
         }
         _ => panic!("{path} has an unknown type"),
