@@ -124,6 +124,7 @@ fn refused_by_wgpu(cx: &Context, resource: &Resource) -> Option<&'static str> {
     let object = cx.types.as_object(resource.ty)?;
     Some(match object.kind {
         _ if resource.class == ResourceClass::ShaderRecord => "shader records",
+        _ if resource.slot.set >= 8 => "a set or register space above 7",
         ObjectKind::AccelerationStructure => "acceleration structures in SPIR-V",
         ObjectKind::Buffer(..) if resource.count != Count::One => "arrays of buffers",
         ObjectKind::Buffer(_, Access::RasterizerOrdered) => "rasterizer-ordered views",
