@@ -168,7 +168,8 @@ fn attempt(
     }));
     if let Some(loc) = cx.pasted_macro.filter(|_| warn_of_pasting) {
         let message = "the shader compiles only if the operands of `##` are expanded first";
-        let help = "glslang and FXC do that, and DXC does not; `-flegacy-macro-expansion` asks for it";
+        let help =
+            "glslang and FXC do that, and DXC does not; `-flegacy-macro-expansion` asks for it";
         cx.reporter.warning(LEGACY_PASTE, loc, message).help(help);
     }
     let pasted_macro = cx.pasted_macro.is_some();
