@@ -1,6 +1,6 @@
 //! Control flow, calls and statics, by the values that they compute.
 
-use hlsl_tests::{compile_error, evaluate};
+use hlsl_tests::{compile, compile_error, disassemble, evaluate};
 
 /// Runs `body` once. `zero` is 0 but unknown to the compiler, and `put` appends to the result.
 #[track_caller]
@@ -57,8 +57,16 @@ fn continue_runs_the_test_of_a_do_loop() {
 
 #[test]
 fn a_long_else_if_chain_takes_one_arm() {
-    let arms: String = (0..200).map(|n| format!("if (x <= {n}) return {n}; else ")).collect();
-    check(&format!("int pick(int x) {{ {arms} return -1; }}"), "put(pick(zero + 150));", &[150]);
+    let pick = |count| {
+        let arms: String = (0..count).map(|n| format!("if (x <= {n}) return {n}; else ")).collect();
+        format!("int pick(int x) {{ {arms} return -1; }}")
+    };
+    // Lavapipe nests early exits, and silently gives up 80 levels deep.
+    check(&pick(60), "put(pick(zero + 50));", &[50]);
+    // Nested, this one would pass SPIR-V's limit of 1,023 levels.
+    let main = "float4 main(int x : X) : SV_Target { return pick(x); }";
+    let words = compile(&(pick(2000) + main), "-T ps_6_0").words;
+    assert_eq!(disassemble(&words).matches("OpSLessThanEqual").count(), 2000);
 }
 
 #[test]
