@@ -233,3 +233,16 @@ fn dxcs_default_target_gets_a_valid_nv_mesh_shader() {
         capabilities("-T ms_6_5 -fspv-target-env=vulkan1.3").contains(&"MeshShadingEXT".into())
     );
 }
+
+#[test]
+fn a_mesh_cannot_have_more_vertices_than_it_declares() {
+    let source = r#"
+        struct Vertex { float4 position : SV_Position; };
+        [outputtopology("triangle")] [numthreads(1, 1, 1)]
+        void main(out vertices Vertex corners[3], out indices uint3 triangles[1]) {
+            uint count = 3;
+            SetMeshOutputCounts(++count, 1);
+        }"#;
+    let error = hlsl_tests::compile_error(source, "-T ms_6_5 -fspv-target-env=vulkan1.3");
+    assert!(error.to_string().contains("the shader declares only 3 vertices"), "{error}");
+}

@@ -198,8 +198,25 @@ pub fn set_mesh_output_counts(l: &mut Lowerer, vertices: Value, primitives: Valu
             builtin::variable(l, BuiltIn::PrimitiveCountNV, StorageClass::Output, TypeId::UINT);
         l.b.store(count, primitives);
     } else {
+        check_count(l, vertices, Mode::OutputVertices, "vertices");
+        check_count(l, primitives, Mode::OutputPrimitivesEXT, "primitives");
         l.b.effect(spirv::Op::SetMeshOutputsEXT, TypeId::VOID, &[vertices, primitives]);
     }
+}
+
+/// SPIR-V forbids a constant count above the declared one.
+fn check_count(l: &mut Lowerer, count: Value, mode: Mode, what: &str) {
+    let declared = l.entry.needs.iter().find_map(|need| match need {
+        Need::Mode(kind, operands) if *kind == mode as u32 => operands.first().copied(),
+        _ => None,
+    });
+    let Some(most) = declared else { return };
+    let (is_known, exceeds) =
+        (l.b.is_constant(count), l.b.with_bits(BinaryOp::Gt, count, most as u64));
+    let is_wrong = l.b.binary(BinaryOp::And, is_known, exceeds);
+    l.b.begin_if(is_wrong);
+    l.b.fail(TypeId::VOID, format!("the shader declares only {most} {what}"));
+    l.b.end();
 }
 
 pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
