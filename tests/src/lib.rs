@@ -22,6 +22,7 @@ mod gpu;
 mod image;
 mod job;
 mod random;
+mod snippet;
 mod turn;
 
 pub use ash::vk;
@@ -33,6 +34,7 @@ pub use gpu::Gpu;
 pub use image::Image;
 pub use job::{Job, Pipeline, Results, evaluate};
 pub use random::Random;
+pub use snippet::{Element, check_body};
 pub use turn::{Buffer, Turn};
 
 /// Ends the message of a test that lacks a tool, a driver or a feature.

@@ -1,23 +1,11 @@
 //! Control flow, calls and statics, by the values that they compute.
 
-use hlsl_tests::{compile, compile_error, disassemble, evaluate};
+use hlsl_tests::{check_body, compile, compile_error, disassemble};
 
-/// Runs `body` once. `zero` is 0 but unknown to the compiler, and `put` appends to the result.
 #[track_caller]
 fn check(declarations: &str, body: &str, expected: &[i32]) {
-    let source = format!(
-        "RWStructuredBuffer<int> result;
-         static uint written;
-         static int zero = result[0];
-         void put(int value) {{ result[written++] = value; }}
-         {declarations}
-         [numthreads(1, 1, 1)] void main() {{ {body} }}"
-    );
     for host in ["", "--host wgpu"] {
-        assert_eq!(
-            evaluate::<i32>(&source, &format!("-T cs_6_0 {host}"), expected.len()),
-            expected
-        );
+        check_body(host, declarations, body, expected);
     }
 }
 

@@ -1,25 +1,13 @@
 //! Conversions, swizzles and places, by the values that they compute.
 
-use hlsl_tests::evaluate;
+use hlsl_tests::check_body;
 
-/// Runs `body` once. `zero` is 0 but unknown to the compiler, and `put` appends to the result.
+/// Checks what is folded, and what is computed at run time.
 #[track_caller]
 fn check(declarations: &str, body: &str, expected: &[f32]) {
-    for zero in ["0", "int(result[0])"] {
-        let source = format!(
-            "RWStructuredBuffer<float> result;
-             static uint written;
-             static const int zero = {zero};
-             void put(float value) {{ result[written++] = value; }}
-             void put2(float2 value) {{ put(value.x); put(value.y); }}
-             {declarations}
-             [numthreads(1, 1, 1)] void main() {{ {body} }}"
-        );
-        assert_eq!(
-            evaluate::<f32>(&source, "-T cs_6_0", expected.len()),
-            expected,
-            "zero = {zero}"
-        );
+    let declarations = format!("void put2(float2 v) {{ put(v.x); put(v.y); }} {declarations}");
+    for flags in ["-D KNOWN_ZERO", ""] {
+        check_body(flags, &declarations, body, expected);
     }
 }
 

@@ -7,20 +7,7 @@ mod limits;
 mod templates;
 mod warnings;
 
-/// Runs `body` once. `zero` is 0 but unknown to the compiler, and `put` appends to the result.
-#[track_caller]
-fn check_with(flags: &str, declarations: &str, body: &str, expected: &[i32]) {
-    let source = format!(
-        "RWStructuredBuffer<int> result;
-         static uint written;
-         static int zero = result[0];
-         void put(int value) {{ result[written++] = value; }}
-         {declarations}
-         [numthreads(1, 1, 1)] void main() {{ {body} }}"
-    );
-    let flags = format!("-T cs_6_2 {flags}");
-    assert_eq!(hlsl_tests::evaluate::<i32>(&source, &flags, expected.len()), expected);
-}
+use hlsl_tests::check_body as check_with;
 
 #[track_caller]
 fn check(declarations: &str, body: &str, expected: &[i32]) {
