@@ -70,6 +70,39 @@ fn inout_is_copied_in_and_out() {
 }
 
 #[test]
+fn arguments_are_written_back_from_left_to_right() {
+    let both = "void both(out int2 a, out int3 b) { b = 2; a = 1; }";
+    check(both, "int3 v = zero; both(v.zx, v); put(v.x); put(v.z);", &[2, 2]);
+}
+
+#[test]
+fn shared_memory_is_copied_if_the_callee_can_see_it() {
+    let declarations = "groupshared int cells[2];
+        void change(inout int x) { x = 6; put(cells[0]); cells[0] = 9; }
+        void swap(inout int a, inout int b) { a ^= b; b ^= a; a ^= b; }
+        void count(inout int x) { InterlockedAdd(x, 1); put(cells[0]); }
+        void mixed(inout int x) { x = 1; InterlockedAdd(result[5], 7); put(result[4]); }";
+    let body = "cells[0] = 4; change(cells[0]); put(cells[0]); count(cells[0]);
+        mixed(result[4]); swap(cells[1], cells[zero]);";
+    check(declarations, body, &[4, 6, 7, 0, 1, 7]);
+}
+
+#[test]
+fn a_loop_that_only_waits_for_another_group_is_kept() {
+    for (declaration, loops) in [
+        ("globallycoherent RWStructuredBuffer<uint>", 1),
+        ("globallycoherent RWBuffer<uint>", 1),
+        ("RWStructuredBuffer<uint>", 0),
+    ] {
+        let source = format!(
+            "{declaration} ready; [numthreads(1, 1, 1)] void main() {{ while (ready[0] == 0) {{}} }}"
+        );
+        let text = disassemble(&compile(&source, "-T cs_6_0").words);
+        assert_eq!(text.matches("OpLoopMerge").count(), loops, "{declaration}");
+    }
+}
+
+#[test]
 fn a_compound_assignment_evaluates_its_place_once() {
     let next = "static int calls; int next() { return calls++; }";
     check(
@@ -117,4 +150,25 @@ fn recursion_is_refused_at_the_call() {
     let error = &compile_error(source, "-T cs_6_0").diagnostics[0];
     assert!(error.message.contains("recurs"), "{error}");
     assert_eq!(error.location.as_ref().unwrap().line, 3);
+}
+
+#[test]
+fn a_mesh_shader_cannot_read_its_outputs() {
+    let source = |statement: &str| {
+        format!(
+            "struct Vertex {{ float4 p : SV_Position; }};
+             void fill(out Vertex a, out Vertex b) {{ a.p = 1; b.p = 2; }}
+             [outputtopology(\"line\")] [numthreads(1, 1, 1)]
+             void main(out vertices Vertex v[2], out indices uint2 lines[1]) {{
+                 SetMeshOutputCounts(2, 1); lines[0] = uint2(0, 1); {statement}
+             }}"
+        )
+    };
+    for flags in ["-T ms_6_5", "-T ms_6_5 -Od"] {
+        let flags =
+            format!("{flags} -fspv-target-env=vulkan1.3 -fspv-extension=SPV_EXT_mesh_shader");
+        compile(&source("fill(v[0], v[1]);"), &flags);
+        let error = compile_error(&source("v[1].p.y += 1;"), &flags).to_string();
+        assert!(error.contains("cannot read its outputs"), "{error}");
+    }
 }

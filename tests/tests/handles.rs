@@ -113,6 +113,44 @@ fn non_uniformity_follows_an_index_through_arithmetic_and_calls() {
 }
 
 #[test]
+fn non_uniformity_follows_an_index_around_loops_and_through_memory() {
+    for body in [
+        "uint at = 0; for (uint n = 0; n < i; n++) { sum += images[at][0]; at = NonUniformResourceIndex(i); }",
+        "uint all[2] = { 0, 0 }; all[i & 1] = NonUniformResourceIndex(i); sum = images[all[1]][0];",
+    ] {
+        let source = format!(
+            "Texture1D images[];
+             float4 main(nointerpolation uint i : I) : SV_Target {{ float4 sum = 0; {body} return sum; }}"
+        );
+        for flags in ["-T ps_6_0", "-T ps_6_0 -Od"] {
+            let text = disassemble(&compile(&source, flags).words);
+            let fetch = text.lines().find(|line| line.contains("OpImageFetch")).unwrap();
+            let image = fetch.split_whitespace().nth(4).unwrap();
+            assert!(text.contains(&format!("OpDecorate {image} NonUniform")), "{text}");
+        }
+    }
+}
+
+#[test]
+fn precise_covers_arguments_intrinsics_and_branches() {
+    for (body, count) in [
+        ("precise float x; product(b[0], x);", 1),
+        ("precise float x = mad(b[0], b[1], b[2]);", 1),
+        ("precise float x = 0; if (b[0] * b[1] > 1) x = b[2];", 1),
+    ] {
+        let source = format!(
+            "RWStructuredBuffer<float> b;
+             void product(float x, out float y) {{ y = x * x; }}
+             [numthreads(1, 1, 1)] void main() {{ {body} b[3] = x * 3; }}"
+        );
+        for flags in ["-T cs_6_0", "-T cs_6_0 -Od"] {
+            let text = disassemble(&compile(&source, flags).words);
+            assert_eq!(text.matches("NoContraction").count(), count, "{body} {flags}");
+        }
+    }
+}
+
+#[test]
 fn dead_code_declares_no_capability() {
     let source = "RWStructuredBuffer<float> b;
         [numthreads(1, 1, 1)] void main() { double unused = b[1]; if (false) b[0] = WaveActiveSum(b[0]); b[0] = 1; }";

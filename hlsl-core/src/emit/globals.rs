@@ -4,7 +4,7 @@ use spirv::{Capability, Decoration as Kind, Op as Spv, StorageClass};
 
 use super::section::text_words;
 use super::{Emitter, Id, Key};
-use crate::ir::{Decoration, Value};
+use crate::ir::{Decoration, Global, Value};
 use crate::types::{Type, TypeId};
 
 impl Emitter<'_> {
@@ -32,6 +32,14 @@ impl Emitter<'_> {
         id
     }
 
+    /// Whether its type is [`Self::type_without_vectors`]. That makes each lane a scalar, and gives
+    /// stages that are compiled together, each with its own structs, one type of task payload.
+    pub(super) fn is_declared_by_shape(&self, global: &Global) -> bool {
+        global.has_atomic_lanes
+            || (global.class == StorageClass::TaskPayloadWorkgroupEXT
+                && self.module.entries.len() > 1)
+    }
+
     fn declare_global(&mut self, index: u32) -> Id {
         let global = &self.module.globals[index as usize];
         let mut ty = match global.rule {
@@ -40,7 +48,7 @@ impl Emitter<'_> {
                 self.decorate(block, Kind::Block, &[]);
                 block
             }
-            None if global.lanes_as_arrays => self.type_without_vectors(global.ty),
+            None if self.is_declared_by_shape(global) => self.type_without_vectors(global.ty),
             None => self.ty(global.ty),
         };
         if global.per_vertex {

@@ -73,7 +73,7 @@ impl Emitter<'_> {
                 let at = Location::plain(self.global(inst.imm), global.class, inst.ty);
                 Location {
                     layout: global.rule.map(|rule| (rule, false)),
-                    lanes_as_arrays: global.lanes_as_arrays,
+                    lanes_as_arrays: self.is_declared_by_shape(global),
                     ..at
                 }
             }

@@ -48,8 +48,7 @@ impl Section {
 
     pub fn append(&mut self, other: &Section) {
         self.overflowed |= other.overflowed;
-        let all = [self.words.as_slice(), other.words.as_slice()].concat();
-        self.words = Pool { len: all.len(), items: all.into_boxed_slice() };
+        self.words.extend(other.words.as_slice());
     }
 }
 

@@ -216,7 +216,7 @@ impl Emitter<'_> {
             self.store_spill(value);
         }
         let products = Spv::VectorTimesScalar as u32..=Spv::Dot as u32;
-        let is_arithmetic = matches!(inst.op, Op::Binary | Op::Unary)
+        let is_arithmetic = matches!(inst.op, Op::Binary | Op::Unary | Op::Glsl)
             || (inst.op == Op::Spirv && products.contains(&inst.imm));
         let is_precise = inst.flags & flag::PRECISE != 0 || self.cx.options.ieee_strict;
         if is_precise && is_arithmetic && inst.ty.element().is_float() {

@@ -24,6 +24,7 @@ pub(super) struct Live {
     /// The live instructions that tell how a resource or input is used, or that declare a need.
     pub uses: Vec<Value>,
     pub precise: Vec<Value>,
+    pub has_non_uniform: bool,
     pub faults: Vec<Fault>,
 }
 
@@ -111,6 +112,7 @@ impl Marker<'_> {
             }
             Op::Need | Op::RequireConstant => self.need(value),
             Op::Precise => self.live.precise.push(value),
+            Op::NonUniform => self.live.has_non_uniform = true,
             Op::Conflict | Op::Choice => return self.conflict(value),
             Op::Phi => self.reach(Value(inst.imm), inst.loc),
             Op::Spill => self.spill(self.module.arg(value, 0)),

@@ -1,16 +1,16 @@
 //! Turns each lowered entry point into the one function that `emit` writes, and records what it uses.
 
 mod live;
+mod non_uniform;
 mod precise;
 mod usage;
 mod wgpu;
 
 use crate::context::Context;
-use crate::ir::{Global, Module, capability};
-use crate::specialize::{Strategy, Unroll, specialize};
+use crate::ir::{Module, capability};
+use crate::specialize::{Source, Strategy, Unroll, specialize};
 
 pub fn finish(cx: &mut Context, module: &mut Module) {
-    let source_count = module.insts.len;
     module.version = cx.options.target.map_or(0, capability::version_of);
     for resource in &mut module.resources {
         resource.contents = cx
@@ -18,22 +18,14 @@ pub fn finish(cx: &mut Context, module: &mut Module) {
             .as_object(resource.ty)
             .map_or(resource.ty, |object| cx.types.buffer_contents(object));
     }
+    let mut source = Source::new(cx, module);
     for entry in 0..module.entries.len() {
-        finish_entry(cx, module, entry, source_count);
-    }
-    if module.entries.len() > 1 {
-        let is_payload =
-            |global: &&mut Global| global.class == spirv::StorageClass::TaskPayloadWorkgroupEXT;
-        module
-            .globals
-            .iter_mut()
-            .filter(is_payload)
-            .for_each(|global| global.lanes_as_arrays = true);
+        finish_entry(cx, module, entry, &mut source);
     }
 }
 
 /// Tries harder only while a resource or a required constant is unresolved.
-fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source_count: usize) {
+fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mut Source) {
     const STRATEGIES: [Strategy; 4] = [
         Strategy { promote: false, unroll: Unroll::Nothing },
         Strategy { promote: true, unroll: Unroll::Nothing },
@@ -42,7 +34,8 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source_coun
     ];
     let mut faults = Vec::new();
     for strategy in &STRATEGIES[!cx.options.disable_optimization as usize..] {
-        let function = match specialize(cx, module, entry, source_count, *strategy) {
+        let first = module.insts.len as u32;
+        let function = match specialize(cx, module, entry, source, *strategy) {
             Ok(function) => function,
             // If unrolling went too far, the fault that it was meant to mend is the news.
             Err(_) if !faults.is_empty() => break,
@@ -55,6 +48,9 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source_coun
         if live.faults.is_empty() {
             module.entries[entry].function = function;
             precise::propagate(module, &live.precise);
+            if live.has_non_uniform {
+                non_uniform::propagate(module, first);
+            }
             usage::record(cx, module, entry, &live);
             if cx.options.for_wgpu() {
                 wgpu::check(cx, module, &live);
@@ -62,7 +58,7 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source_coun
             return;
         }
         faults = live.faults;
-        if !faults.iter().any(|fault| fault.may_fold_away) {
+        if strategy.promote && !faults.iter().any(|fault| fault.may_fold_away) {
             break;
         }
     }

@@ -10,19 +10,21 @@ pub(super) fn propagate(module: &mut Module, roots: &[Value]) {
             continue;
         }
         inst.flags |= flag::PRECISE;
-        if let Op::Variable = inst.op {
-            work.extend(stored_to(module, value));
+        // The branches that lead to a value count too.
+        work.push(inst.scope);
+        match inst.op {
+            Op::Variable => work.extend(stores_to(module, value)),
+            Op::Phi => work.push(Value(inst.imm)),
+            Op::Block | Op::Switch | Op::Loop => work.extend(&module.region(value).exits),
+            _ => {}
         }
         work.extend_from_slice(module.args(value));
     }
 }
 
-/// The values that go into a local that stays in memory. They are all made after it.
-fn stored_to(module: &Module, variable: Value) -> impl Iterator<Item = Value> {
-    (variable.0..module.insts.len as u32)
-        .map(Value)
-        .filter(move |&store| {
-            module.op(store) == Op::Store && module.root(module.arg(store, 0)) == variable
-        })
-        .map(|store| module.arg(store, 1))
+/// The stores to a local that stays in memory. They are all made after it.
+fn stores_to(module: &Module, variable: Value) -> impl Iterator<Item = Value> {
+    (variable.0..module.insts.len as u32).map(Value).filter(move |&store| {
+        module.op(store) == Op::Store && module.root(module.arg(store, 0)) == variable
+    })
 }

@@ -82,7 +82,7 @@ fn record_atomic(module: &mut Module, atomic: Value) {
         && module.op(pointer) == Op::Access
         && module.ty(module.arg(pointer, 0)).is_vector()
     {
-        module.globals[root.imm as usize].lanes_as_arrays = true;
+        module.globals[root.imm as usize].has_atomic_lanes = true;
     }
 }
 

@@ -31,6 +31,16 @@ fn fault(module: &Module, value: Value) -> Option<(u32, &'static str)> {
         _ if module.op(image) == Op::Element => {
             "load from, store to or measure an element of the array of textures `{}`; it can only sample one"
         }
+        Spv::ImageSampleDrefImplicitLod
+        | Spv::ImageSampleDrefExplicitLod
+        | Spv::ImageDrefGather
+            if module
+                .args(image)
+                .iter()
+                .any(|&part| module.op(module.unwrapped(part)) == Op::Element) =>
+        {
+            "compare against `{}` when the texture or its sampler is an element of an array"
+        }
         Spv::ImageSampleExplicitLod if is_depth => {
             "sample `{}` at a level or gradient, as it is also compared against; declare the texture twice"
         }

@@ -22,6 +22,15 @@ impl Builder<'_, '_> {
         if matches!(inst.op, Op::Unary) && inst.imm == op as u32 {
             return self.module.arg(x, 0);
         }
+        if self.cx.options.for_wgpu()
+            && op == UnaryOp::Negate
+            && !ty.element().is_float()
+            && !ty.element().is_signed()
+        {
+            // wgpu negates no unsigned number.
+            let zero = self.zero(ty);
+            return self.sub(zero, x);
+        }
         self.merge(Op::Unary, self.precision(ty), ty, op as u32, &[x])
     }
 

@@ -46,10 +46,16 @@ impl<'a, 'o> Builder<'a, 'o> {
         outer
     }
 
-    /// Makes what was built the body of `id`, and goes back to `outer`.
-    pub fn end_function(&mut self, id: FunctionId, result: Value, outer: Body) {
+    /// Goes back to `outer`, and returns what was built.
+    pub fn leave_function(&mut self, outer: Body) -> Body {
         let built = std::mem::replace(&mut self.body, outer);
         self.module.inst_mut(built.scope).flags &= !flag::OPEN;
+        built
+    }
+
+    /// Makes what was built the body of `id`, and goes back to `outer`.
+    pub fn end_function(&mut self, id: FunctionId, result: Value, outer: Body) {
+        let built = self.leave_function(outer);
         let function = &mut self.module.functions[id.0 as usize];
         (function.params, function.body, function.result) = (built.params, built.insts, result);
     }

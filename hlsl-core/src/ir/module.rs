@@ -133,9 +133,8 @@ pub struct Global {
     pub invert_y: bool,
     /// Set by `finish`: `GetAttributeAtVertex` reads it, so it is emitted as an array of three.
     pub per_vertex: bool,
-    /// Set by `finish`: its type is emitted by shape alone, with vectors as arrays. naga has no
-    /// atomics on lanes, and stages that are compiled together must share one task payload.
-    pub lanes_as_arrays: bool,
+    /// Set by `finish` for wgpu, which cannot do that: an atomic changes a lane of a vector in it.
+    pub has_atomic_lanes: bool,
 }
 
 impl Global {
@@ -151,7 +150,7 @@ impl Global {
             rule: None,
             invert_y: false,
             per_vertex: false,
-            lanes_as_arrays: false,
+            has_atomic_lanes: false,
         }
     }
 }

@@ -17,10 +17,19 @@ impl<T: Copy> Pool<T> {
     #[inline(always)]
     pub fn push(&mut self, item: T) {
         if self.len == self.items.len() {
-            self.grow(item);
+            self.grow(item, 1);
         }
         self.items[self.len] = item;
         self.len += 1;
+    }
+
+    pub fn extend(&mut self, items: &[T]) {
+        let end = self.len + items.len();
+        if end > self.items.len() {
+            self.grow(items[0], items.len());
+        }
+        self.items[self.len..end].copy_from_slice(items);
+        self.len = end;
     }
 
     pub fn as_slice(&self) -> &[T] {
@@ -28,9 +37,10 @@ impl<T: Copy> Pool<T> {
     }
 
     #[cold]
-    fn grow(&mut self, filler: T) {
+    fn grow(&mut self, filler: T, room: usize) {
         let mut items = std::mem::take(&mut self.items).into_vec();
-        let wanted = (self.len + self.len / 2).max(32);
+        items.truncate(self.len);
+        let wanted = (self.len + room.max(self.len / 2)).max(32);
         items.reserve_exact(wanted - self.len);
         items.push(filler);
         // Doubling copies are block moves even when unoptimised, unlike `resize`.

@@ -2,7 +2,7 @@
 //!
 //! `out` and `inout` arguments are copied in and out. A pointer is passed instead where no one
 //! could tell the difference, and for groupshared and buffer memory, which atomics must reach;
-//! `specialize` still copies a buffer's element if the callee could tell.
+//! `specialize` still copies such memory if the callee could tell.
 
 use super::{Lowerer, Place, builtin};
 use crate::builtins::Direction;
@@ -33,12 +33,12 @@ impl Lowerer<'_, '_> {
             return self.b.fail(expr.ty, format!("`{name}` is declared but never defined"));
         }
         let mut values = Vec::with_capacity(args.len());
-        // The locals that the callee gets a pointer into.
-        let mut lent = Vec::new();
+        // The variables that earlier arguments write. Those must be written first.
+        let mut written = Vec::new();
         let mut copies = Vec::new();
         if function.this.is_some() {
             let object = self.object(args[0]);
-            lent.push(self.b.module.root(object));
+            written.push(self.b.module.root(object));
             values.push(object);
         }
         for (param, &arg) in function.params.iter().zip(&args[values.len()..]) {
@@ -48,11 +48,20 @@ impl Lowerer<'_, '_> {
                 continue;
             }
             let place = self.place(arg);
+            let root = place.any_pointer().map(|pointer| self.b.module.root(pointer));
+            let can_lend = root.is_some_and(|root| self.can_lend(root, &written));
+            written.extend(root);
             if let Place::Pointer(pointer) = place
+                && can_lend
                 && self.b.ty(pointer) == self.b.machine(ty)
-                && self.can_lend(pointer, &mut lent)
             {
                 values.push(pointer);
+                if self.is_precise(arg)
+                    && root.is_some_and(|root| self.b.module.op(root) == Op::Variable)
+                {
+                    // Storing the result again marks it.
+                    copies.push(CopyOut { temporary: pointer, ty, place, arg });
+                }
                 continue;
             }
             let temporary = self.copy_in(&place, self.hir.expr(arg).ty, ty, param.direction);
@@ -86,16 +95,12 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn can_lend(&self, pointer: Value, lent: &mut Vec<Value>) -> bool {
-        let root = self.b.module.root(pointer);
+    fn can_lend(&self, root: Value, written: &[Value]) -> bool {
         match self.b.module.op(root) {
             // The callee can name a static, and our own object may be one.
             Op::Static => false,
-            Op::Variable | Op::Param if root == self.frame.this || lent.contains(&root) => false,
-            _ => {
-                lent.push(root);
-                true
-            }
+            Op::Variable | Op::Param => root != self.frame.this && !written.contains(&root),
+            _ => true,
         }
     }
 

@@ -183,10 +183,15 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Marks `value` if the place it goes to is declared `precise`, or lies in one that is.
-    fn precise_for(&mut self, mut place: ExprId, value: Value) -> Value {
+    /// Marks `value` if the place that it goes to is `precise`.
+    pub(super) fn precise_for(&mut self, place: ExprId, value: Value) -> Value {
+        if self.is_precise(place) { self.b.precise(value) } else { value }
+    }
+
+    /// Whether a place is declared `precise`, or lies in one that is.
+    pub(super) fn is_precise(&self, mut place: ExprId) -> bool {
         loop {
-            let precise = match self.hir.expr(place).kind {
+            return match self.hir.expr(place).kind {
                 ExprKind::Local(local) => self.hir.local(local).precise,
                 ExprKind::Global(global) => {
                     self.hir.global(global).annotations.has(&Attribute::Precise)
@@ -200,7 +205,6 @@ impl Lowerer<'_, '_> {
                 }
                 _ => false,
             };
-            return if precise { self.b.precise(value) } else { value };
         }
     }
 

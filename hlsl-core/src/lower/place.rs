@@ -37,6 +37,21 @@ pub enum Place {
     },
 }
 
+impl Place {
+    /// A pointer to it, or into the same variable.
+    pub(super) fn any_pointer(&self) -> Option<Value> {
+        match self {
+            Place::Pointer(pointer) => Some(*pointer),
+            Place::Scalars(all) => all[0].any_pointer(),
+            Place::Part(base, _)
+            | Place::Lanes(base, _)
+            | Place::Bits { word: base, .. }
+            | Place::Converted { base, .. } => base.any_pointer(),
+            Place::Value(_) | Place::Texel { .. } => None,
+        }
+    }
+}
+
 impl Lowerer<'_, '_> {
     /// Evaluates the operands of an expression, without reading it. One that is no place is
     /// evaluated whole.
@@ -263,6 +278,7 @@ impl Lowerer<'_, '_> {
     /// Converts a value of HLSL type `ty`, and writes it to the place of the `out` argument `arg`.
     pub fn store_argument(&mut self, place: &Place, arg: ExprId, value: Value, ty: TypeId) {
         let value = self.convert(value, ty, self.hir.expr(arg).ty);
+        let value = self.precise_for(arg, value);
         self.store(place, value);
     }
 

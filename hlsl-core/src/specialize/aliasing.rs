@@ -1,17 +1,30 @@
-//! `inout` arguments that lie in a buffer. They are passed by reference, so that atomics reach the
-//! buffer and unwritten parts are left alone, unless the callee could tell that from a copy.
+//! `inout` arguments that lie in a buffer or in groupshared memory. They are passed by reference, so
+//! that atomics reach the memory and unwritten parts are left alone, unless the callee could tell
+//! that from a copy.
+
+use std::rc::Rc;
+
+use spirv::{Op as Spv, StorageClass};
 
 use super::Specializer;
-
 use crate::base::hash::FastSet;
-use crate::ir::{Op, Value, flag};
+use crate::ir::{Module, Op, Value, flag};
 
-/// What a function and its callees do with buffers, other than through their parameters.
-#[derive(Default)]
-struct Reach {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Memory {
     /// `None` is a buffer that is not known before inlining.
-    buffers: Vec<Option<u32>>,
-    has_atomic: bool,
+    Buffer(Option<u32>),
+    GroupShared(u32),
+}
+
+/// What a function and its callees do with memory that others share.
+#[derive(Default)]
+pub(super) struct Reach {
+    /// What they get at other than through a parameter.
+    named: FastSet<Memory>,
+    /// Whether a parameter may be meant as the memory itself: it is the place of an atomic, or
+    /// invocations wait for each other's writes.
+    needs_references: bool,
 }
 
 impl Specializer<'_, '_> {
@@ -19,22 +32,20 @@ impl Specializer<'_, '_> {
     /// that they go back to.
     pub(super) fn copy_aliased_arguments(&mut self, callee: u32) -> Vec<(Value, Value)> {
         let params = &self.functions[callee as usize].params;
-        let buffers: Vec<Option<u32>> =
-            params.iter().map(|&param| self.buffer_behind(self.map[param.0 as usize])).collect();
+        let behind = |param: &Value| memory_behind(self.b.module, self.map[param.0 as usize]);
+        let passed: Vec<Option<Memory>> = params.iter().map(behind).collect();
         let mut copies = Vec::new();
-        if buffers.iter().all(Option::is_none) {
+        if passed.iter().all(Option::is_none) {
             return copies;
         }
         let reach = self.reach(callee);
-        for (&param, &buffer) in params.iter().zip(&buffers) {
-            let passed_twice = buffers.iter().filter(|&&other| other == buffer).count() > 1;
-            let aliased =
-                passed_twice || reach.buffers.contains(&buffer) || reach.buffers.contains(&None);
-            if buffer.is_some()
-                && aliased
-                && !reach.has_atomic
-                && !self.b.module.has(param, flag::PINNED)
-            {
+        for (&param, &memory) in params.iter().zip(&passed) {
+            let Some(memory) = memory else { continue };
+            let aliased = passed.iter().filter(|&&other| other == Some(memory)).count() > 1
+                || reach.named.contains(&memory)
+                || (matches!(memory, Memory::Buffer(_))
+                    && reach.named.contains(&Memory::Buffer(None)));
+            if aliased && !reach.needs_references && !self.b.module.has(param, flag::PINNED) {
                 let (place, ty) = (self.map[param.0 as usize], self.b.ty(param));
                 let (copy, value) = (self.declare(ty, false), self.load_as(place, ty));
                 self.store(copy, value);
@@ -45,37 +56,53 @@ impl Specializer<'_, '_> {
         copies
     }
 
-    fn buffer_behind(&self, pointer: Value) -> Option<u32> {
-        let module = &*self.b.module;
-        match module.op(pointer) {
-            Op::Contents => module.resource_of(module.arg(pointer, 0)),
-            Op::Access | Op::Parts | Op::Columns | Op::Indexed => {
-                self.buffer_behind(*module.args(pointer).first()?)
-            }
-            _ => None,
+    fn reach(&mut self, function: u32) -> Rc<Reach> {
+        if let Some(known) = self.reaches.get(&function) {
+            return known.clone();
         }
-    }
-
-    fn reach(&mut self, function: u32) -> Reach {
         let (module, mut reach) = (&*self.b.module, Reach::default());
         let (mut work, mut seen) = (vec![function], FastSet::default());
         while let Some(function) = work.pop() {
             let body = self.functions[function as usize].body.as_slice();
             self.visited += body.len() / 8;
             for &value in body {
-                reach.has_atomic |= module.inst(value).is_atomic();
-                match module.op(value) {
-                    Op::Contents if !module.has(value, flag::READ_ONLY) => {
-                        reach.buffers.push(module.resource_of(module.arg(value, 0)))
-                    }
-                    Op::Call if module.op(module.arg(value, 0)) == Op::Callee => {
-                        let callee = module.inst(module.arg(value, 0)).imm;
-                        work.extend(seen.insert(callee).then_some(callee));
-                    }
-                    _ => {}
+                reach.note(module, value);
+                if module.op(value) == Op::Call && module.op(module.arg(value, 0)) == Op::Callee {
+                    let callee = module.inst(module.arg(value, 0)).imm;
+                    work.extend(seen.insert(callee).then_some(callee));
                 }
             }
         }
-        reach
+        self.reaches.entry(function).or_insert(Rc::new(reach)).clone()
+    }
+}
+
+impl Reach {
+    fn note(&mut self, module: &Module, value: Value) {
+        let inst = module.inst(value);
+        if inst.op == Op::Contents && inst.flags & flag::READ_ONLY == 0 {
+            self.named.extend(memory_behind(module, value));
+        }
+        let globals = module.args(value).iter().filter(|&&arg| module.op(arg) == Op::Global);
+        self.named.extend(globals.filter_map(|&global| memory_behind(module, global)));
+        let is_param = |&pointer: &Value| module.op(module.root(pointer)) == Op::Param;
+        self.needs_references |= (inst.is_atomic()
+            && module.args(value).first().is_some_and(is_param))
+            || (inst.op == Op::Spirv && inst.imm == Spv::ControlBarrier as u32);
+    }
+}
+
+fn memory_behind(module: &Module, pointer: Value) -> Option<Memory> {
+    let inst = module.inst(pointer);
+    match inst.op {
+        Op::Contents => Some(Memory::Buffer(module.resource_of(module.arg(pointer, 0)))),
+        Op::Global if module.globals[inst.imm as usize].class == StorageClass::Workgroup => {
+            Some(Memory::GroupShared(inst.imm))
+        }
+        Op::Access | Op::Indexed => memory_behind(module, module.arg(pointer, 0)),
+        Op::Parts | Op::Columns => {
+            module.args(pointer).iter().find_map(|&part| memory_behind(module, part))
+        }
+        _ => None,
     }
 }

@@ -82,7 +82,12 @@ impl Specializer<'_, '_> {
             self.set_slot(slot, *value);
         }
         let half_set = self.constructs.half_set.len();
+        let coherent_reads = self.coherent_reads;
         let end = self.region(body, at + 1);
+        if self.coherent_reads != coherent_reads {
+            // Even if it computes nothing, it may be waiting for another group's write.
+            self.b.module.inst_mut(marker).flags |= flag::EFFECT;
+        }
         if self.reachable {
             self.b.loc = inst.loc;
             for (&(slot, _), &top) in written.iter().zip(&carried) {

@@ -1,7 +1,9 @@
 //! Loads and stores. What is left of them reaches real memory, through plain pointers.
 
+use spirv::StorageClass;
+
 use super::Specializer;
-use crate::ir::{Inst, Op, Value, flag};
+use crate::ir::{Decoration, Inst, Need, Op, Value, flag};
 use crate::types::eval::{BinaryOp, UnaryOp};
 use crate::types::{Type, TypeId};
 
@@ -37,7 +39,34 @@ impl Specializer<'_, '_> {
                 let parts: Vec<Value> = (0..count).map(part).collect();
                 self.b.construct(ty, &parts)
             }
-            _ => self.b.load(pointer),
+            _ => self.load_writable(pointer),
+        }
+    }
+
+    fn load_writable(&mut self, pointer: Value) -> Value {
+        let (value, root) = (self.b.load(pointer), self.b.module.root(pointer));
+        let inst = *self.b.module.inst(root);
+        match inst.op {
+            Op::Contents => self.note_read(self.b.module.arg(root, 0)),
+            Op::Global
+                if self.has_write_only_outputs
+                    && self.b.module.globals[inst.imm as usize].class == StorageClass::Output =>
+            {
+                let message = "a mesh shader cannot read its outputs; keep the value in a local";
+                return self.b.needing(value, Need::Error(message.to_owned()));
+            }
+            _ => {}
+        }
+        value
+    }
+
+    pub(super) fn note_read(&mut self, resource: Value) {
+        let module = &*self.b.module;
+        let is_coherent = |decoration: &Decoration| matches!(decoration, Decoration::Literals(kind, _) if *kind == spirv::Decoration::Coherent as u32);
+        if let Some(index) = module.resource_of(resource)
+            && module.resources[index as usize].decorations.iter().any(is_coherent)
+        {
+            self.coherent_reads += 1;
         }
     }
 

@@ -15,10 +15,14 @@ mod view;
 mod walk;
 mod writes;
 
+use std::rc::Rc;
+
+use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, Value};
+use crate::ir::{Builder, Function, FunctionId, Inst, Module, Need, Pool, Value};
+use crate::types::TypeId;
 
 /// How hard to try to turn values into constants.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -43,16 +47,47 @@ pub struct Abort {
     pub message: String,
 }
 
+/// What all the walks over one module share.
+pub struct Source {
+    /// What each lowered instruction stands for. A walk sets an entry before it reads it.
+    map: Box<[Value]>,
+    /// The arrays that are written at a dynamic index.
+    indexed_types: Vec<TypeId>,
+    /// naga cannot do an atomic on a vector's lane.
+    splits_integers: bool,
+}
+
+impl Source {
+    /// Call once everything is lowered.
+    pub fn new(cx: &mut Context, module: &mut Module) -> Self {
+        let lowered = module.insts.as_slice();
+        let source = Source {
+            map: identity(lowered.len()),
+            indexed_types: variables::dynamically_written_types(module),
+            splits_integers: cx.options.for_wgpu() && lowered.iter().any(Inst::is_atomic),
+        };
+        let mut b = Builder::new(cx, module);
+        b.specializing = true;
+        view::declare_physical_types(&mut b, source.splits_integers);
+        source
+    }
+}
+
 struct Specializer<'a, 'o> {
     b: Builder<'a, 'o>,
     functions: &'a [Function],
     strategy: Strategy,
     /// What each source instruction stands for at this point of the walk.
-    map: Box<[Value]>,
+    map: &'a mut [Value],
     variables: variables::Variables,
     constructs: edges::Constructs,
     writes: writes::Writes,
     views: view::Views,
+    /// By function.
+    reaches: FastMap<u32, Rc<aliasing::Reach>>,
+    /// How many reads of `globallycoherent` resources the result has so far.
+    coherent_reads: u32,
+    has_write_only_outputs: bool,
     /// Whether control can get to where the builder is.
     reachable: bool,
     /// By function: whether it is being inlined.
@@ -65,29 +100,32 @@ struct Specializer<'a, 'o> {
 }
 
 /// Adds a function without calls or promotable variables that does what the entry point does.
-/// Instructions from `source_count` on are the results of earlier walks.
 pub fn specialize(
     cx: &mut Context,
     module: &mut Module,
     entry: usize,
-    source_count: usize,
+    source: &mut Source,
     strategy: Strategy,
 ) -> Result<FunctionId, Abort> {
     let (root, statics) = (module.entries[entry].function, module.entries[entry].statics.clone());
+    let has_write_only_outputs = module.entries[entry].model == spirv::ExecutionModel::MeshEXT;
     let functions = std::mem::take(&mut module.functions);
     let mut b = Builder::new(cx, module);
     b.specializing = true;
     let outer = b.begin_function();
     let mut s = Specializer {
-        variables: variables::Variables::new(&b, source_count, strategy),
-        views: view::Views::new(&b, source_count),
+        variables: variables::Variables::new(&b, &source.indexed_types, strategy),
+        views: view::Views::new(source.splits_integers),
         outermost: b.body.scope,
         b,
         functions: &functions,
         strategy,
-        map: identity(source_count),
+        map: &mut source.map,
         constructs: edges::Constructs::default(),
         writes: writes::Writes::default(),
+        reaches: FastMap::default(),
+        coherent_reads: 0,
+        has_write_only_outputs,
         reachable: true,
         active: vec![false; functions.len()],
         depth: 0,
@@ -97,7 +135,6 @@ pub fn specialize(
     for variable in statics {
         s.map[variable.0 as usize] = s.declare(s.b.ty(variable), true);
     }
-    s.view_straddling_buffers();
     s.inline(root);
     s.place_edge_code();
     let Specializer { b: Builder { body, .. }, abort, .. } = s;

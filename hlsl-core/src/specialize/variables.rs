@@ -4,7 +4,7 @@
 //! be deep in a struct, holds a pointer to that memory instead: a cell.
 
 use super::{Specializer, Strategy, Unroll};
-use crate::ir::{Builder, Op, Pool, Value, flag};
+use crate::ir::{Builder, Module, Op, Pool, Value, flag};
 use crate::types::{ObjectKind, Type, TypeId};
 
 /// Each write to a longer array, or to a struct with more fields, would copy too much.
@@ -42,24 +42,33 @@ pub(super) struct Variables {
 }
 
 impl Variables {
-    pub fn new(b: &Builder, source_count: usize, strategy: Strategy) -> Self {
-        let module = &*b.module;
+    pub fn new(b: &Builder, indexed_types: &[TypeId], strategy: Strategy) -> Self {
         let mut storage = [Storage::Unknown].repeat(b.cx.types.count());
-        let mut at = if strategy.unroll == Unroll::Everything { source_count } else { 0 };
-        while at < source_count {
-            if let Op::Store | Op::Call = module.insts.items[at].op {
-                for &operand in module.args(Value(at as u32)) {
-                    note_dynamic_indices(b, operand, &mut storage);
-                }
+        if strategy.unroll != Unroll::Everything {
+            for ty in indexed_types {
+                storage[ty.0 as usize] = Storage::DynamicallyWritten;
             }
-            at += 1;
         }
         Variables { slots: Pool::default(), trail: Pool::default(), outer_count: 0, storage }
     }
 }
 
-fn note_dynamic_indices(b: &Builder, mut pointer: Value, storage: &mut [Storage]) {
-    let module = &*b.module;
+pub(super) fn dynamically_written_types(module: &Module) -> Vec<TypeId> {
+    let (mut types, mut at) = (Vec::new(), 0);
+    while at < module.insts.len {
+        if let Op::Store | Op::Call = module.insts.items[at].op {
+            for &operand in module.args(Value(at as u32)) {
+                note_dynamic_indices(module, operand, &mut types);
+            }
+        }
+        at += 1;
+    }
+    types.sort_unstable_by_key(|ty| ty.0);
+    types.dedup();
+    types
+}
+
+fn note_dynamic_indices(module: &Module, mut pointer: Value, types: &mut Vec<TypeId>) {
     if !matches!(module.op(pointer), Op::Access)
         || !matches!(module.op(module.root(pointer)), Op::Variable | Op::Param | Op::Static)
     {
@@ -68,7 +77,7 @@ fn note_dynamic_indices(b: &Builder, mut pointer: Value, storage: &mut [Storage]
     while let Op::Access = module.op(pointer) {
         let base = module.arg(pointer, 0);
         if !module.has(module.arg(pointer, 1), flag::CONSTANT) && !module.ty(base).is_numeric() {
-            storage[module.ty(base).0 as usize] = Storage::DynamicallyWritten;
+            types.push(module.ty(base));
         }
         pointer = base;
     }

@@ -9,25 +9,21 @@
 use super::Specializer;
 
 use crate::base::hash::FastMap;
-use crate::ir::{Builder, Op, Resource, ResourceClass, Value, flag};
+use crate::ir::{Builder, Need, Op, Resource, ResourceClass, Value, flag};
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Field, ObjectKind, Scalar, Type, TypeId};
 
 /// Of members in one flattened struct.
 const MOST_MEMBERS: usize = 4096;
 
-#[derive(Default)]
 pub(super) struct Views {
     by_handle: FastMap<Value, Value>,
-    /// naga cannot do an atomic on a vector's lane.
-    has_atomics: bool,
+    splits_integers: bool,
 }
 
 impl Views {
-    pub fn new(b: &Builder, source_count: usize) -> Self {
-        let has_atomics = b.cx.options.for_wgpu()
-            && b.module.insts.items[..source_count].iter().any(|inst| inst.is_atomic());
-        Views { has_atomics, ..Views::default() }
+    pub fn new(splits_integers: bool) -> Self {
+        Views { by_handle: FastMap::default(), splits_integers }
     }
 }
 
@@ -266,20 +262,40 @@ fn space_of(resource: &Resource, kind: ObjectKind) -> Space {
     }
 }
 
-impl Specializer<'_, '_> {
-    /// DXC's relaxed layout places a vector without regard to where its struct will lie. Such a
-    /// buffer keeps DXC's offsets, and is marked by being given its physical type.
-    pub(super) fn view_straddling_buffers(&mut self) {
-        for index in 0..self.b.module.resources.len() {
-            let (cx, resource) = (&*self.b.cx, &self.b.module.resources[index]);
-            if resource.rule(&cx.types, cx.options) == Rule::Relaxed430
-                && cx.types.straddles(resource.contents, 0)
-            {
-                let buffer = self.b.resource(index as u32, resource.ty);
-                let plain = self.b.contents(buffer);
-                self.build_view(buffer, index, plain);
-            }
+/// Gives their physical types to the buffers that need one whether or not code uses them.
+///
+/// DXC's relaxed layout places a vector without regard to where its struct will lie. Such a
+/// buffer keeps DXC's offsets, and is marked by having a physical type.
+pub(super) fn declare_physical_types(b: &mut Builder, splits_integers: bool) {
+    let outer = b.begin_function();
+    for index in 0..b.module.resources.len() {
+        let (cx, resource) = (&*b.cx, &b.module.resources[index]);
+        let kind = cx.types.as_object(resource.ty).map(|object| object.kind);
+        let is_buffer = matches!(kind, Some(ObjectKind::Buffer(..)));
+        if (is_buffer && cx.options.for_wgpu() && cx.options.preserve_bindings)
+            || (resource.rule(&cx.types, cx.options) == Rule::Relaxed430
+                && cx.types.straddles(resource.contents, 0))
+        {
+            let buffer = b.resource(index as u32, resource.ty);
+            let plain = b.contents(buffer);
+            build_view(b, buffer, index, plain, splits_integers);
         }
+    }
+    b.leave_function(outer);
+}
+
+impl Specializer<'_, '_> {
+    /// The length depends on the stride, so this too needs the buffer's physical type.
+    pub(super) fn array_length(&mut self, buffer: Value) -> Value {
+        let contents = self.contents(buffer);
+        let length = self.b.array_length(buffer);
+        if self.b.module.op(contents) != Op::Undefined {
+            return length;
+        }
+        self.b.needing(
+            length,
+            Need::Error("wgpu cannot count elements that take no bytes".to_owned()),
+        )
     }
 
     /// A pointer to what a buffer holds.
@@ -297,7 +313,9 @@ impl Specializer<'_, '_> {
             return self.b.contents(buffer);
         };
         let mut view = None;
-        self.aside(self.outermost, &mut |s| view = s.build_view(buffer, index as usize, plain));
+        self.aside(self.outermost, &mut |s| {
+            view = build_view(&mut s.b, buffer, index as usize, plain, s.views.splits_integers)
+        });
         let Some(view) = view else {
             self.refuse("wgpu cannot describe the layout of this buffer: it has too many parts that it cannot hold as an array");
             return plain;
@@ -305,38 +323,41 @@ impl Specializer<'_, '_> {
         self.views.by_handle.insert(buffer, view);
         view
     }
+}
 
-    fn build_view(&mut self, buffer: Value, index: usize, plain: Value) -> Option<Value> {
-        let (cx, resource) = (&*self.b.cx, &self.b.module.resources[index]);
-        let object = cx.types.as_object(resource.ty)?;
-        let (rule, space) = (resource.rule(&cx.types, cx.options), space_of(resource, object.kind));
-        let (known, name) = (resource.physical, format!("type.{}", cx.names.text(resource.name)));
-        let (logical, read_only) =
-            (self.b.ty(plain), self.b.module.inst(plain).flags & flag::READ_ONLY);
-        let is_block = matches!(
-            object.kind,
-            ObjectKind::Buffer(BufferKind::Constant | BufferKind::Texture, _)
-        );
-        let stored = if is_block { object.element } else { logical };
-        let mut size = cx.types.layout(stored, rule, object.row_major).size;
-        if space == Space::Uniform {
-            size = size.checked_next_multiple_of(16)?;
-        }
-        let split_integers = self.views.has_atomics && read_only == 0;
-        let mut planner = Planner { b: &mut self.b, rule, space, split_integers, too_large: false };
-        // WGSL rounds a struct's size up to its alignment, and the host's buffer may not be longer.
-        let mut members = Members { fields: Vec::new(), align: common_align(size, 0) };
-        let plan = planner.place(stored, object.row_major, 0, size, &mut members);
-        let physical = match (known, members.fields.first()) {
-            (Some(known), _) => known,
-            (None, Some(array)) if !is_block => array.ty,
-            (None, _) => planner.finish(members, size.max(4), &name),
-        };
-        if planner.too_large {
-            return None;
-        }
-        planner.b.module.resources[index].physical = Some(physical);
-        let root = planner.b.merge(Op::Contents, read_only, physical, 0, &[buffer]);
-        Some(planner.view(&plan, logical, root, 1))
+fn build_view(
+    b: &mut Builder,
+    buffer: Value,
+    index: usize,
+    plain: Value,
+    splits_integers: bool,
+) -> Option<Value> {
+    let (cx, resource) = (&*b.cx, &b.module.resources[index]);
+    let object = cx.types.as_object(resource.ty)?;
+    let (rule, space) = (resource.rule(&cx.types, cx.options), space_of(resource, object.kind));
+    let (known, name) = (resource.physical, format!("type.{}", cx.names.text(resource.name)));
+    let (logical, read_only) = (b.ty(plain), b.module.inst(plain).flags & flag::READ_ONLY);
+    let is_block =
+        matches!(object.kind, ObjectKind::Buffer(BufferKind::Constant | BufferKind::Texture, _));
+    let stored = if is_block { object.element } else { logical };
+    let mut size = cx.types.layout(stored, rule, object.row_major).size;
+    if space == Space::Uniform {
+        size = size.checked_next_multiple_of(16)?;
     }
+    let split_integers = splits_integers && read_only == 0;
+    let mut planner = Planner { b, rule, space, split_integers, too_large: false };
+    // WGSL rounds a struct's size up to its alignment, and the host's buffer may not be longer.
+    let mut members = Members { fields: Vec::new(), align: common_align(size, 0) };
+    let plan = planner.place(stored, object.row_major, 0, size, &mut members);
+    let physical = match (known, members.fields.first()) {
+        (Some(known), _) => known,
+        (None, Some(array)) if !is_block => array.ty,
+        (None, _) => planner.finish(members, size.max(4), &name),
+    };
+    if planner.too_large {
+        return None;
+    }
+    planner.b.module.resources[index].physical = Some(physical);
+    let root = planner.b.merge(Op::Contents, read_only, physical, 0, &[buffer]);
+    Some(planner.view(&plan, logical, root, 1))
 }

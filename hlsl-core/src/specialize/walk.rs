@@ -206,6 +206,7 @@ impl Specializer<'_, '_> {
         let flags = inst.flags & !flag::NON_UNIFORM;
         match inst.op {
             Op::Construct => self.b.construct(inst.ty, args),
+            Op::ArrayLength => self.array_length(args[0]),
             Op::Glsl if operand_flags & flag::CONSTANT != 0 => {
                 match GlslStd450Op::from_u32(inst.imm) {
                     Some(op) => self.b.glsl(op, inst.ty, args),
@@ -221,6 +222,12 @@ impl Specializer<'_, '_> {
             _ if flags & flag::PURE != 0 => self.b.merge(inst.op, flags, inst.ty, inst.imm, args),
             _ => {
                 self.reachable &= !matches!(inst.op, Op::Terminate);
+                if matches!(inst.op, Op::Spirv)
+                    && inst.imm == spirv::Op::ImageRead as u32
+                    && !args.is_empty()
+                {
+                    self.note_read(args[0]);
+                }
                 self.b.append(inst.op, flags, inst.ty, inst.imm, args)
             }
         }

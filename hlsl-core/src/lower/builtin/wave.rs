@@ -54,7 +54,11 @@ fn input(l: &mut Lowerer, builtin: BuiltIn) -> Value {
     let pointer = entry::builtin_input(l, builtin, TypeId::UINT);
     let index = l.b.module.inst(pointer).imm as usize;
     l.b.module.globals[index].needs = vec![Need::Capability(Capability::GroupNonUniform)];
-    l.b.load(pointer)
+    let value = l.b.load(pointer);
+    if l.stage != crate::Stage::Vertex {
+        return value;
+    }
+    unless_wgpu(&mut l.b, value, "a lane's index or the number of lanes in a vertex shader")
 }
 
 /// How many active lanes lie before this one.

@@ -1,0 +1,33 @@
+//! An instruction is non-uniform if an operand was when it was made. This adds what comes later:
+//! around a loop, or through a local that stays in memory.
+
+use crate::base::hash::FastMap;
+use crate::ir::{Module, Op, Value, flag};
+
+/// The function's instructions are those from `first` on.
+pub(super) fn propagate(module: &mut Module, first: u32) {
+    let mut users: FastMap<Value, Vec<Value>> = FastMap::default();
+    let mut work = Vec::new();
+    for value in (first..module.insts.len as u32).map(Value) {
+        let inst = module.inst(value);
+        if inst.flags & flag::LIVE == 0 {
+            continue;
+        }
+        if inst.op == Op::Store {
+            let variable = module.root(module.arg(value, 0));
+            if module.op(variable) == Op::Variable {
+                users.entry(module.arg(value, 1)).or_default().push(variable);
+            }
+        } else if inst.op == Op::NonUniform {
+            work.push(value);
+        } else {
+            for &operand in module.args(value) {
+                users.entry(operand).or_default().push(value);
+            }
+        }
+    }
+    while let Some(value) = work.pop() {
+        module.inst_mut(value).flags |= flag::NON_UNIFORM;
+        work.extend(users.remove(&value).unwrap_or_default());
+    }
+}

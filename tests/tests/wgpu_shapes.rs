@@ -1,0 +1,53 @@
+//! What `--host wgpu` writes in another way or refuses, because naga would fail on it.
+
+use hlsl_tests::{check_body, compile, compile_error, disassemble};
+
+fn listing(declarations: &str, body: &str, flags: &str) -> String {
+    let source = format!(
+        "RWStructuredBuffer<uint> result; {declarations}
+         [numthreads(1, 1, 1)] void main() {{ {body} }}"
+    );
+    disassemble(&compile(&source, &format!("-T cs_6_2 --host wgpu {flags}")).words)
+}
+
+#[test]
+fn unsigned_numbers_are_negated_by_subtraction() {
+    assert!(!listing("", "result[0] = -result[1];", "").contains("OpSNegate"));
+    check_body("--host wgpu", "", "put(-uint(zero + 3));", &[-3]);
+}
+
+#[test]
+fn a_buffer_that_is_never_read_still_has_its_stride_in_its_type() {
+    let buffer = "StructuredBuffer<float3x3> frames;";
+    let measure = "uint stride; frames.GetDimensions(result[0], stride);";
+    for (body, flags) in [(measure, ""), ("", "-fspv-preserve-bindings")] {
+        assert!(!listing(buffer, body, flags).contains("RowMajor"), "{flags}");
+    }
+}
+
+#[test]
+fn what_naga_cannot_read_is_refused() {
+    for (declarations, value, message) in [
+        ("", "WaveGetLaneIndex()", "in a vertex shader"),
+        (
+            "Texture2D<float> t[2]; SamplerComparisonState c;",
+            "t[1].SampleCmpLevelZero(c, 0.5, 0.5)",
+            "an element of an array",
+        ),
+        (
+            "Texture2D<float> t; SamplerComparisonState c[2];",
+            "t.GatherCmp(c[1], 0.5, 0.5)",
+            "an element of an array",
+        ),
+        (
+            "struct Empty {}; StructuredBuffer<Empty> s;
+             uint count() { uint n, stride; s.GetDimensions(n, stride); return n; }",
+            "count()",
+            "take no bytes",
+        ),
+    ] {
+        let source = format!("{declarations} float4 main() : SV_Position {{ return {value}; }}");
+        let error = compile_error(&source, "-T vs_6_2 --host wgpu").to_string();
+        assert!(error.contains("wgpu") && error.contains(message), "{error}");
+    }
+}
