@@ -13,6 +13,9 @@ use crate::compile::compile;
 use crate::invocation::{Import, Invocation, module_header};
 use crate::tokens::{Cursor, Message};
 
+/// The expression form shares the user's scope, where `u32` may mean something else.
+const WORDS: &str = "&[::core::primitive::u32]";
+
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut body = watch_environment(input.clone());
     let mut cursor = Cursor::new(input, Span::call_site());
@@ -28,7 +31,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         Ok(generated) => body.extend([generated]),
         Err(messages) => {
             body.extend(messages.iter().map(compile_error));
-            body.extend([code("pub const SPIRV: &[u32] = &[];")]);
+            body.extend([code(&format!("pub const SPIRV: {WORDS} = &[];"))]);
         }
     }
     let Some(header) = header else {
@@ -56,7 +59,7 @@ fn generate(
     }
     if !is_module {
         let words = word_list(&outcome.modules[0].words);
-        return Ok(code(&format!("const SPIRV: &[u32] = &[{words}];")));
+        return Ok(code(&format!("const SPIRV: {WORDS} = &[{words}];")));
     }
     let axes = std::mem::take(&mut invocation.axes);
     let text = Variants::merge(axes, outcome.modules, &invocation.options)
@@ -97,7 +100,7 @@ fn outer_module(imports: Vec<Import>) -> TokenStream {
 fn watch(file: &Path) -> Option<TokenStream> {
     let file = std::path::absolute(file).ok().filter(|file| file.is_file())?;
     let path = Literal::string(file.to_str()?);
-    Some(code(&format!("const _: &[u8] = ::core::include_bytes!({path});")))
+    Some(code(&format!("const _: &[::core::primitive::u8] = ::core::include_bytes!({path});")))
 }
 
 /// Makes Cargo rebuild when a variable that the arguments read with `env!` changes.
@@ -110,7 +113,8 @@ fn watch_environment(tokens: TokenStream) -> TokenStream {
             && (name.to_string().as_str(), mark.as_char()) == ("env", '!')
             && let Some(variable) = arguments.stream().into_iter().next()
         {
-            items.extend([code("const _: ::core::option::Option<&str> = ::core::option_env!")]);
+            items.extend([code("const _: ::core::option::Option<&::core::primitive::str> =")]);
+            items.extend([code("::core::option_env!")]);
             items.extend([group(Delimiter::Parenthesis, variable.into())]);
             items.extend([code(";")]);
         } else {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hlsl_core::{Entry, HlslVersion, Host, Layout, Options, Stage, Target};
+use hlsl_core::{Entry, Layout, Options, Stage};
 use hlsl_reflect::__private::{Axis, Subject};
 use hlsl_reflect::{Math, RustOptions};
 use proc_macro::Delimiter::{Brace, Bracket};
@@ -176,14 +176,14 @@ impl Arguments {
                 self.options.include_dirs = cursor
                     .list(Bracket, example, |cursor| paths::folder(&cursor.string("a folder")?))?;
             }
-            "hlsl" => self.options.hlsl = cursor.choice("HLSL version", HLSL_VERSIONS)?,
-            "vulkan" => self.options.target = Some(cursor.choice("Vulkan version", TARGETS)?),
+            "hlsl" => self.flag(cursor, "HLSL version", "-HV", "")?,
+            "vulkan" => self.flag(cursor, "Vulkan version", "-fspv-target-env", "vulkan")?,
             "layout" => self.options.layout = cursor.choice("layout", LAYOUTS)?,
             "bindings" => {
                 self.aliased = cursor.choice("numbering", &[("auto", false), ("aliased", true)])?;
                 self.options.auto_bindings = !self.aliased;
             }
-            "host" => self.options.host = Some(cursor.choice("host", HOSTS)?),
+            "host" => self.flag(cursor, "host", "--host", "")?,
             "storage_formats" => {
                 let format =
                     |cursor: &mut Cursor| Ok(cursor.choice("format", STORAGE_FORMATS)?.into());
@@ -194,6 +194,20 @@ impl Arguments {
             _ => self.args = Some(cursor.string("flags for `hlslc`")?),
         }
         Ok(())
+    }
+
+    /// Reads an option that is one of the compiler's flags, whose values start with `prefix`.
+    fn flag(&mut self, cursor: &mut Cursor, what: &str, flag: &str, prefix: &str) -> Result<()> {
+        let given = cursor.word();
+        self.options.apply_args(&[flag, &format!("{prefix}{}", given.value)]).or_else(|problem| {
+            // Only the compiler's message lists the values: "… takes one of a, b, not `c`".
+            let problem = problem.to_string();
+            let listed = problem.split_once("one of ").map_or("", |(_, listed)| listed);
+            let values = listed.split(", ").take_while(|value| !value.starts_with("not "));
+            let choices: Vec<&str> =
+                values.filter_map(|value| value.strip_prefix(prefix)).collect();
+            error(given.span, unknown(what, &given.value, &choices))
+        })
     }
 
     fn module_option(&mut self, cursor: &mut Cursor, option: &'static str) -> Result<()> {
@@ -319,7 +333,6 @@ fn variant_values(cursor: &mut Cursor) -> Result<Vec<String>> {
 }
 
 const CRATES: &[&str] = &["include_hlsl", "wgpu", "ash", "glam"];
-const HOSTS: &[(&str, Host)] = &[("wgpu", Host::Wgpu), ("ash", Host::Ash)];
 const WARNING_LEVELS: &[(&str, Option<&str>)] =
     &[("allow", Some("-w")), ("warn", None), ("deny", Some("-Werror"))];
 const LAYOUTS: &[(&str, Layout)] = &[
@@ -327,19 +340,4 @@ const LAYOUTS: &[(&str, Layout)] = &[
     ("std", Layout::Std),
     ("dx", Layout::Dx),
     ("scalar", Layout::Scalar),
-];
-const HLSL_VERSIONS: &[(&str, HlslVersion)] = &[
-    ("2016", HlslVersion::V2016),
-    ("2017", HlslVersion::V2017),
-    ("2018", HlslVersion::V2018),
-    ("2021", HlslVersion::V2021),
-    ("202x", HlslVersion::V202x),
-];
-const TARGETS: &[(&str, Target)] = &[
-    ("1.0", Target::Vulkan1_0),
-    ("1.1", Target::Vulkan1_1),
-    ("1.1spirv1.4", Target::Vulkan1_1Spirv1_4),
-    ("1.2", Target::Vulkan1_2),
-    ("1.3", Target::Vulkan1_3),
-    ("1.4", Target::Vulkan1_4),
 ];

@@ -130,15 +130,20 @@ impl Cursor {
         Ok(Text { value, span })
     }
 
-    /// One of `choices`, written as a word, a number or a string.
+    /// A word, a number or a string's contents; empty if there is none.
+    pub fn word(&mut self) -> Text {
+        let value = self.take().map(|token| string_value(&token).unwrap_or(token.to_string()));
+        Text { value: value.unwrap_or_default(), span: self.last }
+    }
+
+    /// The value that `choices` gives to the next word.
     pub fn choice<T: Copy>(&mut self, what: &str, choices: &[(&str, T)]) -> Result<T> {
-        let span = self.span();
-        let given = self.take().map(|token| string_value(&token).unwrap_or(token.to_string()));
-        if let Some((_, value)) = choices.iter().find(|choice| Some(choice.0) == given.as_deref()) {
+        let given = self.word();
+        if let Some((_, value)) = choices.iter().find(|choice| choice.0 == given.value) {
             return Ok(*value);
         }
         let names: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
-        error(span, unknown(what, given.as_deref().unwrap_or_default(), &names))
+        error(given.span, unknown(what, &given.value, &names))
     }
 
     /// A bracketed list with commas.

@@ -14,6 +14,9 @@ include_hlsl!(mod k, "broken.frag", source = "");
 include_hlsl!(mod l, stage = frag);
 include_hlsl!(mod m, "broken.frag", crates = { gpu = wgpu });
 include_hlsl!(pub n, "broken.frag");
+include_hlsl!(mod o, "broken.frag", hlsl = 2020);
+include_hlsl!(mod p, "broken.frag", vulkan = "1.9");
+include_hlsl!(mod q, "broken.frag", host =);
 
 const WORDS: &[u32] = include_hlsl!("broken.frag", math = glam);
 
