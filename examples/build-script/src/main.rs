@@ -15,18 +15,9 @@ fn main() -> Result<()> {
 fn run() -> Result<Picture> {
     let gpu = Gpu::open(mandelbrot::host::required_features())?;
     let device = &gpu.device;
-    let layout = mandelbrot::host::Group0::create_layout(device);
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&layout)],
-            ..Default::default()
-        })),
-        module: &mandelbrot::host::create_shader_module(device),
-        entry_point: Some(mandelbrot::ENTRY_POINT),
-        compilation_options: Default::default(),
-        cache: None,
-    });
+    let layouts = mandelbrot::host::create_bind_group_layouts(device);
+    let module = mandelbrot::host::create_shader_module(device);
+    let pipeline = headless::compute_pipeline(device, &module, &layouts, 0, &[]);
 
     let view = mandelbrot::View::new([-0.75, 0.0], 3.0 / SIZE as f32);
     let format = wgpu::TextureFormat::Rgba8Unorm;
@@ -39,7 +30,7 @@ fn run() -> Result<Picture> {
     let mut encoder = device.create_command_encoder(&Default::default());
     let mut pass = encoder.begin_compute_pass(&Default::default());
     pass.set_pipeline(&pipeline);
-    pass.set_bind_group(0, &group.create(device, &layout), &[]);
+    pass.set_bind_group(0, &group.create(device, &layouts[0]), &[]);
     let [x, y, _] = mandelbrot::WORKGROUP_SIZE;
     pass.dispatch_workgroups(SIZE / x, SIZE / y, 1);
     drop(pass);

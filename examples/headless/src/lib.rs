@@ -1,8 +1,12 @@
 //! What the wgpu examples use in place of a window. Nothing here is about HLSL.
 
+mod pipelines;
+
 use std::error::Error;
 use std::fs::File;
 use std::sync::mpsc::{Receiver, channel};
+
+pub use pipelines::{DEPTH, Shaders, compute_pipeline};
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

@@ -3,7 +3,7 @@
 mod knot;
 
 use glam::{Mat4, Vec3, vec3};
-use headless::{Gpu, Picture, Result};
+use headless::{DEPTH, Gpu, Picture, Result, Shaders};
 use include_hlsl::bytemuck::cast_slice;
 use include_hlsl::include_hlsl;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
@@ -15,7 +15,6 @@ include_hlsl!(
 
 const TILE: u32 = 256;
 const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
-const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 fn main() -> Result<()> {
     let picture = render()?;
@@ -76,50 +75,19 @@ fn render() -> Result<Picture> {
     for variant in lit::Variant::ALL {
         let tile = TILE as f32;
         pass.set_viewport(tile * variant.index() as f32, 0.0, tile, tile, 0.0, 1.0);
-        pass.set_pipeline(&pipeline(device, &layout, variant));
+        let shaders = Shaders {
+            module: &lit::host::create_shader_module(device, variant),
+            vertex: lit::entry_points::vs_main,
+            fragment: lit::entry_points::ps_main,
+            layout: &layout,
+            buffers: &lit::host::VERTEX_BUFFERS,
+        };
+        pass.set_pipeline(&shaders.pipeline(device, COLOR, true));
         pass.draw_indexed(0..indices.len() as u32, 0, 0..1);
     }
     drop(pass);
     gpu.queue.submit([encoder.finish()]);
     gpu.download(&target)
-}
-
-fn pipeline(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    variant: lit::Variant,
-) -> wgpu::RenderPipeline {
-    let module = lit::host::create_shader_module(device, variant);
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(layout)],
-            ..Default::default()
-        })),
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: Some(lit::entry_points::vs_main),
-            compilation_options: Default::default(),
-            buffers: &lit::host::VERTEX_BUFFERS.map(Some),
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some(lit::entry_points::ps_main),
-            compilation_options: Default::default(),
-            targets: &[Some(COLOR.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::Less),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
 }
 
 /// Only the textured variants show orange, and only the shiny ones reach white.
