@@ -15,10 +15,7 @@ macro_rules! __pod {
         unsafe impl $crate::bytemuck::Zeroable for $name {}
         unsafe impl $crate::bytemuck::Pod for $name {}
     };
-    ($name:ident { $($field:ident),* }) => {
-        $crate::__pod!($name { $($field),* }, $crate::__private::zeroed());
-    };
-    ($name:ident { $($field:ident),* }, $default:expr) => {
+    ($name:ident, $default:expr, $names:literal, $this:ident, $($field:tt)*) => {
         $crate::__pod!($name);
 
         impl ::core::default::Default for $name {
@@ -30,10 +27,8 @@ macro_rules! __pod {
 
         impl ::core::fmt::Debug for $name {
             #[inline]
-            fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                // The braces copy each field, since the struct may be packed.
-                let names = ::core::stringify!($name $($field)*);
-                $crate::__private::debug(__f, names, &[$(&{ self.$field }),*])
+            fn fmt(&$this, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                $crate::__private::debug(__f, $names, &[$($field)*])
             }
         }
     };
@@ -42,7 +37,7 @@ macro_rules! __pod {
 /// Prints a struct. `names` holds its name, then those of its fields. One call for them all keeps
 /// the code that rustc must check for each struct small.
 pub fn debug(f: &mut fmt::Formatter<'_>, names: &str, fields: &[&dyn fmt::Debug]) -> fmt::Result {
-    let mut names = names.split_whitespace().map(|name| name.trim_start_matches("r#"));
+    let mut names = names.split(' ');
     let mut printer = f.debug_struct(names.next().unwrap_or_default());
     for (name, field) in names.zip(fields) {
         printer.field(name, field);
@@ -54,6 +49,19 @@ pub fn debug(f: &mut fmt::Formatter<'_>, names: &str, fields: &[&dyn fmt::Debug]
 pub const fn zeroed<T: Zeroable>() -> T {
     // SAFETY: `Zeroable` promises that all zeros is a value.
     unsafe { core::mem::zeroed() }
+}
+
+/// The words that these little-endian bytes spell.
+pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
+    assert!(bytes.len() == N * 4);
+    // SAFETY: there are as many bytes as are read, and any four are a `u32`.
+    let mut words = unsafe { bytes.as_ptr().cast::<[u32; N]>().read_unaligned() };
+    let mut index = 0;
+    while cfg!(target_endian = "big") && index < N {
+        words[index] = words[index].swap_bytes();
+        index += 1;
+    }
+    words
 }
 
 /// Holds a field's type that the generator did not write to what it assumed.

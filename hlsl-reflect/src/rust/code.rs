@@ -53,6 +53,29 @@ impl Code {
         }
     }
 
+    /// Appends the little-endian bytes of the words as one byte string.
+    pub fn word_bytes(&mut self, words: &[u32]) {
+        const DIGITS: &[u8] = b"0123456789abcdef";
+        let mut buffer = vec![b'\\'; words.len() * 4 * r"\xff".len()];
+        let (text, mut end, mut next) = (buffer.as_mut_slice(), 0, 0);
+        while next < words.len() * 4 {
+            let byte = (words[next >> 2] >> ((next & 3) << 3) & 0xff) as usize;
+            if byte == 0 {
+                text[end + 1] = b'0';
+                end += 2;
+            } else {
+                text[end + 1] = b'x';
+                text[end + 2] = DIGITS[byte >> 4];
+                text[end + 3] = DIGITS[byte & 15];
+                end += 4;
+            }
+            next += 1;
+        }
+        self.text.push_str("b\"");
+        self.text.push_str(str::from_utf8(&text[..end]).expect("escapes are ASCII"));
+        self.text.push_str("\"\n");
+    }
+
     pub fn finish(self) -> String {
         self.text
     }

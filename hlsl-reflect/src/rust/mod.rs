@@ -30,12 +30,15 @@ use vertex::VertexBuffer;
 pub const ALLOWED_CLIPPY_LINTS: &str =
     "clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction";
 
+/// For the glue, since `no_implicit_prelude` reaches into generated modules.
+const PRELUDE: &str = "use ::core::prelude::v1::*;";
+
 /// What a generated struct must not be called, because generated code uses the name.
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "bool", "str", "usize", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64",
     "bindings", "constants", "entry_points", "host", "variants", "__outer",
-    "SPIRV", "WORKGROUP_SIZE", "ENTRY_POINT",
+    "SPIRV", "WORKGROUP_SIZE", "ENTRY_POINT", "__f", "__it", "__value",
 ];
 
 /// Everything decided about the code before any is written.
@@ -44,6 +47,8 @@ struct Module<'a> {
     options: &'a RustOptions,
     /// The words of each variant.
     words: Vec<&'a [u32]>,
+    /// Writes them as byte strings, which rustc checks several times faster than lists of numbers.
+    words_as_bytes: bool,
     names: Names<'a>,
     records: Vec<Record>,
     descriptors: Vec<Descriptor<'a>>,
@@ -65,7 +70,9 @@ struct Names<'a> {
 /// The items of a module, for the macro to wrap.
 pub fn items(variants: &Variants, options: &RustOptions) -> Result<String, Error> {
     let words = variants.modules.iter().map(|module| &module.words[..]).collect();
-    let module = Module::plan(words, &variants.interface, options, !variants.axes.is_empty())?;
+    let mut module = Module::plan(words, &variants.interface, options, !variants.axes.is_empty())?;
+    // That takes a function of `include-hlsl`, which a module without these does not name.
+    module.words_as_bytes = !module.records.is_empty() || !module.descriptors.is_empty();
     let mut code = Code::default();
     words::write(&mut code, &module);
     variant_key::write(&mut code, &module, variants);
@@ -111,6 +118,7 @@ impl<'a> Module<'a> {
             interface,
             options,
             words,
+            words_as_bytes: false,
             names,
             records,
             descriptors,

@@ -167,7 +167,7 @@ impl Shape {
         }
     }
 
-    fn has_plain_form(&self) -> bool {
+    pub fn has_plain_form(&self) -> bool {
         *self.innermost() == Shape::Scalar(Scalar::Bool) || self.unpadded() != *self
     }
 

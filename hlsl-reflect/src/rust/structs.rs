@@ -160,8 +160,24 @@ impl Writer<'_> {
         for (Field { offset, .. }, member) in ordered {
             emit!(code, "&& ::core::mem::offset_of!({ident}, {member}) == {offset}");
         }
-        let default = if record.origin == Origin::SpecConstants { ", Self::DEFAULT" } else { "" };
-        emit!(code, ");\n\n{runtime}::__pod!({ident} {{ {} }}{default});", self.fields.join(", "));
+        code.lines(");\n");
+        self.traits(code);
+    }
+
+    fn traits(&self, code: &mut Code) {
+        let (ident, runtime) = (self.ident, self.module.names.runtime(0));
+        let default = match self.record.origin {
+            Origin::SpecConstants => "Self::DEFAULT".to_owned(),
+            _ => format!("{runtime}::__private::zeroed()"),
+        };
+        // Braces copy a field, as nothing may refer to one of a packed struct.
+        let (open, close) = if self.record.packed.is_some() { ("{", "}") } else { ("", "") };
+        let (mut names, mut fields) = (unraw(ident).to_owned(), String::new());
+        for field in &self.fields {
+            names.extend([" ", unraw(field)]);
+            fields.extend([" &", open, "self.", field, close, ","]);
+        }
+        emit!(code, "{runtime}::__pod!({ident}, {default}, \"{names}\", self,{fields});");
     }
 
     fn methods(&self, code: &mut Code) -> Result<(), Error> {
@@ -187,12 +203,21 @@ impl Writer<'_> {
         };
         let this = format!("{LOCAL_PREFIX}t");
         let mut parameters = Vec::new();
+        // rustc checks a struct expression faster than assignments, so only the rest is assigned.
+        let (mut initialisers, mut initialised) = (String::new(), 0);
         let mut body = Code::default();
         for (index, (field, member)) in self.record.fields.iter().zip(&self.fields).enumerate() {
             if field.bit_fields.is_empty() && !matches!(field.shape, Shape::Array(_, 0)) {
                 let parameter = claim(member);
                 parameters.push(format!("{parameter}: {}", field.shape.plain_spelling(names)));
-                field.shape.write_fill(&mut body, names, &format!("{this}.{member}"), &parameter);
+                if field.shape.has_plain_form() {
+                    let to = format!("{this}.{member}");
+                    field.shape.write_fill(&mut body, names, &to, &parameter);
+                } else {
+                    let label = if parameter == *member { ["", ""] } else { [member, ": "] };
+                    initialisers.extend([label[0], label[1], &parameter, ", "]);
+                    initialised += 1;
+                }
             }
             for accessor in accessors.iter().filter(|accessor| accessor.word == index) {
                 let parameter = claim(&accessor.getter);
@@ -202,18 +227,18 @@ impl Writer<'_> {
         }
         let by_id = self.record.origin == Origin::SpecConstants;
         let order = if by_id { "the order of their ids" } else { "declaration order" };
+        let covered: u32 = self.record.fields.iter().map(|field| field.shape.size()).sum();
+        if initialised < self.fields.len() || covered < self.record.size {
+            initialisers += &format!("..{}::__private::zeroed()", names.runtime(0));
+        }
         code.gap();
-        emit!(
-            code,
-            "/// Takes the members in {order}, without their padding.
-            pub const fn new({}) -> Self {{
-                let mut {this}: Self = {}::__private::zeroed();
-                {}{this}
-            }}",
-            parameters.join(", "),
-            names.runtime(0),
-            body.finish(),
-        );
+        emit!(code, "/// Takes the members in {order}, without their padding.");
+        emit!(code, "pub const fn new({}) -> Self {{", parameters.join(", "));
+        let value = format!("Self {{ {} }}", initialisers.trim_end_matches(", "));
+        match body.finish() {
+            rest if rest.is_empty() => emit!(code, "{value}\n}}"),
+            rest => emit!(code, "let mut {this} = {value};\n{rest}{this}\n}}"),
+        }
     }
 
     fn accessors(&self) -> Result<Vec<Accessor<'_>>, Error> {

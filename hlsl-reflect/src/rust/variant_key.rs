@@ -1,8 +1,8 @@
 //! The key that picks a variant at run time. It can only hold combinations that were compiled.
 
-use super::Module;
 use super::code::{Code, emit};
 use super::names::{Scope, quoted};
+use super::{Module, words};
 use crate::variants::{Axis, Variants};
 
 const DERIVES: &str = "Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug";
@@ -68,7 +68,7 @@ pub(super) fn write(code: &mut Code, module: &Module, variants: &Variants) {
             {index}
         }}"
     );
-    write_tables(code, variants);
+    write_tables(code, module, variants);
     code.lines("}");
 }
 
@@ -95,7 +95,7 @@ fn field(code: &mut Code, axis: &Axis, ident: String) -> KeyField {
     KeyField { position: format!("self.{ident} as usize"), ident, ty, values }
 }
 
-fn write_tables(code: &mut Code, variants: &Variants) {
+fn write_tables(code: &mut Code, module: &Module, variants: &Variants) {
     let count = variants.modules.len();
     emit!(
         code,
@@ -105,10 +105,8 @@ fn write_tables(code: &mut Code, variants: &Variants) {
             static __MODULES: [&[u32]; {count}] = [
                 SPIRV,"
     );
-    for module in &variants.modules[1..] {
-        code.lines("&[");
-        code.words(&module.words);
-        code.lines("],");
+    for words in &module.words[1..] {
+        words::write_slice(code, module, words, "", ",");
     }
     code.lines("];\n__MODULES[self.index()]\n}");
 

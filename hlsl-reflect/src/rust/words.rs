@@ -6,9 +6,8 @@ use super::names::{Scope, quoted};
 
 pub(super) fn write(code: &mut Code, module: &Module) {
     let which = if module.names.variant.is_some() { " of the default variant" } else { "" };
-    emit!(code, "/// The SPIR-V{which}.\npub const SPIRV: &[u32] = &[");
-    code.words(module.words[0]);
-    code.lines("];");
+    emit!(code, "/// The SPIR-V{which}.");
+    write_slice(code, module, module.words[0], "pub const SPIRV: &[u32] = ", ";");
 
     let entries = &module.interface.entry_points;
     if let [entry] = &entries[..] {
@@ -40,4 +39,23 @@ pub(super) fn write(code: &mut Code, module: &Module) {
         }
     }
     code.lines("}");
+}
+
+/// Writes `before`, a constant `&[u32]`, and `after`.
+pub(super) fn write_slice(
+    code: &mut Code,
+    module: &Module,
+    words: &[u32],
+    before: &str,
+    after: &str,
+) {
+    if module.words_as_bytes {
+        emit!(code, "{before}&{}::__private::words::<{}>(", module.names.runtime(0), words.len());
+        code.word_bytes(words);
+        emit!(code, "){after}");
+    } else {
+        emit!(code, "{before}&[");
+        code.words(words);
+        emit!(code, "]{after}");
+    }
 }

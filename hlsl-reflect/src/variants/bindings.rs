@@ -3,7 +3,7 @@
 use hlsl_core::Compiled;
 use hlsl_core::reflection::{Interface, Resource};
 
-use crate::instructions::{DECORATE, walk};
+use crate::instructions::{BINDING, DECORATE, DESCRIPTOR_SET, walk};
 
 /// A resource or its counter.
 #[derive(Clone, PartialEq)]
@@ -78,8 +78,6 @@ pub(super) fn renumber(compiled: &mut [Compiled]) {
 }
 
 fn move_bindings(words: &mut [u32], moved: &dyn Fn(u32, u32) -> u32) {
-    const BINDING: u32 = 33;
-    const DESCRIPTOR_SET: u32 = 34;
     let (mut sets, mut bindings) = (Vec::new(), Vec::new());
     walk(words, &mut |opcode, operands, at| match (opcode, operands) {
         (DECORATE, &[id, DESCRIPTOR_SET, set]) => sets.push((id, set)),

@@ -1,7 +1,9 @@
 //! Adds one variant's interface to that of the others, once their bindings agree.
 
 use hlsl_core::Stage;
-use hlsl_core::reflection::{EntryPoint, Interface, PushConstants, Resource, ResourceKind, Type};
+use hlsl_core::reflection::{
+    EntryPoint, Interface, PushConstants, Resource, ResourceKind, StageVariable, Type,
+};
 
 /// Where the types of one interface went in the merged one.
 #[derive(Default)]
@@ -82,6 +84,7 @@ pub(super) fn absorb(
         }
         intern(&mut merged.spec_constants, constant);
     }
+    merged.spec_constants.sort_by_key(|constant| constant.id);
     for (known, mut entry) in merged.entry_points.iter_mut().zip(other.entry_points) {
         entry.inputs.iter_mut().for_each(|input| moves.apply(&mut input.ty));
         absorb_entry_point(known, entry)?;
@@ -138,10 +141,11 @@ fn absorb_entry_point(known: &mut EntryPoint, entry: EntryPoint) -> Result<(), S
     if known.stage != Stage::Vertex {
         return Ok(());
     }
+    let end = |input: &StageVariable| input.location.saturating_add(locations(&input.ty));
     for input in entry.inputs {
         let mut rivals = known.inputs.iter().filter(|_| !known.inputs.contains(&input));
         if rivals.any(|other| {
-            other.location == input.location
+            (other.location < end(&input) && input.location < end(other))
                 || (&other.parameter, &other.name) == (&input.parameter, &input.name)
         }) {
             return Err(format!(
@@ -153,4 +157,18 @@ fn absorb_entry_point(known: &mut EntryPoint, entry: EntryPoint) -> Result<(), S
         intern(&mut known.inputs, input);
     }
     Ok(())
+}
+
+/// How many locations a stage variable takes.
+fn locations(ty: &Type) -> u32 {
+    match *ty {
+        Type::Vector(scalar, count) => (scalar.size() * count).div_ceil(16),
+        Type::Matrix { scalar, rows, columns, .. } => {
+            rows * locations(&Type::Vector(scalar, columns))
+        }
+        Type::Array { ref element, count, .. } => {
+            locations(element).saturating_mul(count.unwrap_or(1))
+        }
+        _ => 1,
+    }
 }

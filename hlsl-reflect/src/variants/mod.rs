@@ -5,6 +5,7 @@
 
 mod bindings;
 mod merge;
+mod overrides;
 
 use hlsl_core::reflection::Interface;
 use hlsl_core::{Compiled, Host, Options};
@@ -83,6 +84,11 @@ impl Variants {
                 .map_err(|problem| disagreement(index, problem))?;
         }
         let interface = merged.ok_or_else(|| Error::new("there is no variant"))?;
+        if for_wgpu && !interface.spec_constants.is_empty() {
+            for module in &mut modules {
+                overrides::declare_missing(&mut module.words, &interface.spec_constants);
+            }
+        }
         Ok(Variants { axes, modules, interface })
     }
 }

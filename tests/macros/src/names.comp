@@ -1,4 +1,6 @@
 enum Kind { type, self };
+enum names { one };
+enum __it { two };
 namespace a { struct b { float x; }; }
 struct a_b { float y; };
 template<typename T, int N> struct Pair { T items[N]; };

@@ -110,3 +110,15 @@ fn stages_are_in_pipeline_order() {
     // SAFETY: the name is a C string literal.
     assert_eq!(unsafe { std::ffi::CStr::from_ptr(pixel.p_name) }, c"ps");
 }
+
+include_hlsl::include_hlsl!(mod aliased, stage = frag, host = ash, bindings = aliased, source = "
+    Texture2D few[2] : register(t0);
+    Texture3D many[8] : register(t0);
+    float4 main() : SV_Target { return few[1].Load(0) + many[7].Load(0); }
+");
+
+#[test]
+fn a_shared_binding_is_as_long_as_its_longest_array() {
+    let [shared] = aliased::host::Set0::layout_bindings();
+    assert_eq!((shared.descriptor_count, aliased::host::pool_sizes()[0].descriptor_count), (8, 8));
+}

@@ -147,3 +147,26 @@ fn every_variant_runs_with_one_set_of_bindings() {
         assert_eq!(results.buffer::<f32>("result"), [expected], "{variant:?}");
     }
 }
+
+#[expect(non_camel_case_types, reason = "they hide Rust's own types")]
+#[no_implicit_prelude]
+mod hostile_scope {
+    pub struct u8;
+    pub struct u32;
+    pub struct str;
+    pub struct Option;
+    pub mod core {}
+
+    pub const WORDS: &[::core::primitive::u32] = ::include_hlsl::include_hlsl!(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shaders/pixel.hlsl"),
+        stage = frag
+    );
+    ::include_hlsl::include_hlsl!(pub mod pixel, "shaders/pixel.hlsl", stage = frag, host = ash);
+}
+
+#[test]
+fn the_names_around_an_invocation_do_not_matter() {
+    use hostile_scope as scope;
+    let _ = (scope::u8, scope::u32, scope::str, scope::Option);
+    assert_eq!(scope::WORDS, scope::pixel::SPIRV);
+}

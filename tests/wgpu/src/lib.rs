@@ -5,4 +5,4 @@
 
 mod shaders;
 
-pub use shaders::{arrays, compute, render};
+pub use shaders::{arrays, blend, compute, gather, render};

@@ -25,3 +25,22 @@ include_hlsl!(
         float4 main() : SV_Target { return pair[1].Sample(smooth, 0) + many[2].Sample(smooth, 0); }
     "
 );
+
+include_hlsl!(
+    /// Samplers that may not filter, an index that varies, and constants that not all variants use.
+    pub mod gather, "gather.comp", host = wgpu, unfilterable = [heights],
+    variants = { BIASED = [1, 0] },
+);
+
+include_hlsl!(
+    /// A second source for blending, in a variant that is not the first.
+    pub mod blend, stage = frag, host = wgpu, variants = { DUAL = [0, 1] }, source = "
+        struct Sources {
+            [[vk::location(0)]] float4 color : SV_Target0;
+        #if DUAL
+            [[vk::location(0), vk::index(1)]] float4 weight : SV_Target1;
+        #endif
+        };
+        Sources main() { return (Sources)1; }
+    "
+);

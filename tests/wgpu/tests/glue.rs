@@ -1,7 +1,7 @@
 //! Pipelines made from the generated glue alone pass wgpu's validation and give the right values.
 
-use headless::Gpu;
-use hlsl_wgpu_tests::{arrays, compute, render};
+use headless::{Gpu, Shaders, compute_pipeline};
+use hlsl_wgpu_tests::{arrays, blend, compute, gather, render};
 use include_hlsl::bytemuck::{bytes_of, cast_slice};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{TextureFormat as Format, TextureUsages as Usage};
@@ -12,21 +12,9 @@ fn compute_with_dynamic_offsets_immediates_and_overrides() {
     let gpu = Gpu::open(host::required_features()).unwrap();
     let Gpu { device, queue } = &gpu;
     let layouts = host::create_bind_group_layouts(device);
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: None,
-        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label: None,
-            bind_group_layouts: &layouts.each_ref().map(Some),
-            immediate_size: host::IMMEDIATE_SIZE,
-        })),
-        module: &host::create_shader_module(device),
-        entry_point: Some(compute::ENTRY_POINT),
-        compilation_options: wgpu::PipelineCompilationOptions {
-            constants: &host::overrides(&compute::SpecConstants { REPEAT: 2, NEGATE: true.into() }),
-            ..Default::default()
-        },
-        cache: None,
-    });
+    let module = host::create_shader_module(device);
+    let constants = host::overrides(&compute::SpecConstants { REPEAT: 2, NEGATE: true.into() });
+    let pipeline = compute_pipeline(device, &module, &layouts, host::IMMEDIATE_SIZE, &constants);
 
     let turn = compute::Turn::new(
         [[0.0; 2], [0.0; 2], [0.0, 20.0]],
@@ -66,38 +54,6 @@ fn compute_with_dynamic_offsets_immediates_and_overrides() {
     assert_eq!(gpu.download(&image).unwrap().pixel(1, 0), [255, 0, 255, 255]);
 }
 
-fn render_pipeline(
-    device: &wgpu::Device,
-    layout: &wgpu::BindGroupLayout,
-    variant: render::Variant,
-) -> wgpu::RenderPipeline {
-    let module = render::host::create_shader_module(device, variant);
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(layout)],
-            ..Default::default()
-        })),
-        vertex: wgpu::VertexState {
-            module: &module,
-            entry_point: Some(render::entry_points::vs),
-            compilation_options: Default::default(),
-            buffers: &render::host::VERTEX_BUFFERS.map(Some),
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &module,
-            entry_point: Some(render::entry_points::ps),
-            compilation_options: Default::default(),
-            targets: &[Some(Format::Rgba8Unorm.into())],
-        }),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
-}
-
 #[test]
 fn render_with_packed_vertices_instances_and_each_kind_of_texture() {
     let gpu = Gpu::open(render::host::required_features()).unwrap();
@@ -132,7 +88,14 @@ fn render_with_packed_vertices_instances_and_each_kind_of_texture() {
         let target = gpu.texture([64, 64], Format::Rgba8Unorm, Usage::RENDER_ATTACHMENT);
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = headless::render_pass(&mut encoder, &target, [0.0; 3], None);
-        pass.set_pipeline(&render_pipeline(device, &layout, variant));
+        let shaders = Shaders {
+            module: &render::host::create_shader_module(device, variant),
+            vertex: render::entry_points::vs,
+            fragment: render::entry_points::ps,
+            layout: &layout,
+            buffers: &render::host::VERTEX_BUFFERS,
+        };
+        pass.set_pipeline(&shaders.pipeline(device, Format::Rgba8Unorm, false));
         pass.set_bind_group(0, &group.create(device, &layout), &[]);
         pass.set_vertex_buffer(0, vertices.slice(..));
         pass.set_vertex_buffer(1, instances.slice(..));
@@ -144,11 +107,52 @@ fn render_with_packed_vertices_instances_and_each_kind_of_texture() {
 }
 
 #[test]
+fn gathered_integers_a_varying_index_and_overrides_that_a_variant_lacks() {
+    use gather::host;
+    let gpu = Gpu::open(host::required_features()).unwrap();
+    let Gpu { device, queue } = &gpu;
+    let texture = |format, texel: &[u8]| {
+        let texture = gpu.texture([1, 1], format, Usage::TEXTURE_BINDING);
+        gpu.upload(&texture, texel);
+        texture
+    };
+    let nearest = &device.create_sampler(&Default::default());
+    let linear =
+        wgpu::SamplerDescriptor { mag_filter: wgpu::FilterMode::Linear, ..Default::default() };
+    let result = host::StorageBuffer::zeroed(device, 2);
+    let group = host::Group0 {
+        labels: &texture(Format::R32Uint, bytes_of(&20u32)),
+        heights: &texture(Format::R32Float, bytes_of(&0.5f32)),
+        colors: &[&texture(Format::Rgba8Unorm, &[0; 4]), &texture(Format::Rgba8Unorm, &[255; 4])],
+        for_labels: nearest,
+        for_heights: nearest,
+        for_colors: &device.create_sampler(&linear),
+        result: &result,
+    };
+
+    let layouts = host::create_bind_group_layouts(device);
+    let constants = host::overrides(&gather::SpecConstants::new(2, 100.0));
+    for (variant, expected) in gather::Variant::ALL.into_iter().zip([[120.5, 121.5], [41.0, 43.0]])
+    {
+        let module = host::create_shader_module(device, variant);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&compute_pipeline(device, &module, &layouts, 0, &constants));
+        pass.set_bind_group(0, &group.create(device, &layouts[0]), &[]);
+        pass.dispatch_workgroups(1, 1, 1);
+        drop(pass);
+        queue.submit([encoder.finish()]);
+        assert_eq!(gpu.wait(result.read(device, queue)).unwrap(), expected);
+    }
+}
+
+#[test]
 fn each_module_asks_for_its_features() {
     use wgpu::Features;
     let needed = Features::TEXTURE_BINDING_ARRAY | Features::SHADER_EARLY_DEPTH_TEST;
     assert_eq!(arrays::host::required_features(), needed);
     assert_eq!(compute::host::required_features(), Features::IMMEDIATES);
+    assert_eq!(blend::host::required_features(), Features::DUAL_SOURCE_BLENDING);
     let counts = arrays::host::Group0::layout_entries(9).map(|entry| entry.count.map(u32::from));
     assert_eq!(counts, [Some(2), Some(9), None]);
 }

@@ -5,7 +5,7 @@ mod sets;
 use hlsl_core::Stage;
 
 use super::code::{Code, emit};
-use super::{Module, bindings};
+use super::{Module, PRELUDE, bindings};
 use crate::Error;
 
 pub(super) fn write(code: &mut Code, module: &Module) -> Result<(), Error> {
@@ -14,6 +14,7 @@ pub(super) fn write(code: &mut Code, module: &Module) -> Result<(), Error> {
         code,
         "/// Glue for ash.
         pub mod host {{
+            {PRELUDE}
             use {}::vk;
 
             {}::__ash_descriptors!(vk);",

@@ -104,7 +104,8 @@ impl Slot {
         }
     }
 
-    /// The one descriptor that serves both, if Vulkan has one. It is named after the image.
+    /// The one descriptor that serves both, if Vulkan has one. It is named after the image, and
+    /// is as long as the longer.
     fn share(self, other: Slot) -> Option<Slot> {
         let is_image = |slot: &Slot| matches!(&*slot.kind, "Texture" | "CombinedImageSampler");
         let (mut kept, other) =
@@ -115,6 +116,14 @@ impl Slot {
             }
             kept.descriptor_type = "COMBINED_IMAGE_SAMPLER";
             kept.kind = "CombinedImageSampler".to_owned();
+        }
+        let length = |count| match count {
+            Count::Unbounded => u32::MAX,
+            Count::Array(count) => count,
+            _ => 1,
+        };
+        if length(other.count) > length(kept.count) {
+            (kept.count, kept.count_expression) = (other.count, other.count_expression);
         }
         kept.stages.extend(other.stages);
         kept.stages.sort_unstable();

@@ -6,6 +6,7 @@ use hlsl_core::reflection::{Count, Image, Resource, ResourceKind};
 use super::super::Module;
 use super::super::code::{Code, emit};
 use super::super::vertex::Format;
+use super::handles::Handles;
 use crate::instructions::{DECORATE, ENTRY_POINT, EXECUTION_MODE, FUNCTION, MEMBER_DECORATE, walk};
 
 /// SPIR-V capabilities with their features. Where wgpu renamed one, both names are listed.
@@ -31,8 +32,12 @@ const CORE_STORAGE_FORMATS: &[&str] = &[
     "R32f", "Rg32ui", "Rg32i", "Rg32f", "Rgba32ui", "Rgba32i", "Rgba32f",
 ];
 
-pub(super) fn write(code: &mut Code, module: &Module) {
+pub(super) fn write(code: &mut Code, module: &Module, handles: &Handles) {
     let mut names = Vec::new();
+    // wgpu takes most indices that are not constant to be non-uniform.
+    if handles.indexed_dynamically {
+        names.push("SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING");
+    }
     for_module(&mut names, module);
     for words in &module.words {
         for_code(&mut names, words);
@@ -65,12 +70,6 @@ fn for_module(names: &mut Vec<&str>, module: &Module) {
     if !interface.push_constants.is_empty() {
         names.extend(["IMMEDIATES", "PUSH_CONSTANTS"]);
     }
-    // Two outputs share a location only when they are the two sources of a blend.
-    for entry in interface.entry_points.iter().filter(|entry| entry.stage == Stage::Pixel) {
-        if entry.outputs.iter().filter(|output| output.location == 0).count() > 1 {
-            names.push("DUAL_SOURCE_BLENDING");
-        }
-    }
     let mut attributes = module.vertex_buffers.iter().flat_map(|buffer| &buffer.attributes);
     if attributes.any(|attribute| matches!(attribute.format, Format::Channels { bits: 64, .. })) {
         names.push("VERTEX_ATTRIBUTE_64BIT");
@@ -81,12 +80,18 @@ fn for_module(names: &mut Vec<&str>, module: &Module) {
 fn for_code(names: &mut Vec<&str>, words: &[u32]) {
     const VERTEX: u32 = 0;
     const EARLY_FRAGMENT_TESTS: u32 = 9;
+    const DEPTH_GREATER: u32 = 14;
+    const DEPTH_UNCHANGED: u32 = 16;
     const VOLATILE: u32 = 21;
     const COHERENT: u32 = 23;
+    const BLEND_SOURCE: u32 = 32;
     let (mut entry_points, mut function) = (Vec::new(), 0);
     walk(words, &mut |opcode, operands, _| match (opcode, operands) {
         (ENTRY_POINT, &[model, id, ..]) => entry_points.push((model, id)),
-        (EXECUTION_MODE, [_, EARLY_FRAGMENT_TESTS]) => names.push("SHADER_EARLY_DEPTH_TEST"),
+        (EXECUTION_MODE, [_, EARLY_FRAGMENT_TESTS | DEPTH_GREATER..=DEPTH_UNCHANGED]) => {
+            names.push("SHADER_EARLY_DEPTH_TEST")
+        }
+        (DECORATE, [_, BLEND_SOURCE, _]) => names.push("DUAL_SOURCE_BLENDING"),
         (DECORATE, [_, VOLATILE]) | (MEMBER_DECORATE, [_, _, VOLATILE]) => {
             names.push("MEMORY_DECORATION_VOLATILE");
         }

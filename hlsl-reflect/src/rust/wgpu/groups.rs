@@ -7,6 +7,7 @@ use super::super::Module;
 use super::super::bindings::{Descriptor, shared_binding_error};
 use super::super::code::{Code, emit};
 use super::super::names::{Scope, quoted, unraw};
+use super::handles::Handles;
 use crate::Error;
 
 /// wgpu has no more on any device.
@@ -33,6 +34,7 @@ struct Group {
 pub(super) fn write(
     code: &mut Code,
     module: &Module,
+    handles: &Handles,
     sets: &[Vec<&Descriptor>],
 ) -> Result<(), Error> {
     let mut resources = module.interface.resources.iter();
@@ -42,7 +44,7 @@ pub(super) fn write(
     }
     let (mut parameters, mut layouts) = (String::new(), Vec::new());
     for (index, descriptors) in sets.iter().enumerate() {
-        let group = Group::new(module, descriptors)?;
+        let group = Group::new(module, handles, descriptors)?;
         group.write(code, index);
         parameters += &group.count_parameters();
         layouts.push(format!("Group{index}::create_layout(device, {})", group.counts.join(", ")));
@@ -62,19 +64,15 @@ pub(super) fn write(
 }
 
 impl Group {
-    fn new(module: &Module, descriptors: &[&Descriptor]) -> Result<Self, Error> {
-        for pair in descriptors.windows(2) {
-            if pair[0].resource.binding == pair[1].resource.binding {
-                return Err(shared_binding_error(pair[0].resource, pair[1].resource));
-            }
-        }
+    fn new(module: &Module, handles: &Handles, descriptors: &[&Descriptor]) -> Result<Self, Error> {
+        check_group(descriptors)?;
         let idents: Vec<&str> = descriptors.iter().map(|each| unraw(&each.ident)).collect();
         let mut scope = Scope::reserving(&idents);
         let mut group = Group::default();
         for descriptor in descriptors {
             match &descriptor.resource.kind {
                 ResourceKind::Buffer(_) => group.add_buffer(module, descriptor, &mut scope)?,
-                _ => group.add_handle(module, descriptor)?,
+                _ => group.add_handle(descriptor, filters(module, handles, descriptor))?,
             }
         }
         Ok(group)
@@ -148,9 +146,8 @@ impl Group {
         Ok(())
     }
 
-    fn add_handle(&mut self, module: &Module, descriptor: &Descriptor) -> Result<(), Error> {
+    fn add_handle(&mut self, descriptor: &Descriptor, filters: bool) -> Result<(), Error> {
         let Descriptor { resource, ident, .. } = descriptor;
-        let filters = !module.options.unfilterable.iter().any(|name| name == unraw(ident));
         let sampler = |kind| ("Sampler", format!("Sampler(wgpu::SamplerBindingType::{kind})"));
         let (handle, ty) = match &resource.kind {
             ResourceKind::Image(image) => ("TextureView", image_type(resource, image, filters)?),
@@ -245,6 +242,38 @@ impl Group {
         }
         code.lines("],\n})\n}\n}");
     }
+}
+
+fn check_group(descriptors: &[&Descriptor]) -> Result<(), Error> {
+    for pair in descriptors.windows(2) {
+        if pair[0].resource.binding == pair[1].resource.binding {
+            return Err(shared_binding_error(pair[0].resource, pair[1].resource));
+        }
+    }
+    let array =
+        descriptors.iter().find(|it| it.element.is_none() && it.resource.count != Count::One);
+    let buffer = descriptors.iter().find(|it| it.is_uniform() || it.dynamic_offset);
+    let Some((array, buffer)) = array.zip(buffer) else { return Ok(()) };
+    let what = if buffer.is_uniform() { "is a uniform buffer" } else { "has a dynamic offset" };
+    Err(Error::new(format!(
+        "wgpu cannot have the array {} in one group with {}, which {what}; \
+         move one of them to another register space",
+        quoted(&array.resource.name),
+        quoted(&buffer.resource.name),
+    )))
+}
+
+/// Whether a texture may be filtered, or a sampler may filter. wgpu refuses a filtering sampler
+/// that meets a texture which may not be.
+fn filters(module: &Module, handles: &Handles, descriptor: &Descriptor) -> bool {
+    let slot = |it: &Descriptor| (it.resource.set, it.resource.binding);
+    let is_unfilterable = |it: &Descriptor| match &it.resource.kind {
+        ResourceKind::Image(image) if !matches!(image.scalar, Scalar::F16 | Scalar::F32) => true,
+        _ => module.options.unfilterable.iter().any(|name| name == unraw(&it.ident)),
+    };
+    let is_sampled = |it: &&Descriptor| handles.pairs.contains(&(slot(descriptor), slot(it)));
+    !is_unfilterable(descriptor)
+        && !module.descriptors.iter().filter(is_sampled).any(is_unfilterable)
 }
 
 fn unsupported(resource: &Resource, what: &str) -> Error {

@@ -1,28 +1,28 @@
 //! Glue for wgpu.
 //!
-//! It names only what is the same in every release of wgpu that the tests use. Pipeline and pipeline layout descriptors
-//! change with most releases, so users write those, from the parts given here.
+//! It names only what is the same in every release of wgpu that the tests use. Pipeline and
+//! pipeline layout descriptors change with most releases, so users write those, from these parts.
 
 mod features;
 mod groups;
+mod handles;
 
 use super::code::{Code, emit};
 use super::names::{Scope, quoted};
 use super::structs::field_idents;
-use super::{Module, bindings};
+use super::{Module, PRELUDE, bindings};
 use crate::Error;
+use handles::Handles;
 use hlsl_core::reflection::Scalar;
 
 pub(super) fn write(code: &mut Code, module: &Module) -> Result<(), Error> {
     code.gap();
-    emit!(
-        code,
-        "/// Glue for wgpu.\npub mod host {{\nuse {} as wgpu;",
-        module.names.krate("wgpu", 1)
-    );
+    emit!(code, "/// Glue for wgpu.\npub mod host {{\n{PRELUDE}");
+    emit!(code, "use {} as wgpu;", module.names.krate("wgpu", 1));
     write_buffer_types(code, module);
     write_shader_module(code, module);
-    features::write(code, module);
+    let handles = Handles::of(&module.words);
+    features::write(code, module, &handles);
     let immediate_size = module.push_blocks.iter().map(|block| block.contents.size()).max();
     emit!(
         code,
@@ -33,7 +33,7 @@ pub(super) fn write(code: &mut Code, module: &Module) -> Result<(), Error> {
     );
     write_overrides(code, module);
     write_vertex_buffers(code, module)?;
-    groups::write(code, module, &bindings::by_set(module)?)?;
+    groups::write(code, module, &handles, &bindings::by_set(module)?)?;
     code.lines("}");
     Ok(())
 }
