@@ -86,6 +86,43 @@ fn a_resource_that_changes_between_iterations_is_never_guessed() {
 }
 
 #[test]
+fn a_loop_may_set_a_resource_for_itself_and_for_what_follows() {
+    let source = |body: &str| {
+        format!(
+            "RWStructuredBuffer<uint> left, right, pair[2];
+             [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {{
+                 RWStructuredBuffer<uint> target;
+                 left[0] = right[0] = pair[0][0] = 0;
+                 {body}
+             }}"
+        )
+    };
+    for (body, name, expected) in [
+        ("for (uint i = 0; i < zero + 2; i++) target = right; target[0] = 1;", "right", &[1][..]),
+        (
+            "target = left; for (uint i = zero; i < 2; i++) { target = right; target[0]++; }",
+            "right",
+            &[2],
+        ),
+        (
+            "for (uint i = zero; i < 3; i++) { if (i) target[0] = i; target = pair[i & 1]; }",
+            "pair",
+            &[1, 2],
+        ),
+    ] {
+        let shader = compile(&source(body), "-T cs_6_0");
+        let job = ["left", "right", "pair", "pair"]
+            .iter()
+            .fold(Job::new(&shader), |job, name| job.buffer(name, &[0u32]));
+        assert_eq!(job.dispatch([1, 1, 1]).buffer::<u32>(name), expected, "{body}");
+    }
+    let either =
+        "for (uint i = zero; i < 2; i++) { if (i == 9) { target = left; break; } target = right; }
+        target[0] = 1;";
+    assert!(compile_error(&source(either), "-T cs_6_0").to_string().contains("is either"));
+}
+
+#[test]
 fn non_uniformity_follows_an_index_through_arithmetic_and_calls() {
     let source = "
         Texture2D images[]; SamplerState nearest : register(s0, space1);

@@ -295,3 +295,10 @@ fn a_raw_buffer_has_64_bit_atomics_beside_its_words() {
     let found = hlsl_tests::evaluate::<u64>(source, "-T cs_6_6", 3);
     assert_eq!(found, [0xFFFF_FFFF, 0x1_0000_0001, -5i64 as u64]);
 }
+
+#[test]
+fn an_atomic_on_an_enum_in_a_buffer_is_refused() {
+    let source = "enum E : uint { A }; RWStructuredBuffer<E> b;
+        [numthreads(1, 1, 1)] void main() { InterlockedAdd((uint)b[0], 1); }";
+    assert!(compile_error(source, "-T cs_6_0").to_string().contains("declare it as a `uint`"));
+}

@@ -51,3 +51,12 @@ fn what_naga_cannot_read_is_refused() {
         assert!(error.contains("wgpu") && error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn a_switch_on_64_bits_becomes_one_on_words() {
+    let body = "for (int64_t x = zero - 2; x < 1; x++)
+        switch (x) { case 0xFFFFFFFE: put(9); case -2: put(1); default: put(2); break; case 0: put(3); }";
+    check_body("--host wgpu", "", body, &[1, 2, 2, 3]);
+    let text = listing("", "switch (int64_t(result[0])) { case -2: result[1] = 1; }", "");
+    assert!(text.lines().any(|line| line.contains("OpSwitch") && line.contains(" 1 %")), "{text}");
+}

@@ -115,16 +115,13 @@ impl Emitter<'_> {
                 let op = super::operators::conversion(wide, ty.element());
                 (op, vec![self.scalar_constant(wide, eval::convert(ty.element(), wide, bits))])
             }
-            Some(bits) if ty.element() == Scalar::F16 => {
-                let wide = self.uint(eval::convert(Scalar::F16, Scalar::F32, bits) as u32);
+            Some(bits) if ty.element() != Scalar::F32 => {
+                let wide = self.uint(eval::convert(ty.element(), Scalar::F32, bits) as u32);
                 let (float, id) = (self.ty(TypeId::FLOAT), self.fresh());
                 self.function.prologue.put_result(Spv::Bitcast as u32, float, id, &[wide]);
                 (Spv::FConvert, vec![id])
             }
-            Some(bits) => (
-                Spv::Bitcast,
-                vec![self.scalar_constant(Scalar::integer(ty.element().bits(), false), bits)],
-            ),
+            Some(bits) => (Spv::Bitcast, vec![self.uint(bits as u32)]),
             None => (
                 Spv::CompositeConstruct,
                 self.module.args(value).iter().map(|&part| self.id(part)).collect(),

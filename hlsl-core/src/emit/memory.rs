@@ -328,6 +328,12 @@ impl Emitter<'_> {
     /// A pointer as an operand.
     pub(super) fn pointer(&mut self, pointer: Value) -> Id {
         let at = self.locate(pointer, None);
+        if self.holds_bool(&at) || self.casts(&at) == Some([Spv::Bitcast; 2]) {
+            let name = self.cx.type_name(at.ty);
+            self.error(format!(
+                "a `{name}` in a buffer cannot be changed in place; declare it as a `uint`"
+            ));
+        }
         self.chain_to(&at).0
     }
 }

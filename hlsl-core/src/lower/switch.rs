@@ -17,10 +17,13 @@ struct Stretch<'a> {
 
 impl<'a> Lowerer<'a, '_> {
     pub(super) fn switch(&mut self, selector: ExprId, body: &'a [StmtId], hint: Hint) {
-        let selector = self.value(selector);
+        let mut selector = self.value(selector);
         // A local declared under one label is still in scope under the next.
         self.hoist_locals(body);
-        let stretches = self.stretches(selector, body);
+        let mut stretches = self.stretches(selector, body);
+        if self.b.cx.options.for_wgpu() && self.b.ty(selector).element().bits() == 64 {
+            selector = self.number_labels(selector, &mut stretches);
+        }
         let mut chains: Vec<&[Stretch]> = stretches
             .split_inclusive(|stretch| stretch.body.last().is_some_and(|&last| self.jumps(last)))
             .collect();
@@ -40,6 +43,18 @@ impl<'a> Lowerer<'a, '_> {
         self.chain(selector, default);
         self.b.end();
         self.frame.break_target = outer;
+    }
+
+    /// wgpu switches only on words. Gives each label a number, and returns that of the selector.
+    fn number_labels(&mut self, selector: Value, stretches: &mut [Stretch]) -> Value {
+        let mut found = self.b.uint(0);
+        let labels = stretches.iter_mut().flat_map(|stretch| &mut stretch.constants);
+        for (number, label) in (1..).zip(labels) {
+            let matches = self.b.binary(BinaryOp::Eq, selector, *label);
+            *label = self.b.uint(number);
+            found = self.b.select(matches, *label, found);
+        }
+        found
     }
 
     fn hoist_locals(&mut self, body: &[StmtId]) {

@@ -12,8 +12,6 @@ pub(super) struct Constructs {
     open: Vec<Construct>,
     /// Instructions that belong on an edge, with the place in the body that they go before.
     edge_code: Vec<(usize, Value)>,
-    /// The resources that were merged with an unset one.
-    pub half_set: Vec<Value>,
 }
 
 struct Construct {
@@ -127,10 +125,7 @@ impl Specializer<'_, '_> {
 
     /// Closes the innermost construct, after its last [`Self::end_arm`].
     pub(super) fn close(&mut self) {
-        let Some(construct) = self.constructs.open.pop() else { return };
-        self.variables.outer_count =
-            self.constructs.open.last().map_or(0, |outer| outer.slot_count);
-        self.b.end();
+        let Some(construct) = self.pop_construct() else { return };
         self.reachable = !construct.edges.is_empty() && self.abort.is_none();
         let marker = *self.b.module.inst(construct.marker);
         let has_exits = !self.b.module.region(construct.marker).exits.is_empty();
@@ -154,6 +149,21 @@ impl Specializer<'_, '_> {
             self.join_variables(&construct, join);
             self.resume_exits(&construct.edges, join);
         }
+    }
+
+    /// Forgets the innermost construct, a loop, which began at `start` in the body.
+    pub(super) fn discard_loop(&mut self, start: usize) {
+        self.pop_construct();
+        self.b.body.insts.len = start;
+        self.constructs.edge_code.retain(|&(position, _)| position <= start);
+    }
+
+    fn pop_construct(&mut self) -> Option<Construct> {
+        let construct = self.constructs.open.pop()?;
+        self.variables.outer_count =
+            self.constructs.open.last().map_or(0, |outer| outer.slot_count);
+        self.b.end();
+        Some(construct)
     }
 
     fn join_variables(&mut self, construct: &Construct, join: Join) {
@@ -254,12 +264,9 @@ impl Specializer<'_, '_> {
                 // Its condition is not visible here.
                 return self.b.detached(Op::Conflict, 0, ty, 0, &[first, first]);
             }
-            let handle =
-                self.b.merge_handles(values, &mut |b, indices| Self::join_leaves(b, indices, join));
-            if unset {
-                self.constructs.half_set.push(handle);
-            }
-            return handle;
+            return self
+                .b
+                .merge_handles(values, &mut |b, indices| Self::join_leaves(b, indices, join));
         }
         Self::join_leaves(&mut self.b, values, join)
     }

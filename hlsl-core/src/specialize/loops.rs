@@ -6,9 +6,6 @@ use crate::ir::{Inst, Op, Value, flag};
 use crate::types::eval::UnaryOp;
 use crate::types::{Type, TypeId};
 
-const CHANGING_RESOURCE: &str = "a variable holds a different resource from one iteration of this loop to the next; \
-    use an array of resources and change the index instead";
-
 impl Specializer<'_, '_> {
     /// Takes the place of the `Loop`, and returns that of its `End`.
     pub(super) fn repeat(&mut self, body: &[Value], at: usize, inst: &Inst) -> usize {
@@ -66,45 +63,53 @@ impl Specializer<'_, '_> {
         Value::NONE
     }
 
+    /// A resource has no phi, so the body is copied on the guess that it keeps each one's
+    /// declaration. If it does not, it is copied again with what that taught.
     fn keep_loop(&mut self, body: &[Value], at: usize, inst: &Inst) -> usize {
         let written = self.slots_written_in(body, at);
-        let mut carried: Vec<Value> = Vec::with_capacity(written.len());
-        for &(slot, fields) in &written {
-            carried.push(self.map_leaves(
-                self.variables.slots.items[slot as usize].value,
-                fields,
-                &mut |_, leaf| leaf,
-            ));
-        }
-        let marker = self.open(Op::Loop, inst.flags, &[], body[at]);
-        for (&(slot, fields), value) in written.iter().zip(&mut carried) {
-            *value = self.map_leaves(*value, fields, &mut |s, leaf| s.carry(leaf, marker));
-            self.set_slot(slot, *value);
-        }
-        let half_set = self.constructs.half_set.len();
-        let coherent_reads = self.coherent_reads;
-        let end = self.region(body, at + 1);
-        if self.coherent_reads != coherent_reads {
-            // Even if it computes nothing, it may be waiting for another group's write.
-            self.b.module.inst_mut(marker).flags |= flag::EFFECT;
-        }
-        if self.reachable {
+        loop {
+            let mut carried: Vec<Value> = Vec::with_capacity(written.len());
+            for &(slot, fields) in &written {
+                carried.push(self.map_leaves(self.slot(slot), fields, &mut |_, leaf| leaf));
+            }
+            let start = self.b.body.insts.len;
+            let marker = self.open(Op::Loop, inst.flags, &[], body[at]);
+            for (&(slot, fields), value) in written.iter().zip(&mut carried) {
+                *value = self.map_leaves(*value, fields, &mut |s, leaf| s.carry(leaf, marker));
+                self.set_slot(slot, *value);
+            }
+            let coherent_reads = self.coherent_reads;
+            let end = self.region(body, at + 1);
+            if self.coherent_reads != coherent_reads {
+                // Even if it computes nothing, it may be waiting for another group's write.
+                self.b.module.inst_mut(marker).flags |= flag::EFFECT;
+            }
             self.b.loc = inst.loc;
+            let mut wrong = Vec::new();
             for (&(slot, _), &top) in written.iter().zip(&carried) {
-                self.feed_back(
-                    top,
-                    self.variables.slots.items[slot as usize].value,
-                    marker,
-                    half_set,
-                );
+                if self.reachable && !self.feed_back(top, self.slot(slot), marker) {
+                    wrong.push((slot, self.slot(slot)));
+                }
+            }
+            self.drop_trivial_phis(marker);
+            // The end of the body leads to the top, not out.
+            self.reachable = false;
+            self.end_arm();
+            if wrong.is_empty() {
+                self.close();
+                return end;
+            }
+            self.discard_loop(start);
+            for (slot, next) in wrong {
+                let first = self.widen(self.slot(slot), next);
+                self.set_slot(slot, first);
             }
         }
-        self.drop_trivial_phis(marker);
-        // The end of the body leads to the top, not out.
-        self.reachable = false;
-        self.end_arm();
-        self.close();
-        end
+    }
+
+    #[inline(always)]
+    fn slot(&self, index: u32) -> Value {
+        self.variables.slots.items[index as usize].value
     }
 
     /// Rebuilds a value with `f` applied to each leaf. Of a struct, only the `fields` are entered.
@@ -151,46 +156,71 @@ impl Specializer<'_, '_> {
         phi
     }
 
-    /// Gives the phis within `top` their values for the next iteration.
-    fn feed_back(&mut self, top: Value, next: Value, marker: Value, half_set: usize) {
+    /// Gives the phis within `top` their values for the next iteration. Returns whether the
+    /// resources in `top` stand for those in `next` too.
+    fn feed_back(&mut self, top: Value, next: Value, marker: Value) -> bool {
         let inst = *self.b.module.inst(top);
-        let same_array = |s: &Self| {
-            s.b.module.op(next) == Op::Element && s.b.module.arg(next, 0) == s.b.module.arg(top, 0)
-        };
         match inst.op {
-            _ if top == next => {}
+            _ if top == next => true,
             Op::Phi if inst.imm == marker.0 => {
-                self.b.module.operands.items[inst.start as usize + 1] = next
+                self.b.module.operands.items[inst.start as usize + 1] = next;
+                true
             }
             Op::Construct | Op::Composite if !inst.ty.is_numeric() => {
-                for index in 0..inst.len {
+                (0..inst.len).fold(true, |holds, index| {
                     let part = self.b.extract(next, index);
-                    self.feed_back(self.b.module.arg(top, index), part, marker, half_set);
-                }
+                    self.feed_back(self.b.module.arg(top, index), part, marker) && holds
+                })
             }
-            Op::Element if same_array(self) => {
-                self.feed_back(
-                    self.b.module.arg(top, 1),
-                    self.b.module.arg(next, 1),
-                    marker,
-                    half_set,
-                );
+            Op::Element if self.are_of_one_array(top, next) => {
+                self.feed_back(self.b.module.arg(top, 1), self.b.module.arg(next, 1), marker)
             }
-            Op::Undefined if self.is_settled(next, inst.ty, half_set) => {}
-            _ if self.b.cx.types.has_handle(inst.ty) && self.b.module.op(next) != Op::Undefined => {
-                self.refuse(CHANGING_RESOURCE)
-            }
-            _ => {}
+            _ => self.stands_for(top, next),
         }
     }
 
-    /// A resource variable was unset before the loop, and is `next` after an iteration. Wherever
-    /// the body merged it with another resource, it took the other; that must have been `next`.
-    fn is_settled(&self, next: Value, ty: TypeId, half_set: usize) -> bool {
+    fn are_of_one_array(&self, one: Value, other: Value) -> bool {
         let module = &*self.b.module;
-        let mut merged =
-            self.constructs.half_set[half_set..].iter().filter(|&&handle| module.ty(handle) == ty);
-        merged.all(|&handle| handle == next && module.has(next, flag::FIXED))
+        module.op(one) == Op::Element
+            && module.op(other) == Op::Element
+            && module.arg(one, 0) == module.arg(other, 0)
+    }
+
+    /// Whether a loop that is copied with `first` in a variable is right for `next` as well.
+    fn stands_for(&self, first: Value, next: Value) -> bool {
+        first == next
+            || !self.b.cx.types.has_handle(self.b.ty(first))
+            || self.b.module.op(first) == Op::Conflict
+            || matches!(self.b.module.op(next), Op::Undefined | Op::Zero)
+            || self.are_of_one_array(first, next)
+    }
+
+    /// `first`, with each resource made to stand for that in `next` too. Nothing else of `next` is
+    /// visible here.
+    fn widen(&mut self, first: Value, next: Value) -> Value {
+        let (ty, op) = (self.b.ty(first), self.b.module.op(first));
+        if self.stands_for(first, next) {
+            return first;
+        }
+        if self.b.cx.types.part_count(ty) > 0 && !matches!(op, Op::Resource | Op::Element) {
+            let mut parts = self.b.parts(first);
+            for (index, part) in (0..).zip(&mut parts) {
+                if self.b.cx.types.has_handle(self.b.ty(*part)) {
+                    let later = self.b.extract(next, index);
+                    *part = self.widen(*part, later);
+                }
+            }
+            return self.b.construct(ty, &parts);
+        }
+        match (op, self.b.module.op(next)) {
+            (Op::Undefined | Op::Zero, Op::Element) => {
+                let (array, unset) = (self.b.module.arg(next, 0), self.b.undefined(TypeId::UINT));
+                self.b.merge(Op::Element, 0, ty, 0, &[array, unset])
+            }
+            (Op::Undefined | Op::Zero, _) if self.b.module.has(next, flag::FIXED) => next,
+            (Op::Undefined | Op::Zero, _) => self.b.detached(Op::Conflict, 0, ty, 0, &[next, next]),
+            _ => self.b.detached(Op::Conflict, 0, ty, 0, &[first, next]),
+        }
     }
 
     /// A phi of a variable that turned out not to change becomes a copy of its first value.

@@ -186,6 +186,11 @@ fn classify(b: &mut Builder, class: Math, x: Value) -> Value {
     if let Some(op) = instruction.filter(|_| !for_wgpu(b)) {
         return b.pure(op, ty.with_element(Scalar::Bool), &[x]);
     }
+    if ty.element() == Scalar::F64 && !for_wgpu(b) {
+        let (infinite, nan) = (classify(b, Math::IsInf, x), classify(b, Math::IsNan, x));
+        let either = b.binary(Or, infinite, nan);
+        return b.unary(eval::UnaryOp::Not, either);
+    }
     if ty.element() == Scalar::F64 {
         let magnitude = abs(b, x);
         return match class {
