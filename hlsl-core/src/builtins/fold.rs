@@ -4,8 +4,8 @@ use super::Builtin;
 use super::form::Param;
 use super::index;
 use super::operation::{Bits, Math, Operation};
-use crate::types::Scalar;
 use crate::types::eval::{self, BinaryOp, UnaryOp, from_f64, from_i64, to_f64, to_i64};
+use crate::types::{Scalar, elementary};
 use spirv::GlslStd450Op as Ext;
 
 /// One element of an element-wise function of constants, for constant expressions. `operands`
@@ -30,24 +30,25 @@ fn fold_math(math: Math, scalar: Scalar, [a, b, c]: [u64; 3]) -> Option<u64> {
     let min = |x, y| if less(y, x) || is_nan(x) { y } else { x };
     let max = |x, y| if less(x, y) || is_nan(x) { y } else { x };
     let (x, y, z) = (to_f64(scalar, a), to_f64(scalar, b), to_f64(scalar, c));
-    let float = |value| from_f64(scalar, value);
+    // The sign of a computed NaN depends on the machine, so such a value is left to the device.
+    let float = |value: f64| (!value.is_nan()).then(|| from_f64(scalar, value));
     Some(match math {
-        Math::Ext(op) => float(float_function(op, x, y, z)?),
-        Math::Abs if scalar.is_float() => float(x.abs()),
+        Math::Ext(op) => float(float_function(op, x, y, z)?)?,
+        Math::Abs if scalar.is_float() => float(x.abs())?,
         Math::Abs if less(a, 0) => eval::unary(UnaryOp::Negate, scalar, a),
         Math::Abs => a,
         Math::Sign => from_i64(Scalar::I32, less(0, a) as i64 - less(a, 0) as i64),
         Math::Min => min(a, b),
         Math::Max => max(a, b),
         Math::Clamp => min(max(a, b), c),
-        Math::Saturate => min(max(a, 0), float(1.0)),
+        Math::Saturate => min(max(a, 0), float(1.0)?),
         Math::Mad => {
             eval::binary(BinaryOp::Add, scalar, eval::binary(BinaryOp::Mul, scalar, a, b)?, c)?
         }
-        Math::Rcp => float(1.0 / x),
-        Math::Fmod => float(x % y),
-        Math::Log10 => float(x.log10()),
-        Math::Ldexp => float(x * y.exp2()),
+        Math::Rcp => float(1.0 / x)?,
+        Math::Fmod => float(x % y)?,
+        Math::Log10 => float(elementary::log10(x))?,
+        Math::Ldexp => float(x * elementary::exp2(y))?,
         Math::IsNan => x.is_nan() as u64,
         Math::IsInf => x.is_infinite() as u64,
         Math::IsFinite => x.is_finite() as u64,
@@ -68,18 +69,18 @@ fn float_function(op: Ext, x: f64, y: f64, z: f64) -> Option<f64> {
         Ext::Fract => x - x.floor(),
         Ext::Radians => x.to_radians(),
         Ext::Degrees => x.to_degrees(),
-        Ext::Sin => x.sin(),
-        Ext::Cos => x.cos(),
-        Ext::Tan => x.tan(),
-        Ext::Asin => x.asin(),
-        Ext::Acos => x.acos(),
-        Ext::Atan => x.atan(),
-        Ext::Atan2 => x.atan2(y),
-        Ext::Pow => x.powf(y),
-        Ext::Exp => x.exp(),
-        Ext::Exp2 => x.exp2(),
-        Ext::Log => x.ln(),
-        Ext::Log2 => x.log2(),
+        Ext::Sin => elementary::sin(x),
+        Ext::Cos => elementary::cos(x),
+        Ext::Tan => elementary::tan(x),
+        Ext::Asin => elementary::asin(x),
+        Ext::Acos => elementary::acos(x),
+        Ext::Atan => elementary::atan2(x, 1.0),
+        Ext::Atan2 => elementary::atan2(x, y),
+        Ext::Pow => elementary::pow(x, y),
+        Ext::Exp => elementary::exp(x),
+        Ext::Exp2 => elementary::exp2(x),
+        Ext::Log => elementary::log(x),
+        Ext::Log2 => elementary::log2(x),
         Ext::Sqrt => x.sqrt(),
         Ext::InverseSqrt => 1.0 / x.sqrt(),
         Ext::FMix => x + (y - x) * z,

@@ -18,6 +18,8 @@ pub struct LocalId(pub u32);
 pub struct Function {
     /// Without its namespace or class.
     pub name: Name,
+    /// With its namespaces, if `is_free`.
+    pub qualified: Name,
     /// Whether it is an ordinary function at file or namespace scope, as an entry point must be.
     pub is_free: bool,
     pub is_export: bool,

@@ -46,6 +46,8 @@ impl Sema<'_, '_> {
         while let Some(param) = self.program.function(id).params.get(index) {
             index += 1;
             let local = *self.program.local(param.local);
+            let (first_use, param_id) =
+                (self.declarations.locals[param.local.0 as usize].first_use, param.local);
             if matches!(param.direction, Direction::Out)
                 && !local.mutated
                 && self.has_data(local.ty)
@@ -53,6 +55,8 @@ impl Sema<'_, '_> {
                 let message =
                     format!("the `out` parameter `{}` is never set", self.text(local.name));
                 self.warn(report::UNSET_OUTPUT, local.loc, message);
+            } else if let FirstUse::Read(read, in_loop) = first_use {
+                self.warn_of_read(param_id, read, in_loop);
             }
         }
         let mut local = first_local as usize;
@@ -67,7 +71,9 @@ impl Sema<'_, '_> {
     fn warn_of_read(&mut self, id: LocalId, read: ExprId, in_loop: bool) {
         self.declarations.locals[id.0 as usize].first_use = FirstUse::Harmless;
         let local = *self.program.local(id);
-        if self.has_data(local.ty) && !(in_loop && local.mutated) {
+        if self.has_data(local.ty)
+            && !(in_loop && self.declarations.locals[id.0 as usize].is_assigned)
+        {
             let message = format!("`{}` is read before it is written", self.text(local.name));
             self.warn(report::UNINITIALIZED, self.get(read).loc, message)
                 .note(local.loc, "declared here without a value");

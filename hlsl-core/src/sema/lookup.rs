@@ -60,7 +60,9 @@ impl Sema<'_, '_> {
             (Entity::Type(old), Entity::Type(new)) => {
                 old.id == new.id || old.is_error() || new.is_error()
             }
-            (Entity::Local(old), _) if self.declarations.locals[old.0 as usize].outlives_loop => {
+            (Entity::Local(old), _)
+                if self.is_legacy() && self.declarations.locals[old.0 as usize].is_of_loop =>
+            {
                 true
             }
             // As in C, a type's name may be reused for a variable or function.
@@ -167,6 +169,10 @@ impl Sema<'_, '_> {
         if let Some(family) = builtins::function(text) {
             return Entity::Intrinsic(family);
         }
+        let is_legacy_sampler =
+            matches!(text, "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE");
+        let text =
+            if is_legacy_sampler && !self.calls_legacy_sampling() { "SamplerState" } else { text };
         match builtins::type_name(self.cx, text) {
             Some(TypeName::Complete(id)) => return Entity::Type(Ty::new(id)),
             Some(generic) => return Entity::Generic(generic),
@@ -180,6 +186,12 @@ impl Sema<'_, '_> {
             "SamplerDescriptorHeap" => Entity::Heap(true),
             _ => spirv::Generic::named(text).map_or(Entity::None, Entity::Spirv),
         }
+    }
+
+    /// Only `tex2D` and its kin use the texture of a `sampler2D`. To glslang it has none.
+    fn calls_legacy_sampling(&self) -> bool {
+        let mut called = self.syntax.called_names().map(|name| self.text(name));
+        called.any(|name| name.starts_with("tex") && builtins::function(name).is_some())
     }
 
     /// The look-up of `scope::name`.

@@ -14,6 +14,7 @@ mod report;
 mod scope;
 mod spirv;
 mod stmt;
+mod suggest;
 mod table;
 mod template;
 mod ty;
@@ -126,6 +127,7 @@ struct Sema<'a, 'o> {
     declarations: decl::Declarations,
     templates: template::Templates,
     literals: Vec<expr::Literal>,
+    shortlists: expr::Shortlists,
     constants: constant::Constants,
     /// The members of the structs that have been flattened.
     parts: FastMap<TypeId, Vec<flat::Part>>,
@@ -179,6 +181,7 @@ impl<'a, 'o> Sema<'a, 'o> {
             declarations: Default::default(),
             templates: Default::default(),
             literals: Vec::new(),
+            shortlists: Default::default(),
             constants: Default::default(),
             parts: Default::default(),
             elements_spent: 0,

@@ -123,6 +123,12 @@ impl<H: Host> Parser<'_, H> {
         let token = self.s().at.token;
         let mut declarator = match token.kind {
             Identifier => self.declared_name(in_template),
+            Amp | AmpAmp | Star => {
+                let message = "HLSL has no references or pointers; a parameter can be `inout`";
+                self.0.report(token.loc, message.to_owned());
+                self.s().advance();
+                self.declared_name(in_template)
+            }
             _ if may_be_unnamed => self.unnamed(token.loc),
             _ => self.declared_name(false),
         };

@@ -16,16 +16,16 @@ pub enum FloatSuffix {
     Double,
 }
 
-/// A number, and the swizzle that the preprocessor took as part of it, as in `1.0.xxx`.
+/// A number, and the swizzles that the preprocessor took as part of it, as in `1.0.xxx.y`.
 pub fn number(text: &str) -> Result<(Number, &str), String> {
-    let (text, swizzle) = match text.rsplit_once('.') {
-        Some((head, tail))
-            if !tail.is_empty() && tail.bytes().all(|byte| b"xyzwrgba".contains(&byte)) =>
-        {
-            (head, tail)
-        }
-        _ => (text, ""),
-    };
+    let mut end = text.len();
+    while let Some((head, tail)) = text[..end].rsplit_once('.')
+        && !tail.is_empty()
+        && tail.bytes().all(|byte| b"xyzwrgba".contains(&byte))
+    {
+        end = head.len();
+    }
+    let (text, swizzle) = (&text[..end], text.get(end + 1..).unwrap_or(""));
     let number = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] if text.contains(['p', 'P']) => float(text),
         [b'0', b'x' | b'X', ..] => integer(&text[2..], 16),

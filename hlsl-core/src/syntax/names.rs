@@ -49,7 +49,7 @@ known! {
     // Names that mean something in some places.
     CBUFFER "cbuffer" TBUFFER "tbuffer" INTERFACE "interface" STATIC_ASSERT "static_assert"
     LAYOUT "layout" SAMPLER_STATE "sampler_state"
-    TECHNIQUE "technique" TECHNIQUE10 "technique10" TECHNIQUE11 "technique11" PUBLIC "public"
+    TECHNIQUE "technique" CAPITAL_TECHNIQUE "Technique" TECHNIQUE10 "technique10" TECHNIQUE11 "technique11" PUBLIC "public"
     PRIVATE "private" PROTECTED "protected" STATIC_CAST "static_cast"
     C_DECLTYPE "__decltype" DECLTYPE "decltype"
     AUTO "auto" VOID "void" INT "int" VK "vk" MIPS "mips" GET "Get" LENGTH "Length"

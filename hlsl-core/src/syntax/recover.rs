@@ -1,6 +1,7 @@
 //! Syntax errors, skipping, and the ways to go on after an error.
 
 use super::{Host, Parser, Syntax, names};
+use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind::{self, *};
 
@@ -34,6 +35,25 @@ impl Syntax {
             }
             position += 1;
         }
+    }
+
+    /// Where a type and then this name stand outside braces and parentheses, from here on.
+    pub fn later_declaration(&self, name: Name) -> Option<Loc> {
+        let mut depth = 0;
+        for position in 1..self.end {
+            let (before, token) = (self.tokens[position - 1], self.tokens[position]);
+            match before.kind {
+                OpenBrace | OpenParen => depth += 1,
+                CloseBrace | CloseParen => depth -= 1,
+                Identifier | Greater
+                    if token.name == name && depth == 0 && position > self.at.position =>
+                {
+                    return Some(token.loc);
+                }
+                _ => {}
+            }
+        }
+        None
     }
 
     fn note_skipped(&mut self, start: usize, end: usize) {

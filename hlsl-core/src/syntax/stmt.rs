@@ -74,6 +74,10 @@ impl<H: Host> Parser<'_, H> {
                     !matches!(self.0.meaning(node), Meaning::Value)
                 }
             }
+            (Identifier, _, Amp | Star) => {
+                let node = self.s().push(NodeKind::Name(token.name), token.loc);
+                matches!(self.0.meaning(node), Meaning::Type)
+            }
             (Identifier, _, Less | ColonColon) | (ColonColon, ..) => self.at_path_and_name(),
             _ => false,
         }

@@ -172,3 +172,37 @@ fn a_local_can_be_initialised_in_parentheses() {
         if (null) put(1); else put(2); if (other) put(3);";
     check("typedef vk::BufferPointer<int> Pointer;", body, &[3, 2, 3]);
 }
+
+#[test]
+fn a_legacy_sampler_has_a_texture_only_where_that_is_used() {
+    let declares_a_sampler = |value: &str| {
+        let source =
+            format!("sampler2D s; Texture2D t; float4 main() : SV_Target {{ return {value}; }}");
+        hlsl_tests::disassemble(&hlsl_tests::compile(&source, "-T ps_6_0").words)
+            .contains("OpTypeSampler")
+    };
+    assert!(declares_a_sampler("t.Sample(s, 0)"));
+    assert!(!declares_a_sampler("tex2D(s, 0)"));
+}
+
+#[test]
+fn a_vulkan_offset_overrules_packoffset() {
+    let source = "cbuffer C { [[vk::offset(32)]] float a : packoffset(c1); }
+        float main() : SV_Target { return a; }";
+    assert!(
+        hlsl_tests::disassemble(&hlsl_tests::compile(source, "-T ps_6_0").words)
+            .contains("Offset 32")
+    );
+}
+
+#[test]
+fn a_local_lies_in_the_storage_class_that_it_names() {
+    let body = "for (int i = 0; i < 2; i++) { [[vk::ext_storage_class(4)]] int x = 3; put(x++); }";
+    check("", body, &[3, 3]);
+    let source =
+        "[numthreads(1, 1, 1)] void main() { [[vk::ext_storage_class(4)]] int x = 3; x++; }";
+    assert!(
+        hlsl_tests::disassemble(&hlsl_tests::compile(source, "-T cs_6_0 -Od").words)
+            .contains("Workgroup")
+    );
+}

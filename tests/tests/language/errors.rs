@@ -205,3 +205,51 @@ fn an_error_in_a_template_names_the_instances_that_led_to_it() {
         }",
     );
 }
+
+#[test]
+fn a_name_that_is_out_of_reach_is_traced() {
+    check(
+        "namespace n { static int count; } enum class E { first };
+        void f() {
+            later(); // must come before the use
+            for (int i = 0; i < 2; i++) { int inner; }
+            i = 1; // `-HV 2018`
+            inner = 1; // ends with its block
+            count = 1; // did you mean `n::count`?
+            E e = first; // did you mean `E::first`?
+        }
+        void later() {}",
+    );
+}
+
+#[test]
+fn habits_of_other_languages_get_help() {
+    check(
+        "Texture2D image; SamplerState near;
+        void f(float& x) { // no references
+            vec3 v; // `float3`
+            x = mix(x, 1, 0.5); // `lerp`
+            float* p; // no references or pointers
+            x = image.sample(near, 0).x; // did you mean `Sample`?
+            goto end; // HLSL has no `goto`
+        }",
+    );
+}
+
+#[test]
+fn an_open_brace_does_not_make_every_later_function_an_error() {
+    check(
+        "void f(int x) { if (x) { x = 1; } // never closed
+        void g() {}
+        void h() {}",
+    );
+}
+
+#[test]
+fn what_would_be_dropped_is_refused() {
+    check(
+        "struct S { int x; void f() const { x = 1; } }; // this method is `const`
+        void g([[vk::offset(4)]] int x) {} // can have an offset
+        [[vk::input_attachment_index(0)]] static SubpassInput input; // cannot be `static`",
+    );
+}

@@ -135,3 +135,49 @@ fn a_member_before_less_than_is_no_template() {
     let body = "int2 v = zero; put(v.x < float(1) && v.y + 3 > (2)); put(v.x < n::k && 1 > (2));";
     check("namespace n { static const int k = 1; }", body, &[1, 0]);
 }
+
+#[test]
+fn a_function_of_literals_is_a_literal() {
+    let body = "half h = zero; double d = zero + 1; put(kind(h * sqrt(2.0))); put(kind(sqrt(2.0)));
+        put(kind(h * sqrt(2.0f))); put(d * sqrt(2.0) == 1.4142135623730951L); put(pow(10, 2));
+        put(log10(1000)); float list[(int)log2(8)]; put(list.Length);";
+    check(KIND, body, &[4, 3, 3, 1, 100, 3, 3]);
+}
+
+#[test]
+fn a_literal_fills_a_struct_with_all_its_digits() {
+    let body = "S s = (S)0.1; put(s.d == 0.1L); put(s.f == 0.1f);";
+    check("struct S { float f; double d; };", body, &[1, 1]);
+}
+
+#[test]
+fn a_number_takes_several_swizzles() {
+    check("", "put(1.5.xxx.y * 2); put(2.xx.yx.x); put(3u.xx.r); put(4..xx.y);", &[3, 2, 3, 4]);
+}
+
+#[test]
+fn the_start_of_a_vector_can_be_written_through_a_cast() {
+    let body = "int4 v = 1; set((int)v); put(v.x); put(v.y); (int2)v = 7; put(v.y); put(v.z);";
+    check("void set(out int x) { x = 4; }", body, &[4, 1, 7, 1]);
+}
+
+#[test]
+fn a_conversion_operator_serves_wherever_a_number_does() {
+    let body = "S s = { 1 }; put(s * 2); float2 both = s; put(both.y * 2); put(!s); if (s) put(9);";
+    check("struct S { int v; operator float() { return v + 0.5; } };", body, &[3, 3, 0, 9]);
+}
+
+#[test]
+fn many_overloads_are_ranked_as_few_are() {
+    let many: String = (0..40)
+        .map(|n| format!("struct S{n} {{ int x; }}; int f(S{n} s, float y) {{ return {n}; }}"))
+        .collect();
+    let declarations = format!(
+        "{many} struct D : S5 {{}}; int f(S7 s, uint y) {{ return 70; }}
+        int f(int n, float y) {{ return 80; }}
+        template<typename T> int f(T t, bool y) {{ return 90; }}"
+    );
+    let body = "put(f((S3)0, 1.0)); put(f((D)0, 1.0)); put(f((S7)0, zero)); put(f((S7)0, true));
+        put(f(zero, 1.0));";
+    check(&declarations, body, &[3, 5, 70, 90, 80]);
+}

@@ -58,3 +58,12 @@ fn nested_paths_are_resolved_once() {
     );
     assert!(compile(&source, "-T cs_6_0").warnings.is_empty());
 }
+
+#[test]
+fn calls_among_many_overloads_stay_cheap_or_are_refused() {
+    let overloads = repeat(3000, |n| format!("struct S{n} {{}}; void f(S{n} s, float x) {{}}"));
+    let calls = repeat(3000, |n| format!("f((S{n})0, 1);"));
+    compile(&shader(&overloads, &calls), "-T cs_6_0");
+    let arrays = repeat(3000, |n| format!("void f(int list[{n} + 1], float x) {{}}"));
+    assert_refused(&arrays, &format!("int a[1]; {}", "f(a, 1);".repeat(3000)), "overloads");
+}

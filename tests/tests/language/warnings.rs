@@ -69,3 +69,31 @@ fn only_warnings_that_dxc_has_become_errors() {
     );
     assert!(compile(&shared, "-T cs_6_0 -WX -Wno-conversion").warnings.is_empty());
 }
+
+#[test]
+fn likely_slips_are_pointed_out() {
+    check(
+        "struct S { float x : packoffset(c1); }; // outside a `cbuffer`
+        void f(uint u, float3 v) {
+            u = -1; u = ~0xFF; u = 0xFFFFFFFF;
+            u = 0x100000000; // does not fit in `uint`
+            u = 0xF000000000 >> u; // does not fit in `uint`
+            u = u << 32; // modulo 32
+            u == 2; // `=` assigns
+            v = normalize((0, 1, 0)); // only the last
+        }",
+    );
+}
+
+#[test]
+fn sums_and_outputs_need_a_first_value() {
+    check(
+        "void f(out float sum, out float set) {
+            float own = own + 1; // `own` is read
+            float total;
+            for (int i = 0; i < 2; i++) total += i; // `total` is read
+            sum += total; // `sum` is read
+            set = own; set += 1;
+        }",
+    );
+}

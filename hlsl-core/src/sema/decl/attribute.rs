@@ -10,7 +10,7 @@ use super::spelling::{
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{Annotations, Attribute, ExprId, ExprKind, Semantic};
-use crate::sema::{Sema, report};
+use crate::sema::{Sema, report, suggest};
 use crate::syntax::ast::{self, NodeId, NodeKind, Nodes};
 use crate::syntax::{Host, names};
 use crate::types::{TypeId, eval};
@@ -122,8 +122,20 @@ impl Sema<'_, '_> {
             "register" => return self.register(all, it),
             "numthreads" => return self.thread_counts(it),
             "vk::binding" => return self.binding(it),
+            "packoffset" if it.target == Target::Global => {
+                all.offset = all.offset.or(self.pack_offset(it))
+            }
             "packoffset" => {
-                all.offset = self.pack_offset(it).filter(|_| it.target == Target::Global)
+                self.pack_offset(it)?;
+                self.warn(
+                    report::IGNORED_ATTRIBUTE,
+                    it.loc,
+                    "`packoffset` is ignored outside a `cbuffer`",
+                )
+                .help("`[[vk::offset(bytes)]]` places a member of a struct");
+            }
+            "vk::offset" if !matches!(it.target, Target::Field | Target::Global) => {
+                self.refuse(it.loc, "only a member of a struct or buffer can have an offset")
             }
             "vk::offset" => all.offset = Some(self.words(it, 1, 1)?[0]),
             "vk::global_cbuffer_binding" => {
@@ -199,7 +211,7 @@ impl Sema<'_, '_> {
             }
             name => {
                 if !MEANINGLESS.split(' ').any(|known| known == name) {
-                    let near = report::nearest(name, COMMON.split(' '));
+                    let near = suggest::nearest(name, COMMON.split(' '));
                     self.warn(
                         report::IGNORED_ATTRIBUTE,
                         it.loc,

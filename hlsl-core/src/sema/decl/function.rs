@@ -6,6 +6,7 @@ use crate::base::limits;
 use crate::base::token::TokenKind;
 use crate::builtins::Direction;
 use crate::hir::{Attribute, ExprId, Function, FunctionId, Param};
+use crate::sema::flow::FirstUse;
 use crate::sema::scope::{Entity, ScopeId, ScopeKind};
 use crate::sema::template::{Argument, TemplateId};
 use crate::sema::ty::Ty;
@@ -66,6 +67,7 @@ impl Sema<'_, '_> {
         let Declarator { name, loc, scope: path, .. } = prototype.declarator;
         let has_body = self.syntax.is(TokenKind::OpenBrace);
         if has_body && self.frame.function.is_some() {
+            self.check_unclosed_brace();
             self.error(loc, "a function cannot be defined inside another");
             self.parser().skip_braces();
             return true;
@@ -181,9 +183,13 @@ impl Sema<'_, '_> {
             is_spirv: decorations.defines_type.is_some() || takes_pointer,
         });
         self.declarations.parameters.extend_from_slice(&parameters);
+        let is_free = record.is_none() && !self.frame.lazy;
+        let qualified =
+            if is_free { self.qualify(owner, declarator.name) } else { declarator.name };
         self.program.functions.push(Function {
             name: declarator.name,
-            is_free: record.is_none() && !self.frame.lazy,
+            qualified,
+            is_free,
             is_export: modifiers & bit(names::EXPORT) != 0,
             loc: declarator.loc,
             this: record.filter(|_| modifiers & bit(names::STATIC) == 0),
@@ -218,6 +224,9 @@ impl Sema<'_, '_> {
         let attributes = [param.specifiers.attributes, param.declarator.suffixes];
         let annotations = self.annotate(attributes, modifiers, loc, Target::Param).annotations;
         let local = self.new_local(param.declarator.name, ty, loc);
+        if let Direction::Out = direction {
+            self.declarations.locals[local.0 as usize].first_use = FirstUse::Unused(0);
+        }
         let default = match param.default {
             Some(node) => Some((node, self.frame.scope)),
             None => None,

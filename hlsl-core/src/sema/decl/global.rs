@@ -80,6 +80,9 @@ impl Sema<'_, '_> {
                 Attribute::InputAttachmentIndex(_) if !is_image => {
                     "only a `SubpassInput` can have an attachment index"
                 }
+                Attribute::InputAttachmentIndex(_) if is_static => {
+                    "an input attachment cannot be `static`"
+                }
                 Attribute::ImageFormat(_) if !is_image => {
                     "only a texture or a typed buffer can have a format"
                 }

@@ -62,8 +62,10 @@ pub struct LocalInfo {
     /// Its initialiser, if it is `const`.
     pub constant: Option<ExprId>,
     pub first_use: FirstUse,
-    /// Whether a `for` declared it, in a version where it stays visible after the loop.
-    pub outlives_loop: bool,
+    /// Whether anything but `+=` and its kin writes it.
+    pub is_assigned: bool,
+    /// Whether the head of a `for` declared it.
+    pub is_of_loop: bool,
 }
 
 /// The types of effects and of ray-tracing subobjects, which describe state that no module holds.
@@ -146,9 +148,13 @@ impl Sema<'_, '_> {
                 self.syntax.advance();
                 self.syntax.advance();
             }
-            (names::TECHNIQUE | names::TECHNIQUE10 | names::TECHNIQUE11, _)
-                if at_top && matches!(self.lookup(token.name, Want::Type), Entity::None) =>
-            {
+            (
+                names::TECHNIQUE
+                | names::CAPITAL_TECHNIQUE
+                | names::TECHNIQUE10
+                | names::TECHNIQUE11,
+                _,
+            ) if at_top && matches!(self.lookup(token.name, Want::Type), Entity::None) => {
                 self.warn(report::EFFECT_SYNTAX, token.loc, "an effect's technique is ignored");
                 self.parser().skip_technique();
             }

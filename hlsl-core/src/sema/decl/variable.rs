@@ -6,7 +6,7 @@ use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
-use crate::hir::{Attribute, ExprId, ExprKind, Local, LocalId, StmtKind};
+use crate::hir::{Attribute, ExprId, ExprKind, Local, LocalId, StmtKind, Storage};
 use crate::sema::flow::FirstUse;
 use crate::sema::scope::{Entity, Want};
 use crate::sema::ty::Ty;
@@ -27,6 +27,15 @@ pub struct Variable {
 
 const DIRECTIONS: u64 = bit(names::IN) | bit(names::OUT) | bit(names::INOUT);
 pub const STORED: u64 = bit(names::STATIC) | bit(names::GROUPSHARED);
+
+fn outer_storage_class(attribute: &Attribute) -> Option<u32> {
+    match *attribute {
+        Attribute::ExtStorageClass(class) if class != spirv::StorageClass::Function as u32 => {
+            Some(class)
+        }
+        _ => None,
+    }
+}
 
 impl Sema<'_, '_> {
     pub fn variable(&mut self, specifiers: &Specifiers, base: Ty, declarator: &Declarator) {
@@ -123,7 +132,8 @@ impl Sema<'_, '_> {
             is_const: ty.is_const(),
             constant: None,
             first_use: FirstUse::Harmless,
-            outlives_loop: false,
+            is_assigned: false,
+            is_of_loop: false,
         });
         id
     }
@@ -131,7 +141,13 @@ impl Sema<'_, '_> {
     fn local_variable(&mut self, specifiers: &Specifiers, mut ty: Ty, declarator: &Declarator) {
         let (name, loc) = (declarator.name, declarator.loc);
         if specifiers.attributes.len + declarator.suffixes.len != 0 {
-            self.local_attributes([specifiers.attributes, declarator.suffixes], loc);
+            let decorations =
+                self.annotate([specifiers.attributes, declarator.suffixes], 0, loc, Target::Local);
+            if decorations.annotations.find(outer_storage_class).is_some() {
+                let variable = Variable { name, loc, ty, modifiers: 0, decorations, init: None };
+                return self.local_in_storage_class(specifiers, variable);
+            }
+            self.local_attributes(decorations.annotations.attributes);
         }
         if let TypeId::STRING = ty.id {
             let init = self.declared_value(specifiers, &mut ty);
@@ -139,6 +155,7 @@ impl Sema<'_, '_> {
         }
         let id = self.new_local(name, ty, loc);
         self.declare(name, Entity::Local(id), loc);
+        self.declarations.locals[id.0 as usize].first_use = FirstUse::Unused(self.frame.flow.loops);
         let mut init = self.declared_value(specifiers, &mut ty);
         if !ty.id.is_numeric() {
             ty = if self.check_storable(ty.id, loc) { ty } else { Ty::ERROR };
@@ -149,17 +166,30 @@ impl Sema<'_, '_> {
         }
         self.program.locals[id.0 as usize].ty = ty.id;
         let info = &mut self.declarations.locals[id.0 as usize];
-        match init {
-            Some(_) if info.is_const => info.constant = init,
-            Some(_) => {}
-            None => info.first_use = FirstUse::Unused(self.frame.flow.loops),
+        if info.is_const {
+            info.constant = init;
+        }
+        if let (Some(_), FirstUse::Unused(_)) = (init, info.first_use) {
+            info.first_use = FirstUse::Harmless;
         }
         self.emit(StmtKind::Let(id, init), loc);
     }
 
+    /// SPIR-V declares such a variable outside functions. It gets its value where the local would.
+    fn local_in_storage_class(&mut self, specifiers: &Specifiers, mut variable: Variable) {
+        let init = self.declared_value(specifiers, &mut variable.ty);
+        let (name, ty, loc) = (variable.name, variable.ty.id, variable.loc);
+        let id = self.add_global(variable, Storage::Spirv);
+        self.declare(name, Entity::Global(id), loc);
+        if let Some(value) = init {
+            let place = self.push(ExprKind::Global(id), ty, loc);
+            let assignment = self.push(ExprKind::Assign { place, value }, ty, loc);
+            self.emit(StmtKind::Expr(assignment), loc);
+        }
+    }
+
     /// What a local asks of the module, its function asks.
-    fn local_attributes(&mut self, attributes: [Nodes; 2], loc: Loc) {
-        let mut all = self.annotate(attributes, 0, loc, Target::Local).annotations.attributes;
+    fn local_attributes(&mut self, mut all: Vec<(Attribute, Loc)>) {
         all.retain(|(one, _)| {
             matches!(one, Attribute::ExtCapability(_) | Attribute::ExtExtension(_))
         });

@@ -6,7 +6,7 @@ use crate::builtins;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::lookup::Found;
 use crate::sema::scope::{Entity, ScopeId, Want};
-use crate::sema::{Frame, Sema, report};
+use crate::sema::{Frame, Sema, suggest};
 use crate::syntax::ast::{NodeId, NodeKind};
 use crate::syntax::names;
 use crate::types::{Object, ObjectKind, Type, TypeId};
@@ -164,13 +164,15 @@ impl Sema<'_, '_> {
                 let scope = self.record(ty).scope;
                 self.suggest(name, Some(scope), Want::Any)
             }
-            Type::Object(_) if name == names::MIPS || name == names::SAMPLE => {
+            Type::Object(Object { kind: ObjectKind::Image(shape), .. })
+                if name == if shape.multisampled { names::SAMPLE } else { names::MIPS } =>
+            {
                 Some(format!("where it exists, it takes two indices: `.{text}[level][position]`"))
             }
             Type::Object(object) if builtins::method(object.kind, text).is_some() => {
                 Some(format!("`{text}` is a method, and must be called"))
             }
-            Type::Object(object) => report::nearest(text, builtins::names(Some(object.kind)))
+            Type::Object(object) => suggest::nearest(text, builtins::names(Some(object.kind)))
                 .map(|other| format!("did you mean `{other}`?")),
             Type::Matrix(_, rows, columns) => {
                 Some(format!("its elements are `_m00` to `_m{}{}`", rows - 1, columns - 1))

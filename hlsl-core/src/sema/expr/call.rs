@@ -4,6 +4,7 @@
 
 use crate::base::intern::Name;
 use crate::base::source::Loc;
+use crate::base::token::TokenKind;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::Sema;
 use crate::sema::lookup::Found;
@@ -85,7 +86,11 @@ impl Sema<'_, '_> {
     fn push_arguments(&mut self, arguments: Nodes) -> bool {
         let (mut index, mut are_valid) = (0, true);
         while index < arguments.len {
-            let value = self.expr(self.syntax.item(arguments, index));
+            let node = self.syntax.item(arguments, index);
+            if let NodeKind::Binary(TokenKind::Comma, ..) = self.syntax.node(node).kind {
+                self.warn_of_comma(node, "floatN");
+            }
+            let value = self.expr(node);
             are_valid &= !matches!(self.type_of(value), TypeId::ERROR);
             self.operands.push(value);
             index += 1;
@@ -158,7 +163,7 @@ impl Sema<'_, '_> {
         match self.operator_in(ty, "()") {
             Some(found) => self.call_overloads(&Found { loc, ..found }, Some(object), mark),
             None => {
-                self.error(loc, format!("a `{}` cannot be called", self.show(ty)));
+                self.error(loc, format!("a value of type `{}` cannot be called", self.show(ty)));
                 self.drop_arguments(mark)
             }
         }

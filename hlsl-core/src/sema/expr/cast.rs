@@ -44,9 +44,8 @@ impl Sema<'_, '_> {
         }
         // As a swizzle, the start of a vector stays a place.
         if from.is_vector()
-            && to.is_vector()
-            && from.element() == to.element()
-            && (2..from.columns()).contains(&to.columns())
+            && to.is_numeric()
+            && to == TypeId::lanes(from.element(), to.columns().min(from.columns()))
         {
             return self.swizzle(value, [0, 1, 2, 3], to.columns() as u8, loc);
         }

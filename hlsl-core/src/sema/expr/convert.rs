@@ -4,6 +4,7 @@ use super::literal::is_literal;
 use super::rank::{Reshape, reshape};
 use crate::base::intern::Name;
 use crate::base::report::Warning;
+use crate::base::source::Loc;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::{Sema, report};
 use crate::types::{ObjectKind, Scalar, Type, TypeId, eval};
@@ -71,15 +72,28 @@ impl Sema<'_, '_> {
             }
             Reshape::Same | Reshape::Spread => {}
         }
-        if let (ExprKind::Constant(bits), Scalar::LiteralFloat) = (expr.kind, from.element())
+        if let ExprKind::Constant(bits) = expr.kind
+            && from.element().is_literal()
             && to.element().is_integer()
-            && f64::from_bits(bits).fract() != 0.0
         {
-            let message =
-                format!("{} loses its fraction as `{}`", f64::from_bits(bits), self.show(to));
-            self.warn(report::LITERAL_CONVERSION, expr.loc, message);
+            self.check_literal_fits(from.element(), bits, to, expr.loc);
         }
         self.change_type(value, to)
+    }
+
+    /// Signed or unsigned, either reading of the bits will do: `uint all = -1` is an idiom.
+    fn check_literal_fits(&mut self, from: Scalar, bits: u64, to: TypeId, loc: Loc) {
+        let unused = 64 - to.element().bits();
+        let message = match from {
+            Scalar::LiteralFloat if f64::from_bits(bits).fract() != 0.0 => {
+                format!("{} loses its fraction as `{}`", f64::from_bits(bits), self.show(to))
+            }
+            Scalar::LiteralInt if bits > u64::MAX >> unused && !bits > u64::MAX >> unused => {
+                format!("{} does not fit in `{}`", bits as i64, self.show(to))
+            }
+            _ => return,
+        };
+        self.warn(report::LITERAL_CONVERSION, loc, message);
     }
 
     /// Makes a conversion that exists and is not between numeric types.
@@ -97,7 +111,8 @@ impl Sema<'_, '_> {
         }
         if let Type::Struct(_) = self.cx.types.get(expr.ty) {
             if let Some(method) = self.conversion_method(expr.ty, to) {
-                return self.finish_call(method, Some(value), self.operands.len(), expr.loc);
+                let result = self.finish_call(method, Some(value), self.operands.len(), expr.loc);
+                return self.convert(result, to);
             }
             if let Some(base) = self.upcast(value, to) {
                 return base;
@@ -123,8 +138,8 @@ impl Sema<'_, '_> {
     pub fn cannot_convert(&mut self, value: ExprId, to: TypeId) -> ExprId {
         let expr = self.get(value);
         let message = format!("expected `{}`, found `{}`", self.show(to), self.show(expr.ty));
-        let help = self
-            .can_cast(expr.ty, to)
+        let is_lossless = self.cx.types.scalar_count(expr.ty) <= self.cx.types.scalar_count(to);
+        let help = (is_lossless && self.can_cast(expr.ty, to))
             .then(|| format!("a cast would convert it: `({})`", self.show(to)));
         self.error(expr.loc, message).help = help;
         ExprId::ERROR
@@ -140,6 +155,14 @@ impl Sema<'_, '_> {
         if is_literal(expr.ty) {
             let scalar = match target {
                 Some(scalar) => scalar,
+                // Each element of an aggregate is to be rounded from all of the number's digits.
+                None if matches!(
+                    (expr.kind, expr.ty.element()),
+                    (ExprKind::Constant(_), Scalar::LiteralFloat)
+                ) =>
+                {
+                    Scalar::F64
+                }
                 None => self.default_scalar(value),
             };
             if scalar as u8 != expr.ty.element() as u8 {

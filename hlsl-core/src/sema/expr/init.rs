@@ -27,13 +27,7 @@ impl Sema<'_, '_> {
         if let NodeKind::Binary(TokenKind::Comma, ..) = node.kind
             && (ty.is_vector() || ty.is_matrix())
         {
-            let help = format!("to use them all, write `{}(…)`", self.show(ty));
-            self.warn(
-                report::COMMA_IN_INITIALIZER,
-                node.loc,
-                "only the last of these values is used",
-            )
-            .help(help);
+            self.warn_of_comma(id, &self.show(ty));
         }
         let value = self.expr(id);
         if !ty.is_numeric()
@@ -44,6 +38,14 @@ impl Sema<'_, '_> {
             return value;
         }
         self.convert(value, ty)
+    }
+
+    /// For `(a, b, c)` where `float3(a, b, c)` was most likely meant.
+    #[cold]
+    pub fn warn_of_comma(&mut self, comma: NodeId, ty: &str) {
+        let loc = self.syntax.node(comma).loc;
+        self.warn(report::COMMA_IN_INITIALIZER, loc, "only the last of these values is used")
+            .help(format!("to use them all, write `{ty}(…)`"));
     }
 
     /// `T(arguments)`.

@@ -4,12 +4,12 @@ use super::literal::is_literal;
 use super::place::Use;
 use crate::base::intern::Name;
 use crate::builtins::{self, Builtin, Call, Direction, Family, Mismatch, TemplateArgument};
-use crate::hir::{ExprId, ExprKind};
+use crate::hir::{Expr, ExprId, ExprKind};
 use crate::sema::lookup::Found;
 use crate::sema::scope::Entity;
 use crate::sema::template::Argument;
 use crate::sema::{Sema, report};
-use crate::types::{Object, ObjectKind, Scalar, TypeId};
+use crate::types::{Object, ObjectKind, Scalar, TypeId, eval};
 
 impl Sema<'_, '_> {
     pub fn method_named(&mut self, ty: TypeId, kind: ObjectKind, name: Name) -> Entity {
@@ -103,6 +103,16 @@ impl Sema<'_, '_> {
                 return self.drop_arguments(mark);
             }
         };
+        if matches!(result, TypeId::FLOAT)
+            && let Some(bits) = self.fold_literals(builtin, mark)
+        {
+            self.operands.truncate(mark);
+            return self.push(
+                ExprKind::Constant(bits),
+                TypeId::scalar(Scalar::LiteralFloat),
+                found.loc,
+            );
+        }
         let (mut index, mut failed) = (0, false);
         while mark + index < self.operands.len() {
             let (value, (ty, direction)) =
@@ -123,6 +133,21 @@ impl Sema<'_, '_> {
         }
         let arguments = self.close_operands(mark);
         self.push(ExprKind::Builtin(builtin, arguments), result, found.loc)
+    }
+
+    /// A function of literals alone is a literal: `h * sqrt(2.0)` has the type of `h`.
+    fn fold_literals(&self, builtin: Builtin, mark: usize) -> Option<u64> {
+        let mut values = Vec::new();
+        while let Some(&operand) = self.operands.get(mark + values.len()) {
+            let Expr { kind: ExprKind::Constant(bits), ty, .. } = self.get(operand) else {
+                return None;
+            };
+            if !is_literal(ty) || self.signature.params[values.len()].0 != TypeId::FLOAT {
+                return None;
+            }
+            values.push((Scalar::F64, eval::convert(ty.element(), Scalar::F64, bits)));
+        }
+        builtins::fold(builtin, &values)
     }
 
     fn pass_to_intrinsic(&mut self, value: ExprId, ty: TypeId, direction: Direction) -> ExprId {

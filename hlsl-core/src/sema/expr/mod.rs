@@ -13,9 +13,11 @@ mod operator;
 mod overload;
 mod place;
 mod rank;
+mod shortlist;
 mod subscript;
 
 pub use literal::Literal;
+pub use shortlist::Shortlists;
 
 use super::Sema;
 use super::flow::FirstUse;
@@ -195,16 +197,22 @@ impl Sema<'_, '_> {
         }
     }
 
-    /// A value as operators see it: an enum is its integer, and a constant buffer what it holds.
+    /// A value as operators see it: an enum is its integer, a constant buffer what it holds, and
+    /// a struct with one `operator T()` its `T`.
     #[inline(always)]
     pub fn operand(&mut self, value: ExprId) -> ExprId {
-        if self.type_of(value).is_numeric() {
-            return value;
-        }
+        if self.type_of(value).is_numeric() { value } else { self.as_number(value) }
+    }
+
+    fn as_number(&mut self, value: ExprId) -> ExprId {
         let value = self.contents(value);
-        match self.scalar_of(self.type_of(value)) {
-            Some(scalar) => self.change_type(value, TypeId::scalar(scalar)),
-            None => value,
+        let ty = self.type_of(value);
+        match (self.scalar_of(ty), &self.conversion_methods(ty)[..]) {
+            (Some(scalar), _) => self.change_type(value, TypeId::scalar(scalar)),
+            (_, &[only]) if self.program.function(only).result.is_numeric() => {
+                self.convert(value, self.program.function(only).result)
+            }
+            _ => value,
         }
     }
 

@@ -226,6 +226,13 @@ impl Sema<'_, '_> {
         let right = self.convert_or_warn(right, ty, report::OPERAND_TRUNCATION);
         let result = if op.is_comparison() { ty.with_element(Scalar::Bool) } else { ty };
         if let ExprKind::Constant(y) = self.get(right).kind {
+            if matches!(op, BinaryOp::Shl | BinaryOp::Shr)
+                && y >= scalar.bits() as u64
+                && self.frame.trail == 0
+            {
+                let message = format!("the count of this shift is taken modulo {}", scalar.bits());
+                self.warn(report::SHIFT_COUNT, loc, message);
+            }
             if y == 0 && matches!(op, BinaryOp::Div | BinaryOp::Rem) && scalar.is_integer() {
                 self.warn(report::DIVISION_BY_ZERO, loc, "this divides an integer by zero");
             } else if let ExprKind::Constant(x) = self.get(left).kind

@@ -1,6 +1,6 @@
 //! Choosing among the functions of one name.
 
-use super::rank::is_nearly_exact;
+use super::rank::{is_nearly_exact, keeps_structs};
 use crate::base::source::Loc;
 use crate::builtins::Direction;
 use crate::hir::{ExprId, FunctionId};
@@ -10,7 +10,7 @@ use crate::sema::scope::{Callee, Entity, Overload, ScopeId, Want};
 use crate::sema::template::{Argument, TemplateId};
 use crate::types::TypeId;
 
-/// Among more overloads than this, one that fits exactly is sought by its hash first.
+/// Among more overloads than this, the likely ones are looked up first.
 const FEW: u32 = 16;
 
 #[derive(Clone, Copy)]
@@ -103,14 +103,9 @@ impl Sema<'_, '_> {
             Entity::Overloads(mut index) if is_plain || request.has_object => {
                 if self.scopes.overloads[index as usize].rank > FEW
                     && is_plain
-                    && request.explicit.is_none()
-                    && let Some(function) =
-                        self.exact_overload(found.name, &self.operands[request.mark..])
+                    && let Some(choice) = self.choose_among_many(found, index, request)
                 {
-                    return Choice {
-                        best: Some(Candidate { function, cost: 0, template: None }),
-                        rival: None,
-                    };
+                    return choice;
                 }
                 while index != 0 {
                     let overload = self.scopes.overloads[index as usize];
@@ -131,6 +126,28 @@ impl Sema<'_, '_> {
             }
         }
         choice
+    }
+
+    /// `None` if every overload must be tried.
+    fn choose_among_many(
+        &mut self,
+        found: &Found,
+        latest: u32,
+        request: &Request,
+    ) -> Option<Choice> {
+        let mut choice = Choice { best: None, rival: None };
+        if request.explicit.is_none()
+            && let Some(function) = self.exact_overload(found.name, &self.operands[request.mark..])
+        {
+            return Some(Choice {
+                best: Some(Candidate { function, cost: 0, template: None }),
+                ..choice
+            });
+        }
+        for callee in self.shortlist(found.name, latest, request.mark)? {
+            self.consider(callee, request, &mut choice);
+        }
+        keeps_structs(choice.best?.cost).then_some(choice)
     }
 
     /// The functions that a name can mean; then those declared after the template that calls it,
@@ -164,6 +181,7 @@ impl Sema<'_, '_> {
     }
 
     fn consider(&mut self, callee: Callee, request: &Request, choice: &mut Choice) {
+        self.count_comparison(request.loc);
         let (function, template) = match callee {
             Callee::Function(function) if request.explicit.is_none() => (function, None),
             Callee::Function(_) => return,

@@ -179,13 +179,21 @@ impl Sema<'_, '_> {
                 ExprKind::Local(local) => {
                     if !matches!(how, Use::Update) {
                         self.note_write(local, id);
+                        self.declarations.locals[local.0 as usize].is_assigned = true;
                     }
                     self.program.locals[local.0 as usize].mutated = true;
                     let is_const = self.declarations.locals[local.0 as usize].is_const;
                     return if is_const { Err("it is `const`") } else { Ok(()) };
                 }
                 ExprKind::Global(global) => return self.global_access(global, how),
-                ExprKind::This => return Ok(()),
+                ExprKind::This => {
+                    return match self.frame.function {
+                        Some(method) if self.declarations.functions[method.0 as usize].is_const => {
+                            Err("this method is `const`")
+                        }
+                        _ => Ok(()),
+                    };
+                }
                 ExprKind::Field(base, _) | ExprKind::Bits { word: base, .. } => base,
                 ExprKind::Swizzle { base, elements, count } => {
                     let used = &elements[..count as usize];

@@ -2,7 +2,7 @@
 
 use crate::hir::FunctionId;
 use crate::sema::Sema;
-use crate::sema::scope::{Callee, Want};
+use crate::sema::scope::Want;
 use crate::syntax::names;
 use crate::types::{Object, ObjectKind, Scalar, Type, TypeId};
 
@@ -23,6 +23,11 @@ mod cost {
 /// Whether an overload costs so little that only literals and splats adapt to it.
 pub fn is_nearly_exact(total: u64) -> bool {
     total < cost::SPLAT
+}
+
+/// Whether an overload takes each struct argument as that struct or as one of its bases.
+pub fn keeps_structs(total: u64) -> bool {
+    total < cost::AGGREGATE
 }
 
 #[derive(Clone, Copy)]
@@ -176,15 +181,27 @@ impl Sema<'_, '_> {
             && (0..count).all(|index| self.leaf(from, index) == self.leaf(to, index))
     }
 
-    /// A struct's `operator T()`.
+    /// A struct's `operator T()` for `to`, or else its only one whose result converts to that number.
     pub fn conversion_method(&mut self, from: TypeId, to: TypeId) -> Option<FunctionId> {
-        let scope = self.record(from).scope;
+        let methods = self.conversion_methods(from);
+        let result = |id: &FunctionId| self.program.function(*id).result;
+        let mut numeric = methods.iter().filter(|id| {
+            result(id).is_numeric()
+                && to.is_numeric()
+                && !matches!(reshape(result(id), to), Reshape::Impossible)
+        });
+        methods
+            .iter()
+            .find(|id| result(id) == to)
+            .or_else(|| numeric.next().filter(|_| numeric.next().is_none()))
+            .copied()
+    }
+
+    pub fn conversion_methods(&mut self, ty: TypeId) -> Vec<FunctionId> {
+        let Type::Struct(_) = self.cx.types.get(ty) else { return Vec::new() };
+        let scope = self.record(ty).scope;
         let binding = self.scopes.find(scope, names::OPERATOR, Want::Callable);
-        self.scopes.overloads_of(self.scopes.entity(binding)).iter().find_map(|one| {
-            match one.callee {
-                Callee::Function(id) if self.program.function(id).result == to => Some(id),
-                _ => None,
-            }
-        })
+        let overloads = self.scopes.overloads_of(self.scopes.entity(binding));
+        overloads.iter().filter_map(|one| one.callee.function()).collect()
     }
 }

@@ -117,6 +117,14 @@ impl Sema<'_, '_> {
         match kind {
             StatementKind::Empty | StatementKind::Declaration => {}
             StatementKind::Expr(node) => {
+                if let NodeKind::Binary(TokenKind::EqualEqual, ..) = self.syntax.node(node).kind {
+                    self.warn(
+                        report::UNUSED_COMPARISON,
+                        loc,
+                        "the result of this comparison is not used",
+                    )
+                    .help("`=` assigns");
+                }
                 let value = self.expr(node);
                 let value = self.discarded(value);
                 self.emit(StmtKind::Expr(value), loc);

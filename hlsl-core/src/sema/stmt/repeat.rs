@@ -44,14 +44,14 @@ impl Sema<'_, '_> {
             return self.parser().expected("a declaration or an expression");
         }
         self.statement();
+        for binding in &self.scopes.locals[self.frame.block as usize..] {
+            if let Entity::Local(local) = binding.entity {
+                self.declarations.locals[local.0 as usize].is_of_loop = true;
+            }
+        }
         // Before HLSL 2021 the variables belong to the block around the loop, where a later
         // declaration may hide them.
         if self.is_legacy() {
-            for binding in &self.scopes.locals[self.frame.block as usize..] {
-                if let Entity::Local(local) = binding.entity {
-                    self.declarations.locals[local.0 as usize].outlives_loop = true;
-                }
-            }
             self.frame.block = self.scopes.local_count();
         }
     }

@@ -1,0 +1,67 @@
+//! Keeps the work of a call small where one name has very many functions.
+
+use crate::base::hash::FastMap;
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+use crate::sema::Sema;
+use crate::sema::scope::Callee;
+use crate::types::{Type, TypeId};
+
+/// How many functions all the calls of one compilation may be held against.
+const COMPARISONS: usize = 1 << 23;
+
+#[derive(Default)]
+pub struct Shortlists {
+    /// For a name at file scope, the latest of its overloads that `takers` knows.
+    known: FastMap<Name, u32>,
+    /// The functions of a name that have a parameter of some type. Templates are under `void`.
+    takers: FastMap<(Name, TypeId), Vec<Callee>>,
+    comparisons: usize,
+}
+
+impl Sema<'_, '_> {
+    /// The overloads at file scope that can take the first struct among the arguments as itself or
+    /// as a base. `None` if no argument is a struct.
+    pub fn shortlist(&mut self, name: Name, latest: u32, mark: usize) -> Option<Vec<Callee>> {
+        let mut types = self.operands[mark..].iter().map(|&argument| self.type_of(argument));
+        let first = types.find(|&ty| {
+            matches!(self.cx.types.get(ty), Type::Struct(_)) && !self.heap_types.contains(&ty)
+        })?;
+        self.index_overloads(name, latest);
+        let (mut open, mut callees) = (vec![TypeId::VOID, first], Vec::new());
+        while let Some(ty) = open.pop() {
+            callees.extend(self.shortlists.takers.get(&(name, ty)).into_iter().flatten());
+            let bases = self
+                .cx
+                .types
+                .fields(ty)
+                .iter()
+                .filter(|field| field.is_base || field.name == Name::EMPTY);
+            open.extend(bases.map(|field| field.ty));
+        }
+        Some(callees)
+    }
+
+    fn index_overloads(&mut self, name: Name, latest: u32) {
+        let (known, mut index) = (self.shortlists.known.insert(name, latest).unwrap_or(0), latest);
+        while index > known {
+            let overload = self.scopes.overloads[index as usize];
+            let types = match overload.callee {
+                Callee::Function(id) => self.parameters(id).iter().map(|one| one.ty).collect(),
+                Callee::Template(_) => vec![TypeId::VOID],
+            };
+            for ty in types {
+                self.shortlists.takers.entry((name, ty)).or_default().push(overload.callee);
+            }
+            index = overload.previous;
+        }
+    }
+
+    #[inline(always)]
+    pub fn count_comparison(&mut self, loc: Loc) {
+        self.shortlists.comparisons += 1;
+        if self.shortlists.comparisons == COMPARISONS {
+            self.stop(loc, "the number of overloads that calls are compared with", COMPARISONS);
+        }
+    }
+}
