@@ -117,7 +117,7 @@ fn wrong_usage_is_status_2_and_a_missing_file_1() {
     {
         assert_eq!(project.run(line).status, 2, "{line}");
     }
-    assert_eq!(project.run("-pack-optimized a.frag").status, 1);
+    assert_eq!(project.run("-metal a.frag").status, 1);
     assert_eq!(project.run("gone.frag").status, 1);
     assert_eq!(project.run("/Data/gone.frag").status, 1);
     assert!(project.ok("--help").lines().count() < 60);

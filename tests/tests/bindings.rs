@@ -188,6 +188,44 @@ fn storage_formats_are_guessed_or_given() {
 }
 
 #[test]
+fn a_combined_texture_can_take_another_sampler() {
+    let declarations = "RWBuffer<float4> result : register(u3); SamplerState other : register(s2);
+        [[vk::combinedImageSampler]] Texture2D t : register(t1);
+        [[vk::combinedImageSampler]] SamplerState own : register(s1);";
+    let used = |sampler: &str| {
+        let body = format!("result[0] = t.SampleLevel({sampler}, 0, 0);");
+        listing(&compile(&shader(declarations, &body), "-T cs_6_0").interface)
+    };
+    assert_eq!(used("own"), "result 0.3, t 0.1");
+    assert_eq!(used("other"), "result 0.3, other 0.2, t 0.1");
+}
+
+#[test]
+fn reflection_decorations_name_types_and_counters() {
+    let source = shader(
+        "AppendStructuredBuffer<uint2> list; Texture2DMS<float4, 4> t; cbuffer C { uint x; }",
+        "list.Append(x + t.Load(0, 0).x);",
+    );
+    let text = disassemble(&compile(&source, "-T cs_6_0 -fspv-reflect").words);
+    for wanted in [
+        r#"%list UserTypeGOOGLE "appendstructuredbuffer:<uint2>""#,
+        r#"%t UserTypeGOOGLE "texture2dms:<float4,4>""#,
+        r#"%C UserTypeGOOGLE "cbuffer""#,
+        "%list CounterBuffer %list_count",
+    ] {
+        assert!(text.contains(wanted), "{wanted}\n{text}");
+    }
+}
+
+#[test]
+fn rasterizer_ordered_views_are_coherent() {
+    let source =
+        "RasterizerOrderedBuffer<uint> a; globallycoherent RasterizerOrderedBuffer<uint> b;
+                  void main() { a[0] += b[0]; }";
+    assert_eq!(disassemble(&compile(source, "-T ps_6_0").words).matches("Coherent").count(), 2);
+}
+
+#[test]
 fn what_cannot_be_bound_is_refused() {
     let blocks = "struct S { int x; }; [[vk::push_constant]] S a; [[vk::push_constant]] S b;";
     for (declarations, value, flags, message) in [
@@ -207,6 +245,17 @@ fn what_cannot_be_bound_is_refused() {
             "--host wgpu",
             "wgpu does not support arrays of buffers",
         ),
+        (r#"[[vk::image_format("r32ui")]] RWBuffer<int> b;"#, "b[0]", "", "cannot hold `int`"),
+        (
+            r#"[[vk::image_format("r8i")]] RWBuffer<int> b;"#,
+            "0; InterlockedOr(b[0], 1)",
+            "",
+            "another image format",
+        ),
+        ("[[vk::input_attachment_index(0)]] Texture2D t;", "1", "", "only a `SubpassInput`"),
+        ("[[vk::combinedImageSampler]] Buffer<int> b;", "1", "", "can be combined"),
+        ("[[vk::shader_record_ext]] cbuffer R { int x; }", "x", "", "only a ray-tracing shader"),
+        ("[[vk::constant_id(65536)]] const int x = 1;", "x", "--host wgpu", "no id above 65535"),
         ("", "1", "-fvk-bind-register u1 0 0 0", "needs a `register` on `result`"),
     ] {
         let declarations = format!("{declarations} RWStructuredBuffer<int> result;");

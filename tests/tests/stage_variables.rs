@@ -72,6 +72,54 @@ fn locations_follow_declarations_with_the_result_first() {
 }
 
 #[test]
+fn a_location_on_a_struct_passes_over_built_ins() {
+    let source = r#"
+        struct Out { float4 p : SV_Position; float2x2 a : A; [[vk::builtin("PointSize")]] float s : S; float b : B; };
+        [[vk::location(3)]] Out main() { return (Out)0; }"#;
+    let entry = compile(source, "-T vs_6_0").interface.entry_points.remove(0);
+    assert_eq!(locations(&entry.outputs), [("A", 3), ("B", 5)]);
+}
+
+#[test]
+fn locations_and_components_of_inline_spirv_are_respected() {
+    let source = "
+        float4 main([[vk::ext_decorate(30, 0)]] float a : A, float b : B,
+                    [[vk::location(1), vk::ext_decorate(31, 2)]] float2 c : C,
+                    [[vk::location(1)]] float2 d : D) : SV_Target { return float4(c + a, d + b); }";
+    let entry = compile(source, "-T ps_6_0").interface.entry_points.remove(0);
+    assert_eq!(locations(&entry.inputs), [("B", 2), ("C", 1), ("D", 1)]);
+}
+
+#[test]
+fn packed_variables_share_locations() {
+    let source = "
+        struct Out { float4 p : SV_Position; float a : A; float2 b[2] : B; float2 c : C; float d[2] : D; };
+        Out vs(uint id : SV_VertexID) { Out o = { corner(id), 1, 2, 3, 4, 5, 6, 7, 8, 9 }; return o; }
+        float4 ps(float d : D1, float2 c : C, float2 b[2] : B) : SV_Target {
+            return float4(d, c, b[1].y);
+        }";
+    let pixel = draw(source, "-pack-optimized").pixel(3, 3);
+    assert_eq!(pixel.map(f32::round), [9.0, 6.0, 7.0, 5.0]);
+    let outputs = &pair(source, "-pack-optimized").interface.entry_points[0].outputs;
+    assert_eq!(locations(outputs), [("A", 0), ("B", 1), ("C", 0), ("D", 0)]);
+}
+
+#[test]
+fn tessellation_factors_can_be_declared_one_by_one() {
+    let source = r#"[domain("quad")] float4 main(float a : SV_TessFactor2, float b : SV_InsideTessFactor1)
+                    : SV_Position { return a + b; }"#;
+    let text = disassemble(&compile(source, "-T ds_6_0").words);
+    assert!(text.contains("%TessLevelOuter %uint_2") && text.contains("%TessLevelInner %uint_1"));
+}
+
+#[test]
+fn wgpu_gets_no_promise_about_depth() {
+    let source = "float main() : SV_DepthLessEqual { return 0; }";
+    let promises = |flags| disassemble(&compile(source, flags).words).contains("DepthLess");
+    assert!(promises("-T ps_6_0") && !promises("-T ps_6_0 --host wgpu"));
+}
+
+#[test]
 fn vertex_inputs_of_every_shape_arrive() {
     let source = "
         struct In { float2x2 m : M; bool b : B; int n[2] : N; };
@@ -239,6 +287,21 @@ fn wrong_interfaces_are_refused() {
             "location 2 is used twice",
         ),
         ("-T vs_6_0", "void main(float a[100000] : A) {}", "limit of 4096"),
+        ("-T vs_6_0", "void main([[vk::location(4095)]] float2x2 a : A) {}", "limit of 4096"),
+        ("-T vs_6_0", "[[vk::index(1)]] float main() : A { return 0; }", "`vk::index` is only"),
+        ("-T vs_6_0 -pack-optimized", "void main(float a : A, float b : B) {}", "would pack `B`"),
+        ("-T ps_6_0", "void main(float a : SV_InnerCoverage) {}", "not `float`"),
+        (
+            "-T ps_6_1",
+            "void main(float3 a : SV_Barycentrics0, sample float3 b : SV_Barycentrics1) {}",
+            "exactly one must be `noperspective`",
+        ),
+        (
+            "-T ps_6_0",
+            "[[vk::depth_unchanged]] float main() : SV_DepthLessEqual { return 0; }",
+            "`DepthLess` contradicts `DepthUnchanged`",
+        ),
+        ("-T ds_6_0", "void main(float a[2] : SV_TessFactor3) {}", "past the last factor"),
         (
             "-T cs_6_0",
             "RWBuffer<uint> b; [numthreads(1, 1, 1)] void main(uint i : I) { b[0] = i; }",

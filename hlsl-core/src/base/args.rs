@@ -58,20 +58,30 @@ pub fn split_args(line: &str) -> Vec<String> {
     args
 }
 
-/// Flags that concern only DXIL, its containers, DXC's own passes or its strictness.
-const NO_EFFECT: &str = "spirv nologo Vd Ges Gec Gfa Gfp Zs Zsb Zss Qembed_debug Qstrip_debug \
-    Qstrip_priv Qstrip_reflect Qstrip_rootsignature Qsource_in_debug_module all_resources_bound \
-    all-resources-bound res_may_alias res-may-alias \
-    pack_prefix_stable pack-prefix-stable enable-payload-qualifiers disable-payload-qualifiers \
-    enable-lifetime-markers disable-lifetime-markers no-legacy-cbuf-layout not_use_legacy_cbuf_load \
-    ignore-opt-semdefs fdisable-loc-tracking fdiagnostics-show-option fno-diagnostics-show-option \
-    fspv-reduce-load-size fspv-fix-func-call-arguments fvk-allow-rwstructuredbuffer-arrays V";
+/// Flags that concern only DXIL, its containers, DXC's own passes or its strictness, and those that
+/// asked older versions for what we always accept.
+const NO_EFFECT: &str = "spirv nologo Vd Ges Gec Gfa Gfp Gpp Op Zs Zsb Zss Qembed_debug \
+    Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_rootsignature Qsource_in_debug_module \
+    Qstrip_reflect_from_dxil Qkeep_reflect_in_dxil Qpdb_in_private Qunused-arguments \
+    all_resources_bound all-resources-bound res_may_alias res-may-alias pack_prefix_stable \
+    pack-prefix-stable enable-payload-qualifiers disable-payload-qualifiers enable-lifetime-markers \
+    disable-lifetime-markers no-legacy-cbuf-layout not_use_legacy_cbuf_load ignore-opt-semdefs \
+    flegacy-resource-reservation fnew-inlining-behavior keep-user-macro fdisable-loc-tracking \
+    fdiagnostics-show-option fno-diagnostics-show-option fspv-reduce-load-size \
+    fspv-fix-func-call-arguments fvk-allow-rwstructuredbuffer-arrays enable-templates \
+    enable-operator-overloading enable-bitfields strict-udt-casting V";
+
+/// As `NO_EFFECT`, with a value.
+const NO_EFFECT_WITH_VALUE: &str = "Oconfig encoding rootsig-define force-rootsig-ver \
+    force_rootsig_ver validator-version select-validator fdiagnostics-format opt-enable opt-disable \
+    ignore-semdef override-semdef memdep-block-scan-limit fhlsl-unused-resource-bindings \
+    fspv-max-id";
 
 /// Flags of DXC's that would change the module in a way that we do not offer.
-const UNSUPPORTED: &str = "fspv-use-vulkan-memory-model fspv-use-descriptor-heap fspv-max-id \
-    flegacy-resource-reservation ignore-line-directives default-linkage exports export-shaders-only \
-    binding-table-define import-binding-table pack-optimized pack_optimized \
-    metal dumpbin link recompile Fd Fre Frs Fsh";
+const UNSUPPORTED: &str = "fspv-use-descriptor-heap fspv-print-all \
+    ignore-line-directives enable-short-circuit default-linkage exports export-shaders-only \
+    binding-table-define import-binding-table metal dumpbin link recompile Odump ftime-trace \
+    extractrootsignature setrootsignature verifyrootsignature getprivate setprivate Fd Fre Frs Fsh";
 
 /// Flags that name `hlslc`'s inputs and outputs.
 const OUTPUTS: &str = "Fo Fc Fh Fe Fi Vn P M MD MF emit";
@@ -159,14 +169,8 @@ impl Options {
         flag.joined = joined;
         if !(self.language_flag(name, &mut flag)? || self.vulkan_flag(name, &mut flag)?) {
             match name {
-                "Oconfig"
-                | "encoding"
-                | "rootsig-define"
-                | "force-rootsig-ver"
-                | "force_rootsig_ver"
-                | "validator-version"
-                | "select-validator"
-                | "fdiagnostics-format" => drop(flag.value("a value")?),
+                "opt-select" => drop((flag.value("a name")?, flag.value("a value")?)),
+                _ if listed(NO_EFFECT_WITH_VALUE, name) => drop(flag.value("a value")?),
                 _ if listed(NO_EFFECT, name) => {}
                 _ if listed(UNSUPPORTED, name) => {
                     let message = format!("`{written}` is a flag of DXC's that is not supported");
@@ -242,6 +246,7 @@ impl Options {
             "fspv-use-legacy-buffer-matrix-order" => self.legacy_buffer_matrix_order = true,
             "fspv-use-unknown-image-format" => self.unknown_image_format = true,
             "fspv-enable-maximal-reconvergence" => self.maximal_reconvergence = true,
+            "fspv-use-vulkan-memory-model" => self.vulkan_memory_model = true,
             "fvk-use-gl-layout" => self.layout = Layout::Std,
             "fvk-use-dx-layout" => self.layout = Layout::Dx,
             "fvk-use-scalar-layout" => self.layout = Layout::Scalar,
@@ -252,6 +257,7 @@ impl Options {
             "fvk-stage-io-order" => {
                 self.alphabetical_locations = flag.choice(&[("alpha", true), ("decl", false)])?
             }
+            "pack-optimized" | "pack_optimized" => self.pack_signatures = true,
             "fvk-auto-shift-bindings" => self.auto_shift_bindings = true,
             "fvk-b-shift" | "fvk-t-shift" | "fvk-s-shift" | "fvk-u-shift" => {
                 let amount =

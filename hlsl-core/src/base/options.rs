@@ -251,11 +251,14 @@ pub struct Options {
     pub(crate) preserve_interface: bool,
     /// `-fvk-stage-io-order=alpha`.
     pub(crate) alphabetical_locations: bool,
+    /// `-pack-optimized`: stage variables share locations.
+    pub(crate) pack_signatures: bool,
     pub(crate) invert_y: bool,
     pub(crate) dx_position_w: bool,
     pub(crate) nonzero_base_instance: bool,
     pub(crate) nonzero_base_vertex: bool,
     pub(crate) legacy_buffer_matrix_order: bool,
+    pub(crate) vulkan_memory_model: bool,
     pub(crate) maximal_reconvergence: bool,
     pub(crate) finite_math_only: bool,
     /// `-Gis`: all arithmetic is `precise`.

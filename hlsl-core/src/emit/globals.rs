@@ -118,6 +118,9 @@ impl Emitter<'_> {
                 texts.iter().flat_map(|&text| text_words(self.cx.names.text(text))).collect(),
             ),
         };
+        if *kind == Kind::UserTypeGOOGLE as u32 {
+            self.extension("SPV_GOOGLE_user_type");
+        }
         let is_semantic = *kind == Kind::UserSemantic as u32;
         if (is_semantic || op == Spv::DecorateId)
             && self.module.version < if is_semantic { 4 } else { 2 }

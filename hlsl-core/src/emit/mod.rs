@@ -12,6 +12,7 @@ mod key;
 mod lanes;
 mod layout;
 mod memory;
+mod memory_model;
 mod operators;
 mod resources;
 mod section;
@@ -114,6 +115,7 @@ pub fn emit(cx: &mut Context, module: &Module) -> Option<Emitted> {
     for (index, entry) in module.entries.iter().enumerate() {
         emitter.entry_point(entry, module.exports.iter().find(|export| export.entry == index));
     }
+    emitter.adopt_vulkan_memory_model();
     let emitted = emitter.assemble();
     let errors = emitter.errors;
     let failed = !errors.is_empty();

@@ -153,7 +153,15 @@ impl<'a> Emitter<'a> {
         let class = self.resource_class(index);
         let id = self.once(Key::Resource(index), &mut |e| {
             let ((resource, object), descriptor) = (e.resource(index), e.descriptor_type(index));
+            // Reflection tools are told of the counter, which SPIR-V then wants declared first.
+            let has_counter =
+                resource.counter_slot.is_some() && (resource.usage.counter || resource.keep);
+            let counter = (has_counter && e.cx.options.reflect && !e.for_wgpu)
+                .then(|| e.counter_variable(index).0);
             let id = e.bound_variable(resource, class, descriptor, resource.slot);
+            if let Some(counter) = counter {
+                e.associate_counter(id, counter);
+            }
             e.name(id, e.cx.names.text(resource.name));
             resource.decorations.iter().for_each(|decoration| e.apply(id, decoration));
             if resource.usage.long_words {
@@ -218,6 +226,15 @@ impl<'a> Emitter<'a> {
         });
         self.function.interface.insert(id, class);
         (id, class)
+    }
+
+    fn associate_counter(&mut self, buffer: Id, counter: Id) {
+        if self.module.version < 4 {
+            self.extension("SPV_GOOGLE_hlsl_functionality1");
+        }
+        self.out
+            .decorations
+            .put(Spv::DecorateId, &[buffer, Decoration::CounterBuffer as u32, counter]);
     }
 
     /// The declaration of a resource value, and the index into it if it is an array.
@@ -296,7 +313,7 @@ impl<'a> Emitter<'a> {
         let (image, index) =
             (self.module.arg(value, 0), self.module.resource_of(value).unwrap_or(0));
         self.copy_in_block(value, 1, &mut |e| match *e.module.args(value) {
-            [_, sampler] if !e.resource(index).0.combined => {
+            [_, sampler] if !e.module.is_combined(value) => {
                 let (ty, operands) =
                     (e.sampled_image_type(index), [e.handle(image), e.id(sampler)]);
                 e.derived(value, Spv::SampledImage, ty, &operands)

@@ -105,7 +105,12 @@ impl Emitter<'_> {
         for &name in &declaration.extensions {
             self.extension(self.cx.names.text(name));
         }
-        if declaration.opcode == Spv::TypeAccelerationStructureKHR as u32 {
+        if Spv::from_u32(declaration.opcode).map_or(declaration.opcode > 0xFFFF, |op| !op.is_type())
+        {
+            self.error(
+                "a type of inline SPIR-V is undefined, or its opcode declares no type".into(),
+            );
+        } else if declaration.opcode == Spv::TypeAccelerationStructureKHR as u32 {
             return self.acceleration_structure_type();
         }
         let operand = |operand: &SpirvOperand| match *operand {

@@ -106,7 +106,7 @@ impl Marker<'_> {
         let (mut at, mut end) = (inst.start, inst.start + inst.len);
         match inst.op {
             // A combined image needs no sampler beside it.
-            Op::SampledImage if self.is_combined(self.module.arg(value, 0)) => end = at + 1,
+            Op::SampledImage if self.module.is_combined(value) => end = at + 1,
             Op::Spirv | Op::Counter | Op::LongWords | Op::Interpolate | Op::Texel => {
                 self.live.uses.push(value)
             }
@@ -140,12 +140,6 @@ impl Marker<'_> {
         if !inst.op.is_pointer() && !inst.scope.is_none() {
             self.reach(inst.scope, inst.loc);
         }
-    }
-
-    fn is_combined(&self, image: Value) -> bool {
-        self.module
-            .resource_of(image)
-            .is_some_and(|index| self.module.resources[index as usize].combined)
     }
 
     fn spill(&mut self, value: Value) {

@@ -93,13 +93,13 @@ fn record_use(module: &mut Module, value: Value) {
         return;
     };
     let is_sampled = module.op(module.arg(value, 0)) == Op::SampledImage;
-    let Usage { counter, long_words, read, written, sampled, compared, .. } =
+    let Usage { counter, long_words, atomic, read, written, sampled, compared, .. } =
         &mut module.resources[index as usize].usage;
     *sampled |= is_sampled;
     match (inst.op, Spv::from_u32(inst.imm)) {
         (Op::Counter, _) => *counter = true,
         (Op::LongWords, _) => *long_words = true,
-        (Op::Texel, _) => (*read, *written) = (true, true),
+        (Op::Texel, _) => (*atomic, *read, *written) = (true, true, true),
         (_, Some(Spv::ImageRead | Spv::ImageSparseRead)) => *read = true,
         (_, Some(Spv::ImageWrite)) => *written = true,
         (
@@ -127,6 +127,9 @@ fn declare(cx: &mut Context, module: &mut Module, entry: usize, need: Need, loc:
             return;
         }
         Need::Capability(wanted) => capability::least_version(*wanted),
+        Need::RawCapability(number) => {
+            spirv::Capability::from_u32(*number).map_or(0, capability::least_version)
+        }
         Need::Version(version) => *version,
         Need::ModeId(..) => 2,
         _ => 0,

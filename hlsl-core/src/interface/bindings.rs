@@ -256,11 +256,10 @@ impl Numbering<'_, '_> {
 
     fn place_densely(&mut self, declaration: &Declaration, all: &[&Declaration]) {
         // The two halves of a combined image sampler stay together.
-        let asks = |it: &Declaration| (it.combined, it.set, it.binding, it.register.map(|it| it.1));
-        if declaration.combined
+        let pairing = |it: &Declaration| self.first_part(it).pairing.filter(|_| it.combined);
+        if let Some(wanted @ (_, Some(_))) = pairing(declaration)
             && !self.cx.options.for_wgpu()
-            && (declaration.binding.is_some() || declaration.register.is_some())
-            && let Some(first) = all.iter().find(|other| asks(other) == asks(declaration))
+            && let Some(first) = all.iter().find(|other| pairing(other) == Some(wanted))
             && !std::ptr::eq(*first, declaration)
         {
             return self.place(declaration, self.first_part(first).slot);

@@ -4,6 +4,7 @@ mod bindings;
 mod describe;
 mod layout;
 pub mod model;
+mod modes;
 mod per_vertex;
 mod restrictions;
 mod taken;
@@ -22,6 +23,7 @@ use model::Count;
 
 /// Settles what depends on which code is live.
 pub fn complete(cx: &mut Context, module: &mut Module, declared: &Declared) {
+    module.entries.iter().for_each(|entry| modes::check(cx, entry));
     per_vertex::spread(module, declared);
     bindings::assign(cx, module, declared);
 }
@@ -90,6 +92,13 @@ impl Declaration {
             parts: Vec::new(),
             descriptors: 0,
         }
+    }
+
+    /// What a texture and a sampler have in common if they are one combined image sampler.
+    pub fn pairing(&self, default_set: u32) -> Option<(u32, Option<u32>)> {
+        let number = self.binding.or(self.register.map(|register| register.1));
+        (self.combined || self.binding.is_some())
+            .then_some((self.set.unwrap_or(default_set), number))
     }
 
     pub fn add_part(&mut self, resource: u32, count: Count) {

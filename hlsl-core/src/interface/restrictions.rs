@@ -7,7 +7,7 @@ use super::Declared;
 use super::model::Count;
 use super::twins::Twins;
 use crate::base::hash::{FastMap, FastSet};
-use crate::base::options::Slot;
+use crate::base::options::{Slot, Stage};
 use crate::base::report::Warning;
 use crate::context::Context;
 use crate::ir::{Decoration, Module, Resource, ResourceClass};
@@ -19,6 +19,12 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
     for entry in &module.entries {
         one_block(cx, module, &entry.resources, ResourceClass::PushConstant, "push constant block");
         one_block(cx, module, &entry.resources, ResourceClass::ShaderRecord, "shader record");
+        let mut used = entry.resources.iter().map(|&it| &module.resources[it as usize]);
+        if let Some(record) = used.find(|it| it.class == ResourceClass::ShaderRecord)
+            && entry.stage < Stage::RayGeneration
+        {
+            cx.reporter.error(record.loc, "only a ray-tracing shader has a shader record");
+        }
     }
     module.resources.iter().filter(|it| it.is_emitted()).for_each(|it| image_format(cx, it));
     // Unbounded arrays that name one binding are how bindless shaders alias it.
@@ -49,12 +55,24 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
 
 fn image_format(cx: &mut Context, resource: &Resource) {
     let Some(object) = cx.types.as_object(resource.ty) else { return };
+    use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
+    if resource.usage.atomic && !matches!(resource.format, R32f | R32i | R32ui | R64i | R64ui) {
+        let report = cx.reporter.error(resource.loc, "atomic operations need another image format");
+        report.help("give it `[[vk::image_format]]` with r32ui, r32i, r32f, r64ui or r64i");
+    }
     if resource.format == ImageFormat::Unknown {
         return;
     }
     let (format, texel) = (format!("{:?}", resource.format), cx.types.texel_scalar(object.element));
-    let is_wide = matches!(resource.format, ImageFormat::R64i | ImageFormat::R64ui);
-    if format.ends_with('i') != texel.is_integer() || is_wide != (texel.bits() == 64) {
+    let is_wide = matches!(resource.format, R64i | R64ui);
+    let fits = match format.strip_suffix('i') {
+        // Only an access must have the format's sign.
+        Some(stem) => {
+            texel.is_integer() && (stem.ends_with('u') != texel.is_signed() || !resource.usage.live)
+        }
+        None => !texel.is_integer(),
+    };
+    if !fits || is_wide != (texel.bits() == 64) {
         let (format, element) = (format.to_ascii_lowercase(), cx.type_name(object.element));
         cx.reporter
             .error(resource.loc, format!("the format `{format}` cannot hold `{element}` texels"));
@@ -123,7 +141,6 @@ fn report_collision(cx: &mut Context, slot: Slot, first: Occupant, second: Occup
 fn refused_by_wgpu(cx: &Context, resource: &Resource) -> Option<&'static str> {
     let object = cx.types.as_object(resource.ty)?;
     Some(match object.kind {
-        _ if resource.class == ResourceClass::ShaderRecord => "shader records",
         _ if resource.slot.set >= 8 => "a set or register space above 7",
         ObjectKind::AccelerationStructure => "acceleration structures in SPIR-V",
         ObjectKind::Buffer(..) if resource.count != Count::One => "arrays of buffers",

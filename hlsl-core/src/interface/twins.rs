@@ -57,6 +57,7 @@ impl<'a> Twins<'a> {
         for (twin, &original) in self.original_of.iter().enumerate() {
             let (from, into) = (resources[twin].usage, &mut resources[original].usage);
             into.counter |= from.counter;
+            into.atomic |= from.atomic;
             into.read |= from.read;
             into.written |= from.written;
             into.sampled |= from.sampled;

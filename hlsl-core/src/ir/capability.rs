@@ -31,6 +31,7 @@ pub fn least_version(capability: Capability) -> u8 {
         | GroupNonUniformClustered
         | GroupNonUniformQuad
         | GroupNonUniformPartitionedEXT => 3,
+        VulkanMemoryModel => 3,
         RayTracingKHR | RayTracingOpacityMicromapEXT | MeshShadingEXT => 4,
         ShaderLayer | ShaderViewportIndex => 5,
         _ => 0,

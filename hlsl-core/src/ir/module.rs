@@ -178,8 +178,10 @@ pub struct Resource {
     pub counter_slot: Option<Slot>,
     /// Of an image, as it is emitted.
     pub format: ImageFormat,
-    /// An image whose variable also holds its sampler. A sampler used with it is not live.
+    /// An image whose variable also holds its sampler.
     pub combined: bool,
+    /// The set and binding that it asks for, if it may be half of a combined image sampler.
+    pub pairing: Option<(u32, Option<u32>)>,
     /// `Coherent`, `InputAttachmentIndex` and the like; not the set, binding or access.
     pub decorations: Vec<Decoration>,
     /// Emit it even if it is not live.
@@ -205,7 +207,8 @@ pub struct Usage {
     pub live: bool,
     pub counter: bool,
     pub long_words: bool,
-    /// These four are of images.
+    /// These five are of images.
+    pub atomic: bool,
     pub read: bool,
     pub written: bool,
     pub sampled: bool,
@@ -224,6 +227,7 @@ impl Resource {
             counter_slot: None,
             format: ImageFormat::Unknown,
             combined: false,
+            pairing: None,
             decorations: Vec::new(),
             keep: false,
             usage: Usage::default(),
@@ -297,6 +301,16 @@ impl Default for Module {
 }
 
 impl Module {
+    /// Whether an `Op::SampledImage` is its image's variable as it is, so that no sampler is live.
+    pub fn is_combined(&self, sampled: Value) -> bool {
+        let resource = |&value: &Value| Some(&self.resources[self.resource_of(value)? as usize]);
+        let mut halves = self.args(sampled).iter().map(resource);
+        let Some(image) = halves.next().flatten().filter(|image| image.combined) else {
+            return false;
+        };
+        halves.all(|sampler| sampler.is_some_and(|it| it.pairing == image.pairing))
+    }
+
     #[inline(always)]
     pub fn inst(&self, value: Value) -> &Inst {
         &self.insts.items[value.0 as usize]

@@ -22,6 +22,11 @@ pub(super) struct Statics {
 impl Lowerer<'_, '_> {
     pub(super) fn global(&mut self, id: GlobalId) -> Place {
         let global = self.hir.global(id);
+        if global.storage == Storage::Spirv
+            && let Some(place) = super::entry::inline_input(self, global)
+        {
+            return place;
+        }
         let value = match global.storage {
             Storage::Static | Storage::StaticLocal => match self.statics.values.get(&id) {
                 Some(&known) => known,
@@ -60,6 +65,12 @@ impl Lowerer<'_, '_> {
             Some(init) => self.value(init),
             None => self.b.zero(global.ty),
         };
+        let is_narrow =
+            self.b.ty(default).element().bits() == 16 && self.b.ty(default).element().is_integer();
+        if self.b.cx.options.for_wgpu() && (is_narrow || id > Some(0xFFFF)) {
+            let message = "wgpu takes no 16-bit integer as a constant, and no id above 65535";
+            self.b.cx.reporter.error(global.loc, message);
+        }
         let wanted =
             ir::SpecConstant { name: global.name, id: id.unwrap_or(0), default, live: false };
         let key = (wanted.name, wanted.id, default);
@@ -78,23 +89,7 @@ impl Lowerer<'_, '_> {
             match *attribute {
                 Attribute::ExtBuiltinInput(builtin) | Attribute::ExtBuiltinOutput(builtin) => {
                     let is_input = matches!(attribute, Attribute::ExtBuiltinInput(_));
-                    variable.class =
-                        if is_input { StorageClass::Input } else { StorageClass::Output };
-                    variable
-                        .decorations
-                        .push(Decoration::new(spirv::Decoration::BuiltIn, &[builtin]));
-                    let implied = spirv::BuiltIn::from_u32(builtin).and_then(|builtin| {
-                        super::entry::builtin_capability(builtin, self.stage, self.b.cx.options)
-                    });
-                    variable.needs.extend(implied.map(Need::Capability));
-                    let element = self.b.machine(self.b.cx.types.innermost(global.ty));
-                    if is_input
-                        && self.stage == crate::Stage::Pixel
-                        && element.is_numeric()
-                        && element.element().is_integer()
-                    {
-                        variable.decorations.push(Decoration::new(spirv::Decoration::Flat, &[]));
-                    }
+                    super::entry::make_builtin(self, &mut variable, builtin, is_input);
                 }
                 Attribute::ExtStorageClass(class) => match StorageClass::from_u32(class) {
                     Some(class) => variable.class = class,
@@ -128,6 +123,7 @@ impl Lowerer<'_, '_> {
 
     pub(super) fn decorate_members(&mut self) {
         for (&(record, index), annotations) in &self.hir.field_annotations {
+            super::builtin::check_inline_attributes(self.b.cx, annotations);
             for decoration in self.inline_decorations(annotations) {
                 if !self.b.module.member_decorations.contains(&(record, index, decoration.clone()))
                 {
@@ -138,7 +134,8 @@ impl Lowerer<'_, '_> {
     }
 
     /// What `vk::ext_capability`, `vk::ext_extension` and `vk::spvexecutionmode` ask for.
-    pub fn inline_needs(&self, annotations: &hir::Annotations) -> Vec<Need> {
+    pub fn inline_needs(&mut self, annotations: &hir::Annotations) -> Vec<Need> {
+        super::builtin::check_inline_attributes(self.b.cx, annotations);
         let need = |(attribute, _): &(Attribute, _)| match attribute {
             Attribute::ExtCapability(capability) => Some(Need::RawCapability(*capability)),
             Attribute::ExtExtension(name) => {

@@ -3,7 +3,7 @@
 use spirv::Op;
 
 use super::implied::{instruction_capability, mode_capability};
-use super::{Lowerer, Place};
+use super::{Lowerer, Place, inline_check};
 use crate::builtins::Direction;
 use crate::hir::{self, Attribute, Expr, ExprId, ExprKind};
 use crate::ir::{self, Builder, Decoration, Need, Value, flag};
@@ -39,6 +39,14 @@ pub(in crate::lower) fn inline_instruction(
     }) else {
         return Value::NONE;
     };
+    let name = set.map(|set| l.b.cx.names.text(set).to_owned());
+    let has_result = expr.ty != TypeId::VOID;
+    l.b.loc = expr.loc;
+    let op =
+        match inline_check::instruction(l.b.cx, expr.loc, (opcode, name.as_deref()), has_result) {
+            Ok(op) => op,
+            Err(message) => return l.b.fail(expr.ty, message),
+        };
     let mut operands = Operands::default();
     let skipped = function.this.is_some() as usize;
     for (param, &arg) in function.params.iter().zip(&args[skipped..]) {
@@ -51,12 +59,10 @@ pub(in crate::lower) fn inline_instruction(
     for need in l.inline_needs(&function.annotations) {
         l.b.need(need);
     }
-    let implied = Op::from_u32(opcode).filter(|_| set.is_none()).and_then(instruction_capability);
-    if let Some(capability) = implied {
+    if let Some(capability) = op.and_then(instruction_capability) {
         l.b.need(Need::Capability(capability));
     }
-    let terminator = TERMINATORS.into_iter().find(|&op| op as u32 == opcode);
-    let result = match (set, terminator) {
+    let result = match (set, op.filter(|op| TERMINATORS.contains(op))) {
         (Some(set), _) => l.b.extended(set, opcode, expr.ty, &operands.values),
         (None, Some(op)) => {
             l.b.terminate(op, &operands.values);
@@ -68,7 +74,7 @@ pub(in crate::lower) fn inline_instruction(
         let value = l.b.load(variable);
         l.store_argument(&place, arg, value, l.b.ty(value));
     }
-    if expr.ty == TypeId::VOID { Value::NONE } else { decorate(l, function, result) }
+    if has_result { decorate(l, function, result) } else { Value::NONE }
 }
 
 /// The IR can say only these things of a value.
@@ -179,6 +185,10 @@ pub(super) fn execution_mode(l: &mut Lowerer, args: &[ExprId], ids: bool) -> Val
     b.loc = loc;
     let word = |value: &Value| b.module.constant(*value).map(|bits| bits as u32);
     let mode = word(&values[0]);
+    let check = |mode| inline_check::mode(b.cx, loc, mode, values.len() - 1, ids).err();
+    if let Some(message) = mode.and_then(check) {
+        return b.fail(TypeId::VOID, message);
+    }
     let need = mode.and_then(|mode| {
         let operands = &values[1..];
         if ids {
@@ -192,6 +202,9 @@ pub(super) fn execution_mode(l: &mut Lowerer, args: &[ExprId], ids: bool) -> Val
     b.need(need.unwrap_or_else(message));
     if let Some(capability) = mode.and_then(mode_capability) {
         b.need(Need::Capability(capability));
+    }
+    if mode == Some(spirv::ExecutionMode::LocalSizeId as u32) && b.cx.options.target.is_none() {
+        b.need(Need::Version(6));
     }
     Value::NONE
 }

@@ -11,6 +11,7 @@ mod buffer;
 mod image;
 mod implied;
 mod inline;
+mod inline_check;
 mod linear;
 mod math;
 mod packed;
@@ -25,6 +26,7 @@ mod wave;
 pub(super) use image::{read_texel, write_texel};
 pub(super) use implied::mode_capability;
 pub(super) use inline::inline_instruction;
+pub(super) use inline_check::attributes as check_inline_attributes;
 
 use spirv::Capability;
 

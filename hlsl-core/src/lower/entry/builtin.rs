@@ -3,10 +3,11 @@
 use spirv::BuiltIn::{self, *};
 use spirv::{Capability, Decoration as Kind, ExecutionMode, StorageClass};
 
-use super::{decoration, keep};
+use super::{add_to_global, decoration, keep, port};
 use crate::base::options::{Options, Stage, Target};
+use crate::hir;
 use crate::ir::{self, Decoration, Need, Value};
-use crate::lower::Lowerer;
+use crate::lower::{Lowerer, Place};
 use crate::types::{Scalar, TypeId, Types};
 
 /// The type of a built-in that a parameter can be.
@@ -31,6 +32,28 @@ pub fn builtin_input(l: &mut Lowerer, builtin: BuiltIn, ty: TypeId) -> Value {
     variable(l, builtin, StorageClass::Input, ty)
 }
 
+/// A `vk::ext_builtin_input`, which shares its variable with semantics and intrinsics. `None` for
+/// any other global, and for a built-in that we do not know.
+pub fn inline_input(l: &mut Lowerer, global: &hir::Global) -> Option<Place> {
+    let builtin = global.annotations.find(|attribute| match attribute {
+        hir::Attribute::ExtBuiltinInput(number) => BuiltIn::from_u32(*number),
+        _ => None,
+    })?;
+    // Intrinsics expect their built-ins unsigned, if they come to ask for this one later.
+    let ty = l.b.machine(global.ty);
+    let is_signed = ty.is_numeric() && ty.element() == Scalar::I32;
+    let pointer =
+        builtin_input(l, builtin, if is_signed { ty.with_element(Scalar::U32) } else { ty });
+    let (decorations, needs) =
+        (l.inline_decorations(&global.annotations), l.inline_needs(&global.annotations));
+    add_to_global(l, pointer, decorations, needs);
+    if l.b.ty(pointer) == ty {
+        return Some(Place::Pointer(pointer));
+    }
+    let value = l.b.load(pointer);
+    Some(Place::Value(port::adapt(l, value, ty)))
+}
+
 pub fn find(l: &Lowerer, builtin: BuiltIn, class: StorageClass) -> Option<Value> {
     let known = l.entry.builtins.iter().find(|known| known.0 == builtin && known.1 == class);
     known.map(|known| known.2)
@@ -44,44 +67,50 @@ pub fn variable(l: &mut Lowerer, builtin: BuiltIn, class: StorageClass, ty: Type
     let (options, is_output) = (l.b.cx.options, class == StorageClass::Output);
     let name = l.b.cx.names.intern(&format!("{builtin:?}"));
     let mut global = ir::Global::new(name, ty, class, l.b.loc);
-    global.decorations.push(Decoration::new(Kind::BuiltIn, &[builtin as u32]));
-    let element = l.b.machine(l.b.cx.types.innermost(ty));
-    if l.stage == Stage::Pixel
-        && !is_output
-        && element.is_numeric()
-        && element.element().is_integer()
-    {
-        global.decorations.push(decoration(Kind::Flat));
-    }
-    if let TessLevelOuter | TessLevelInner = builtin {
-        global.decorations.push(decoration(Kind::Patch));
-    }
-    if is_volatile(builtin, l.stage, options) {
-        global.decorations.push(decoration(Kind::Volatile));
-    }
-    global.needs.extend(builtin_capability(builtin, l.stage, options).map(Need::Capability));
-    if options.for_wgpu()
-        && let Some(what) = refused_by_wgpu(builtin, is_output)
-    {
-        global.needs.push(Need::Error(format!("wgpu does not support {what}")));
-    }
+    make_builtin(l, &mut global, builtin as u32, !is_output);
     // Only the stage before the rasteriser may turn the picture over.
     global.invert_y = builtin == Position
         && is_output
         && options.invert_y
         && l.stage != Stage::Hull
         && !l.entry.feeds_vertices;
-    match builtin {
-        FragDepth => l.entry.mode(ExecutionMode::DepthReplacing, &[]),
-        FragStencilRefEXT => l.entry.mode(ExecutionMode::StencilRefReplacingEXT, &[]),
-        _ => {}
-    }
     let pointer = l.b.add_global(global);
     if is_output {
         keep(l, pointer);
     }
     l.entry.builtins.push((builtin, class, pointer));
     pointer
+}
+
+/// Gives a variable all that Vulkan asks of a built-in. Inline SPIR-V may name an unknown one.
+pub fn make_builtin(l: &Lowerer, global: &mut ir::Global, number: u32, is_input: bool) {
+    let (types, options) = (&l.b.cx.types, l.b.cx.options);
+    global.class = if is_input { StorageClass::Input } else { StorageClass::Output };
+    global.decorations.push(Decoration::new(Kind::BuiltIn, &[number]));
+    let element = types.machine(types.innermost(global.ty));
+    if l.stage == Stage::Pixel && is_input && element.is_numeric() && element.element().is_integer()
+    {
+        global.decorations.push(decoration(Kind::Flat));
+    }
+    let Some(builtin) = BuiltIn::from_u32(number) else { return };
+    if let TessLevelOuter | TessLevelInner = builtin {
+        global.decorations.push(decoration(Kind::Patch));
+    }
+    if is_volatile(builtin, l.stage, options) {
+        global.decorations.push(decoration(Kind::Volatile));
+    }
+    global.needs.extend(capability(builtin, l.stage, options).map(Need::Capability));
+    let mode = match builtin {
+        FragDepth => Some(ExecutionMode::DepthReplacing),
+        FragStencilRefEXT => Some(ExecutionMode::StencilRefReplacingEXT),
+        _ => None,
+    };
+    global.needs.extend(mode.map(|mode| Need::Mode(mode as u32, Vec::new())));
+    if options.for_wgpu()
+        && let Some(what) = refused_by_wgpu(builtin, !is_input)
+    {
+        global.needs.push(Need::Error(format!("wgpu does not support {what}")));
+    }
 }
 
 /// A pointer to a built-in that the entry point's signature has.
@@ -112,7 +141,7 @@ fn is_volatile(builtin: BuiltIn, stage: Stage, options: &Options) -> bool {
     }
 }
 
-pub fn builtin_capability(builtin: BuiltIn, stage: Stage, options: &Options) -> Option<Capability> {
+fn capability(builtin: BuiltIn, stage: Stage, options: &Options) -> Option<Capability> {
     let is_early = matches!(stage, Stage::Vertex | Stage::Domain);
     let is_core = options.target >= Some(Target::Vulkan1_2);
     Some(match builtin {
@@ -124,6 +153,9 @@ pub fn builtin_capability(builtin: BuiltIn, stage: Stage, options: &Options) -> 
         SampleId | SamplePosition => Capability::SampleRateShading,
         SubgroupSize | SubgroupLocalInvocationId | NumSubgroups | SubgroupId => {
             Capability::GroupNonUniform
+        }
+        SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
+            Capability::GroupNonUniformBallot
         }
         Layer if is_early && is_core => Capability::ShaderLayer,
         ViewportIndex if is_early && is_core => Capability::ShaderViewportIndex,

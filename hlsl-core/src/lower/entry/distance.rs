@@ -52,7 +52,7 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
         let class = if signature.is_output { StorageClass::Output } else { StorageClass::Input };
         let pointer = builtin::declared(l, builtin, class, ty);
         for (at, start) in members.into_iter().zip(starts) {
-            elements[at].port = Port::Distances { pointer, arrayed: vertices.is_some(), start };
+            elements[at].port = Port::Floats { pointer, arrayed: vertices.is_some(), start };
         }
     }
 }

@@ -1,9 +1,6 @@
 //! `ResourceDescriptorHeap` and `SamplerDescriptorHeap`.
 
-use spirv::Decoration as Kind;
-
-use super::decoration;
-use super::resource::describe;
+use super::resource::{describe, make_coherent};
 use crate::interface::model::Count;
 use crate::ir::Value;
 use crate::lower::Lowerer;
@@ -30,9 +27,8 @@ fn declare_heap(l: &mut Lowerer, ty: TypeId) -> Value {
         l.b.module.resources.push(resource);
         l.b.module.resources.len() - 1
     });
-    let decorations = &mut l.b.module.resources[index].decorations;
-    if decorations.is_empty() && l.hir.coherent_types.contains(&ty) {
-        decorations.push(decoration(Kind::Coherent));
+    if l.hir.coherent_types.contains(&ty) {
+        make_coherent(&mut l.b.module.resources[index]);
     }
     let array = l.b.cx.types.array(ty, 0);
     let heap = l.b.resource(index as u32, array);

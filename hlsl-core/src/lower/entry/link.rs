@@ -31,6 +31,7 @@ pub struct Export {
     pub key: Key,
     pub role: Role,
     pub location: u32,
+    pub component: u32,
     /// For one vertex.
     pub ty: TypeId,
     pub pointer: Value,
@@ -68,12 +69,10 @@ impl Exports {
                 && !matches!(row.role, Role::Stream(1..))
         };
         let mut found = self.rows.iter().filter(visible).find(|row| row.key == key);
-        let is_placed = input.semantic.is_empty()
-            || input
-                .attribute(|it| matches!(it, crate::hir::Attribute::Location(_)).then_some(()))
-                .is_some();
-        if found.is_none() && is_placed {
-            found = self.rows.iter().filter(visible).find(|row| Some(row.location) == location);
+        if found.is_none() && (input.is_placed || input.semantic.is_empty()) {
+            let place = location.map(|location| (location, input.component));
+            let is_there = |row: &&Export| Some((row.location, row.component)) == place;
+            found = self.rows.iter().filter(visible).find(is_there);
         }
         let Some(&output) = found else {
             self.report_unwritten(l, input);

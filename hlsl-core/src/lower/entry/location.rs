@@ -1,35 +1,51 @@
 //! Numbers the elements that have locations, as DXC does.
 
-use super::semantic::{Meaning, is_decorated_builtin};
-use super::signature::{Element, Signature, locations_of};
+use spirv::Decoration as Kind;
+
+use super::semantic::Meaning;
+use super::signature::{Element, LOCATIONS, Signature, locations_of, rows_of};
 use super::{error, warn};
 use crate::base::options::Stage;
+use crate::base::source::Loc;
 use crate::hir::Attribute;
 use crate::lower::Lowerer;
+use crate::types::{TypeId, Types};
+
+/// How many 32-bit components a location has.
+const COMPONENTS: u32 = 4;
 
 /// The locations that one element takes.
 struct Claim {
     first: u32,
     end: u32,
+    /// A bit for each component.
+    components: u32,
     /// The blend source, of which each has locations of its own.
     source: u32,
-    element: usize,
+    loc: Loc,
 }
 
 pub fn assign(l: &mut Lowerer, signature: &mut Signature) {
     let (mut claims, mut implicit) = (Vec::new(), Vec::new());
-    let mut explicit = None;
-    for at in 0..signature.elements.len() {
-        let element = &mut signature.elements[at];
-        if !element.meaning.has_location() || is_placed_by_hand(element) {
+    let (mut explicit, mut next) = (None, 0);
+    let is_output = signature.is_output;
+    for (at, element) in signature.elements.iter_mut().enumerate() {
+        next = element.location.take().unwrap_or(next);
+        if !element.meaning.has_location() || element.decoration(Kind::BuiltIn).is_some() {
             continue;
         }
-        explicit = explicit.or(element.location.map(|_| element.loc));
-        if element.meaning == Meaning::Target {
-            element.location.get_or_insert(element.key.index);
+        let by_hand = element.decoration(Kind::Location);
+        if element.is_placed && by_hand.is_none() {
+            explicit = explicit.or(Some(element.loc));
+            element.location = Some(next);
+            next = next.saturating_add(locations_of(&l.b.cx.types, element.ty));
+        } else if element.meaning == Meaning::Target && by_hand.is_none() {
+            element.location = Some(element.key.index);
         }
-        match element.location {
-            Some(first) => claim(l, signature, at, first, &mut claims),
+        let first = by_hand.or(element.location);
+        check_blend_source(l, element, is_output, first);
+        match first {
+            Some(first) => claim(l, element, first, is_output, &mut claims),
             None => implicit.push(at),
         }
     }
@@ -41,57 +57,95 @@ pub fn assign(l: &mut Lowerer, signature: &mut Signature) {
     // The hull shader's outputs come from two functions, and the domain shader may take them in
     // either order.
     let between_tessellation_stages =
-        l.stage == if signature.is_output { Stage::Hull } else { Stage::Domain };
+        l.stage == if is_output { Stage::Hull } else { Stage::Domain };
     if between_tessellation_stages || l.b.cx.options.alphabetical_locations {
         implicit.sort_by_key(|&at| signature.elements[at].semantic.as_str());
     }
     claims.sort_by_key(|claim| claim.first);
-    let mut next = 0u32;
-    for at in implicit {
-        let width = locations_of(&l.b.cx.types, signature.elements[at].ty);
-        for claim in &claims {
-            if claim.first < next.saturating_add(width) && next < claim.end {
-                next = claim.end;
+    fill_gaps(l, signature, &implicit, &claims);
+}
+
+/// Gives each of the `implicit` elements the next free locations, or under `-pack-optimized` the
+/// first free components.
+fn fill_gaps(l: &mut Lowerer, signature: &mut Signature, implicit: &[usize], claims: &[Claim]) {
+    let faces_host = l.stage == if signature.is_output { Stage::Pixel } else { Stage::Vertex };
+    let packs = l.b.cx.options.pack_signatures;
+    // By location: the first component that is still free.
+    let mut used: Vec<u32> = Vec::new();
+    for &at in implicit {
+        let element = &mut signature.elements[at];
+        let width = locations_of(&l.b.cx.types, element.ty) as usize;
+        let (size, align) = components_of(&l.b.cx.types, element.ty);
+        let shared = used.windows(width).enumerate().take_while(|_| packs).find_map(|(at, run)| {
+            let component = run.iter().max()?.next_multiple_of(align);
+            (component + size <= COMPONENTS).then_some((at, component))
+        });
+        if shared.is_some() && faces_host {
+            let message = format!("`-pack-optimized` would pack {}", element.label(l.b.cx));
+            let report = l.b.cx.reporter.error(element.loc, message + ", which the host binds");
+            report.help("give each vertex input and render target a `[[vk::location(n)]]`");
+        }
+        let (first, component) = shared.unwrap_or_else(|| {
+            let mut first = used.len();
+            for claim in claims {
+                if (claim.first as usize) < first + width && first < claim.end as usize {
+                    first = claim.end as usize;
+                }
             }
-        }
-        signature.elements[at].location = Some(next);
-        next = next.saturating_add(width);
+            used.resize(first + width, COMPONENTS);
+            (first, 0)
+        });
+        used[first..first + width].fill(component + size);
+        (element.location, element.component) = (Some(first as u32), component);
     }
 }
 
-/// Whether inline SPIR-V gives it a location, or makes it a built-in.
-fn is_placed_by_hand(element: &Element) -> bool {
-    const LOCATION: u32 = spirv::Decoration::Location as u32;
-    let placed = |it: &Attribute| matches!(it, Attribute::ExtDecorate(LOCATION, _)).then_some(());
-    element.attribute(placed).is_some() || is_decorated_builtin(element)
+/// How many components of each of its locations a type takes, and their alignment.
+fn components_of(types: &Types, ty: TypeId) -> (u32, u32) {
+    let row = rows_of(types, ty).1;
+    if !row.is_numeric() {
+        return (COMPONENTS, 1);
+    }
+    let each = row.element().bits().div_ceil(32);
+    ((each * row.columns()).min(COMPONENTS), each)
 }
 
-fn claim(l: &mut Lowerer, signature: &Signature, at: usize, first: u32, claims: &mut Vec<Claim>) {
-    let element = &signature.elements[at];
-    let source = blend_source(element);
-    if let Some((source, loc)) = source {
-        if l.stage != Stage::Pixel || !signature.is_output {
-            error(l, loc, "`vk::index` is only for the outputs of a pixel shader");
-        } else if source > 1 || first != 0 {
-            error(l, loc, "dual-source blending takes location 0, and index 0 or 1");
-        }
+fn claim(l: &mut Lowerer, element: &Element, first: u32, is_output: bool, claims: &mut Vec<Claim>) {
+    let (types, reporter) = (&l.b.cx.types, &mut l.b.cx.reporter);
+    let direction = if is_output { "output" } else { "input" };
+    let given = element.attribute(|it| matches!(it, Attribute::Location(_)).then_some(()));
+    let loc = given.map_or(element.loc, |given| given.1);
+    let end = first.saturating_add(locations_of(types, element.ty));
+    let (size, align) = components_of(types, element.ty);
+    let component = element.decoration(Kind::Component).unwrap_or(0);
+    if end > LOCATIONS {
+        let message = format!("{direction} location {first} is past the limit of {LOCATIONS}");
+        return error(l, loc, message);
+    } else if component > COMPONENTS - size || !component.is_multiple_of(align) {
+        return error(l, loc, format!("this cannot start at component {component} of a location"));
     }
-    let source = source.map_or(0, |source| source.0);
-    let end = first.saturating_add(locations_of(&l.b.cx.types, element.ty));
-    let overlaps =
-        |other: &&Claim| other.source == source && other.first < end && first < other.end;
-    if let Some(other) = claims.iter().find(overlaps).filter(|_| !has_component(element)) {
-        let (direction, location) = (signature.direction(), first.max(other.first));
-        let other = signature.elements[other.element].loc;
-        l.b.cx
-            .reporter
-            .error(element.loc, format!("{direction} location {location} is used twice"))
-            .note(other, "it is first used here");
+    let components = ((1 << size) - 1) << component;
+    let source = blend_source(element).map_or(0, |source| source.0);
+    let overlaps = |it: &&Claim| {
+        it.source == source && it.components & components != 0 && it.first < end && first < it.end
+    };
+    if let Some(other) = claims.iter().find(overlaps) {
+        let message = format!("{direction} location {} is used twice", first.max(other.first));
+        reporter.error(loc, message).note(other.loc, "it is first used here");
     }
     if element.meaning == Meaning::Target && end > 8 {
-        warn(l, element.loc, "Direct3D has only eight render targets");
+        warn(l, loc, "Direct3D has only eight render targets");
     }
-    claims.push(Claim { first, end, source, element: at });
+    claims.push(Claim { first, end, components, source, loc });
+}
+
+fn check_blend_source(l: &mut Lowerer, element: &Element, is_output: bool, location: Option<u32>) {
+    let Some((source, loc)) = blend_source(element) else { return };
+    if l.stage != Stage::Pixel || !is_output {
+        error(l, loc, "`vk::index` is only for the outputs of a pixel shader");
+    } else if source > 1 || location != Some(0) {
+        error(l, loc, "dual-source blending takes location 0, and index 0 or 1");
+    }
 }
 
 /// Whether there is a second source for blending.
@@ -107,17 +161,9 @@ pub fn blends_two_sources(l: &mut Lowerer, signature: &Signature) -> bool {
     true
 }
 
-pub fn blend_source(element: &Element) -> Option<(u32, crate::base::source::Loc)> {
+pub fn blend_source(element: &Element) -> Option<(u32, Loc)> {
     element.attribute(|attribute| match attribute {
         Attribute::Index(index) => Some(*index),
         _ => None,
     })
-}
-
-/// Such elements share a location on purpose.
-fn has_component(element: &Element) -> bool {
-    const COMPONENT: u32 = spirv::Decoration::Component as u32;
-    element
-        .attribute(|it| matches!(it, Attribute::ExtDecorate(COMPONENT, _)).then_some(()))
-        .is_some()
 }

@@ -24,7 +24,7 @@ mod signature;
 mod variable;
 mod wrapper;
 
-pub(super) use builtin::{builtin_capability, builtin_input};
+pub(super) use builtin::{builtin_input, inline_input, make_builtin};
 pub(super) use geometry::{emit_vertex, end_primitive};
 pub(super) use heap::heap_resource;
 pub(super) use mesh::{dispatch_mesh, set_mesh_output_counts};
@@ -213,6 +213,20 @@ fn keep(l: &mut Lowerer, pointer: Value) {
 fn global_mut<'l>(l: &'l mut Lowerer, pointer: Value) -> &'l mut ir::Global {
     let index = l.b.module.inst(pointer).imm;
     &mut l.b.module.globals[index as usize]
+}
+
+/// Leaves out what the global has already.
+fn add_to_global(
+    l: &mut Lowerer,
+    pointer: Value,
+    mut decorations: Vec<ir::Decoration>,
+    mut needs: Vec<Need>,
+) {
+    let global = global_mut(l, pointer);
+    decorations.retain(|new| !global.decorations.contains(new));
+    needs.retain(|new| !global.needs.contains(new));
+    global.decorations.extend(decorations);
+    global.needs.extend(needs);
 }
 
 fn decoration(kind: spirv::Decoration) -> ir::Decoration {

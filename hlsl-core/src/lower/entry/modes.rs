@@ -2,13 +2,13 @@
 
 use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel as Model, StorageClass};
 
-use super::{builtin, error, geometry, hull, mesh, ray, stage_name, warn};
+use super::{builtin, error, geometry, hull, mesh, ray, resource, stage_name, warn};
 use crate::base::options::{Stage, Target};
 use crate::base::source::Loc;
 use crate::hir::{Attribute, ExprId, Function};
 use crate::ir::{self, Need, Op, Value};
 use crate::lower::Lowerer;
-use crate::types::{Access, ObjectKind, TypeId};
+use crate::types::TypeId;
 
 const EARLY_AND_LATE_TESTS: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
 
@@ -44,6 +44,9 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
             let message = "wgpu has no control over helper lanes, reconvergence or denormals";
             error(l, function.loc, message);
         }
+        if options.pack_signatures {
+            error(l, function.loc, "wgpu does not support `-pack-optimized`");
+        }
         return;
     }
     if helper_lanes && l.stage == Stage::Pixel {
@@ -53,6 +56,9 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
     if helper_lanes || options.maximal_reconvergence {
         l.entry.require(Need::Extension("SPV_KHR_maximal_reconvergence".into()));
         l.entry.mode(Mode::MaximallyReconvergesKHR, &[]);
+    }
+    if options.vulkan_memory_model {
+        l.entry.capability(Capability::VulkanMemoryModel);
     }
     if let Some(preserve) = options.preserve_denormals {
         let (capability, mode) = match preserve {
@@ -156,12 +162,7 @@ fn given_size(l: &mut Lowerer, sizes: [ExprId; 3], loc: Loc) {
 /// only one, entered exactly once, so it spans the whole shader. Returns the new root function.
 pub fn interlock(l: &mut Lowerer, root: ir::FunctionId, first_operand: usize) -> ir::FunctionId {
     let (module, types) = (&*l.b.module, &l.b.cx.types);
-    let is_ordered = |ty: TypeId| {
-        types.as_object(ty).is_some_and(|object| match object.kind {
-            ObjectKind::Image(shape) => shape.access == Access::RasterizerOrdered,
-            kind => matches!(kind, ObjectKind::Buffer(_, Access::RasterizerOrdered)),
-        })
-    };
+    let is_ordered = |ty: TypeId| types.as_object(ty).is_some_and(resource::is_ordered);
     if l.stage != Stage::Pixel || !module.resources.iter().any(|resource| is_ordered(resource.ty)) {
         return root;
     }

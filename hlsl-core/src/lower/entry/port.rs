@@ -23,7 +23,7 @@ pub enum Port {
     /// One for each element of an array or row of a matrix.
     Rows(Vec<Port>),
     /// Its scalars lie in an array of floats, from `start` on.
-    Distances {
+    Floats {
         pointer: Value,
         arrayed: bool,
         start: u32,
@@ -133,7 +133,7 @@ fn counted_from(l: &mut Lowerer, index: Value, base: BuiltIn) -> Value {
 }
 
 /// Converts scalar by scalar, dropping what is left over and filling up with zeros.
-fn adapt(l: &mut Lowerer, value: Value, ty: TypeId) -> Value {
+pub fn adapt(l: &mut Lowerer, value: Value, ty: TypeId) -> Value {
     let from = l.b.ty(value);
     if from == ty {
         return value;
@@ -165,7 +165,7 @@ impl Port {
                 let rows: Vec<Value> = rows.iter().map(|it| it.read(l, row, vertex)).collect();
                 l.b.construct(ty, &rows)
             }
-            Port::Distances { pointer, arrayed, start } => {
+            Port::Floats { pointer, arrayed, start } => {
                 let (array, count) =
                     (select(l, pointer, arrayed, vertex), l.b.cx.types.scalar_count(ty));
                 let load = |at| {
@@ -193,7 +193,7 @@ impl Port {
                     row.write(l, vertex, value);
                 }
             }
-            Port::Distances { pointer, arrayed, start } => {
+            Port::Floats { pointer, arrayed, start } => {
                 let (array, mut scalars) = (select(l, pointer, arrayed, vertex), Vec::new());
                 l.flatten(value, l.b.ty(value), &mut scalars);
                 for (at, scalar) in (start..).zip(scalars) {
@@ -225,7 +225,7 @@ impl Port {
                 let rows: Vec<Value> = rows.iter().map(|it| it.pointer(l, row, vertex)).collect();
                 l.b.scattered(ty, &rows)
             }
-            Port::Distances { pointer, arrayed, start } => {
+            Port::Floats { pointer, arrayed, start } => {
                 let (array, mut scalars) = (select(l, pointer, arrayed, vertex), Vec::new());
                 scalar_pointers(l, array, &mut scalars);
                 gather(l, ty, &mut scalars.into_iter().skip(start as usize))

@@ -1,7 +1,7 @@
 //! Declares resources. A struct of resources, and an array that is flattened, becomes one resource
 //! for each part. Their bindings are assigned later, by `interface::bindings`.
 
-use spirv::{Decoration as Kind, StorageClass};
+use spirv::{Decoration as Kind, ImageFormat, StorageClass};
 
 use super::{decoration, error, format, keep};
 use crate::base::intern::Name;
@@ -11,7 +11,9 @@ use crate::interface::model::Count;
 use crate::interface::{Declaration, Declared};
 use crate::ir::{self, Decoration, ResourceClass, Value};
 use crate::lower::Lowerer;
-use crate::types::{Access, BufferKind, Field, Object, ObjectKind, StructId, Type, TypeId};
+use crate::types::{
+    Access, BufferKind, Dimension, Field, Object, ObjectKind, StructId, Type, TypeId, Types,
+};
 
 /// The most elements and members that one declaration may be split into.
 const PARTS: u64 = 65_536;
@@ -275,15 +277,15 @@ impl<'a> Splitter<'a> {
         };
         let mut resource = describe(l, name, types.innermost(ty), count, self.declaration.loc);
         resource.class = self.class;
+        resource.pairing = self.declaration.pairing(l.b.cx.options.default_space);
         for annotations in &self.annotations {
             apply_attributes(l, &mut resource, object, annotations);
         }
         let index = l.b.module.resources.len() as u32;
         l.b.module.resources.push(resource);
         // DXC gives no binding to a `cbuffer` that is empty, or holds only resources.
-        let is_empty_block = matches!(l.b.cx.types.get(object.element), Type::Struct(id)
-            if l.b.cx.types.record(id).name == name && l.b.cx.types.record(id).fields.is_empty());
-        if !is_empty_block {
+        let types = &l.b.cx.types;
+        if block_struct(types, name, object).is_none_or(|id| !types.record(id).fields.is_empty()) {
             self.declaration.add_part(index, count);
         }
         l.b.resource(index, ty)
@@ -296,15 +298,29 @@ fn apply_attributes(
     object: Object,
     annotations: &Annotations,
 ) {
-    let is_image = matches!(object.kind, ObjectKind::Image(_));
-    for (attribute, _) in &annotations.attributes {
+    let image = if let ObjectKind::Image(shape) = object.kind { Some(shape) } else { None };
+    let is_image = image.is_some();
+    let is_subpass = image.is_some_and(|shape| shape.dimension == Dimension::Subpass);
+    let is_texture = image.is_some_and(|shape| {
+        shape.access == Access::Read && shape.dimension != Dimension::Buffer && !is_subpass
+    });
+    for &(ref attribute, loc) in &annotations.attributes {
         match *attribute {
+            Attribute::ImageFormat(format) if is_subpass && format != ImageFormat::Unknown => {
+                error(l, loc, "a subpass input has the format of its attachment")
+            }
+            Attribute::CombinedImageSampler if is_image && !is_texture => {
+                error(l, loc, "only a texture that can be sampled can be combined with a sampler")
+            }
+            Attribute::InputAttachmentIndex(_) if !is_subpass => {
+                error(l, loc, "only a `SubpassInput` can have an attachment index")
+            }
             Attribute::ImageFormat(format) if is_image => resource.format = format,
             // wgpu has no combined image samplers, and the pair works as well apart.
             Attribute::CombinedImageSampler if is_image && !l.b.cx.options.for_wgpu() => {
                 resource.combined = true
             }
-            Attribute::GloballyCoherent => resource.decorations.push(decoration(Kind::Coherent)),
+            Attribute::GloballyCoherent => make_coherent(resource),
             Attribute::InputAttachmentIndex(index) => {
                 resource.decorations.push(Decoration::new(Kind::InputAttachmentIndex, &[index]))
             }
@@ -317,14 +333,55 @@ fn apply_attributes(
     }
 }
 
-pub fn describe(l: &Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc) -> ir::Resource {
+pub fn make_coherent(resource: &mut ir::Resource) {
+    if !resource.decorations.contains(&decoration(Kind::Coherent)) {
+        resource.decorations.push(decoration(Kind::Coherent));
+    }
+}
+
+pub fn describe(l: &mut Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc) -> ir::Resource {
     let mut resource = ir::Resource::new(name, ty, count, loc);
-    if let Some(Object { kind: ObjectKind::Image(shape), element, .. }) = l.b.cx.types.as_object(ty)
-    {
+    let Some(object) = l.b.cx.types.as_object(ty) else { return resource };
+    if let ObjectKind::Image(shape) = object.kind {
         resource.combined = shape.combined;
         if shape.access.writable() {
-            resource.format = format::guess(l.b.cx, element);
+            resource.format = format::guess(l.b.cx, object.element);
         }
     }
+    // An interlock orders the invocations, but makes only coherent writes visible to the next.
+    if is_ordered(object) {
+        make_coherent(&mut resource);
+    }
+    if l.b.cx.options.reflect && !l.b.cx.options.for_wgpu() {
+        resource.decorations.extend(user_type(l, name, ty, object));
+    }
     resource
+}
+
+/// Whether it is a rasterizer-ordered view.
+pub fn is_ordered(object: Object) -> bool {
+    match object.kind {
+        ObjectKind::Image(shape) => shape.access == Access::RasterizerOrdered,
+        kind => matches!(kind, ObjectKind::Buffer(_, Access::RasterizerOrdered)),
+    }
+}
+
+/// The struct of a `cbuffer` or `tbuffer`, which has the buffer's own name.
+fn block_struct(types: &Types, name: Name, object: Object) -> Option<StructId> {
+    let Type::Struct(id) = types.get(object.element) else { return None };
+    (types.record(id).name == name).then_some(id)
+}
+
+/// The HLSL type, as reflection tools read it: `texture2d:<float4>`.
+fn user_type(l: &mut Lowerer, name: Name, ty: TypeId, object: Object) -> Option<Decoration> {
+    let is_block = block_struct(&l.b.cx.types, name, object).is_some();
+    let spelled = l.b.cx.type_name(ty).replace(", ", ",");
+    let text = match (object.kind, spelled.split_once('<')) {
+        (ObjectKind::Sampler | ObjectKind::ComparisonSampler, _) => return None,
+        (ObjectKind::Buffer(BufferKind::Constant, _), _) if is_block => "cbuffer".to_owned(),
+        (ObjectKind::Buffer(BufferKind::Texture, _), _) if is_block => "tbuffer".to_owned(),
+        (_, Some((head, arguments))) => format!("{}:<{arguments}", head.to_ascii_lowercase()),
+        (_, None) => spelled.to_ascii_lowercase(),
+    };
+    Some(Decoration::Strings(Kind::UserTypeGOOGLE as u32, vec![l.b.cx.names.intern(&text)]))
 }

@@ -1,6 +1,6 @@
 //! What each semantic means at each point of the pipeline.
 
-use spirv::{BuiltIn, ExecutionMode};
+use spirv::{BuiltIn, Decoration, ExecutionMode};
 
 use super::signature::{Element, Role, Signature, rows_of};
 use super::{builtin, error, mesh, stage_name, warn};
@@ -103,12 +103,14 @@ fn meaning(l: &mut Lowerer, element: &Element, point: Point, is_legacy: bool) ->
         Some((name, loc)) => {
             let name = l.b.cx.names.text(name);
             let (label, found) = (format!("`{name}`"), vulkan_builtin(name, point));
-            if element.location.is_some() {
+            if element.attribute(|it| matches!(it, Attribute::Location(_)).then_some(())).is_some()
+            {
                 error(l, loc, "`vk::builtin` and `vk::location` cannot be used together");
             }
             (loc, Some(label), found.map(Meaning::BuiltIn))
         }
-        None if is_decorated_builtin(element) => return Meaning::User,
+        // Inline SPIR-V can make any variable a built-in.
+        None if element.decoration(Decoration::BuiltIn).is_some() => return Meaning::User,
         None => (element.loc, None, by_semantic(l, element, point, is_legacy)),
     };
     let Some(found) = found else {
@@ -127,28 +129,18 @@ fn meaning(l: &mut Lowerer, element: &Element, point: Point, is_legacy: bool) ->
     match found {
         Meaning::BuiltIn(builtin) => check_builtin(l, element, builtin, attribute.map(|it| it.1)),
         Meaning::User
-            if point.output(Pixel)
-                && !element.semantic.is_empty()
-                && element.location.is_none() =>
+            if point.output(Pixel) && !element.semantic.is_empty() && !element.is_placed =>
         {
             let message = format!("{} is no output of a pixel shader", element.label(l.b.cx));
             warn(l, loc, message + ", so it is taken as the next free render target");
         }
-        Meaning::User if element.semantic.is_empty() && element.location.is_none() => {
+        Meaning::User if element.semantic.is_empty() && !element.is_placed => {
             let message = format!("{} has no semantic", element.label(l.b.cx));
             warn(l, loc, message + ", so it takes the next free location");
         }
         _ => {}
     }
     found
-}
-
-/// Inline SPIR-V can make any variable a built-in.
-pub fn is_decorated_builtin(element: &Element) -> bool {
-    const BUILT_IN: u32 = spirv::Decoration::BuiltIn as u32;
-    element
-        .attribute(|it| matches!(it, Attribute::ExtDecorate(BUILT_IN, _)).then_some(()))
-        .is_some()
 }
 
 fn by_semantic(
@@ -195,7 +187,8 @@ fn by_semantic(
             None => point.has_locations().then_some(Meaning::User),
         },
     };
-    if let (Some(mode), true) = (depth_mode, point.output(Pixel)) {
+    // The mode is only a promise, for which wgpu would want a feature that few of its backends have.
+    if let (Some(mode), true) = (depth_mode, point.output(Pixel) && !l.b.cx.options.for_wgpu()) {
         l.entry.mode(mode, &[]);
     }
     found
@@ -260,7 +253,9 @@ fn vulkan_builtin(name: &str, point: Point) -> Option<BuiltIn> {
             BuiltIn::DrawIndex
         }
         "DeviceIndex" if is_input => BuiltIn::DeviceIndex,
-        "ViewportMaskNV" if !is_input && point.stage != Pixel => BuiltIn::ViewportMaskNV,
+        "ViewportMaskNV" if !is_input && (point.is_vertex() || point.is_primitive()) => {
+            BuiltIn::ViewportMaskNV
+        }
         "PointCoord" if point.input(Pixel) => BuiltIn::PointCoord,
         // The vertex shader's output struct is often the pixel shader's input, too.
         "PointSize" if point.input(Pixel) => BuiltIn::PointSize,
@@ -280,7 +275,19 @@ fn check_builtin(l: &mut Lowerer, element: &Element, builtin: BuiltIn, attribute
         let row = rows_of(types, ty).1;
         row.is_numeric().then(|| (row.element().is_bool(), row.element().is_float()))
     };
-    let is_wrong = attribute.is_some() && (has != wanted || class(element.ty) != class(ty));
+    let is_wrong = match builtin {
+        _ if attribute.is_some() => has != wanted || class(element.ty) != class(ty),
+        BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner if element.key.index > 0 => {
+            if element.key.index as u64 + has > wanted {
+                let message = format!("{} is past the last factor", element.label(l.b.cx));
+                error(l, element.loc, message);
+            }
+            return;
+        }
+        // Direct3D has a mask where Vulkan has a `bool`.
+        BuiltIn::FullyCoveredEXT => class(element.ty).is_none_or(|(_, is_float)| is_float),
+        _ => false,
+    };
     if is_wrong || has > wanted || (builtin == BuiltIn::Position && has < wanted) {
         let (declared, ty) = (l.b.cx.type_name(element.ty), l.b.cx.type_name(ty));
         let message = format!("the built-in `{builtin:?}` has the type `{ty}`, not `{declared}`");

@@ -15,8 +15,9 @@ use crate::interface::{model, packed_type};
 use crate::lower::Lowerer;
 use crate::types::{Type, TypeId, Types};
 
-/// The most rows that a stage's inputs, or its outputs, may have.
-const ROWS: u64 = 4096;
+/// The most locations that a stage's inputs, or its outputs, may have.
+pub const LOCATIONS: u32 = 4096;
+const ROWS: u64 = LOCATIONS as u64;
 
 /// What there is one of for each value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,8 +72,12 @@ pub struct Element<'a> {
     pub semantic: String,
     pub annotations: Option<&'a Annotations>,
     pub qualifiers: Qualifiers,
-    /// From `[[vk::location]]`, until locations are assigned.
+    /// Whether it, or a declaration around it, has a `[[vk::location]]`.
+    pub is_placed: bool,
+    /// Until locations are assigned, only the first element of such a declaration has one.
     pub location: Option<u32>,
+    /// Where in its locations `-pack-optimized` puts it.
+    pub component: u32,
     pub meaning: Meaning,
     pub port: Port,
 }
@@ -81,6 +86,14 @@ impl Element<'_> {
     pub fn attribute<T>(&self, pick: fn(&Attribute) -> Option<T>) -> Option<(T, Loc)> {
         let attributes = &self.annotations?.attributes;
         attributes.iter().find_map(|(attribute, loc)| Some((pick(attribute)?, *loc)))
+    }
+
+    /// The operand of a decoration that inline SPIR-V gives it.
+    pub fn decoration(&self, wanted: spirv::Decoration) -> Option<u32> {
+        self.annotations?.attributes.iter().find_map(|(attribute, _)| match attribute {
+            Attribute::ExtDecorate(kind, words) if *kind == wanted as u32 => words.first().copied(),
+            _ => None,
+        })
     }
 
     /// What a message calls it.
@@ -125,11 +138,13 @@ struct Inherited<'a> {
     parameter: Declarator<'a>,
     role: Role,
     qualifiers: Qualifiers,
+    is_placed: bool,
     /// Whether this is within an element other than the first of an array of structs.
     repeated: bool,
 }
 
-/// The semantic and location of an enclosing declaration, which number the elements within it.
+/// The semantic of an enclosing declaration, which numbers the elements within it, and its location
+/// until an element takes that.
 #[derive(Default)]
 struct Numbering {
     semantic: Option<(Name, Key, Loc)>,
@@ -147,8 +162,9 @@ impl<'a> Signature<'a> {
     }
 
     pub fn add(&mut self, l: &mut Lowerer<'a, '_>, parameter: Declarator<'a>, role: Role) -> Node {
+        let qualifiers = Qualifiers::default();
         let inherited =
-            Inherited { parameter, role, qualifiers: Qualifiers::default(), repeated: false };
+            Inherited { parameter, role, qualifiers, is_placed: false, repeated: false };
         self.declarator(l, parameter, inherited, &mut Numbering::default())
     }
 
@@ -175,6 +191,7 @@ impl<'a> Signature<'a> {
                 _ => {}
             }
         }
+        inherited.is_placed |= location.is_some();
         // An enclosing semantic overrides those within, but the innermost location counts.
         let own = annotations.semantic.map(|it| (it.text, parse_key(l.b.cx, it.text), it.loc));
         let mut numbering =
@@ -264,12 +281,12 @@ impl<'a> Signature<'a> {
                 semantic,
                 annotations,
                 qualifiers: inherited.qualifiers,
-                location: numbering.location,
+                is_placed: inherited.is_placed,
+                location: numbering.location.take(),
+                component: 0,
                 meaning: Meaning::User,
                 port: Port::Absent,
             });
-            let width = locations_of(&l.b.cx.types, ty);
-            numbering.location = numbering.location.map(|at| at.saturating_add(width));
             return Node::Element(self.elements.len() - 1);
         }
         Node::Parts(ty, Vec::new())
@@ -313,7 +330,7 @@ impl<'a> Signature<'a> {
             let parameter = element.parameter;
             let is_struct = matches!(cx.types.get(parameter.ty), Type::Struct(_));
             Some(model::StageVariable {
-                location: element.location.filter(|_| element.meaning.has_location())?,
+                location: element.location?,
                 name: cx.names.text(element.name).to_owned(),
                 parameter: cx.names.text(parameter.name).to_owned(),
                 parameter_struct: is_struct.then(|| cx.type_name(parameter.ty)),

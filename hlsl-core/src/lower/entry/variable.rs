@@ -6,7 +6,7 @@ use super::link::{Export, Link};
 use super::port::Port;
 use super::semantic::Meaning;
 use super::signature::{Element, Key, Qualifiers, Role, Signature, locations_of, rows_of};
-use super::{builtin, decoration, distance, error, global_mut, keep, location};
+use super::{add_to_global, builtin, decoration, distance, error, global_mut, keep, location};
 use crate::base::options::Stage;
 use crate::context::Context;
 use crate::hir::Attribute;
@@ -81,20 +81,25 @@ impl Declarer<'_> {
             ty = l.b.cx.types.array(ty, count);
         }
         let pointer = builtin::declared(l, builtin, self.class, ty);
+        let Qualifiers { centroid, sample, precise, .. } = element.qualifiers;
+        let is_barycentric =
+            matches!(builtin, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR);
         if is_new {
-            let Qualifiers { centroid, sample, precise, .. } = element.qualifiers;
-            match builtin {
-                BuiltIn::FragCoord | BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR
-                    if !l.b.cx.options.for_wgpu() =>
-                {
-                    interpolate(l, pointer, Qualifiers { centroid, sample, ..Default::default() })
-                }
-                BuiltIn::Position if precise && self.is_output() => {
-                    global_mut(l, pointer).decorations.push(decoration(Kind::Invariant))
-                }
-                _ => {}
+            if (is_barycentric || builtin == BuiltIn::FragCoord) && !l.b.cx.options.for_wgpu() {
+                interpolate(l, pointer, Qualifiers { centroid, sample, ..Default::default() })
+            } else if builtin == BuiltIn::Position && precise && self.is_output() {
+                global_mut(l, pointer).decorations.push(decoration(Kind::Invariant))
             }
             annotate(l, pointer, element);
+        } else if is_barycentric {
+            error(l, element.loc, "of two `SV_Barycentrics`, exactly one must be `noperspective`");
+        }
+        // The factors can be declared one by one, as `SV_TessFactor0` and so on.
+        let (types, start) = (&l.b.cx.types, element.key.index);
+        if matches!(builtin, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)
+            && start as u64 + types.scalar_count(element.ty) <= types.scalar_count(ty)
+        {
+            return Port::Floats { pointer, arrayed: false, start };
         }
         Port::Variable { pointer, arrayed: count.is_some() }
     }
@@ -106,11 +111,13 @@ impl Declarer<'_> {
         port
     }
 
-    /// Arrays and matrices are split where wgpu needs it, and where a linked stage may take their
-    /// rows one by one.
+    /// Arrays and matrices are split where wgpu needs it, where a linked stage may take their rows
+    /// one by one, and where other variables may lie between those.
     fn part(&mut self, l: &mut Lowerer, element: &Element, ty: TypeId, at: &mut Cursor) -> Port {
-        let types = &l.b.cx.types;
-        let splits = self.link.linked || l.b.cx.options.for_wgpu();
+        let (types, options) = (&l.b.cx.types, l.b.cx.options);
+        let splits = self.link.linked || options.for_wgpu() || options.pack_signatures;
+        // A decoration of inline SPIR-V is for one variable.
+        let splits = splits && at.location.is_some();
         if splits && rows_of(types, ty).1 != ty {
             let (count, part) = (types.part_count(ty), types.part(ty, 0));
             return Port::Rows((0..count).map(|_| self.part(l, element, part, at)).collect());
@@ -120,19 +127,24 @@ impl Declarer<'_> {
         at.location = location.map(|location| location.saturating_add(width));
 
         let mut ty = passed_as(l.b.cx, ty);
-        let mut source = None;
-        if let Some(previous) = self.link.previous.filter(|_| !self.is_output()) {
+        let (mut source, mut component) = (None, element.component);
+        let is_linked = !self.is_output() && location.is_some();
+        if let Some(previous) = self.link.previous.filter(|_| is_linked) {
             let Some(output) = previous.resolve(l, element, key, location, ty) else {
                 return Port::Absent;
             };
             (source, location, ty) = (Some(output), Some(output.location), output.ty);
+            component = output.component;
         }
         at.first = at.first.or(location);
         let pointer = self.variable(l, element, ty, location);
+        if component != 0 {
+            global_mut(l, pointer).decorations.push(Decoration::new(Kind::Component, &[component]));
+        }
         self.decorate(l, pointer, element, source);
         if let (Some(location), true) = (location, self.is_output()) {
             let Element { role, loc, .. } = *element;
-            self.exports.push(Export { key, role, location, ty, pointer, loc });
+            self.exports.push(Export { key, role, location, component, ty, pointer, loc });
         }
         Port::Variable { pointer, arrayed: element.role.count().is_some() }
     }
@@ -257,10 +269,7 @@ fn annotate(l: &mut Lowerer, pointer: Value, element: &Element) {
         decorations.push(Decoration::Strings(Kind::UserSemantic as u32, vec![semantic]));
         needs.push(Need::Extension("SPV_GOOGLE_hlsl_functionality1".into()));
     }
-    let global = global_mut(l, pointer);
-    decorations.retain(|new| !global.decorations.contains(new));
-    global.decorations.extend(decorations);
-    global.needs.extend(needs);
+    add_to_global(l, pointer, decorations, needs);
 }
 
 /// A `bool` passes between stages as a `uint`, and for wgpu a 16-bit number as a 32-bit one.
