@@ -96,6 +96,7 @@ fn floats_are_classified() {
             ("isinf((half)INF)", 1),
             ("isinf((double)INF)", 1),
             ("isnan((double)NAN)", 1),
+            ("isfinite(f(1) * 1.7e308l)", 1),
             ("isfinite(select(i(0) == 0, double2(2, -(double)asfloat(0x7f800000)), 3)).y", 0),
             ("isfinite(hide(1e300l))", 1),
             ("isnormal(f(0))", 0),

@@ -176,7 +176,7 @@ fn float_bits(b: &mut Builder, x: Value) -> Value {
 }
 
 /// Tests of the bits survive drivers and translators that assume finite numbers.
-fn classify(b: &mut Builder, class: Math, x: Value) -> Value {
+fn classify(b: &mut Builder, class: Math, mut x: Value) -> Value {
     let ty = b.ty(x);
     let (comparison, instruction) = match class {
         Math::IsNan => (Gt, Some(Op::IsNan)),
@@ -186,18 +186,9 @@ fn classify(b: &mut Builder, class: Math, x: Value) -> Value {
     if let Some(op) = instruction.filter(|_| !for_wgpu(b)) {
         return b.pure(op, ty.with_element(Scalar::Bool), &[x]);
     }
-    if ty.element() == Scalar::F64 && !for_wgpu(b) {
-        let (infinite, nan) = (classify(b, Math::IsInf, x), classify(b, Math::IsNan, x));
-        let either = b.binary(Or, infinite, nan);
-        return b.unary(eval::UnaryOp::Not, either);
-    }
     if ty.element() == Scalar::F64 {
-        let magnitude = abs(b, x);
-        return match class {
-            Math::IsNan => b.binary(Ne, x, x),
-            Math::IsInf => b.with_number(Gt, magnitude, f64::MAX),
-            _ => b.with_number(Le, magnitude, f64::MAX),
-        };
+        // Every finite `double` becomes a finite `float`.
+        x = b.with_number(Mul, x, 1e-280);
     }
     let bits = float_bits(b, x);
     let magnitude = b.with_bits(And, bits, 0x7FFF_FFFF);
