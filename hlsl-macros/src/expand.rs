@@ -9,12 +9,17 @@ use std::path::Path;
 use hlsl_reflect::__private::{ALLOWED_CLIPPY_LINTS, Variants, items, word_list};
 use proc_macro::{Delimiter, Group, Literal, Span, TokenStream, TokenTree};
 
-use crate::compile::compile;
+use crate::compile::{Failure, compile};
 use crate::invocation::{Import, Invocation, module_header};
 use crate::tokens::{Cursor, Message};
 
 /// The expression form shares the user's scope, where `u32` may mean something else.
 const WORDS: &str = "&[::core::primitive::u32]";
+
+/// Those of `clippy::restriction` that look into a macro's output. Allowing the whole group would
+/// be an error in a crate that forbids one of the others, such as `unwrap_used`.
+const ALLOWED_RESTRICTIONS: &str = "clippy::exhaustive_enums, clippy::exhaustive_structs, \
+    clippy::integer_division, clippy::integer_division_remainder_used, clippy::min_ident_chars";
 
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut body = watch_environment(input.clone());
@@ -38,10 +43,21 @@ pub fn expand(input: TokenStream) -> TokenStream {
         body.extend([code("SPIRV")]);
         return group(Delimiter::Brace, body).into();
     };
-    let mut module = code(&format!("#[allow(private_interfaces, {ALLOWED_CLIPPY_LINTS})]"));
+    let lints = format!("private_interfaces, {ALLOWED_CLIPPY_LINTS}, {ALLOWED_RESTRICTIONS}");
+    let mut module = code(&format!("#[allow({lints})]"));
+    if !header.iter().any(is_documentation) {
+        module.extend([code("/// A shader, compiled by `include_hlsl!`.\n")]);
+    }
     module.extend(header);
     module.extend([group(Delimiter::Brace, body)]);
     module
+}
+
+/// Whether a token is the bracketed part of a doc comment.
+fn is_documentation(token: &TokenTree) -> bool {
+    let TokenTree::Group(attribute) = token else { return false };
+    let words = Cursor::new(attribute.stream(), attribute.span());
+    words.sees(0, "doc") && words.sees(1, "=")
 }
 
 /// The generated items. Warnings and the files to watch go to `notes`, whether or not it succeeds.
@@ -55,7 +71,9 @@ fn generate(
     notes.extend(outcome.dependencies.iter().filter_map(|file| watch(file)));
     notes.extend(outcome.warnings.into_iter().map(|text| warning(&Message { span, text })));
     if !outcome.errors.is_empty() {
-        return Err(outcome.errors.into_iter().map(|text| Message { span, text }).collect());
+        let message =
+            |Failure { text, name }| Message { span: invocation.span_of_name(name), text };
+        return Err(outcome.errors.into_iter().map(message).collect());
     }
     if !is_module {
         let words = word_list(&outcome.modules[0].words);

@@ -69,6 +69,13 @@ impl Invocation {
         Ok(Invocation { source, span, options, axes, rust, imports, subjects })
     }
 
+    /// The token that gives a name which one of the compiler's errors quotes.
+    pub fn span_of_name(&self, name: Option<String>) -> Span {
+        let name = name.filter(|name| !name.is_empty());
+        let written = self.subjects.iter().find(|(known, _)| Some(&known.name) == name.as_ref());
+        written.map_or(self.span, |(_, span)| *span)
+    }
+
     /// The token that one of the generator's errors is about.
     pub fn span_of(&self, error: &hlsl_reflect::Error) -> Span {
         let subject = hlsl_reflect::__private::subject(error);

@@ -61,7 +61,7 @@ pub struct Arguments {
     pub imports: Vec<Import>,
     pub subjects: Vec<(Subject, Span)>,
     stage: Option<Stage>,
-    entry: Option<Text>,
+    entry: Option<String>,
     aliased: bool,
     warning_flag: Option<&'static str>,
     args: Option<Text>,
@@ -138,12 +138,18 @@ impl Arguments {
         cursor.list(Bracket, "a list of names, such as `[a, b]`", |cursor| self.key(cursor, option))
     }
 
+    fn entry_name(&mut self, cursor: &mut Cursor, option: &'static str) -> Result<String> {
+        let Text { value, span } = cursor.string("the entry point's name")?;
+        self.subjects.push((Subject { option, name: value.clone() }, span));
+        Ok(value)
+    }
+
     fn stage_entry(&mut self, cursor: &mut Cursor, stage: Stage, key: &Text) -> Result<()> {
         // A ray-tracing pipeline may have several shaders of one stage.
         if stage < Stage::RayGeneration {
             self.note(stage.name(), &Text { value: String::new(), span: key.span })?;
         }
-        let mut entry = Entry::new(cursor.string("the entry point's name")?.value, Some(stage));
+        let mut entry = Entry::new(self.entry_name(cursor, stage.name())?, Some(stage));
         if cursor.eat("in") {
             let path = cursor.string("the entry point's file")?;
             entry.file = Some(paths::file(&path)?);
@@ -160,7 +166,7 @@ impl Arguments {
                     Stage::ALL.iter().map(|&stage| (stage.name(), stage)).collect();
                 self.stage = Some(cursor.choice("stage", &stages)?);
             }
-            "entry" => self.entry = Some(cursor.string("the entry point's name")?),
+            "entry" => self.entry = Some(self.entry_name(cursor, option)?),
             "source" => self.source = Some(cursor.string("the shader's text")?),
             "defines" => {
                 let example = "a table, such as `{ TAPS = 8, SHADOWS }`";
@@ -274,7 +280,7 @@ impl Arguments {
                     "give `stage` and `entry`, or an entry point for each stage, not both",
                 );
             }
-            let name = self.entry.as_ref().map_or("main", |entry| &entry.value);
+            let name = self.entry.as_deref().unwrap_or("main");
             self.options.entries.push(Entry::new(name, self.stage));
         }
         self.check_variants()?;

@@ -189,6 +189,10 @@ impl Shape {
     }
 
     fn write_fill_loop(&self, code: &mut Code, names: &Names, to: &str, from: &str, count: u32) {
+        // rustc warns of a loop that compares with zero.
+        if count == 0 {
+            return;
+        }
         let i = format!("{LOCAL_PREFIX}{}", to.matches('[').count());
         emit!(code, "let mut {i} = 0;\nwhile {i} < {count} {{");
         self.write_fill(code, names, &format!("{to}[{i}]"), &format!("{from}[{i}]"));

@@ -1,6 +1,6 @@
 //! Generated code in the strictest crate that a user might write. The tests use these modules.
 #![no_std]
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, clippy::unwrap_used)]
 #![deny(warnings, missing_docs, missing_debug_implementations, missing_copy_implementations)]
 #![deny(unused_qualifications, trivial_casts, trivial_numeric_casts, unreachable_pub)]
 #![warn(clippy::pedantic, clippy::nursery)]
@@ -22,9 +22,14 @@ include_hlsl!(
     /// The same, with glam's types.
     pub mod types_glam, "types.comp", math = glam, args = "-enable-16bit-types"
 );
+// Names that Rust or the generator has a use for. A module without a doc comment is given one.
+include_hlsl!(pub mod names, "names.comp", host = ash);
 include_hlsl!(
-    /// Names that Rust or the generator has a use for.
-    pub mod names, "names.comp", host = ash
+    /// An array of one element, in whose padding the next member starts.
+    pub mod single, stage = frag, layout = dx, source = "
+        cbuffer Single { float one[1]; float next; };
+        float4 main() : SV_Target { return one[0] + next; }
+    "
 );
 include_hlsl!(
     /// Every kind of descriptor.

@@ -170,3 +170,41 @@ fn the_names_around_an_invocation_do_not_matter() {
     let _ = (scope::u8, scope::u32, scope::str, scope::Option);
     assert_eq!(scope::WORDS, scope::pixel::SPIRV);
 }
+
+include_hlsl!(
+    mod traced, stage = comp, variants = { TRACE = [0, 1] }, storage_formats = { trace = R8Unorm },
+    source = "
+        #if TRACE
+        RWTexture2D<float> trace;
+        #endif
+        [numthreads(1, 1, 1)] void main() {
+        #if TRACE
+            trace[uint2(0, 0)] = 1;
+        #endif
+        }
+    ",
+);
+
+#[test]
+fn a_storage_format_may_be_for_an_image_that_some_variants_lack() {
+    let words = traced::Variant { TRACE: true }.spirv();
+    let interface = hlsl_reflect::read_interface(words).unwrap();
+    let hlsl_core::reflection::ResourceKind::Image(image) = &interface.resources[0].kind else {
+        panic!("`trace` is no image")
+    };
+    assert_eq!(image.format.as_deref(), Some("R8"));
+}
+
+include_hlsl!(
+    mod tuned, stage = comp, variants = { EARLY = [0, 1] }, source = "
+        [[vk::constant_id(9)]] const float late = 0.5;
+        [[vk::constant_id(1)]] const int early = 3;
+        RWStructuredBuffer<float> result;
+        [numthreads(1, 1, 1)] void main() { result[0] = EARLY ? early : late; }
+    ",
+);
+
+#[test]
+fn the_specialization_constants_of_all_variants_are_in_the_order_of_their_ids() {
+    assert_eq!(tuned::SpecConstants::ENTRIES, [(1, 0, 4), (9, 4, 4)]);
+}

@@ -172,3 +172,12 @@ fn shaders_share_an_existing_type() {
         in_a_function::Scene::new(1.0, lights).lights
     );
 }
+
+#[test]
+fn an_array_of_one_may_lack_its_padding() {
+    let single = hlsl_macro_tests::single::Single::new([1.0], 2.0);
+    assert_eq!(
+        include_hlsl::bytemuck::bytes_of(&single)[..8],
+        [1f32, 2.0].map(f32::to_ne_bytes).concat()
+    );
+}
