@@ -188,6 +188,34 @@ fn storage_formats_are_guessed_or_given() {
 }
 
 #[test]
+fn a_mapped_register_overrules_a_binding_attribute() {
+    let source = "[[vk::binding(9, 4)]] Texture2D t : register(t1, space2);";
+    assert_eq!(bindings(source, "", "-fvk-bind-register t1 2 5 6"), "t 6.5");
+}
+
+#[test]
+fn counters_of_a_heap_can_be_in_another_set() {
+    let body = "AppendStructuredBuffer<int> list = ResourceDescriptorHeap[1]; list.Append(1);";
+    assert_eq!(
+        bindings("", body, "-fvk-bind-counter-heap 2 5"),
+        "ResourceDescriptorHeap 0.0, ResourceDescriptorHeap@count 5.2"
+    );
+}
+
+#[test]
+fn bindless_arrays_share_a_binding_only_with_each_other() {
+    let warnings = |register: &str| {
+        let declarations = format!(
+            "[[vk::binding(0)]] Buffer<int> a[]; [[vk::binding(0)]] Texture1D<int> b[];
+             RWBuffer<int> result : register({register});"
+        );
+        compile(&shader(&declarations, "result[0] = a[0][0] + b[1][0];"), "-T cs_6_0").warnings
+    };
+    assert!(warnings("u1").is_empty());
+    assert_eq!(warnings("u0")[0].message, "`b` and `result` are both at set 0, binding 0");
+}
+
+#[test]
 fn a_combined_texture_can_take_another_sampler() {
     let declarations = "RWBuffer<float4> result : register(u3); SamplerState other : register(s2);
         [[vk::combinedImageSampler]] Texture2D t : register(t1);

@@ -113,6 +113,16 @@ fn tessellation_factors_can_be_declared_one_by_one() {
 }
 
 #[test]
+fn namespaces_tell_entry_points_apart() {
+    let source = "namespace n { void main(float a : INNER) {} void other(float a : OTHER) {} }
+                  void main(float a : OUTER) {}";
+    for (entry, semantic) in [("main", "OUTER"), ("n::main", "INNER"), ("other", "OTHER")] {
+        let interface = compile(source, &format!("-T vs_6_0 -E {entry}")).interface;
+        assert_eq!(locations(&interface.entry_points[0].inputs), [(semantic, 0)]);
+    }
+}
+
+#[test]
 fn wgpu_gets_no_promise_about_depth() {
     let source = "float main() : SV_DepthLessEqual { return 0; }";
     let promises = |flags| disassemble(&compile(source, flags).words).contains("DepthLess");
@@ -307,6 +317,18 @@ fn wrong_interfaces_are_refused() {
             "RWBuffer<uint> b; [numthreads(1, 1, 1)] void main(uint i : I) { b[0] = i; }",
             "nothing provides the input `I`",
         ),
+        (
+            "-T ps_6_1",
+            "float main(float a : A) : SV_Target { return GetAttributeAtVertex(a, 1); }",
+            "needs a `nointerpolation` input",
+        ),
+        (
+            "-T ps_6_0",
+            "groupshared float a; float main() : SV_Target { return a; }",
+            "have `groupshared` memory",
+        ),
+        ("-T vs_6_0 -E a::main", "void main() {}", "`a::main` is not defined"),
+        ("-T vs_6_0", "namespace a { void main() {} } namespace b { void main() {} }", "ambiguous"),
         ("-T gs_6_0", "void main(point float a[1] : A) {}", "maxvertexcount"),
         ("-T gs_6_0", "[maxvertexcount(1)] void main(line float a[1] : A) {}", "2 vertices, not 1"),
         ("-T vs_6_0 --host wgpu", "void main(out float3 c[3] : SV_ClipDistance) {}", "at most 8"),

@@ -5,7 +5,7 @@ use spirv::Op as Spv;
 use super::live::Live;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Module, Need, Op, Usage, Value, capability};
+use crate::ir::{Decoration, Module, Need, Op, Usage, Value, capability};
 
 pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: &Live) {
     let mut needs: Vec<(Need, Loc)> = Vec::new();
@@ -31,7 +31,12 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
             )),
             Op::Interpolate if module.inst(value).imm == 0 => {
                 let global = module.inst(module.root(module.arg(value, 0))).imm;
-                module.globals[global as usize].per_vertex = true;
+                let global = &mut module.globals[global as usize];
+                global.per_vertex = true;
+                if !global.decorations.contains(&Decoration::new(spirv::Decoration::Flat, &[])) {
+                    let message = "`GetAttributeAtVertex` needs a `nointerpolation` input";
+                    needs.push((Need::Error(message.to_owned()), module.inst(value).loc));
+                }
                 needs.push((
                     Need::Capability(spirv::Capability::FragmentBarycentricKHR),
                     module.inst(value).loc,

@@ -183,8 +183,8 @@ impl Numbering<'_, '_> {
 
     /// Under `-fvk-bind-register`, which must cover every resource.
     fn mapped_slot(&mut self, declaration: &Declaration) -> Option<Slot> {
-        let wanted =
-            declaration.register.map(|(class, number)| (class, number, self.set_of(declaration)));
+        let space = declaration.space.unwrap_or(self.cx.options.default_space);
+        let wanted = declaration.register.map(|(class, number)| (class, number, space));
         let mut mappings = self.cx.options.register_bindings.iter();
         let found = mappings.rfind(|it| Some((it.class, it.number, it.space)) == wanted);
         if found.is_none() {

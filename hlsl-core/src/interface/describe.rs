@@ -4,7 +4,7 @@ use super::Declared;
 use super::layout::{Collector, scalar};
 use super::model::{self, Interface};
 use crate::base::hash::{FastMap, FastSet};
-use crate::base::options::Stage;
+use crate::base::options::{Slot, Stage};
 use crate::context::Context;
 use crate::ir::{Decoration, Module, Resource, ResourceClass};
 use crate::lower::entry::Unit;
@@ -63,17 +63,22 @@ impl Collector<'_, '_> {
                 ResourceClass::PushConstant => self.push_constants(resource, stages),
                 ResourceClass::ShaderRecord => self.shader_record(resource, stages),
                 ResourceClass::Descriptor => {
-                    let Some(new) = self.resource(resource, stages) else { continue };
-                    let twins = by_place.entry(place).or_default();
-                    match twins.iter().find(|&&twin| listed[twin].1.kind == new.kind) {
-                        Some(&twin) => {
-                            let twin = &mut listed[twin].1;
-                            add_stages(&mut twin.stages, &new.stages);
-                            twin.counter_binding = twin.counter_binding.or(new.counter_binding);
-                        }
-                        None => {
-                            twins.push(listed.len());
-                            listed.push((order, new));
+                    let Some(mut new) = self.resource(resource, stages) else { continue };
+                    let counter =
+                        resource.counter_slot.and_then(|at| distant_counter(&mut new, at));
+                    for new in [new].into_iter().chain(counter) {
+                        let place = (resource.name, new.set, new.binding);
+                        let twins = by_place.entry(place).or_default();
+                        match twins.iter().find(|&&twin| listed[twin].1.kind == new.kind) {
+                            Some(&twin) => {
+                                let twin = &mut listed[twin].1;
+                                add_stages(&mut twin.stages, &new.stages);
+                                twin.counter_binding = twin.counter_binding.or(new.counter_binding);
+                            }
+                            None => {
+                                twins.push(listed.len());
+                                listed.push((order, new));
+                            }
                         }
                     }
                 }
@@ -196,6 +201,20 @@ impl Collector<'_, '_> {
             }
         }
     }
+}
+
+/// `counter_binding` is within the buffer's set, so a heap's counters in another are a resource of
+/// their own.
+fn distant_counter(buffer: &mut model::Resource, slot: Slot) -> Option<model::Resource> {
+    let binding = buffer.counter_binding.take_if(|_| slot.set != buffer.set)?;
+    let element = Box::new(model::Type::Scalar(model::Scalar::U32));
+    let kind = model::ResourceKind::Buffer(model::Buffer {
+        kind: model::BufferKind::Structured,
+        writable: true,
+        contents: model::Type::Array { element, count: None, stride: 4 },
+    });
+    let name = format!("{}@count", buffer.name);
+    Some(model::Resource { name, set: slot.set, binding, kind, ..buffer.clone() })
 }
 
 fn buffer_kind(kind: BufferKind) -> model::BufferKind {

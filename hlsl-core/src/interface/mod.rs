@@ -54,6 +54,8 @@ pub struct Declaration {
     binding: Option<u32>,
     /// Its class and number.
     register: Option<(u8, u32)>,
+    /// The register's, even if `[[vk::binding]]` gives another set.
+    space: Option<u32>,
     set: Option<u32>,
     counter_binding: Option<u32>,
     combined: bool,
@@ -85,6 +87,7 @@ impl Declaration {
             loc,
             binding,
             register,
+            space,
             set: if binding.is_some() { set } else { set.or(space) },
             counter_binding,
             combined: annotations.has(&Attribute::CombinedImageSampler),

@@ -1,7 +1,7 @@
 //! What a host could not bind: two resources in one place, formats that do not fit, and the kinds
 //! that wgpu lacks.
 
-use spirv::ImageFormat;
+use spirv::{ImageFormat, StorageClass};
 
 use super::Declared;
 use super::model::Count;
@@ -25,6 +25,13 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
         {
             cx.reporter.error(record.loc, "only a ray-tracing shader has a shader record");
         }
+        let mut globals = entry.globals.iter().map(|&it| &module.globals[it as usize]);
+        if !matches!(entry.stage, Stage::Compute | Stage::Mesh | Stage::Amplification)
+            && let Some(shared) = globals.find(|it| it.class == StorageClass::Workgroup)
+        {
+            let message = "only compute, mesh and amplification shaders have `groupshared` memory";
+            cx.reporter.error(shared.loc, message).note(entry.loc, "this entry point uses it");
+        }
     }
     module.resources.iter().filter(|it| it.is_emitted()).for_each(|it| image_format(cx, it));
     // Unbounded arrays that name one binding are how bindless shaders alias it.
@@ -35,11 +42,10 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
     // A library's entry points need not share a pipeline.
     for pipeline in module.entries.chunks(if cx.options.library { 1 } else { usize::MAX }) {
         let live = pipeline.iter().flat_map(|entry| &entry.resources);
-        let live = live.filter(|it| !aliases.contains(it));
         let mut live: Vec<usize> = live.map(|&it| twins.original_of[it as usize]).collect();
         live.sort_unstable();
         live.dedup();
-        collisions(cx, module, &live);
+        collisions(cx, module, &live, &aliases);
     }
     if cx.options.for_wgpu() {
         for (index, resource) in (0..).zip(&module.resources).filter(|it| it.1.usage.live) {
@@ -88,10 +94,15 @@ fn one_block(cx: &mut Context, module: &Module, live: &[u32], class: ResourceCla
     }
 }
 
-/// A resource, and whether its counter is meant.
-type Occupant<'a> = (&'a Resource, bool);
+#[derive(Clone, Copy)]
+struct Occupant<'a> {
+    resource: &'a Resource,
+    is_counter: bool,
+    /// Whether it may share its binding with others that may.
+    is_alias: bool,
+}
 
-fn collisions(cx: &mut Context, module: &Module, live: &[usize]) {
+fn collisions(cx: &mut Context, module: &Module, live: &[usize], aliases: &FastSet<u32>) {
     // The first sampler, the first texture and the first of anything else on each binding.
     let mut seen: FastMap<(u32, u32), [Option<Occupant>; 3]> = FastMap::default();
     for &index in live {
@@ -115,24 +126,28 @@ fn collisions(cx: &mut Context, module: &Module, live: &[usize]) {
             let Some(slot) = slot else { continue };
             let others = seen.entry((slot.set, slot.binding)).or_default();
             // A texture and a sampler are one combined image sampler.
-            match (0..3).filter(|other| other + class != 1).find_map(|other| others[other]) {
-                Some(other) => report_collision(cx, slot, other, (resource, is_counter)),
-                None => others[class] = Some((resource, is_counter)),
+            let rivals = (0..3).filter(|other| other + class != 1);
+            let new =
+                Occupant { resource, is_counter, is_alias: aliases.contains(&(index as u32)) };
+            match rivals.filter_map(|other| others[other]).find(|it| !(it.is_alias && new.is_alias))
+            {
+                Some(other) => report_collision(cx, slot, other, new),
+                None => others[class] = Some(new),
             }
         }
     }
 }
 
 fn report_collision(cx: &mut Context, slot: Slot, first: Occupant, second: Occupant) {
-    let [a, b] = [first, second].map(|(resource, is_counter)| {
+    let [a, b] = [first, second].map(|Occupant { resource, is_counter, .. }| {
         format!("`{}{}`", cx.names.text(resource.name), if is_counter { "@count" } else { "" })
     });
     let message = format!("{a} and {b} are both at set {}, binding {}", slot.set, slot.binding);
     let report = match cx.options.deny_binding_collisions {
-        true => cx.reporter.error(second.0.loc, message),
-        false => cx.reporter.warning(COLLISION, second.0.loc, message),
+        true => cx.reporter.error(second.resource.loc, message),
+        false => cx.reporter.warning(COLLISION, second.resource.loc, message),
     };
-    report.note(first.0.loc, format!("{a} is declared here")).help(
+    report.note(first.resource.loc, format!("{a} is declared here")).help(
         "Vulkan has one range of numbers for b, t, s and u registers: renumber one, give it \
          `[[vk::binding(n)]]`, or use `bindings = auto` or `-fvk-t-shift` and its kin",
     );

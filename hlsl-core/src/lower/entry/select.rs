@@ -55,22 +55,27 @@ fn library(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
 }
 
 fn named(cx: &mut Context, program: &Program, name: &str, stage: Option<Stage>) -> Option<Chosen> {
-    let wanted = cx.names.intern(name.rsplit_once("::").map_or(name, |parts| parts.1));
-    let mut found: Option<(FunctionId, &Function)> = None;
-    for (index, function) in (0..).zip(&program.functions) {
-        if function.name.0 != wanted.0 || !function.is_free || function.body.is_none() {
-            continue;
-        }
-        if let Some((_, first)) = found {
+    let (qualified, bare) = (cx.names.intern(name.trim_start_matches("::")), cx.names.intern(name));
+    let find = |is_it: &dyn Fn(&Function) -> bool| -> Vec<(u32, &Function)> {
+        let all = (0..).zip(&program.functions);
+        all.filter(|(_, it)| is_it(it) && it.is_free && it.body.is_some()).take(2).collect()
+    };
+    // The namespace may be left out, unless a function outside any has the name.
+    let mut found = find(&|function| function.qualified.0 == qualified.0);
+    if found.is_empty() {
+        found = find(&|function| function.name.0 == bare.0);
+    }
+    let (id, function) = match found[..] {
+        [(index, function)] => (FunctionId(index), function),
+        [(_, first), (_, second), ..] => {
             let message = format!("the entry point `{name}` is ambiguous");
-            cx.reporter.error(function.loc, message).note(first.loc, "this has the same name");
+            cx.reporter.error(second.loc, message).note(first.loc, "this has the same name");
             return None;
         }
-        found = Some((FunctionId(index), function));
-    }
-    let Some((id, function)) = found else {
-        report_missing(cx, program, name);
-        return None;
+        [] => {
+            report_missing(cx, program, name);
+            return None;
+        }
     };
     let Some(stage) = stage.or_else(|| implied_stage(function)) else {
         cx.reporter
@@ -89,7 +94,7 @@ fn report_missing(cx: &mut Context, program: &Program, name: &str) {
         function.is_free && (has_semantic || implied_stage(function).is_some())
     };
     let candidates = program.functions.iter().filter(likely).take(8);
-    let names: Vec<_> = candidates.map(|function| cx.names.text(function.name)).collect();
+    let names: Vec<_> = candidates.map(|function| cx.names.text(function.qualified)).collect();
     let report = cx.reporter.error(Loc::NONE, format!("the entry point `{name}` is not defined"));
     if !names.is_empty() {
         report.help(format!("these look like entry points: `{}`", names.join("`, `")));

@@ -265,8 +265,12 @@ fn vulkan_builtin(name: &str, point: Point) -> Option<BuiltIn> {
 
 /// `attribute` is where `[[vk::builtin]]` names it. A system value converts more freely.
 fn check_builtin(l: &mut Lowerer, element: &Element, builtin: BuiltIn, attribute: Option<Loc>) {
-    if builtin == BuiltIn::CullPrimitiveEXT && mesh::uses_nv(l.b.cx.options) {
-        error(l, element.loc, "`SV_CullPrimitive` needs SPV_EXT_mesh_shader and SPIR-V 1.4");
+    if matches!(builtin, BuiltIn::CullPrimitiveEXT | BuiltIn::PrimitiveShadingRateKHR)
+        && l.stage == Mesh
+        && mesh::uses_nv(l.b.cx.options)
+    {
+        let message = format!("{} needs SPV_EXT_mesh_shader and SPIR-V 1.4", element.label(l.b.cx));
+        error(l, element.loc, message);
     }
     let ty = builtin::type_of(&mut l.b.cx.types, builtin);
     let types = &l.b.cx.types;
