@@ -66,7 +66,7 @@ fn raw_atomics_take_their_sign_from_the_value() {
     let body = "int old; float real;
         raw.InterlockedMin(0, -5, old); result[0] = old;
         raw.InterlockedMin(4, 0xFFFFFFFBu, old); result[1] = old;
-        raw.InterlockedMax(8, 3);
+        raw.InterlockedMax(8, 3); raw.InterlockedMin(8, 9); raw.InterlockedMax(8, int(7));
         raw.InterlockedCompareExchange(12, 4, 40, old); result[2] = old;
         raw.InterlockedCompareStore(16, 4, 40);
         raw.InterlockedExchangeFloat(20, 2.0, real); result[3] = real;
@@ -74,7 +74,7 @@ fn raw_atomics_take_their_sign_from_the_value() {
         uint size; raw.GetDimensions(size); result[4] = size;";
     let (one, two) = (1f32.to_bits(), 2f32.to_bits());
     let (raw, result) = on_raw("", 1, body, "", &[1, 2, !0, 4, 5, one, one]);
-    assert_eq!(raw, [-5i32 as u32, 2, 3, 40, 5, two, two]);
+    assert_eq!(raw, [-5i32 as u32, 2, 9, 40, 5, two, two]);
     assert_eq!(result[..5], [1, 2, 4, 1, 28]);
 }
 

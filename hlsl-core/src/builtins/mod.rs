@@ -87,6 +87,13 @@ pub enum TypeName {
     Object(ObjectKind),
 }
 
+impl Family {
+    /// Whether it is an atomic on raw memory, which is unsigned unless the value says otherwise.
+    pub fn takes_words(self) -> bool {
+        matches!(index::form(self.0).elements, form::Elements::Word | form::Elements::Long)
+    }
+}
+
 impl Builtin {
     pub fn name(self) -> &'static str {
         index::form(self.form).name

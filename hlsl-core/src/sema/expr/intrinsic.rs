@@ -43,8 +43,12 @@ impl Sema<'_, '_> {
                     self.type_of(other).is_numeric() && self.type_of(other).element() == Scalar::I32
                 };
                 match self.default_scalar(value) {
+                    Scalar::I32 if family.takes_words() && self.literal_range(value).0 >= 0 => {
+                        ty = ty.with_element(Scalar::U32)
+                    }
                     Scalar::I32 => {}
-                    Scalar::U32 if self.operands[mark..].iter().any(is_int) => {}
+                    Scalar::U32
+                        if !family.takes_words() && self.operands[mark..].iter().any(is_int) => {}
                     scalar => ty = ty.with_element(scalar),
                 }
             }

@@ -99,7 +99,7 @@ impl Sema<'_, '_> {
         }
     }
 
-    fn literal_range(&self, value: ExprId) -> (i64, i64) {
+    pub(super) fn literal_range(&self, value: ExprId) -> (i64, i64) {
         match self.get(value).kind {
             ExprKind::Constant(bits) => (bits as i64, bits as i64),
             ExprKind::Conditional(_, a, b)
