@@ -85,7 +85,8 @@ pub enum ExprKind {
     },
     /// Any conversion to this expression's type: of elements, by splat (into aggregates too), by
     /// truncation, between a vector and a matrix of equal size, as a flat cast, or to `void`.
-    /// As an `out` argument or under an assignment, one between equal numbers of elements is a place.
+    /// As an `out` argument or under an assignment, one between equal numbers of elements is a
+    /// place, and so is the corner of a matrix.
     Convert(ExprId),
     /// A constructor or initialiser list: the operands are flattened into scalars and objects, and
     /// each is converted to the matching element of this expression's type. The counts are equal.

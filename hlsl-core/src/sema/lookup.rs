@@ -1,6 +1,6 @@
 //! Declaring names, and finding what names and paths stand for.
 
-use super::scope::{Entity, Overload, ScopeId, ScopeKind, Want};
+use super::scope::{Entity, ScopeId, ScopeKind, Want};
 use super::ty::Ty;
 use super::{Sema, spirv};
 use crate::base::intern::Name;
@@ -104,7 +104,10 @@ impl Sema<'_, '_> {
         if slot.scoped || slot.local != 0 && !matches!(self.frame.scope, ScopeId::FILE) {
             let mut scope = self.frame.scope;
             loop {
-                let found = self.scopes.find(scope, name, want);
+                let found = match self.scopes.has_directives {
+                    true => self.scopes.find_from(self.frame.scope, scope, name, want),
+                    false => self.scopes.find(scope, name, want),
+                };
                 if found != 0 && self.is_declared_in_time(found) {
                     return self.scopes.entity(found);
                 }
@@ -143,9 +146,7 @@ impl Sema<'_, '_> {
 
     /// The current scope and those around it, the innermost first.
     pub fn enclosing_scopes(&self) -> Vec<ScopeId> {
-        let outer =
-            |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| self.scopes.get(scope).parent);
-        std::iter::successors(Some(self.frame.scope), outer).collect()
+        self.scopes.outwards(self.frame.scope).collect()
     }
 
     /// Whether the names in `vk` need no prefix here.
@@ -204,25 +205,6 @@ impl Sema<'_, '_> {
             }
             (binding, _) => self.scopes.entity(binding),
         }
-    }
-
-    /// Every function of a name that `using namespace` brings beside those found first.
-    pub fn overloads_through_directives(&mut self, found: &Found) -> Vec<Overload> {
-        let mut all = Vec::new();
-        for scope in found.scope.map_or_else(|| self.enclosing_scopes(), |scope| vec![scope]) {
-            let is_record = matches!(self.scopes.get(scope).kind, ScopeKind::Record(_));
-            if is_record && self.scopes.find(scope, found.name, Want::Callable) != 0 {
-                break;
-            }
-            for visible in self.scopes.visible_from(scope) {
-                let binding = self.scopes.own(visible, found.name, Want::Callable);
-                all.extend(self.scopes.overloads_of(self.scopes.entity(binding)));
-            }
-            if self.scopes.own(scope, found.name, Want::Callable) != 0 {
-                break;
-            }
-        }
-        all
     }
 
     /// Resolves a `Name`, `Template` or `Scoped` node. Reports errors in its scopes, but not that

@@ -6,6 +6,7 @@
 
 mod constant;
 mod decl;
+mod directive;
 mod expr;
 mod flat;
 mod flow;

@@ -39,6 +39,8 @@ pub enum Entity {
     Bits(TypeId, u32, u32),
     Constant(TypeId, u64),
     Text(Name),
+    /// A `string` that was declared here without a value.
+    NoText(Loc),
     /// `SamplerDescriptorHeap` if true, else `ResourceDescriptorHeap`.
     Heap(bool),
     /// The latest of them, in `Scopes::overloads`.
@@ -356,6 +358,12 @@ impl Scopes {
         }
         let visible = self.visible_from(scope);
         visible.iter().map(|&scope| self.own(scope, name, want)).find(|&i| i != 0).unwrap_or(0)
+    }
+
+    /// A scope and those around it, the innermost first.
+    pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        let outer = |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| self.get(scope).parent);
+        std::iter::successors(Some(scope), outer)
     }
 
     /// The scope and all that it imports, the nearest first.

@@ -206,3 +206,32 @@ fn a_local_lies_in_the_storage_class_that_it_names() {
             .contains("Workgroup")
     );
 }
+
+#[test]
+fn a_directive_hides_nothing_nearer_than_the_namespace_around_both() {
+    let declarations = "namespace a { static const int x = 1, y = 2; }
+        namespace b {
+            static const int x = 3;
+            int f() { using namespace a; return x * 10 + y; }
+            namespace c { using namespace a; int f() { return x; } }
+            namespace d { static const int y = 4; }
+            int g() { using namespace a; using namespace d; return y; }
+        }
+        struct S { int x; int f() { using namespace a; return x; } };";
+    check(
+        declarations,
+        "put(b::f()); put(b::c::f()); put(b::g()); S s = { 5 }; put(s.f());",
+        &[32, 3, 4, 5],
+    );
+}
+
+#[test]
+fn a_nearer_function_hides_those_of_a_directive() {
+    let declarations = "namespace a { int f(float x) { return 1; } int h(float x) { return 3; } }
+        int h(int x) { return 4; }
+        namespace b {
+            int f(int x) { return 2; }
+            void g() { using namespace a; put(f(1.0f)); put(h(1.0f)); put(h(1)); }
+        }";
+    check(declarations, "b::g();", &[2, 3, 4]);
+}

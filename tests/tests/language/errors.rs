@@ -250,6 +250,13 @@ fn what_would_be_dropped_is_refused() {
     check(
         "struct S { int x; void f() const { x = 1; } }; // this method is `const`
         void g([[vk::offset(4)]] int x) {} // can have an offset
-        [[vk::input_attachment_index(0)]] static SubpassInput input; // cannot be `static`",
+        [[vk::input_attachment_index(0)]] static SubpassInput input; // cannot be `static`
+        [[vk::counter_binding(0)]] cbuffer C { int c; } // means nothing on a `cbuffer`
+        struct [[vk::binding(0)]] T { int t; }; // means nothing
+        [[vk::combinedImageSampler]] StructuredBuffer<int> list; // can be combined
+        [[vk::constant_id(0)]] groupshared int count = 1; // must be a global
+        [[vk::push_constant]] [[vk::shader_record_ext]] S both; // cannot be both
+        void h([[vk::binding(0)]] int x) {} // only a resource
+        string format; void k() { printf(format); } // has no value",
     );
 }

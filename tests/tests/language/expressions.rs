@@ -181,3 +181,10 @@ fn many_overloads_are_ranked_as_few_are() {
         put(f(zero, 1.0));";
     check(&declarations, body, &[3, 5, 70, 90, 80]);
 }
+
+#[test]
+fn the_corner_of_a_matrix_can_be_written_through_a_cast() {
+    let body =
+        "float4x4 m = 1; (float3x3)m = 2; add((float2x2)m); put(m._21); put(m._33); put(m._14);";
+    check("void add(inout float2x2 m) { m._21 += 3; }", body, &[5, 2, 1]);
+}

@@ -74,6 +74,8 @@ fn only_warnings_that_dxc_has_become_errors() {
 fn likely_slips_are_pointed_out() {
     check(
         "struct S { float x : packoffset(c1); }; // outside a `cbuffer`
+        [[vk::push_constant]] struct Constants { int x; }; // no variable is declared
+        [[vk::offset(4)]] static int own; // lies in no buffer
         void f(uint u, float3 v) {
             u = -1; u = ~0xFF; u = 0xFFFFFFFF;
             u = 0x100000000; // does not fit in `uint`

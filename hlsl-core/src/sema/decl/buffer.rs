@@ -44,6 +44,20 @@ impl Sema<'_, '_> {
         let head = self.parser().buffer_head();
         let attributes = [specifiers.attributes, head.suffixes];
         let annotations = self.annotate(attributes, 0, head.loc, Target::Global).annotations;
+        for (attribute, loc) in &annotations.attributes {
+            use Attribute::*;
+            if matches!(
+                attribute,
+                CounterBinding(_)
+                    | ConstantId(_)
+                    | InputAttachmentIndex(_)
+                    | CombinedImageSampler
+                    | ImageFormat(_)
+            ) {
+                self.error(*loc, "this attribute means nothing on a `cbuffer` or `tbuffer`")
+                    .note(head.loc, "declared here");
+            }
+        }
         let name = match head.name {
             Name::EMPTY => self.intern(&format!("Buffer{}", self.declarations.blocks.len())),
             name => name,
@@ -143,6 +157,10 @@ impl Sema<'_, '_> {
         let loc = attributes.iter().find(is_block).map_or(variable.loc, |(_, loc)| *loc);
         if attributes.iter().any(|(one, _)| matches!(one, Attribute::Binding { .. })) {
             self.error(loc, "a push constant or shader record cannot have a binding");
+        }
+        let annotations = &variable.decorations.annotations;
+        if annotations.has(&Attribute::PushConstant) && annotations.has(&Attribute::ShaderRecord) {
+            self.error(loc, "a variable cannot be both a push constant and a shader record");
         }
         match self.cx.types.get(variable.ty.id) {
             Type::Struct(_) if !self.cx.types.has_handle(variable.ty.id) => {

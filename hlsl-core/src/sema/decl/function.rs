@@ -223,6 +223,14 @@ impl Sema<'_, '_> {
         };
         let attributes = [param.specifiers.attributes, param.declarator.suffixes];
         let annotations = self.annotate(attributes, modifiers, loc, Target::Param).annotations;
+        for (attribute, at) in &annotations.attributes {
+            if matches!(attribute, Attribute::Binding { .. } | Attribute::CounterBinding(_))
+                && ty.id.is_numeric()
+            {
+                self.error(*at, "only a resource can have a binding")
+                    .note(loc, "on this parameter");
+            }
+        }
         let local = self.new_local(param.declarator.name, ty, loc);
         if let Direction::Out = direction {
             self.declarations.locals[local.0 as usize].first_use = FirstUse::Unused(0);

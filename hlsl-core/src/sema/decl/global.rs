@@ -21,6 +21,13 @@ impl Sema<'_, '_> {
         let is_block =
             annotations.has(&Attribute::PushConstant) || annotations.has(&Attribute::ShaderRecord);
         let storage = self.storage_of(&variable);
+        if variable.decorations.offset.is_some() && storage.is_some() {
+            self.warn(
+                report::IGNORED_ATTRIBUTE,
+                loc,
+                "this variable lies in no buffer, so its offset is ignored",
+            );
+        }
         if ty != TypeId::ERROR && !is_block {
             self.check_global_attributes(&variable, storage);
         }
@@ -61,6 +68,9 @@ impl Sema<'_, '_> {
             .find(|one| matches!(one, Attribute::ExtBuiltinInput(_)).then_some(()))
             .is_some();
         let is_static = variable.modifiers & bit(names::STATIC) != 0;
+        let is_sampler = matches!(kind, Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler));
+        let may_specialize =
+            self.frame.function.is_none() && variable.modifiers & bit(names::GROUPSHARED) == 0;
         for (attribute, loc) in &annotations.attributes {
             let message = match attribute {
                 Attribute::Binding { .. } if is_static => {
@@ -82,6 +92,12 @@ impl Sema<'_, '_> {
                 }
                 Attribute::InputAttachmentIndex(_) if is_static => {
                     "an input attachment cannot be `static`"
+                }
+                Attribute::CombinedImageSampler if !is_image && !is_sampler => {
+                    "only a texture and a sampler can be combined"
+                }
+                Attribute::ConstantId(_) if !may_specialize => {
+                    "a specialisation constant must be a global that is not `groupshared`"
                 }
                 Attribute::ImageFormat(_) if !is_image => {
                     "only a texture or a typed buffer can have a format"

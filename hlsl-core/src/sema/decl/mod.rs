@@ -234,7 +234,21 @@ impl Sema<'_, '_> {
         let is_declarator = self.syntax.is(TokenKind::Identifier)
             && !names::is_reserved(self.syntax.at.token.name)
             && !matches!(next, TokenKind::Identifier | TokenKind::Less);
+        self.annotate(
+            [head.declarator.suffixes, Nodes::EMPTY],
+            0,
+            head.declarator.loc,
+            Target::Type,
+        );
         if !is_declarator {
+            if specifiers.attributes.len != 0 {
+                let loc = self.syntax.node(self.syntax.item(specifiers.attributes, 0)).loc;
+                self.warn(
+                    report::IGNORED_ATTRIBUTE,
+                    loc,
+                    "this attribute is ignored, since no variable is declared here",
+                );
+            }
             self.parser().semicolon();
             return None;
         }

@@ -244,7 +244,7 @@ impl Sema<'_, '_> {
     pub fn string_variable(&mut self, name: Name, init: Option<ExprId>, loc: Loc) {
         let entity = match init.map(|value| self.get(value).kind) {
             Some(ExprKind::String(text)) => Entity::Text(text),
-            None => Entity::Text(Name::EMPTY),
+            None => Entity::NoText(loc),
             Some(ExprKind::Error) => Entity::Error,
             Some(_) => {
                 self.error(loc, "a `string` can only be given a literal");

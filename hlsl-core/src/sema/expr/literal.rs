@@ -38,10 +38,13 @@ impl Sema<'_, '_> {
             self.push(ExprKind::Constant(literal.bits), TypeId::scalar(literal.scalar), loc);
         match literal.swizzle {
             Name::EMPTY => value,
-            swizzles => self.text(swizzles).to_owned().split('.').fold(value, |value, swizzle| {
-                let swizzle = self.intern(swizzle);
-                self.member(value, swizzle, loc)
-            }),
+            swizzles => {
+                let text = self.text(swizzles).to_owned();
+                text.split('.').fold(value, |value, swizzle| {
+                    let swizzle = self.intern(swizzle);
+                    self.member(value, swizzle, loc)
+                })
+            }
         }
     }
 

@@ -144,6 +144,11 @@ impl Sema<'_, '_> {
                 },
             },
             Entity::Text(text) => self.push(ExprKind::String(text), TypeId::STRING, loc),
+            Entity::NoText(declared) => {
+                self.error(loc, format!("the string `{}` has no value", self.text(name)))
+                    .note(declared, "it can only get one here");
+                ExprId::ERROR
+            }
             Entity::Error => ExprId::ERROR,
             _ => self.not_a_value(entity, name, loc),
         }

@@ -216,16 +216,19 @@ impl Sema<'_, '_> {
                         Some(object) => return object_access(object.kind),
                     }
                 }
-                ExprKind::Convert(base)
-                    if self.cx.types.scalar_count(expr.ty)
-                        == self.cx.types.scalar_count(self.type_of(base)) =>
-                {
+                ExprKind::Convert(base) if self.cast_keeps_place(self.type_of(base), expr.ty) => {
                     base
                 }
                 ExprKind::Constant(_) | ExprKind::String(_) => return Err("it is a constant"),
                 _ => return Err("it is a computed value, not a variable"),
             };
         }
+    }
+
+    /// A cast of all the elements can be written through, and so can one to a matrix's corner.
+    fn cast_keeps_place(&self, from: TypeId, to: TypeId) -> bool {
+        let (have, kept) = (self.cx.types.scalar_count(from), self.cx.types.scalar_count(to));
+        kept == have || kept < have && from.is_matrix() && to.is_matrix()
     }
 
     fn global_access(&self, id: crate::hir::GlobalId, how: Use) -> Result<(), &'static str> {
