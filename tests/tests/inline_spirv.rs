@@ -62,6 +62,15 @@ fn an_unknown_number_warns_once() {
 }
 
 #[test]
+fn maximal_reconvergence_spares_a_shader_that_calls_another() {
+    let source = r#"struct Data { int x; };
+        [shader("raygeneration")] void calls() { Data data = { 1 }; CallShader(0, data); }
+        [shader("raygeneration")] void alone() {}"#;
+    let text = disassemble(&compile(source, "-T lib_6_3 -fspv-enable-maximal-reconvergence").words);
+    assert!(text.contains("%alone MaximallyReconvergesKHR") && !text.contains("%calls Maximally"));
+}
+
+#[test]
 fn the_vulkan_memory_model_keeps_barriers_and_coherence() {
     let declarations = "groupshared uint near[4]; globallycoherent RWStructuredBuffer<uint> far;
                         globallycoherent RWTexture1D<uint> image;";

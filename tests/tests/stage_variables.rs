@@ -37,6 +37,20 @@ fn stages_link_by_semantic_in_any_order_and_narrower() {
 }
 
 #[test]
+fn overlapping_semantics_link_as_they_are_declared() {
+    let vertex = "
+        struct V { float4 p : SV_Position; float a[2] : T2; float b : T3; float c : C; float d : C; };
+        V vs(uint id : SV_VertexID) { V v = { corner(id), 1, 2, 3, 4, 5 }; return v; }";
+    for (pixel, expected) in [
+        ("ps(V v) : SV_Target { return float4(v.a[1], v.b, v.c, v.d); }", [2.0, 3.0, 4.0, 5.0]),
+        ("ps(float b : T3) : SV_Target { return b; }", [3.0; 4]),
+    ] {
+        let frame = draw(&format!("{vertex} float4 {pixel}"), "");
+        assert_eq!(frame.pixel(3, 3).map(f32::round), expected);
+    }
+}
+
+#[test]
 fn an_input_must_be_written_and_fit() {
     let error = |input: &str| {
         let source = format!(
@@ -46,13 +60,14 @@ fn an_input_must_be_written_and_fit() {
         let mut options = options("");
         options.entries = vec![Entry::new("ps", Some(Pixel)), Entry::new("vs", Some(Vertex))];
         let result = hlsl_core::compile(&Source::text("x.hlsl", source), &options, &FileSystem);
-        let first = result.unwrap_err().diagnostics.remove(0);
+        let first = result.unwrap_err().diagnostics.pop().unwrap();
         assert_eq!(first.location.unwrap().line, 2);
         first.message
     };
     assert_eq!(error("float2 uv : UV1"), "no earlier stage writes the input `UV1`");
     assert_eq!(error("float3 uv : UV"), "`UV` is read as a `float3`, but written as a `float2`");
     assert_eq!(error("int uv : UV"), "`UV` is read as a `int`, but written as a `float2`");
+    assert_eq!(error("float a : UV, float b : UV0"), "`UV0` is an output that another input reads");
     assert!(error("float c : SV_ClipDistance").starts_with("no earlier stage writes"));
 }
 
@@ -87,7 +102,7 @@ fn locations_and_components_of_inline_spirv_are_respected() {
                     [[vk::location(1), vk::ext_decorate(31, 2)]] float2 c : C,
                     [[vk::location(1)]] float2 d : D) : SV_Target { return float4(c + a, d + b); }";
     let entry = compile(source, "-T ps_6_0").interface.entry_points.remove(0);
-    assert_eq!(locations(&entry.inputs), [("B", 2), ("C", 1), ("D", 1)]);
+    assert_eq!(locations(&entry.inputs), [("A", 0), ("B", 2), ("C", 1), ("D", 1)]);
 }
 
 #[test]

@@ -29,6 +29,8 @@ pub struct Exports {
 #[derive(Clone, Copy)]
 pub struct Export {
     pub key: Key,
+    /// Which row of its array or matrix it is.
+    pub row: u32,
     pub role: Role,
     pub location: u32,
     pub component: u32,
@@ -55,7 +57,7 @@ impl Exports {
         Exports { stage, rows: Vec::new(), has_position: false, distances: Default::default() }
     }
 
-    /// The output behind one row of an input, or `None` after an error.
+    /// The output behind one row of an input, or `None` after an error. It joins those in `read`.
     pub fn resolve(
         &self,
         l: &mut Lowerer,
@@ -63,12 +65,16 @@ impl Exports {
         key: Key,
         location: Option<u32>,
         ty: TypeId,
+        read: &mut Vec<Value>,
     ) -> Option<Export> {
         let visible = |row: &&Export| {
             (row.role == Role::Patch) == (input.role == Role::Patch)
                 && !matches!(row.role, Role::Stream(1..))
         };
-        let mut found = self.rows.iter().filter(visible).find(|row| row.key == key);
+        // DXC lets semantics repeat, and lets an array run into the next one's index.
+        let own_row = key.index.wrapping_sub(input.key.index);
+        let namesakes = self.rows.iter().filter(visible).filter(|row| row.key == key);
+        let mut found = namesakes.min_by_key(|it| (it.row != own_row, read.contains(&it.pointer)));
         if found.is_none() && (input.is_placed || input.semantic.is_empty()) {
             let place = location.map(|location| (location, input.component));
             let is_there = |row: &&Export| Some((row.location, row.component)) == place;
@@ -78,6 +84,12 @@ impl Exports {
             self.report_unwritten(l, input);
             return None;
         };
+        if read.contains(&output.pointer) {
+            let message = format!("{} is an output that another input reads", input.label(l.b.cx));
+            l.b.cx.reporter.error(input.loc, message).note(output.loc, "it is written here");
+            return None;
+        }
+        read.push(output.pointer);
         let fits = ty == output.ty
             || (ty.is_numeric() && output.ty.is_numeric())
                 && ty.element().is_float() == output.ty.element().is_float()

@@ -34,17 +34,16 @@ pub fn assign(l: &mut Lowerer, signature: &mut Signature) {
         if !element.meaning.has_location() || element.decoration(Kind::BuiltIn).is_some() {
             continue;
         }
-        let by_hand = element.decoration(Kind::Location);
-        if element.is_placed && by_hand.is_none() {
+        element.component = element.decoration(Kind::Component).unwrap_or(0);
+        if element.is_placed {
             explicit = explicit.or(Some(element.loc));
             element.location = Some(next);
             next = next.saturating_add(locations_of(&l.b.cx.types, element.ty));
-        } else if element.meaning == Meaning::Target && by_hand.is_none() {
+        } else if element.meaning == Meaning::Target {
             element.location = Some(element.key.index);
         }
-        let first = by_hand.or(element.location);
-        check_blend_source(l, element, is_output, first);
-        match first {
+        check_blend_source(l, element, is_output);
+        match element.location {
             Some(first) => claim(l, element, first, is_output, &mut claims),
             None => implicit.push(at),
         }
@@ -76,10 +75,12 @@ fn fill_gaps(l: &mut Lowerer, signature: &mut Signature, implicit: &[usize], cla
         let element = &mut signature.elements[at];
         let width = locations_of(&l.b.cx.types, element.ty) as usize;
         let (size, align) = components_of(&l.b.cx.types, element.ty);
-        let shared = used.windows(width).enumerate().take_while(|_| packs).find_map(|(at, run)| {
-            let component = run.iter().max()?.next_multiple_of(align);
-            (component + size <= COMPONENTS).then_some((at, component))
-        });
+        let may_share = packs && element.component == 0;
+        let shared =
+            used.windows(width).enumerate().take_while(|_| may_share).find_map(|(at, run)| {
+                let component = run.iter().max()?.next_multiple_of(align);
+                (component + size <= COMPONENTS).then_some((at, component))
+            });
         if shared.is_some() && faces_host {
             let message = format!("`-pack-optimized` would pack {}", element.label(l.b.cx));
             let report = l.b.cx.reporter.error(element.loc, message + ", which the host binds");
@@ -93,9 +94,9 @@ fn fill_gaps(l: &mut Lowerer, signature: &mut Signature, implicit: &[usize], cla
                 }
             }
             used.resize(first + width, COMPONENTS);
-            (first, 0)
+            (first, element.component)
         });
-        used[first..first + width].fill(component + size);
+        used[first..first + width].fill(component.saturating_add(size).min(COMPONENTS));
         (element.location, element.component) = (Some(first as u32), component);
     }
 }
@@ -117,7 +118,7 @@ fn claim(l: &mut Lowerer, element: &Element, first: u32, is_output: bool, claims
     let loc = given.map_or(element.loc, |given| given.1);
     let end = first.saturating_add(locations_of(types, element.ty));
     let (size, align) = components_of(types, element.ty);
-    let component = element.decoration(Kind::Component).unwrap_or(0);
+    let component = element.component;
     if end > LOCATIONS {
         let message = format!("{direction} location {first} is past the limit of {LOCATIONS}");
         return error(l, loc, message);
@@ -139,11 +140,11 @@ fn claim(l: &mut Lowerer, element: &Element, first: u32, is_output: bool, claims
     claims.push(Claim { first, end, components, source, loc });
 }
 
-fn check_blend_source(l: &mut Lowerer, element: &Element, is_output: bool, location: Option<u32>) {
+fn check_blend_source(l: &mut Lowerer, element: &Element, is_output: bool) {
     let Some((source, loc)) = blend_source(element) else { return };
     if l.stage != Stage::Pixel || !is_output {
         error(l, loc, "`vk::index` is only for the outputs of a pixel shader");
-    } else if source > 1 || location != Some(0) {
+    } else if source > 1 || element.location != Some(0) {
         error(l, loc, "dual-source blending takes location 0, and index 0 or 1");
     }
 }

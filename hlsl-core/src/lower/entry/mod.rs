@@ -132,6 +132,7 @@ fn lower_entry(
     l.b.end_function(wrapper, Value::NONE, outer);
     let (root, statics) = l.finish(wrapper);
     record_uses(l, first, declared);
+    modes::reconvergence(l, function, first.0);
     let root = modes::interlock(l, root, first_operand);
 
     let mut described = model::EntryPoint::new(&entry.name, l.stage);

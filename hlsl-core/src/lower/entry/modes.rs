@@ -53,10 +53,6 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
         l.entry.capability(Capability::QuadControlKHR);
         l.entry.mode(Mode::RequireFullQuadsKHR, &[]);
     }
-    if helper_lanes || options.maximal_reconvergence {
-        l.entry.require(Need::Extension("SPV_KHR_maximal_reconvergence".into()));
-        l.entry.mode(Mode::MaximallyReconvergesKHR, &[]);
-    }
     if options.vulkan_memory_model {
         l.entry.capability(Capability::VulkanMemoryModel);
     }
@@ -72,6 +68,23 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
         if let Attribute::WaveSize(_) = attribute {
             warn(l, *loc, "SPIR-V has no `WaveSize`: the host must ask for it in the pipeline");
         }
+    }
+}
+
+/// `first` is the entry point's first instruction. Vulkan forbids the mode in a shader that calls
+/// another, after which the subgroup may be a new one.
+pub fn reconvergence(l: &mut Lowerer, function: &Function, first: usize) {
+    use spirv::Op::{
+        ExecuteCallableKHR, ExecuteCallableNV, ReportIntersectionKHR, TraceNV, TraceRayKHR,
+    };
+    let calls =
+        [TraceRayKHR, TraceNV, ExecuteCallableKHR, ExecuteCallableNV, ReportIntersectionKHR];
+    let is_call = |it: &ir::Inst| it.op == Op::Spirv && calls.iter().any(|&op| op as u32 == it.imm);
+    let is_wanted = l.b.cx.options.maximal_reconvergence
+        || function.annotations.has(&Attribute::WaveOpsIncludeHelperLanes);
+    if is_wanted && !l.b.module.insts.as_slice()[first..].iter().any(is_call) {
+        l.entry.require(Need::Extension("SPV_KHR_maximal_reconvergence".into()));
+        l.entry.mode(Mode::MaximallyReconvergesKHR, &[]);
     }
 }
 

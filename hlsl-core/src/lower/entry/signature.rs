@@ -19,6 +19,8 @@ use crate::types::{Type, TypeId, Types};
 pub const LOCATIONS: u32 = 4096;
 const ROWS: u64 = LOCATIONS as u64;
 
+const LOCATION: u32 = spirv::Decoration::Location as u32;
+
 /// What there is one of for each value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -76,7 +78,7 @@ pub struct Element<'a> {
     pub is_placed: bool,
     /// Until locations are assigned, only the first element of such a declaration has one.
     pub location: Option<u32>,
-    /// Where in its locations `-pack-optimized` puts it.
+    /// Where in its locations inline SPIR-V or `-pack-optimized` puts it.
     pub component: u32,
     pub meaning: Meaning,
     pub port: Port,
@@ -188,6 +190,7 @@ impl<'a> Signature<'a> {
                 Attribute::Sample => qualifiers.sample = true,
                 Attribute::Precise => qualifiers.precise = true,
                 Attribute::Location(number) => location = Some(number),
+                Attribute::ExtDecorate(LOCATION, ref words) => location = words.first().copied(),
                 _ => {}
             }
         }

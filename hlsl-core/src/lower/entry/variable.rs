@@ -22,7 +22,8 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
     distance::declare(l, signature, link);
     let class = if signature.is_output { StorageClass::Output } else { StorageClass::Input };
     let blends_two = location::blends_two_sources(l, signature);
-    let mut declarer = Declarer { class, link, blends_two, exports: &mut signature.exports.rows };
+    let exports = &mut signature.exports.rows;
+    let mut declarer = Declarer { class, link, blends_two, exports, read: Vec::new() };
     for element in &mut signature.elements {
         l.b.loc = element.loc;
         element.port = match element.meaning {
@@ -44,6 +45,8 @@ struct Declarer<'a> {
     /// Whether there is a second source for blending. wgpu wants an index on both, or on neither.
     blends_two: bool,
     exports: &'a mut Vec<Export>,
+    /// The previous stage's outputs that have an input.
+    read: Vec<Value>,
 }
 
 /// The part of an element that is declared next.
@@ -116,7 +119,7 @@ impl Declarer<'_> {
     fn part(&mut self, l: &mut Lowerer, element: &Element, ty: TypeId, at: &mut Cursor) -> Port {
         let (types, options) = (&l.b.cx.types, l.b.cx.options);
         let splits = self.link.linked || options.for_wgpu() || options.pack_signatures;
-        // A decoration of inline SPIR-V is for one variable.
+        // What inline SPIR-V makes a built-in has no location, and stays whole.
         let splits = splits && at.location.is_some();
         if splits && rows_of(types, ty).1 != ty {
             let (count, part) = (types.part_count(ty), types.part(ty, 0));
@@ -130,7 +133,8 @@ impl Declarer<'_> {
         let (mut source, mut component) = (None, element.component);
         let is_linked = !self.is_output() && location.is_some();
         if let Some(previous) = self.link.previous.filter(|_| is_linked) {
-            let Some(output) = previous.resolve(l, element, key, location, ty) else {
+            let Some(output) = previous.resolve(l, element, key, location, ty, &mut self.read)
+            else {
                 return Port::Absent;
             };
             (source, location, ty) = (Some(output), Some(output.location), output.ty);
@@ -144,7 +148,8 @@ impl Declarer<'_> {
         self.decorate(l, pointer, element, source);
         if let (Some(location), true) = (location, self.is_output()) {
             let Element { role, loc, .. } = *element;
-            self.exports.push(Export { key, role, location, component, ty, pointer, loc });
+            let row = key.index.wrapping_sub(element.key.index);
+            self.exports.push(Export { key, row, role, location, component, ty, pointer, loc });
         }
         Port::Variable { pointer, arrayed: element.role.count().is_some() }
     }
@@ -257,6 +262,10 @@ fn annotate(l: &mut Lowerer, pointer: Value, element: &Element) {
     let (mut decorations, mut needs) = (Vec::new(), Vec::new());
     if let Some(annotations) = element.annotations {
         decorations = l.inline_decorations(annotations);
+        // These have been assigned, since each row needs its own.
+        const PLACES: [u32; 2] = [Kind::Location as u32, Kind::Component as u32];
+        decorations
+            .retain(|it| !matches!(it, Decoration::Literals(kind, _) if PLACES.contains(kind)));
         needs = l.inline_needs(annotations);
         // On a result, these are the function's own.
         needs.retain(|need| !matches!(need, Need::Mode(..)));
