@@ -69,7 +69,9 @@ pub(super) fn absorb(
             known.name == block.name
                 || known.stages.iter().any(|stage| block.stages.contains(stage))
         };
-        match merged.push_constants.iter_mut().find(overlaps) {
+        // Stages from different files may have different blocks of one name.
+        let rivals = merged.push_constants.iter_mut().filter(overlaps);
+        match rivals.max_by_key(|known| known.contents == block.contents) {
             Some(known) if known.contents == block.contents => {
                 unite(&mut known.stages, block.stages)
             }
@@ -79,7 +81,8 @@ pub(super) fn absorb(
     }
     for constant in other.spec_constants {
         let mut known = merged.spec_constants.iter();
-        if known.any(|k| (k.id == constant.id || k.name == constant.name) && *k != constant) {
+        let is_new = !merged.spec_constants.contains(&constant);
+        if is_new && known.any(|k| k.id == constant.id || k.name == constant.name) {
             return Err(format!("the specialisation constant `{}` differs", constant.name));
         }
         intern(&mut merged.spec_constants, constant);
@@ -115,14 +118,19 @@ fn absorb_resource(
     };
     if let (ResourceKind::Image(a), ResourceKind::Image(b)) = (&mut known.kind, &mut resource.kind)
     {
-        let mut uses = vec![(&mut a.sampled, &mut b.sampled)];
-        // wgpu wants a layout to match these exactly.
-        if !for_wgpu {
-            uses.push((&mut a.compared, &mut b.compared));
-            uses.push((&mut a.readable, &mut b.readable));
-            uses.push((&mut a.writable, &mut b.writable));
+        if for_wgpu && (a.compared, a.readable, a.writable) != (b.compared, b.readable, b.writable)
+        {
+            return Err(format!(
+                "`{name}` is read, written or compared against otherwise, and a wgpu layout must \
+                 match that exactly; give each use a texture of its own"
+            ));
         }
-        for (a, b) in uses {
+        for (a, b) in [
+            (&mut a.sampled, &mut b.sampled),
+            (&mut a.compared, &mut b.compared),
+            (&mut a.readable, &mut b.readable),
+            (&mut a.writable, &mut b.writable),
+        ] {
             (*a, *b) = (*a || *b, *a || *b);
         }
     }

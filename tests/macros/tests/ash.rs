@@ -122,3 +122,15 @@ fn a_shared_binding_is_as_long_as_its_longest_array() {
     let [shared] = aliased::host::Set0::layout_bindings();
     assert_eq!((shared.descriptor_count, aliased::host::pool_sizes()[0].descriptor_count), (8, 8));
 }
+
+include_hlsl::include_hlsl!(
+    mod own_blocks, host = ash, variants = { DIM = [0, 1] },
+    vert = "main" in "shaders/own_blocks.vert", frag = "main" in "shaders/own_blocks.frag",
+);
+
+#[test]
+fn stages_may_give_one_name_or_id_two_meanings_in_every_variant() {
+    let ranges = own_blocks::host::PUSH_CONSTANT_RANGES.map(|it| (it.stage_flags, it.offset));
+    assert_eq!(ranges, [(Stages::VERTEX, 0), (Stages::FRAGMENT, 16)]);
+    assert_eq!(own_blocks::SpecConstants::ENTRIES, [(0, 0, 4), (0, 4, 4)]);
+}

@@ -104,6 +104,10 @@ fn write_push_constants(code: &mut Code, module: &Module) {
 fn write_specialization(code: &mut Code, module: &Module) {
     let Some(record) = module.spec_constants else { return };
     let constants = &module.interface.spec_constants;
+    // Stages from different files may give one id two meanings, which one map cannot hold.
+    if constants.windows(2).any(|pair| pair[0].id == pair[1].id) {
+        return;
+    }
     emit!(
         code,
         "
