@@ -63,6 +63,49 @@ fn a_loop_is_unrolled_when_a_texel_offset_depends_on_it() {
 }
 
 #[test]
+fn an_offset_folds_through_intrinsics_and_partly_dynamic_loops() {
+    for (repeated, taps) in [
+        ("for (int k = 0; k < 3; k++) TAP(int2(exp2(k), pow(2, k)) + sign(k))", 3),
+        ("for (int k = 0; k < 2; k++) TAP(int2(mul(float2(k, 1), float2x2(0, 1, 1, 0))))", 2),
+        ("[unroll] for (int k = 0; k < 4 && sum.x < 1; k++) TAP(k)", 4),
+        ("[unroll] for (int k = 0; ; k++) { if (k == 5) break; TAP(k) }", 5),
+    ] {
+        let source = format!(
+            "Texture2D image; SamplerState nearest;
+             #define TAP(offset) sum += image.Sample(nearest, uv, offset);
+             float4 main(float2 uv : UV) : SV_Target {{ float4 sum = 0; {repeated} return sum; }}"
+        );
+        let text = disassemble(&compile(&source, "-T ps_6_0").words);
+        assert_eq!(text.matches("ConstOffset").count(), taps, "{repeated}");
+    }
+}
+
+#[test]
+fn writing_part_of_a_local_array_keeps_its_other_resources_known() {
+    let source = "RWStructuredBuffer<uint> left, right, pair[2];
+        struct Scaled { RWStructuredBuffer<uint> buffer; uint scale; };
+        [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {
+            Scaled all[2] = { left, 2, right, 3 };
+            all[zero + 1].scale = 7;
+            all[0].buffer[0] = all[0].scale;
+            all[1].buffer[0] = all[1].scale;
+            RWStructuredBuffer<uint> copy[2] = pair;
+            if (zero == 0) copy[1] = pair[0];
+            copy[1][0] = 5;
+            copy = pair;
+            for (uint i = zero; i < 1; i++) copy[0] = pair[1];
+            copy[0][0] = 6;
+        }";
+    let shader = compile(source, "-T cs_6_0");
+    let job = ["left", "right", "pair", "pair"]
+        .iter()
+        .fold(Job::new(&shader), |job, name| job.buffer(name, &[0u32]));
+    let results = job.dispatch([1, 1, 1]);
+    let found = ["left", "right", "pair"].map(|name| results.buffer::<u32>(name));
+    assert_eq!(found.concat(), [2, 7, 5, 6]);
+}
+
+#[test]
 fn choosing_between_two_declarations_is_an_error_that_names_both() {
     let source = "RWStructuredBuffer<uint> left, right;
         [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {

@@ -302,3 +302,10 @@ fn an_atomic_on_an_enum_in_a_buffer_is_refused() {
         [numthreads(1, 1, 1)] void main() { InterlockedAdd((uint)b[0], 1); }";
     assert!(compile_error(source, "-T cs_6_0").to_string().contains("declare it as a `uint`"));
 }
+
+#[test]
+fn only_an_input_can_be_evaluated_again() {
+    let source = "RWStructuredBuffer<float2x2> b;
+        float2 main() : SV_Target { return EvaluateAttributeCentroid(b[0])[1]; }";
+    assert!(compile_error(source, "-T ps_6_0").to_string().contains("unchanged input"));
+}

@@ -24,6 +24,28 @@ pub fn fold(builtin: Builtin, operands: &[(Scalar, u64)]) -> Option<u64> {
     }
 }
 
+/// One element of an instruction of GLSL.std.450 whose operands have the element type `scalar`.
+pub fn fold_extended(op: Ext, scalar: Scalar, values: [u64; 3]) -> Option<u64> {
+    let math = match op {
+        Ext::FMin | Ext::NMin | Ext::SMin | Ext::UMin => Math::Min,
+        Ext::FMax | Ext::NMax | Ext::SMax | Ext::UMax => Math::Max,
+        Ext::FClamp | Ext::NClamp | Ext::SClamp | Ext::UClamp => Math::Clamp,
+        Ext::FAbs | Ext::SAbs => Math::Abs,
+        Ext::Fma => Math::Mad,
+        Ext::FSign | Ext::SSign => {
+            return Some(eval::convert(
+                Scalar::I32,
+                scalar,
+                fold_math(Math::Sign, scalar, values)?,
+            ));
+        }
+        Ext::FindILsb => return fold_bits(Bits::FirstLow, scalar, values),
+        Ext::FindSMsb | Ext::FindUMsb => return fold_bits(Bits::FirstHigh, scalar, values),
+        _ => Math::Ext(op),
+    };
+    fold_math(math, scalar, values)
+}
+
 fn fold_math(math: Math, scalar: Scalar, [a, b, c]: [u64; 3]) -> Option<u64> {
     let less = |x, y| eval::binary(BinaryOp::Lt, scalar, x, y) == Some(1);
     let is_nan = |x| scalar.is_float() && to_f64(scalar, x).is_nan();

@@ -16,7 +16,7 @@ mod type_names;
 mod unify;
 
 pub use constants::constant;
-pub use fold::fold;
+pub use fold::{fold, fold_extended};
 pub use form::{MAX_PARAMS, Param, extents, has_levels};
 pub use index::{function, method, names};
 pub use resolve::resolve;

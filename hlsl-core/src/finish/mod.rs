@@ -26,11 +26,12 @@ pub fn finish(cx: &mut Context, module: &mut Module) {
 
 /// Tries harder only while a resource or a required constant is unresolved.
 fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mut Source) {
-    const STRATEGIES: [Strategy; 4] = [
+    const STRATEGIES: [Strategy; 5] = [
         Strategy { promote: false, unroll: Unroll::Nothing },
         Strategy { promote: true, unroll: Unroll::Nothing },
         Strategy { promote: true, unroll: Unroll::Marked },
         Strategy { promote: true, unroll: Unroll::Everything },
+        Strategy { promote: true, unroll: Unroll::Hopeful },
     ];
     let mut faults = Vec::new();
     for strategy in &STRATEGIES[!cx.options.disable_optimization as usize..] {

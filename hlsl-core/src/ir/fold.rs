@@ -1,10 +1,11 @@
-//! Folds SPIR-V's own instructions on constants, where the result is the same on every machine.
+//! Folds SPIR-V's own instructions on constants.
 
 use spirv::{GlslStd450Op as Glsl, Op as Spv};
 
 use super::{Builder, Value, flag};
+use crate::builtins::fold_extended;
 use crate::types::TypeId;
-use crate::types::eval::{self, BinaryOp, UnaryOp};
+use crate::types::eval::BinaryOp;
 
 impl Builder<'_, '_> {
     pub(super) fn fold_spirv(&mut self, op: Spv, ty: TypeId, args: &[Value]) -> Option<Value> {
@@ -22,6 +23,17 @@ impl Builder<'_, '_> {
                 let products = self.mul(first, args[1]);
                 self.reduce(BinaryOp::Add, products)
             }
+            Spv::VectorTimesMatrix => Some(self.map_parts(ty, &mut |b, index| {
+                let row = b.extract(args[1], index);
+                b.pure(Spv::Dot, TypeId::scalar(ty.element()), &[first, row])
+            })),
+            Spv::MatrixTimesVector => {
+                let terms = self.map_parts(self.ty(first), &mut |b, index| {
+                    let (row, weight) = (b.extract(first, index), b.extract(args[1], index));
+                    b.mul(row, weight)
+                });
+                self.reduce(BinaryOp::Add, terms)
+            }
             Spv::BitCount => self
                 .fold_lanes(ty, &|b, lane| Some(b.constant_lane(first, lane)?.count_ones() as u64)),
             Spv::BitReverse => self.fold_lanes(ty, &|b, lane| {
@@ -31,42 +43,23 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn reduce(&mut self, op: BinaryOp, vector: Value) -> Option<Value> {
-        self.parts(vector).into_iter().reduce(|so_far, lane| self.binary(op, so_far, lane))
+    fn reduce(&mut self, op: BinaryOp, whole: Value) -> Option<Value> {
+        self.parts(whole).into_iter().reduce(|so_far, lane| self.binary(op, so_far, lane))
     }
 
     pub(super) fn fold_glsl(&mut self, op: Glsl, ty: TypeId, args: &[Value]) -> Option<Value> {
         if !self.module.has(*args.first()?, flag::CONSTANT) || !(ty.is_scalar() || ty.is_vector()) {
             return None;
         }
-        let scalar = ty.element();
-        let less = |x, y| eval::binary(BinaryOp::Lt, scalar, x, y) == Some(1);
-        let is_nan = |x| eval::binary(BinaryOp::Ne, scalar, x, x) == Some(1);
-        let min = |x, y| if less(y, x) || is_nan(x) { y } else { x };
-        let max = |x, y| if less(x, y) || is_nan(x) { y } else { x };
-        let same_type = args.iter().all(|&arg| self.ty(arg) == ty);
+        if args.len() > 3 || args.iter().any(|&arg| self.ty(arg) != ty) {
+            return None;
+        }
         self.fold_lanes(ty, &|b, lane| {
-            let arg = |index: usize| b.constant_lane(*args.get(index).filter(|_| same_type)?, lane);
-            let float = |f: fn(f64) -> f64| {
-                Some(f(eval::to_f64(scalar, arg(0)?)))
-                    .filter(|x| !x.is_nan())
-                    .map(|x| eval::from_f64(scalar, x))
-            };
-            match op {
-                Glsl::FMin | Glsl::NMin | Glsl::SMin | Glsl::UMin => Some(min(arg(0)?, arg(1)?)),
-                Glsl::FMax | Glsl::NMax | Glsl::SMax | Glsl::UMax => Some(max(arg(0)?, arg(1)?)),
-                Glsl::FClamp | Glsl::NClamp | Glsl::SClamp | Glsl::UClamp => {
-                    Some(min(max(arg(0)?, arg(1)?), arg(2)?))
-                }
-                Glsl::SAbs => Some(max(arg(0)?, eval::unary(UnaryOp::Negate, scalar, arg(0)?))),
-                Glsl::FAbs => float(f64::abs),
-                Glsl::Floor => float(f64::floor),
-                Glsl::Ceil => float(f64::ceil),
-                Glsl::Trunc => float(f64::trunc),
-                Glsl::RoundEven => float(f64::round_ties_even),
-                Glsl::Sqrt => float(f64::sqrt),
-                _ => None,
+            let mut values = [0; 3];
+            for (value, &arg) in values.iter_mut().zip(args) {
+                *value = b.constant_lane(arg, lane)?;
             }
+            fold_extended(op, ty.element(), values)
         })
     }
 }

@@ -271,12 +271,12 @@ impl Specializer<'_, '_> {
         Self::join_leaves(&mut self.b, values, join)
     }
 
-    fn splits(&self, ty: crate::types::TypeId, values: &[Value]) -> bool {
-        let is_binding = |&value: &Value| {
-            matches!(self.b.module.op(value), Op::Resource | Op::Element | Op::Conflict)
-        };
+    /// Whether the values are merged part by part. Whole arrays of resources are not, among themselves.
+    pub(super) fn splits(&self, ty: crate::types::TypeId, values: &[Value]) -> bool {
+        let any = |test: fn(Op) -> bool| values.iter().any(|&value| test(self.b.module.op(value)));
         matches!(self.b.cx.types.get(ty), Type::Struct(_) | Type::Array(_, 1..))
-            && !values.iter().any(is_binding)
+            && (!any(|op| matches!(op, Op::Resource | Op::Element | Op::Conflict))
+                || any(|op| matches!(op, Op::Construct | Op::Composite)))
     }
 
     fn join_leaves(b: &mut crate::ir::Builder, values: &[Value], join: Join) -> Value {

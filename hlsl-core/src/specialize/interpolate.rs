@@ -23,7 +23,7 @@ impl Specializer<'_, '_> {
                 self.interpolate_input(how, value, operand)
             }
             Op::Copy | Op::Precise => again(self, 0),
-            Op::Extract => {
+            Op::Extract if self.b.ty(self.b.module.arg(value, 0)).is_vector() => {
                 let whole = again(self, 0);
                 self.b.extract(whole, inst.imm)
             }

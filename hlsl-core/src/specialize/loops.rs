@@ -6,18 +6,23 @@ use crate::ir::{Inst, Op, Value, flag};
 use crate::types::eval::UnaryOp;
 use crate::types::{Type, TypeId};
 
+const HOPEFUL_ITERATIONS: usize = 64;
+
 impl Specializer<'_, '_> {
     /// Takes the place of the `Loop`, and returns that of its `End`.
     pub(super) fn repeat(&mut self, body: &[Value], at: usize, inst: &Inst) -> usize {
-        let wanted = match self.strategy.unroll {
-            Unroll::Nothing => false,
-            Unroll::Marked => inst.flags & flag::EXPAND != 0,
-            Unroll::Everything => true,
+        let is_marked = inst.flags & flag::EXPAND != 0;
+        let (wanted, is_hopeful) = match self.strategy.unroll {
+            Unroll::Nothing => (false, false),
+            Unroll::Marked => (is_marked, false),
+            Unroll::Everything => (true, false),
+            Unroll::Hopeful => (true, is_marked),
         };
-        match if wanted { self.test_of(body, at) } else { None } {
-            Some(test) => self.unroll(body, at, inst, test),
-            None => self.keep_loop(body, at, inst),
+        let test = if wanted { self.test_of(body, at) } else { None };
+        if test.is_none() && !is_hopeful {
+            return self.keep_loop(body, at, inst);
         }
+        self.unroll(body, at, inst, test, if is_hopeful { HOPEFUL_ITERATIONS } else { 0 })
     }
 
     /// The source condition of a loop, if folding might ever end it.
@@ -31,14 +36,23 @@ impl Specializer<'_, '_> {
         (module.constant(condition) != Some(1)).then_some(condition)
     }
 
-    /// Copies iterations while the test folds. What remains, if anything, stays a loop.
-    fn unroll(&mut self, body: &[Value], at: usize, inst: &Inst, test: Value) -> usize {
+    /// Copies `least` iterations, and more while the test folds. What remains stays a loop.
+    fn unroll(
+        &mut self,
+        body: &[Value],
+        at: usize,
+        inst: &Inst,
+        test: Option<Value>,
+        least: usize,
+    ) -> usize {
         self.open(Op::Block, 0, &[], body[at]);
         let (slots, mut end) = (self.variables.slots.len, at);
-        for _ in 0..limits::UNROLLED_ITERATIONS {
+        for count in 1..=limits::UNROLLED_ITERATIONS {
             end = self.region(body, at + 1);
             self.variables.slots.len = slots;
-            if !self.reachable || self.b.module.constant(self.map[test.0 as usize]).is_none() {
+            let folds = test
+                .is_some_and(|test| self.b.module.constant(self.map[test.0 as usize]).is_some());
+            if !self.reachable || (!folds && count >= least) {
                 break;
             }
         }
@@ -202,7 +216,7 @@ impl Specializer<'_, '_> {
         if self.stands_for(first, next) {
             return first;
         }
-        if self.b.cx.types.part_count(ty) > 0 && !matches!(op, Op::Resource | Op::Element) {
+        if self.splits(ty, &[first, next]) {
             let mut parts = self.b.parts(first);
             for (index, part) in (0..).zip(&mut parts) {
                 if self.b.cx.types.has_handle(self.b.ty(*part)) {

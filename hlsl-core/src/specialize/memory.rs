@@ -149,12 +149,8 @@ impl Specializer<'_, '_> {
     }
 
     /// A dynamic index into parts that lie apart becomes a branch for each.
-    fn store_to_chosen_part(&mut self, mut pointer: Value, value: Value) {
-        let mut path = Vec::new();
-        while let Op::Access = self.b.module.op(pointer) {
-            path.push(self.b.module.arg(pointer, 1));
-            pointer = self.b.module.arg(pointer, 0);
-        }
+    fn store_to_chosen_part(&mut self, pointer: Value, value: Value) {
+        let (mut path, pointer) = (self.indices(pointer), self.b.module.root(pointer));
         let Some(index) = path.pop() else { return };
         for at in 0..self.b.cx.types.part_count(self.b.ty(pointer)) {
             let chosen = self.b.with_bits(BinaryOp::Eq, index, at as u64);

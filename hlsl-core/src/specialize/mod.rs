@@ -39,6 +39,9 @@ pub enum Unroll {
     /// The loops with `[unroll]`.
     Marked,
     Everything,
+    /// Also some iterations of the loops with `[unroll]` whose test does not fold, in case
+    /// another part of it, or a `break`, ends them.
+    Hopeful,
 }
 
 /// Why the walk stopped: recursion, or a limit.

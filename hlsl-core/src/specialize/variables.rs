@@ -5,6 +5,7 @@
 
 use super::{Specializer, Strategy, Unroll};
 use crate::ir::{Builder, Module, Op, Pool, Value, flag};
+use crate::types::eval::BinaryOp;
 use crate::types::{ObjectKind, Type, TypeId};
 
 /// Each write to a longer array, or to a struct with more fields, would copy too much.
@@ -44,7 +45,7 @@ pub(super) struct Variables {
 impl Variables {
     pub fn new(b: &Builder, indexed_types: &[TypeId], strategy: Strategy) -> Self {
         let mut storage = [Storage::Unknown].repeat(b.cx.types.count());
-        if strategy.unroll != Unroll::Everything {
+        if matches!(strategy.unroll, Unroll::Nothing | Unroll::Marked) {
             for ty in indexed_types {
                 storage[ty.0 as usize] = Storage::DynamicallyWritten;
             }
@@ -249,9 +250,45 @@ impl Specializer<'_, '_> {
         if let Op::Slot = inst.op {
             return self.set_slot(inst.imm, value);
         }
+        let slot = *self.b.module.inst(self.b.module.root(pointer));
+        if self.b.cx.types.has_handle(slot.ty) {
+            let whole = self.variables.slots.items[slot.imm as usize].value;
+            let whole = self.replaced(whole, &self.indices(pointer), value);
+            return self.set_slot(slot.imm, whole);
+        }
         let (base, index) = (self.b.module.arg(pointer, 0), self.b.module.arg(pointer, 1));
         let whole = self.resolve(base);
         let whole = self.b.insert_at(whole, index, value);
         self.replace(base, whole);
+    }
+
+    /// The indices of a chain of `Access`es, last first.
+    pub(super) fn indices(&self, mut pointer: Value) -> Vec<Value> {
+        let mut path = Vec::new();
+        while let Op::Access = self.b.module.op(pointer) {
+            path.push(self.b.module.arg(pointer, 1));
+            pointer = self.b.module.arg(pointer, 0);
+        }
+        path
+    }
+
+    /// `whole` with `value` at the end of `path`. A dynamic index is tried on each element by
+    /// itself, so the resources beside what is written stay known.
+    fn replaced(&mut self, whole: Value, path: &[Value], value: Value) -> Value {
+        let Some((&index, rest)) = path.split_last() else { return value };
+        let ty = self.b.ty(whole);
+        if self.b.module.constant(index).is_some() || !self.b.cx.types.has_handle(ty) {
+            let old = if rest.is_empty() { value } else { self.b.index(whole, index) };
+            let new = self.replaced(old, rest, value);
+            return self.b.insert_at(whole, index, new);
+        }
+        let mut parts = self.b.parts(whole);
+        self.visited += parts.len();
+        for (at, old) in (0..).zip(&mut parts) {
+            let (here, new) =
+                (self.b.with_bits(BinaryOp::Eq, index, at), self.replaced(*old, rest, value));
+            *old = self.b.select(here, new, *old);
+        }
+        self.b.construct(ty, &parts)
     }
 }

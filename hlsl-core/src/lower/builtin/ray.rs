@@ -25,7 +25,7 @@ pub(super) fn lower(l: &mut Lowerer, op: Ray, call: &Call) -> Value {
     }
     let is_nv = entry::uses_nv_ray_tracing(l.b.cx.options);
     match op {
-        Ray::Input(BuiltIn::RayTmaxKHR) if is_nv && l.stage != Miss => {
+        Ray::Input(BuiltIn::RayTmaxKHR) if is_nv && matches!(l.stage, AnyHit | ClosestHit) => {
             input(l, BuiltIn::HitTNV, call.ty)
         }
         Ray::Input(builtin) => input(l, builtin, call.ty),
@@ -94,8 +94,7 @@ fn from_stored(b: &mut Builder, value: Value, ty: TypeId) -> Value {
 fn input(l: &mut Lowerer, builtin: BuiltIn, ty: TypeId) -> Value {
     let pointer = entry::builtin_input(l, builtin, stored_type(ty));
     // An accepted `ReportHit` shortens the ray.
-    let changes =
-        l.stage == Intersection && matches!(builtin, BuiltIn::RayTmaxKHR | BuiltIn::HitTNV);
+    let changes = l.stage == Intersection && builtin == BuiltIn::RayTmaxKHR;
     let value = if changes { l.b.load_volatile(pointer) } else { l.b.load(pointer) };
     from_stored(&mut l.b, value, ty)
 }
