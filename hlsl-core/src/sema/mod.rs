@@ -32,7 +32,7 @@ use crate::hir::{Expr, ExprId, ExprKind, FunctionId, List, Program, StmtId};
 use crate::syntax::ast::NodeId;
 use crate::syntax::{BraceFault, Host, Meaning, Parser, Syntax, names};
 use crate::types::TypeId;
-use scope::{ScopeId, Scopes};
+use scope::{Entity, ScopeId, Scopes, Want};
 
 pub fn check(cx: &mut Context, mut tokens: Vec<Token>) -> Program {
     let packings = take_pragmas(cx, &mut tokens);
@@ -286,5 +286,9 @@ impl Host for Sema<'_, '_> {
 
     fn meaning(&mut self, path: NodeId) -> Meaning {
         self.meaning_of(path)
+    }
+
+    fn is_variable(&mut self, name: Name) -> bool {
+        matches!(self.lookup(name, Want::Any), Entity::Local(id) if !self.declarations.locals[id.0 as usize].is_const)
     }
 }

@@ -29,6 +29,7 @@ pub const DUPLICATE_MEMBER: Warning = ours("duplicate-member");
 pub const WIDTH_AS_SEMANTIC: Warning = ours("bitfield-semantic");
 pub const ARRAY_BOUNDS: Warning = ours("array-bounds");
 pub const DIVISION_BY_ZERO: Warning = ours("division-by-zero");
+pub const MISSING_DECLARATION: Warning = ours("missing-declarations");
 pub const SHIFT_COUNT: Warning = ours("shift-count-overflow");
 pub const UNUSED_COMPARISON: Warning = ours("unused-comparison");
 pub const COMMA_IN_INITIALIZER: Warning = ours("comma-in-init");

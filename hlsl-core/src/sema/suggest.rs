@@ -68,7 +68,8 @@ impl Sema<'_, '_> {
             self.error(found.loc, "");
             return;
         }
-        if self.is_doubtful(found.name) {
+        let this = self.frame.function.and_then(|id| self.program.function(id).this);
+        if self.is_doubtful(found.name) || this.is_some_and(|ty| self.may_lack_members(ty)) {
             return;
         }
         self.scopes.slots[found.name.0 as usize].reported = true;

@@ -316,13 +316,24 @@ impl<H: Host> Parser<'_, H> {
     }
 
     /// Whether `.name <` opens template arguments. The object's type is not known yet, so the name
-    /// must be that of some method template, and `>(` must follow.
+    /// must be that of some method template, `>(` must follow, and no variable may stand between.
     fn is_method_template(&mut self) -> bool {
         let syntax = self.s();
-        let name = syntax.at.token.name;
-        (matches!(name, names::LOAD | names::STORE) || syntax.method_templates.contains(&name))
-            && syntax
-                .after_angles(syntax.at.position + 1)
-                .is_some_and(|after| matches!(syntax.tokens[after].kind, OpenParen))
+        let (name, open) = (syntax.at.token.name, syntax.at.position + 1);
+        let is_known =
+            matches!(name, names::LOAD | names::STORE) || syntax.method_templates.contains(&name);
+        let Some(after) = is_known.then(|| syntax.after_angles(open)).flatten() else {
+            return false;
+        };
+        // Within parentheses it may be the operand of `sizeof`.
+        let end = (open..after).find(|&at| syntax.tokens[at].kind == OpenParen).unwrap_or(after);
+        syntax.tokens[after].kind == OpenParen
+            && !(open + 1..end).any(|at| {
+                let [before, token, next] = [at - 1, at, at + 1].map(|at| self.s().tokens[at]);
+                let is_alone = !matches!(before.kind, Dot | ColonColon)
+                    && before.name != names::SIZEOF
+                    && next.kind != ColonColon;
+                token.kind == Identifier && is_alone && self.0.is_variable(token.name)
+            })
     }
 }

@@ -43,6 +43,8 @@ pub trait Host {
     fn intern(&mut self, text: &str) -> Name;
     fn report(&mut self, loc: Loc, message: String) -> &mut Report;
     fn meaning(&mut self, path: NodeId) -> Meaning;
+    /// Whether a name is that of a local that can change.
+    fn is_variable(&mut self, name: Name) -> bool;
 }
 
 /// Where the parser is. Copy it to come back later.

@@ -158,6 +158,8 @@ fn declarations_must_be_consistent() {
         static float a[n]; // must be a constant
         static float b[0]; // cannot have 0 elements
         struct B { float x : 3; }; // must be an integer
+        struct U { float3 : NORMAL; }; // needs a name
+        struct Open { int rest[]; }; static int size = sizeof(Open); // has no size
         struct C { C() {} }; // no constructors
         void h(int a = 1, int b) {} // needs one too
         out float global; // only a parameter
@@ -258,5 +260,14 @@ fn what_would_be_dropped_is_refused() {
         [[vk::push_constant]] [[vk::shader_record_ext]] S both; // cannot be both
         void h([[vk::binding(0)]] int x) {} // only a resource
         string format; void k() { printf(format); } // has no value",
+    );
+}
+
+#[test]
+fn an_unknown_base_may_have_any_member() {
+    check(
+        "struct D : Missing { int f() { return own; } }; // unknown type
+        struct E : D {};
+        int g(E e) { return e.inherited + e.method(); }",
     );
 }

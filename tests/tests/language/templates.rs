@@ -201,3 +201,12 @@ fn the_order_of_a_matrix_does_not_pick_a_specialisation() {
         put(f((float2x2)0)); put(f<Rows>(0));";
     check(&templates, body, &[1, 1, 2, 3, 3]);
 }
+
+#[test]
+fn a_member_named_as_a_method_template_can_be_compared() {
+    let declarations = "struct S { int size; };
+        struct T { template<int N> int size() { return N; } };";
+    let body = "S s = { 1 }; T t; int a = 3; const int b = 2; put(s.size < a && a > (b));
+        put(t.size<b && true>()); put(t.size<sizeof(a)>());";
+    check(declarations, body, &[1, 1, 4]);
+}

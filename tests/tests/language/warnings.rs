@@ -76,6 +76,7 @@ fn likely_slips_are_pointed_out() {
         "struct S { float x : packoffset(c1); }; // outside a `cbuffer`
         [[vk::push_constant]] struct Constants { int x; }; // no variable is declared
         [[vk::offset(4)]] static int own; // lies in no buffer
+        cbuffer C { float; } // declares nothing
         void f(uint u, float3 v) {
             u = -1; u = ~0xFF; u = 0xFFFFFFFF;
             u = 0x100000000; // does not fit in `uint`

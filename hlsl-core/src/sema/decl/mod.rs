@@ -167,6 +167,11 @@ impl Sema<'_, '_> {
         let specifiers = self.parser().specifiers(attributes);
         let Some(base) = self.base_type(&specifiers) else { return };
         if self.syntax.eat(TokenKind::Semicolon) {
+            self.warn(
+                report::MISSING_DECLARATION,
+                specifiers.loc,
+                "this declares nothing, since it has no name",
+            );
             return;
         }
         loop {
@@ -225,6 +230,12 @@ impl Sema<'_, '_> {
             return None;
         }
         let head = self.parser().head();
+        if !matches!(
+            self.syntax.at.token.kind,
+            TokenKind::OpenBrace | TokenKind::Colon | TokenKind::Semicolon
+        ) {
+            self.parser().expect(TokenKind::OpenBrace);
+        }
         let ty = match head.keyword {
             names::ENUM => self.enumeration(&head),
             _ => self.record_definition(&head),

@@ -29,6 +29,8 @@ pub struct Record {
     /// For an instance of a template, its index in `Templates::origins`.
     pub origin: Option<u32>,
     is_interface: bool,
+    /// Whether a base or a member had an error, so that any name may be a member.
+    pub lacks_members: bool,
     /// Whether an array without a length lies anywhere in it.
     is_unsized: bool,
     /// How many fields it has, with those of the structs in it.
@@ -67,6 +69,7 @@ impl Sema<'_, '_> {
             state,
             origin: None,
             is_interface: false,
+            lacks_members: false,
             is_unsized: false,
             weight: 0,
         });
@@ -83,6 +86,10 @@ impl Sema<'_, '_> {
 
     pub fn is_complete(&mut self, record: TypeId) -> bool {
         self.record(record).state == RecordState::Complete
+    }
+
+    pub fn may_lack_members(&mut self, ty: TypeId) -> bool {
+        matches!(self.cx.types.get(ty), Type::Struct(_)) && self.record(ty).lacks_members
     }
 
     pub fn has_unsized_member(&mut self, ty: TypeId) -> bool {
@@ -238,9 +245,10 @@ impl Sema<'_, '_> {
         let (loc, base) = (self.syntax.node(node).loc, self.resolve_type(node).id);
         match self.cx.types.get(base) {
             Type::Struct(_) if self.require_complete(base, loc) => {
+                self.record(owner).lacks_members |= self.record(base).lacks_members;
                 self.embed(owner, base, loc, true)
             }
-            Type::Struct(_) | Type::Error => {}
+            Type::Struct(_) | Type::Error => self.record(owner).lacks_members = true,
             _ => self.refuse(loc, format!("a struct cannot derive from `{}`", self.show(base))),
         }
     }
@@ -278,6 +286,12 @@ impl Sema<'_, '_> {
         }
         if matches!(self.cx.types.innermost(ty.id), TypeId::STRING) {
             self.error(loc, "a struct cannot hold a `string`");
+        }
+        if name == Name::EMPTY && decorations.bit_width.is_none() {
+            self.record(owner).lacks_members = true;
+            if !ty.is_error() {
+                self.error(loc, "this member needs a name");
+            }
         }
         self.note_coherence(ty);
         let entity = match decorations.bit_width {

@@ -9,6 +9,7 @@ use crate::syntax::ast::{NodeId, NodeKind};
 impl Sema<'_, '_> {
     /// `register([profile,] t3[offset] [, space1])`.
     pub fn register(&mut self, all: &mut Decorations, it: &Use) -> Option<Attribute> {
+        self.arity(it, 1, usize::MAX)?;
         let (mut slot, mut space) = (None, None);
         for &argument in &it.arguments {
             let (name, offset) = match self.syntax.node(argument).kind {

@@ -153,7 +153,11 @@ impl Sema<'_, '_> {
 
     #[cold]
     pub fn no_member(&mut self, ty: TypeId, name: Name, loc: Loc) -> ExprId {
-        if name == Name::EMPTY || !self.is_muted() && !ty.is_numeric() && self.is_doubtful(name) {
+        if name == Name::EMPTY
+            || !self.is_muted()
+                && !ty.is_numeric()
+                && (self.is_doubtful(name) || self.may_lack_members(ty))
+        {
             return ExprId::ERROR;
         }
         let text = self.text(name);

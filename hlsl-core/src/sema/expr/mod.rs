@@ -299,7 +299,7 @@ impl Sema<'_, '_> {
             return ExprId::ERROR;
         }
         let is_unsized = matches!(self.cx.types.get(ty), Type::Array(_, 0) | Type::String);
-        if is_unsized || self.cx.types.has_handle(ty) {
+        if is_unsized || self.has_unsized_member(ty) || self.cx.types.has_handle(ty) {
             return self.fail(loc, format!("`{}` has no size", self.show(ty)));
         }
         let size = self.cx.types.layout(ty, Rule::Scalar, false).size;
