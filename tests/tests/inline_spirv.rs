@@ -33,6 +33,17 @@ fn built_ins_and_capabilities_bring_what_they_need() {
 }
 
 #[test]
+fn a_reference_can_be_a_ray_query_or_a_texel() {
+    let declarations = "RaytracingAccelerationStructure scene; RWTexture1D<uint> image;
+        [[vk::ext_instruction(4477)]] bool proceed([[vk::ext_reference]] RayQuery<0> query);
+        [[vk::ext_instruction(232)]] uint increment([[vk::ext_reference]] uint x, uint scope, uint order);";
+    let body = "RayQuery<0> query; query.TraceRayInline(scene, 0, 0, (RayDesc)0);
+                if (proceed(query)) result[0] = increment(image[1], 1, 0);";
+    let text = disassemble(&compile(&shader(declarations, body), "-T cs_6_5").words);
+    assert!(text.contains("OpImageTexelPointer") && text.contains("OpRayQueryProceedKHR"));
+}
+
+#[test]
 fn what_is_known_to_be_wrong_is_refused() {
     for (declarations, body, message) in [
         ("[[vk::ext_instruction(70000)]] void f();", "f();", "past 16 bits"),

@@ -285,6 +285,7 @@ fn leniencies_warn_without_failing_under_wx() {
     for (flags, source, warning) in [
         ("-T ps_6_0", "float4 main(float4 c) : SV_Target { return c; }", "`c` has no semantic"),
         ("-T ps_6_0", "float4 main() : SV_Position { return 0; }", "no output of a pixel shader"),
+        ("-T vs_6_0", "void main(uint i : SV_VertexIndex) {}", "no system value here"),
         ("-T cs_6_0", "void main() {}", "there is no `[numthreads]`"),
         ("-T vs_6_0", "float main(float a : A, float b : a0) : B { return a + b; }", "used twice"),
     ] {
@@ -341,6 +342,12 @@ fn wrong_interfaces_are_refused() {
             "-T ps_6_0",
             "groupshared float a; float main() : SV_Target { return a; }",
             "have `groupshared` memory",
+        ),
+        ("-T vs_6_0", "int2 main() : SV_ClipDistance { return 0; }", "cannot be a `int2`"),
+        (
+            "-T vs_6_0",
+            r#"struct S { int a : A; }; void main([[vk::builtin("DrawIndex")]] S s) {}"#,
+            "belongs on a member",
         ),
         ("-T vs_6_0 -E a::main", "void main() {}", "`a::main` is not defined"),
         ("-T vs_6_0", "namespace a { void main() {} } namespace b { void main() {} }", "ambiguous"),

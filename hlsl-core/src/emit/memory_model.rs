@@ -103,11 +103,7 @@ impl Emitter<'_> {
             Spv::MemoryBarrier => return self.restate_barrier(operands, 0, facts),
             Spv::AtomicStore => return self.allow_scope(operands.get(1), facts),
             Spv::ReadClockKHR => return self.allow_scope(operands.get(2), facts),
-            _ if (Spv::AtomicLoad..=Spv::AtomicXor).contains(&op)
-                || matches!(op, Spv::AtomicFAddEXT | Spv::AtomicFMinEXT | Spv::AtomicFMaxEXT) =>
-            {
-                return self.allow_scope(operands.get(3), facts);
-            }
+            _ if crate::ir::is_atomic(op) => return self.allow_scope(operands.get(3), facts),
             _ => return,
         };
         let known = operands.get(subject).and_then(|id| facts.memory.get(id));

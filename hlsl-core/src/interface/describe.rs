@@ -193,7 +193,7 @@ impl Collector<'_, '_> {
                 let is_plain = !global.ty.is_matrix()
                     && (global.ty.is_numeric()
                         || matches!(self.cx.types.get(global.ty), Type::Enum(_)));
-                if is_plain && (units.len() == 1 || seen.insert(global.name)) {
+                if is_plain && (units.len() == 1 || seen.insert((global.name, bits))) {
                     let (name, ty) =
                         (self.text(global.name), self.ty(global.ty, Rule::Scalar, true));
                     self.interface.constants.push(model::Constant { name, ty, bits: bits.clone() });

@@ -35,9 +35,14 @@ pub struct Inst {
 
 impl Inst {
     pub fn is_atomic(&self) -> bool {
-        use spirv::Op::{AtomicLoad, AtomicXor};
-        matches!(self.op, Op::Spirv) && (AtomicLoad as u32..=AtomicXor as u32).contains(&self.imm)
+        matches!(self.op, Op::Spirv) && spirv::Op::from_u32(self.imm).is_some_and(is_atomic)
     }
+}
+
+pub fn is_atomic(op: spirv::Op) -> bool {
+    use spirv::Op::{AtomicFAddEXT, AtomicFMaxEXT, AtomicFMinEXT, AtomicLoad, AtomicXor};
+    (AtomicLoad..=AtomicXor).contains(&op)
+        || matches!(op, AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT)
 }
 
 pub mod flag {

@@ -1,5 +1,6 @@
 //! Inline SPIR-V: instructions and execution modes that the shader spells out.
 
+use spirv::GlslStd450Op::{InterpolateAtCentroid, InterpolateAtOffset};
 use spirv::Op;
 
 use super::implied::{instruction_capability, mode_capability};
@@ -21,6 +22,8 @@ const TERMINATORS: [Op; 6] = [
 
 #[derive(Default)]
 struct Operands {
+    /// Only an atomic instruction can point at a texel.
+    is_atomic: bool,
     values: Vec<Value>,
     /// The variables that stand in for places, to be written back.
     copies: Vec<(Value, Place, ExprId)>,
@@ -47,7 +50,7 @@ pub(in crate::lower) fn inline_instruction(
             Ok(op) => op,
             Err(message) => return l.b.fail(expr.ty, message),
         };
-    let mut operands = Operands::default();
+    let mut operands = Operands { is_atomic: op.is_some_and(ir::is_atomic), ..Default::default() };
     let skipped = function.this.is_some() as usize;
     for (param, &arg) in function.params.iter().zip(&args[skipped..]) {
         if let Err(message) = operands.add(l, param, arg) {
@@ -61,6 +64,10 @@ pub(in crate::lower) fn inline_instruction(
     }
     if let Some(capability) = op.and_then(instruction_capability) {
         l.b.need(Need::Capability(capability));
+    }
+    let interpolations = InterpolateAtCentroid as u32..=InterpolateAtOffset as u32;
+    if name.as_deref() == Some("GLSL.std.450") && interpolations.contains(&opcode) {
+        l.b.need(Need::Capability(spirv::Capability::InterpolationFunction));
     }
     let result = match (set, op.filter(|op| TERMINATORS.contains(op))) {
         (Some(set), _) => l.b.extended(set, opcode, expr.ty, &operands.values),
@@ -121,8 +128,14 @@ impl Operands {
 
     /// A local that is held as a value is copied into memory for the instruction.
     fn reference(&mut self, l: &mut Lowerer, arg: ExprId) -> Result<Value, &'static str> {
-        let place = l.place(arg);
+        let (place, ty) = (l.place(arg), l.b.machine(l.hir.expr(arg).ty));
         match place {
+            // The value of a ray query or a buffer is already a pointer.
+            _ if l.b.cx.types.as_object(ty).is_some() => Ok(l.load(&place)),
+            Place::Texel { image, position, level } if self.is_atomic && ty.is_scalar() => {
+                let sample = level.unwrap_or_else(|| l.b.uint(0));
+                Ok(l.b.texel(ty, image, position, sample))
+            }
             Place::Pointer(pointer) => {
                 let root = l.b.module.root(pointer);
                 match l.b.module.op(root) {

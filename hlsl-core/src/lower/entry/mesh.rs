@@ -135,7 +135,8 @@ fn payload(l: &mut Lowerer, name: Name, ty: TypeId, nv_class: StorageClass) -> V
     let mut global = ir::Global::new(name, ty, StorageClass::TaskPayloadWorkgroupEXT, l.b.loc);
     if uses_nv(l.b.cx.options) {
         global.class = nv_class;
-        global.rule = (!l.b.cx.types.fields(ty).is_empty()).then_some(Rule::Relaxed430);
+        let rule = Rule::storage(l.b.cx.options.layout);
+        global.rule = (!l.b.cx.types.fields(ty).is_empty()).then_some(rule);
         global.decorations.push(decoration(Kind::PerTaskNV));
     }
     let pointer = l.b.add_global(global);

@@ -134,6 +134,14 @@ fn meaning(l: &mut Lowerer, element: &Element, point: Point, is_legacy: bool) ->
             let message = format!("{} is no output of a pixel shader", element.label(l.b.cx));
             warn(l, loc, message + ", so it is taken as the next free render target");
         }
+        Meaning::Distance(_) if !is_float(l, element) => {
+            let ty = l.b.cx.type_name(element.ty);
+            error(l, loc, format!("a clip or cull distance cannot be a `{ty}`"));
+        }
+        Meaning::User if is_stray_system_value(l.b.cx.names.text(element.key.name), element) => {
+            let message = format!("{} is no system value here", element.label(l.b.cx));
+            warn(l, loc, message + ", so it takes a location like any other variable");
+        }
         Meaning::User if element.semantic.is_empty() && !element.is_placed => {
             let message = format!("{} has no semantic", element.label(l.b.cx));
             warn(l, loc, message + ", so it takes the next free location");
@@ -141,6 +149,19 @@ fn meaning(l: &mut Lowerer, element: &Element, point: Point, is_legacy: bool) ->
         _ => {}
     }
     found
+}
+
+fn is_float(l: &Lowerer, element: &Element) -> bool {
+    let row = rows_of(&l.b.cx.types, element.ty).1;
+    row.is_numeric() && row.element().is_float()
+}
+
+/// Whether it looks like a system value, but is none of those that Direct3D lets stages pass on.
+fn is_stray_system_value(name: &str, element: &Element) -> bool {
+    const PASSED_ON: &str = "POSITION CLIPDISTANCE CULLDISTANCE VERTEXID INSTANCEID PRIMITIVEID \
+        ISFRONTFACE RENDERTARGETARRAYINDEX VIEWPORTARRAYINDEX SHADINGRATE CULLPRIMITIVE";
+    let name = name.strip_prefix("SV_").filter(|_| !element.semantic.is_empty());
+    name.is_some_and(|name| !element.is_placed && PASSED_ON.split(' ').all(|known| known != name))
 }
 
 fn by_semantic(

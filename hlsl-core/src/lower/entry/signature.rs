@@ -181,7 +181,9 @@ impl<'a> Signature<'a> {
             return self.value(l, declarator, inherited, outer);
         };
         let mut location = None;
-        for (attribute, _) in &annotations.attributes {
+        let types = &l.b.cx.types;
+        let is_struct = matches!(types.get(types.innermost(declarator.ty)), Type::Struct(_));
+        for (attribute, loc) in &annotations.attributes {
             let qualifiers = &mut inherited.qualifiers;
             match *attribute {
                 Attribute::NoInterpolation => qualifiers.flat = true,
@@ -189,6 +191,9 @@ impl<'a> Signature<'a> {
                 Attribute::Centroid => qualifiers.centroid = true,
                 Attribute::Sample => qualifiers.sample = true,
                 Attribute::Precise => qualifiers.precise = true,
+                Attribute::Builtin(_) | Attribute::Index(_) if is_struct => {
+                    error(l, *loc, "this attribute belongs on a member, not on a whole struct")
+                }
                 Attribute::Location(number) => location = Some(number),
                 Attribute::ExtDecorate(LOCATION, ref words) => location = words.first().copied(),
                 _ => {}
