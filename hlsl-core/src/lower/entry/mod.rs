@@ -94,9 +94,9 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
         l.entry.feeds_vertices =
             linked && later.any(|next| next > stage && next <= Stage::Geometry);
         let previous = earlier.iter().rev().find(|exports| link::feeds(exports.stage, stage));
-        let link = Link { linked, previous: previous.filter(|_| linked) };
+        let link = Link { linked, previous };
         let exports = lower_entry(&mut l, entry, link, &mut declared);
-        earlier.push(exports);
+        earlier.extend(linked.then_some(exports));
     }
     for (unit, shared) in units.iter().zip(&mut shared) {
         for function in select::exports(cx, unit) {

@@ -1,6 +1,7 @@
 //! Finds the entry points of a program, and their stages.
 
 use super::Unit;
+use crate::base::hash::FastSet;
 use crate::base::options::{Stage, Target};
 use crate::base::source::Loc;
 use crate::context::Context;
@@ -34,13 +35,13 @@ pub fn exports(cx: &Context, unit: &Unit) -> Vec<FunctionId> {
 
 fn library(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
     let program = unit.program;
-    let mut chosen: Vec<Chosen> = Vec::new();
+    let (mut chosen, mut taken) = (Vec::new(), FastSet::default());
     for (index, function) in (0..).zip(&program.functions) {
         let Some(stage) = declared_stage(function).filter(|_| function.body.is_some()) else {
             continue;
         };
         let name = cx.names.text(function.name).to_owned();
-        if chosen.iter().any(|other| other.stage == stage && other.name == name) {
+        if !taken.insert((stage, function.name)) {
             cx.reporter.error(function.loc, format!("two entry points are named `{name}`"));
         }
         chosen.push(Chosen { function: FunctionId(index), name, stage });
