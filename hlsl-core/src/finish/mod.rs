@@ -48,7 +48,7 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
         let live = live::mark(cx, module, function);
         if live.faults.is_empty() {
             module.entries[entry].function = function;
-            precise::propagate(module, &live.precise);
+            precise::propagate(module, function, &live.precise);
             if live.has_non_uniform {
                 non_uniform::propagate(module, first);
             }

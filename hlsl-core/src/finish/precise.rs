@@ -1,9 +1,10 @@
 //! `precise` covers all the arithmetic that a value depends on.
 
-use crate::ir::{Module, Op, Value, flag};
+use crate::base::hash::FastMap;
+use crate::ir::{FunctionId, Module, Op, Value, flag};
 
-pub(super) fn propagate(module: &mut Module, roots: &[Value]) {
-    let mut work = roots.to_vec();
+pub(super) fn propagate(module: &mut Module, function: FunctionId, roots: &[Value]) {
+    let (mut work, mut stores) = (roots.to_vec(), None);
     while let Some(value) = work.pop() {
         let inst = module.inst_mut(value);
         if inst.flags & (flag::PRECISE | flag::FIXED) != 0 {
@@ -13,7 +14,10 @@ pub(super) fn propagate(module: &mut Module, roots: &[Value]) {
         // The branches that lead to a value count too.
         work.push(inst.scope);
         match inst.op {
-            Op::Variable => work.extend(stores_to(module, value)),
+            Op::Variable => {
+                let stores = stores.get_or_insert_with(|| stores_by_root(module, function));
+                work.extend(stores.remove(&value).unwrap_or_default());
+            }
             Op::Phi => work.push(Value(inst.imm)),
             Op::Block | Op::Switch | Op::Loop => work.extend(&module.region(value).exits),
             _ => {}
@@ -22,9 +26,11 @@ pub(super) fn propagate(module: &mut Module, roots: &[Value]) {
     }
 }
 
-/// The stores to a local that stays in memory. They are all made after it.
-fn stores_to(module: &Module, variable: Value) -> impl Iterator<Item = Value> {
-    (variable.0..module.insts.len as u32).map(Value).filter(move |&store| {
-        module.op(store) == Op::Store && module.root(module.arg(store, 0)) == variable
-    })
+fn stores_by_root(module: &Module, function: FunctionId) -> FastMap<Value, Vec<Value>> {
+    let mut stores: FastMap<Value, Vec<Value>> = FastMap::default();
+    let body = module.functions[function.0 as usize].body.as_slice();
+    for &store in body.iter().filter(|&&value| module.op(value) == Op::Store) {
+        stores.entry(module.root(module.arg(store, 0))).or_default().push(store);
+    }
+    stores
 }
