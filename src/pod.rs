@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 /// Implements `Pod` for a generated enum, or `Pod`, `Default` and `Debug` for a generated struct.
 ///
 /// Sound only beside the generator's assertions, which prove that the fields are `Pod` and cover
-/// every byte.
+/// every byte. Users keep the output of `hlslc --emit rust`, so no form of it may be dropped.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __pod {
@@ -15,7 +15,16 @@ macro_rules! __pod {
         unsafe impl $crate::bytemuck::Zeroable for $name {}
         unsafe impl $crate::bytemuck::Pod for $name {}
     };
-    ($name:ident, $default:expr, $names:literal, $this:ident, $($field:tt)*) => {
+    ($name:ident { $($field:ident),* }) => {
+        $crate::__pod!($name { $($field),* }, $crate::__private::zeroed());
+    };
+    ($name:ident { $($field:ident),* }, $default:expr) => {
+        // The braces copy each field, since the struct may be packed.
+        $crate::__pod!(
+            $name, $default, ::core::stringify!($name $($field)*), self, $(&{ self.$field }),*
+        );
+    };
+    ($name:ident, $default:expr, $names:expr, $this:ident, $($field:tt)*) => {
         $crate::__pod!($name);
 
         impl ::core::default::Default for $name {
@@ -37,7 +46,7 @@ macro_rules! __pod {
 /// Prints a struct. `names` holds its name, then those of its fields. One call for them all keeps
 /// the code that rustc must check for each struct small.
 pub fn debug(f: &mut fmt::Formatter<'_>, names: &str, fields: &[&dyn fmt::Debug]) -> fmt::Result {
-    let mut names = names.split(' ');
+    let mut names = names.split_whitespace().map(|name| name.trim_start_matches("r#"));
     let mut printer = f.debug_struct(names.next().unwrap_or_default());
     for (name, field) in names.zip(fields) {
         printer.field(name, field);

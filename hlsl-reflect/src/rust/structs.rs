@@ -166,18 +166,21 @@ impl Writer<'_> {
 
     fn traits(&self, code: &mut Code) {
         let (ident, runtime) = (self.ident, self.module.names.runtime(0));
-        let default = match self.record.origin {
-            Origin::SpecConstants => "Self::DEFAULT".to_owned(),
-            _ => format!("{runtime}::__private::zeroed()"),
-        };
-        // Braces copy a field, as nothing may refer to one of a packed struct.
-        let (open, close) = if self.record.packed.is_some() { ("{", "}") } else { ("", "") };
-        let (mut names, mut fields) = (unraw(ident).to_owned(), String::new());
-        for field in &self.fields {
-            names.extend([" ", unraw(field)]);
-            fields.extend([" &", open, "self.", field, close, ","]);
+        if self.record.origin == Origin::SpecConstants {
+            let fields = self.fields.join(", ");
+            emit!(code, "{runtime}::__pod!({ident} {{ {fields} }}, Self::DEFAULT);");
+        } else if self.record.packed.is_some() {
+            emit!(code, "{runtime}::__pod!({ident} {{ {} }});", self.fields.join(", "));
+        } else {
+            // This form prints the fields without copying them, which rustc also checks faster.
+            let default = format!("{runtime}::__private::zeroed()");
+            let (mut names, mut fields) = (ident.to_owned(), String::new());
+            for field in &self.fields {
+                names.extend([" ", field]);
+                fields.extend([" &self.", field, ","]);
+            }
+            emit!(code, "{runtime}::__pod!({ident}, {default}, \"{names}\", self,{fields});");
         }
-        emit!(code, "{runtime}::__pod!({ident}, {default}, \"{names}\", self,{fields});");
     }
 
     fn methods(&self, code: &mut Code) -> Result<(), Error> {
