@@ -271,3 +271,14 @@ fn an_unknown_base_may_have_any_member() {
         int g(E e) { return e.inherited + e.method(); }",
     );
 }
+
+#[test]
+fn an_element_of_a_heap_takes_no_format() {
+    check(
+        "[[vk::image_format(\"rgba8\")]] RWTexture2D<float4> bound;
+        void f() {
+            [[vk::image_format(\"rgba8\")]] RWTexture2D<float4> a = bound;
+            [[vk::image_format(\"rgba8\")]] RWTexture2D<float4> b = ResourceDescriptorHeap[0]; // cannot be given a format
+        }",
+);
+}

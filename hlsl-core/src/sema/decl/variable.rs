@@ -140,6 +140,7 @@ impl Sema<'_, '_> {
 
     fn local_variable(&mut self, specifiers: &Specifiers, mut ty: Ty, declarator: &Declarator) {
         let (name, loc) = (declarator.name, declarator.loc);
+        let mut format = None;
         if specifiers.attributes.len + declarator.suffixes.len != 0 {
             let decorations =
                 self.annotate([specifiers.attributes, declarator.suffixes], 0, loc, Target::Local);
@@ -147,7 +148,12 @@ impl Sema<'_, '_> {
                 let variable = Variable { name, loc, ty, modifiers: 0, decorations, init: None };
                 return self.local_in_storage_class(specifiers, variable);
             }
-            self.local_attributes(decorations.annotations.attributes);
+            let attributes = decorations.annotations.attributes;
+            format = attributes
+                .iter()
+                .find(|(one, _)| matches!(one, Attribute::ImageFormat(_)))
+                .map(|&(_, loc)| loc);
+            self.local_attributes(attributes);
         }
         if let TypeId::STRING = ty.id {
             let init = self.declared_value(specifiers, &mut ty);
@@ -156,8 +162,14 @@ impl Sema<'_, '_> {
         let id = self.new_local(name, ty, loc);
         self.declare(name, Entity::Local(id), loc);
         self.declarations.locals[id.0 as usize].first_use = FirstUse::Unused(self.frame.flow.loops);
+        let first = self.program.exprs.len();
         let mut init = self.declared_value(specifiers, &mut ty);
         if !ty.id.is_numeric() {
+            if let Some(loc) = format
+                && self.program.exprs[first..].iter().any(|it| matches!(it.kind, ExprKind::Heap(_)))
+            {
+                self.error(loc, "an element of a descriptor heap cannot be given a format").help("use the option `-fspv-use-unknown-image-format`, or declare an array of images");
+            }
             ty = if self.check_storable(ty.id, loc) { ty } else { Ty::ERROR };
             // `RayQuery<…>()` is a query that has not begun, as one without a value is.
             init.take_if(|init| {

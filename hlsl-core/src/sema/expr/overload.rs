@@ -181,7 +181,7 @@ impl Sema<'_, '_> {
     }
 
     fn consider(&mut self, callee: Callee, request: &Request, choice: &mut Choice) {
-        self.count_comparison(request.loc);
+        self.count_comparison(matches!(callee, Callee::Template(_)), request.loc);
         let (function, template) = match callee {
             Callee::Function(function) if request.explicit.is_none() => (function, None),
             Callee::Function(_) => return,

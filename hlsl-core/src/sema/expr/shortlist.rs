@@ -7,7 +7,7 @@ use crate::sema::Sema;
 use crate::sema::scope::Callee;
 use crate::types::{Type, TypeId};
 
-/// How many functions all the calls of one compilation may be held against.
+/// How many functions and partial specialisations one compilation may try, over all their uses.
 const COMPARISONS: usize = 1 << 23;
 
 #[derive(Default)]
@@ -57,11 +57,16 @@ impl Sema<'_, '_> {
         }
     }
 
+    /// A template takes longer to try, so it counts for more.
     #[inline(always)]
-    pub fn count_comparison(&mut self, loc: Loc) {
-        self.shortlists.comparisons += 1;
-        if self.shortlists.comparisons == COMPARISONS {
-            self.stop(loc, "the number of overloads that calls are compared with", COMPARISONS);
+    pub fn count_comparison(&mut self, is_template: bool, loc: Loc) {
+        self.shortlists.comparisons += if is_template { 4 } else { 1 };
+        if self.shortlists.comparisons > COMPARISONS {
+            self.stop(
+                loc,
+                "the number of overloads and specialisations that are tried",
+                COMPARISONS,
+            );
         }
     }
 }

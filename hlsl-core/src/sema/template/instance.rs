@@ -179,6 +179,7 @@ impl Sema<'_, '_> {
         arguments: &[Argument],
         loc: Loc,
     ) -> Option<Vec<Argument>> {
+        self.count_comparison(true, loc);
         let (patterns, written) =
             (self.template_at(id).patterns.clone(), self.template_at(id).arguments);
         let mut bound = vec![None; self.template_at(id).params.len()];
