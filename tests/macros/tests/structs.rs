@@ -181,3 +181,16 @@ fn an_array_of_one_may_lack_its_padding() {
         [1f32, 2.0].map(f32::to_ne_bytes).concat()
     );
 }
+
+include_hlsl!(mod packed, stage = frag, layout = dx, source = "
+    struct Wide { double type; float narrow; };
+    cbuffer Outer { Wide wide; float next; };
+    float4 main() : SV_Target { return (float)wide.type + next; }
+");
+
+#[test]
+fn a_struct_cut_short_of_its_alignment_is_packed() {
+    let outer = packed::Outer::new(packed::Wide::new(1.0, 2.0), 3.0);
+    assert_eq!((size_of::<packed::Wide>(), offset_of!(packed::Outer, next)), (12, 12));
+    assert_eq!(format!("{outer:?}"), "Outer { wide: Wide { type: 1.0, narrow: 2.0 }, next: 3.0 }");
+}
