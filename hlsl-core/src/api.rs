@@ -2,16 +2,15 @@
 //! own, and a panic in it comes back as an error.
 
 use std::borrow::Cow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::Duration;
 use std::{fmt, thread};
 
 use crate::base::diagnostic::{self, Diagnostic, Severity};
 use crate::base::files::{Files, Source};
-use crate::base::limits;
 use crate::base::options::{Entry, Options, Stage};
 use crate::base::report::Warning;
+use crate::base::stack::{catching, on_large_stack};
 use crate::context::Context;
 use crate::interface::model::Interface;
 use crate::pipeline::{self, Product, Stop};
@@ -119,15 +118,8 @@ fn run(
     phase: Option<Phase>,
 ) -> Result<Run, Error> {
     let options = with_stages_from_paths(source, options);
-    let work = || run_here(source, &options, files, phase);
-    thread::scope(|scope| {
-        match thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work) {
-            Ok(compiler) => compiler.join().unwrap_or_else(|panic| {
-                Err(Error { diagnostics: vec![from_panic(&*panic)], dependencies: Vec::new() })
-            }),
-            // The platform has no threads, or no room for the stack.
-            Err(_) => work(),
-        }
+    on_large_stack(|| run_here(source, &options, files, phase)).unwrap_or_else(|panic| {
+        Err(Error { diagnostics: vec![from_panic(&*panic)], dependencies: Vec::new() })
     })
 }
 
@@ -157,7 +149,7 @@ fn attempt(
     warn_of_pasting: bool,
 ) -> (Result<Run, Error>, bool) {
     let mut cx = Context::new(options);
-    let outcome = catch_unwind(AssertUnwindSafe(|| match phase {
+    let outcome = catching(|| match phase {
         Some(Phase::Preprocessed) => {
             let stage = options.entries.first().and_then(|entry| entry.stage);
             Some(Product::Text(preprocess_to_text(&mut cx, source, stage, files)))
@@ -165,7 +157,7 @@ fn attempt(
         Some(Phase::Ast) => pipeline::run(&mut cx, source, files, Stop::Ast),
         Some(Phase::Ir) => pipeline::run(&mut cx, source, files, Stop::Ir),
         None => pipeline::run(&mut cx, source, files, Stop::Module),
-    }));
+    });
     if let Some(loc) = cx.pasted_macro.filter(|_| warn_of_pasting) {
         let message = "the shader compiles only if the operands of `##` are expanded first";
         let help =

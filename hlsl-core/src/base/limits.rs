@@ -21,5 +21,5 @@ pub const UNROLLED_ITERATIONS: usize = 4096;
 /// SPIR-V's own limit on nested branches and loops.
 pub const CONTROL_DEPTH: usize = 1023;
 pub const ERRORS: usize = 100;
-/// The stack of the thread that compiles. The limits above must fit it at opt-level 0.
+/// The stack that the compiler runs on. The limits above must fit it at opt-level 0.
 pub const STACK_BYTES: usize = 256 << 20;

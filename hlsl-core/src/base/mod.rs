@@ -10,5 +10,6 @@ pub mod options;
 mod render;
 pub mod report;
 pub mod source;
+pub mod stack;
 pub mod token;
 pub mod warnings;
