@@ -5,6 +5,8 @@ pub const FILE_BYTES: usize = 16 << 20;
 pub const FILES: usize = 4096;
 pub const INCLUDE_DEPTH: usize = 200;
 pub const TOKENS: usize = 4_000_000;
+/// Tokens made or read by macros and directives. Shaders that use Boost.Preprocessor need 10 million.
+pub const MACRO_TOKENS: usize = 16_000_000;
 /// Of `#if`, braces, parentheses, macro calls and types.
 pub const NESTING: usize = 256;
 /// Of operators in one `a + b + …`, and of arms in one `else if` chain.

@@ -4,7 +4,7 @@
 //! takes a range in the upper half, which mirrors the macro's definition. A macro's arguments keep
 //! the locations where they were written. The order of two locations means nothing.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -91,13 +91,15 @@ pub struct LineDirective {
 }
 
 /// One use of a macro.
-#[derive(Clone, Copy)]
 pub struct Expansion {
     start: u32,
     /// What `start` mirrors.
     definition: Loc,
     pub call: Loc,
     pub name: Name,
+    /// `call`, or a call that led to it. [`SourceMap::locate`] moves it out to the file, so that a
+    /// long trail is followed only once.
+    outer: Cell<Loc>,
 }
 
 #[derive(Default)]
@@ -144,23 +146,27 @@ impl SourceMap {
         }
         let start = FIRST_EXPANDED + self.expanded_bytes;
         self.expanded_bytes += length;
-        self.expansions.push(Expansion { start, definition, call, name });
+        self.expansions.push(Expansion { start, definition, call, name, outer: Cell::new(call) });
         Some(start - definition.0)
     }
 
     /// The expansion that made a token, and the token's place in the macro's definition.
-    pub fn expansion(&self, loc: Loc) -> Option<(Expansion, Loc)> {
+    pub fn expansion(&self, loc: Loc) -> Option<(&Expansion, Loc)> {
         if loc.0 < FIRST_EXPANDED {
             return None;
         }
-        let expansion = self.expansions[self.expansions.partition_point(|e| e.start <= loc.0) - 1];
+        let expansion = &self.expansions[self.expansions.partition_point(|e| e.start <= loc.0) - 1];
         Some((expansion, Loc(expansion.definition.0 + (loc.0 - expansion.start))))
     }
 
     /// The place in a file that stands for `loc`, with the reading of that file.
     pub fn locate(&self, mut loc: Loc) -> Option<(&Inclusion, Loc)> {
+        let mut inner = loc;
         while let Some((expansion, _)) = self.expansion(loc) {
-            loc = expansion.call;
+            loc = expansion.outer.get();
+        }
+        while let Some((expansion, _)) = self.expansion(inner) {
+            inner = expansion.outer.replace(loc);
         }
         let index = self.inclusions.partition_point(|i| i.start <= loc.0).checked_sub(1)?;
         Some((&self.inclusions[index], loc))

@@ -14,6 +14,9 @@ pub const PARAMETER: u8 = 8;
 pub const STRINGIZED: u8 = 16;
 /// A flag in a body: `##` came before this token.
 pub const PASTED: u8 = 32;
+/// A flag in a body, with [`PARAMETER`]: the token stands for `__VA_OPT__` and its parentheses, and
+/// its name is the number of tokens that they held, which follow it.
+pub const OPTIONAL: u8 = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MacroKind {
@@ -145,6 +148,9 @@ impl Preprocessor<'_, '_> {
         }
         let body_start = self.macros.bodies.len() as u32;
         self.body(token, !matches!(kind, MacroKind::Object))?;
+        if matches!(kind, MacroKind::Variadic) {
+            self.mark_optional_groups(body_start as usize)?;
+        }
         let definition = Macro {
             kind,
             disabled: false,
@@ -244,4 +250,41 @@ impl Preprocessor<'_, '_> {
         }
         Some(())
     }
+
+    /// Rewrites each `__VA_OPT__(…)` of the body that starts at `start`.
+    fn mark_optional_groups(&mut self, start: usize) -> Option<()> {
+        let keyword = self.cx.names.intern("__VA_OPT__");
+        let opens = |token: &Token| token.name == keyword && token.flags & PARAMETER == 0;
+        let written = self.macros.bodies.split_off(start);
+        let mut rest = &written[..];
+        while let Some(at) = rest.iter().position(opens) {
+            let (marker, after) = (rest[at], &rest[at + 1..]);
+            let Some(group) = parenthesized(after).filter(|group| !group.iter().any(opens)) else {
+                self.error(marker.loc, "`__VA_OPT__` needs `(…)` with no `__VA_OPT__` inside");
+                return None;
+            };
+            let bodies = &mut self.macros.bodies;
+            bodies.extend_from_slice(&rest[..at]);
+            let flags = marker.flags | PARAMETER | OPTIONAL;
+            bodies.push(Token { name: Name(group.len() as u32), flags, ..marker });
+            if let [first, others @ ..] = group {
+                bodies.push(Token { flags: first.flags & !SPACED | marker.flags, ..*first });
+                bodies.extend_from_slice(others);
+            }
+            rest = &after[group.len() + 2..];
+        }
+        self.macros.bodies.extend_from_slice(rest);
+        Some(())
+    }
+}
+
+/// What lies between the `(` that `tokens` start with and its `)`.
+fn parenthesized(tokens: &[Token]) -> Option<&[Token]> {
+    let mut nesting = 0;
+    let end = tokens.iter().position(|token| {
+        nesting += (token.kind == TokenKind::OpenParen) as i32;
+        nesting -= (token.kind == TokenKind::CloseParen) as i32;
+        nesting <= 0
+    })?;
+    tokens.get(1..end)
 }

@@ -3,7 +3,7 @@
 //! On the `pending` stack an `End` token is a marker. With a name, it enables the definition of
 //! that index again; without, it is a barrier that ends an argument or a directive's line.
 
-use super::define::{Macro, MacroKind, PARAMETER, PASTED, STRINGIZED};
+use super::define::{Macro, MacroKind, OPTIONAL, PARAMETER, PASTED, STRINGIZED};
 use super::lexer::{ENDING, Lexer, SPACED};
 use super::{END, Preprocessor, scan};
 use crate::base::intern::Name;
@@ -17,6 +17,9 @@ const PAINTED: u8 = 4;
 
 /// DXC refuses such a paste; glslang and FXC keep the two tokens, as we do.
 const INVALID_PASTE: Warning = Warning { name: "invalid-token-paste", shared_with_dxc: false };
+
+/// A use of `__LINE__` or another built-in macro takes as long as about this many tokens.
+const BUILT_IN_COST: usize = 32;
 
 /// Ranges of `argument_tokens`.
 #[derive(Clone, Copy)]
@@ -133,6 +136,7 @@ impl Preprocessor<'_, '_> {
             }
             // In an argument it waits for the rescan, so that it acts where it lands.
             MacroKind::Pragma if self.depth == 0 && self.take_open_paren() => {
+                self.spend(BUILT_IN_COST, name.loc);
                 self.pragma_operator(name.loc)
             }
             _ => return false,
@@ -141,6 +145,7 @@ impl Preprocessor<'_, '_> {
     }
 
     fn push_made(&mut self, kind: TokenKind, text: &str, place: Token) {
+        self.spend(BUILT_IN_COST + text.len() / 8, place.loc);
         self.pending.push(Token { kind, name: self.cx.names.intern(text), ..place });
     }
 
@@ -224,7 +229,7 @@ impl Preprocessor<'_, '_> {
     fn replace(&mut self, name: Token, index: usize, definition: Macro, first: usize) {
         let Macro { loc, length, body_start, body_end, .. } = definition;
         let Some(shift) = self.cx.sources.expand(name.name, name.loc, loc, length) else {
-            return self.too_many_tokens(name.loc);
+            return self.too_much_work(name.loc);
         };
         let start = self.out.len();
         // Where the left operand of a `##` starts; it is empty if nothing lies past that.
@@ -239,6 +244,14 @@ impl Preprocessor<'_, '_> {
             let here = self.out.len();
             if flags & PARAMETER == 0 {
                 self.out.push(token);
+            } else if flags & OPTIONAL != 0 {
+                let rest = self.expanded(first + definition.parameters as usize - 1, token.loc);
+                if rest.0 == rest.1 {
+                    at += token.name.0 as usize;
+                }
+                if flags & PASTED != 0 {
+                    continue;
+                }
             } else {
                 let pasted =
                     flags & PASTED != 0 || at < end && self.macros.bodies[at].flags & PASTED != 0;
@@ -279,15 +292,8 @@ impl Preprocessor<'_, '_> {
         if pasted && !matches!(expanded, Some(range) if range == written) {
             self.cx.pasted_macro.get_or_insert(parameter.loc);
         }
-        let (start, end) = match expanded {
-            _ if pasted && !self.cx.options.legacy_macro_expansion => written,
-            Some(range) => range,
-            None => {
-                let range = self.expand_argument(written, parameter.loc);
-                self.arguments[index].expanded = Some(range);
-                range
-            }
-        };
+        let as_written = pasted && !self.cx.options.legacy_macro_expansion;
+        let (start, end) = if as_written { written } else { self.expanded(index, parameter.loc) };
         if start < end {
             let here = self.out.len();
             self.out.extend_from_slice(&self.argument_tokens[start..end]);
@@ -296,6 +302,18 @@ impl Preprocessor<'_, '_> {
                 self.too_many_tokens(parameter.loc);
             }
         }
+    }
+
+    /// An argument is expanded once, when that is first needed.
+    #[inline(always)]
+    fn expanded(&mut self, index: usize, loc: Loc) -> (usize, usize) {
+        let Argument { written, expanded } = self.arguments[index];
+        let range = match expanded {
+            Some(range) => range,
+            None => self.expand_argument(written, loc),
+        };
+        self.arguments[index].expanded = Some(range);
+        range
     }
 
     fn expand_argument(&mut self, (start, end): (usize, usize), loc: Loc) -> (usize, usize) {

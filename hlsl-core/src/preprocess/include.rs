@@ -274,7 +274,10 @@ impl Preprocessor<'_, '_> {
         let index = sources.add_file(path.to_owned(), text, was_read);
         let (earlier, new) = (&sources.files[..index], &sources.files[index]);
         let same = earlier.iter().position(|file| {
-            file.text == new.text && (file.path == path || self.files.same_file(&file.path, path))
+            file.text == new.text && {
+                self.bytes_read += INCLUDE_BYTES;
+                file.path == path || self.files.same_file(&file.path, path)
+            }
         });
         if same.is_some() {
             sources.files.pop();

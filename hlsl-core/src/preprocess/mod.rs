@@ -254,9 +254,17 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
     #[inline(always)]
     fn spend(&mut self, tokens: usize, loc: Loc) {
         self.tokens_spent += tokens;
-        if self.tokens_spent > limits::TOKENS {
-            self.too_many_tokens(loc);
+        if self.tokens_spent > limits::MACRO_TOKENS {
+            self.too_much_work(loc);
         }
+    }
+
+    #[cold]
+    fn too_much_work(&mut self, loc: Loc) {
+        // A second attempt, with the other way of pasting, would double the wait.
+        self.cx.pasted_macro = None;
+        let limit = limits::MACRO_TOKENS;
+        self.stop(loc, format!("macros handle more than the limit of {limit} tokens"));
     }
 
     #[cold]

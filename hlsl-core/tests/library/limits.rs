@@ -131,17 +131,26 @@ fn huge_files_and_too_many() {
     let mut files = vec![("a.comp", each(4100, |i| format!("#include \"{i}.h\"\n")))];
     files.extend(names.iter().map(|name| (name.as_str(), format!("// {name}"))));
     refused_in(&files, "limit of 4096 files");
+    files[1..].iter_mut().for_each(|file| file.1 = "#pragma once".into());
+    refused_in(&files, "limit of 64 MB");
 }
 
 #[test]
 fn macros_that_double() {
-    for first in ["x++;", ""] {
+    for first in ["x++;", "", "__LINE__", "__FILE__", "_Pragma(\"x\")"] {
         let macros = each(60, |i| format!("#define M{} M{i} M{i}\n", i + 1));
         refused(&format!("#define M0 {first}\n{macros}"), "M60");
     }
     refused("#define f(a) a a", &nested(60, "f(", "x++;", ")"));
     refused("#define g(a) a##a\n#define f(a) g(a)", &nested(60, "f(", "x", ")"));
     refused("#define g(a) #a\n#define f(a) g(a)", &nested(60, "f(", "x", ")"));
+}
+
+#[test]
+fn many_warnings_at_the_end_of_a_long_trail_of_macros() {
+    let doubling = each(14, |i| format!("#define M{} M{i} M{i}\n", i + 1));
+    let trail = each(5000, |i| format!("#define M{} M{}\n", i + 15, i + 14));
+    accepted(&format!("#define M0 x += int2(x, __LINE__);\n{doubling}{trail}"), "M5014");
 }
 
 #[test]

@@ -55,6 +55,18 @@ fn pasting_takes_arguments_as_written_and_is_rescanned() {
 }
 
 #[test]
+fn an_optional_group_is_kept_if_the_rest_expands_to_something() {
+    let call = "#define none\n#define f(a, ...) g(a __VA_OPT__(, (__VA_ARGS__)))\n";
+    expands(&format!("{call}f(1) f(1,) f(1, none) f(1, 2, 3)"), "g(1) g(1) g(1) g(1 , (2, 3))");
+    expands("#define f(a, ...) a##__VA_OPT__(m n)##z\nf(x) f(x, 1)", "xz xm nz");
+    expands("#define f(...) q __VA_OPT__(m)##z __VA_OPT__()\nf() f(1)", "q z q mz");
+    expands("#define f(a) __VA_OPT__(a)\nf(1)", "__VA_OPT__(1)");
+    for body in ["__VA_OPT__", "__VA_OPT__ x ()", "__VA_OPT__((x)", "__VA_OPT__(__VA_OPT__())"] {
+        refused(&format!("\n#define f(...) {body}"), 2, "`__VA_OPT__` needs");
+    }
+}
+
+#[test]
 fn a_shader_that_needs_glslang_s_pasting_gets_it_with_a_warning() {
     let compile = |declarations: &str, args| {
         let source = format!(
