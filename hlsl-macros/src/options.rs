@@ -206,12 +206,8 @@ impl Arguments {
     fn flag(&mut self, cursor: &mut Cursor, what: &str, flag: &str, prefix: &str) -> Result<()> {
         let given = cursor.word();
         self.options.apply_args(&[flag, &format!("{prefix}{}", given.value)]).or_else(|problem| {
-            // Only the compiler's message lists the values: "… takes one of a, b, not `c`".
-            let problem = problem.to_string();
-            let listed = problem.split_once("one of ").map_or("", |(_, listed)| listed);
-            let values = listed.split(", ").take_while(|value| !value.starts_with("not "));
             let choices: Vec<&str> =
-                values.filter_map(|value| value.strip_prefix(prefix)).collect();
+                problem.choices().iter().filter_map(|value| value.strip_prefix(prefix)).collect();
             error(given.span, unknown(what, &given.value, &choices))
         })
     }

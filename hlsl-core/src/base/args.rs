@@ -13,9 +13,15 @@ use super::options::{
 pub struct ArgumentError {
     message: String,
     unsupported: bool,
+    choices: Vec<&'static str>,
 }
 
 impl ArgumentError {
+    /// The values that the flag takes, if it was given another. Otherwise empty.
+    pub fn choices(&self) -> &[&'static str] {
+        &self.choices
+    }
+
     /// Whether the flag is rightly written, but asks for something that this compiler cannot do.
     pub fn is_unsupported(&self) -> bool {
         self.unsupported
@@ -101,7 +107,8 @@ struct Flag<'a> {
 
 impl<'a> Flag<'a> {
     fn refuse<T>(&self, reason: fmt::Arguments) -> Result<T> {
-        Err(ArgumentError { message: format!("`{}` {reason}", self.written), unsupported: false })
+        let message = format!("`{}` {reason}", self.written);
+        Err(ArgumentError { message, unsupported: false, choices: Vec::new() })
     }
 
     fn value(&mut self, what: &str) -> Result<&'a str> {
@@ -124,13 +131,14 @@ impl<'a> Flag<'a> {
         self.parsed(what, |text| text.parse().ok())
     }
 
-    fn choice<T: Copy>(&mut self, choices: &[(&str, T)]) -> Result<T> {
+    fn choice<T: Copy>(&mut self, choices: &[(&'static str, T)]) -> Result<T> {
         let value = self.value("a value")?;
         if let Some(choice) = choices.iter().find(|choice| choice.0 == value) {
             return Ok(choice.1);
         }
-        let names: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
-        self.refuse(format_args!("takes one of {}, not `{value}`", names.join(", ")))
+        let choices: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
+        self.refuse(format_args!("takes one of {}, not `{value}`", choices.join(", ")))
+            .map_err(|error| ArgumentError { choices, ..error })
     }
 
     fn slot(&mut self) -> Result<Slot> {
@@ -174,7 +182,7 @@ impl Options {
                 _ if listed(NO_EFFECT, name) => {}
                 _ if listed(UNSUPPORTED, name) => {
                     let message = format!("`{written}` is a flag of DXC's that is not supported");
-                    return Err(ArgumentError { message, unsupported: true });
+                    return Err(ArgumentError { message, unsupported: true, choices: Vec::new() });
                 }
                 _ if listed(OUTPUTS, name) => {
                     return flag.refuse(format_args!("names an output, which only hlslc writes"));
