@@ -43,6 +43,21 @@ macro_rules! __pod {
     };
 }
 
+/// `offset_of!`, for a path that may also index arrays. Only for constants, where a path that
+/// follows a pointer is an error.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __offset {
+    ($name:ty, $($path:tt)+) => {
+        const {
+            let __whole = ::core::mem::MaybeUninit::<$name>::uninit();
+            let __start = __whole.as_ptr();
+            // SAFETY: nothing is read, and both pointers are into `__whole`.
+            unsafe { (&raw const (*__start).$($path)+).byte_offset_from_unsigned(__start) }
+        }
+    };
+}
+
 /// Prints a struct. `names` holds its name, then those of its fields. One call for them all keeps
 /// the code that rustc must check for each struct small.
 pub fn debug(f: &mut fmt::Formatter<'_>, names: &str, fields: &[&dyn fmt::Debug]) -> fmt::Result {

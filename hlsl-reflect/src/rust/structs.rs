@@ -98,7 +98,7 @@ impl Writer<'_> {
 
     /// Uses the user's type, which must have each field at its offset and large enough.
     fn alias(&self, code: &mut Code, path: &str) {
-        let (ident, size, runtime) = (self.ident, self.record.size, self.module.names.runtime(0));
+        let (ident, size) = (self.ident, self.record.size);
         let name = unraw(ident);
         emit!(
             code,
@@ -109,21 +109,39 @@ impl Writer<'_> {
                 \"`{name}` has {size} bytes in the shader\");",
             self.summary(),
         );
-        for (field, member) in self.record.fields.iter().zip(&self.fields) {
-            let (offset, size) = (field.offset, field.shape.size());
-            let place = format!("`{name}.{}`", unraw(member));
+        self.assert_members(code, self.record, "", 0);
+    }
+
+    /// `record` lies at byte `start` of the user's type, and `path` leads to its members.
+    fn assert_members(&self, code: &mut Code, record: &Record, path: &str, start: u32) {
+        let (ident, runtime) = (self.ident, self.module.names.runtime(0));
+        for (field, member) in record.fields.iter().zip(field_idents(record)) {
+            let (offset, size) = (start + field.offset, field.shape.size());
+            let mut path = format!("{path}{member}");
+            let place = format!("`{}.{}`", unraw(ident), path.replace("r#", ""));
             // Nothing else vouches for an array's stride.
             let is_array = matches!(&field.shape, Shape::Array(element, _)
                 if !matches!(**element, Shape::Scalar(_)));
             let comparison = if is_array { "==" } else { ">=" };
             emit!(
                 code,
-                "const _: () = ::core::assert!(::core::mem::offset_of!({ident}, {member}) == {offset}, \
+                "const _: () = ::core::assert!({runtime}::__offset!({ident}, {path}) == {offset}, \
                     \"{place} is at byte {offset} in the shader\");
                 const _: () = ::core::assert!({runtime}::__private::field_size(\
-                    |__value: &{ident}| &raw const __value.{member}) {comparison} {size}, \
+                    |__value: &{ident}| &raw const __value.{path}) {comparison} {size}, \
                     \"{place} has {size} bytes in the shader\");"
             );
+            let mut shape = &field.shape;
+            while let Shape::Array(element, 1..) = shape {
+                path += "[0]";
+                shape = element;
+            }
+            if let Shape::Record(inner) = shape
+                && let inner = &self.module.records[inner.index]
+                && inner.origin != Origin::SplitArray
+            {
+                self.assert_members(code, inner, &(path + "."), offset);
+            }
         }
     }
 

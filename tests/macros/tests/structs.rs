@@ -173,6 +173,27 @@ fn shaders_share_an_existing_type() {
     );
 }
 
+macro_rules! nested {
+    ($name:ident, $($options:tt)*) => {
+        include_hlsl!(mod $name, stage = frag, $($options)* source = "
+            struct Light { float3 color; float type; };
+            struct Room { float gain; Light sun; Light lamps[2][3]; };
+            ConstantBuffer<Room> room;
+            float4 main() : SV_Target { return room.sun.type; }
+        ");
+    };
+}
+
+nested!(first_room,);
+nested!(second_room, types = { Room = first_room::Room },);
+
+#[test]
+fn a_shared_type_brings_the_structs_inside_it() {
+    let sun = first_room::Light::new([0.0; 3], 2.0);
+    let room = second_room::Room::new(1.0, sun, [[sun; 3]; 2]);
+    assert_eq!((room.lamps[1][2].r#type, size_of_val(&room)), (2.0, 128));
+}
+
 #[test]
 fn an_array_of_one_may_lack_its_padding() {
     let single = hlsl_macro_tests::single::Single::new([1.0], 2.0);

@@ -26,4 +26,16 @@ macro_rules! lit {
 lit!(swapped, Swapped);
 lit!(long, Long);
 
+#[repr(C)]
+struct Scene {
+    sun: Swapped,
+    lamps: [Swapped; 2],
+}
+
+include_hlsl!(mod nested, stage = frag, types = { Scene = Scene }, source = "
+    struct Light { float3 color; float range; };
+    cbuffer Scene { Light sun; Light lamps[2]; };
+    float4 main() : SV_Target { return sun.range; }
+");
+
 fn main() {}
