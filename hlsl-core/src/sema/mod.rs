@@ -129,6 +129,8 @@ struct Sema<'a, 'o> {
     templates: template::Templates,
     literals: Vec<expr::Literal>,
     shortlists: expr::Shortlists,
+    /// Whether any `vk::offset` has been read.
+    has_offsets: bool,
     constants: constant::Constants,
     /// The members of the structs that have been flattened.
     parts: FastMap<TypeId, Vec<flat::Part>>,
@@ -183,6 +185,7 @@ impl<'a, 'o> Sema<'a, 'o> {
             templates: Default::default(),
             literals: Vec::new(),
             shortlists: Default::default(),
+            has_offsets: false,
             constants: Default::default(),
             parts: Default::default(),
             elements_spent: 0,

@@ -10,6 +10,7 @@ use crate::builtins::{self, Mismatch, TemplateArgument, TypeName};
 use crate::syntax::Meaning;
 use crate::syntax::ast::{NodeId, NodeKind, Nodes};
 use crate::syntax::names::{self, bit};
+use crate::types::layout::Rule;
 use crate::types::{Norm, ObjectKind, Scalar, Type, TypeId};
 
 pub const CONST: u32 = bit(names::CONST) as u32;
@@ -247,7 +248,18 @@ impl Sema<'_, '_> {
         if !self.check_size(scalars, self.cx.types.depth(element.id) + 1, node.loc) {
             return Ty::ERROR;
         }
-        Ty { id: self.cx.types.array(element.id, length as u32), ..element }
+        let id = self.cx.types.array(element.id, length as u32);
+        if self.check_bytes(id, node.loc) { Ty { id, ..element } } else { Ty::ERROR }
+    }
+
+    /// Explicit offsets can make a type of few scalars large. No rule pads more than std140.
+    pub fn check_bytes(&mut self, ty: TypeId, loc: Loc) -> bool {
+        let fits =
+            !self.has_offsets || self.cx.types.layout(ty, Rule::Std140, false).size <= 1 << 31;
+        if !fits {
+            self.error(loc, "its offsets take this type past the limit of 2 GiB");
+        }
+        fits
     }
 
     /// Keeps every size in bytes within 32 bits, and every walk over a type shallow.

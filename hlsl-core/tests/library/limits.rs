@@ -184,6 +184,20 @@ fn structs_that_double() {
 }
 
 #[test]
+fn offsets_that_make_a_type_huge() {
+    let far = "struct S { [[vk::offset(1000000000)]] float b; };";
+    accepted(&format!("{far} RWStructuredBuffer<S> s;"), "x = s[0].b;");
+    for declarations in [
+        "struct T { [[vk::offset(4294967288)]] float2 b; };",
+        "cbuffer C { [[vk::offset(4294967288)]] float2 b; };",
+        "struct T { S a, b, c; };",
+        "typedef S T[5];",
+    ] {
+        refused_in(&[("a.comp", shader(&format!("{far}{declarations}"), ""))], "limit of 2 GiB");
+    }
+}
+
+#[test]
 fn recursion() {
     let functions = "int g(int a); int f(int a) { return g(a); } int g(int a) { return f(a); }";
     refused_in(&[("a.comp", shader(functions, "x = f(x);"))], "recurs");

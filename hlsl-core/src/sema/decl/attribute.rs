@@ -137,7 +137,10 @@ impl Sema<'_, '_> {
             "vk::offset" if !matches!(it.target, Target::Field | Target::Global) => {
                 self.refuse(it.loc, "only a member of a struct or buffer can have an offset")
             }
-            "vk::offset" => all.offset = Some(self.words(it, 1, 1)?[0]),
+            "vk::offset" => {
+                self.has_offsets = true;
+                all.offset = Some(self.words(it, 1, 1)?[0]);
+            }
             "vk::global_cbuffer_binding" => {
                 self.warn(
                     report::IGNORED_ATTRIBUTE,

@@ -84,7 +84,10 @@ impl Sema<'_, '_> {
             self.cx.types.add_field(ty, field);
         }
         let (scalars, depth) = (self.cx.types.scalar_count(ty), self.cx.types.depth(ty));
-        self.check_size(scalars, depth, self.program.global(global).loc);
+        let loc = self.program.global(global).loc;
+        if self.check_size(scalars, depth, loc) {
+            self.check_bytes(ty, loc);
+        }
     }
 
     fn loose_globals(&mut self, loc: Loc) -> usize {
