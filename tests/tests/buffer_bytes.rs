@@ -50,6 +50,18 @@ fn a_vector_may_straddle_16_bytes_through_its_struct() {
 }
 
 #[test]
+fn behind_an_address_it_may_not() {
+    let source = "struct A { float a; float2 b; }; struct B { float2 p; A a; };
+        cbuffer Root { vk::BufferPointer<B> first; };
+        [numthreads(1, 1, 1)] void main() { first.Get().a.b = 1; }";
+    let error = hlsl_tests::compile_error(source, "-T cs_6_0").to_string();
+    assert!(error.contains("a vector in `B` crosses 16 bytes"), "{error}");
+    for layout in ["-fvk-use-gl-layout", "-fvk-use-scalar-layout"] {
+        hlsl_tests::compile(source, &format!("-T cs_6_0 {layout}"));
+    }
+}
+
+#[test]
 fn an_integer_matrix_is_stored_by_columns() {
     let buffer = "StructuredBuffer<uint2x3> source;";
     let body = "result[0] = asfloat(source[0][zero + 1][2]); result[1] = asfloat(source[1][0].y);";

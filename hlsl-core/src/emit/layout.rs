@@ -88,6 +88,13 @@ impl Emitter<'_> {
     fn device_pointer_type(&mut self, pointer: Object) -> Id {
         self.capability(Capability::PhysicalStorageBufferAddresses);
         let rule = Rule::storage(self.cx.options.layout);
+        if rule == Rule::Relaxed430 && self.cx.types.straddles(pointer.element, 0) {
+            self.error(format!(
+                "a vector in `{}` crosses 16 bytes, which Vulkan forbids behind an address; \
+                 pad its struct, or use the `std` or `scalar` layout",
+                self.cx.type_name(pointer.element)
+            ));
+        }
         let plain = !self.cx.types.innermost(pointer.element).is_matrix()
             && !self.needs_declaring(pointer.element);
         let ty = if plain { pointer.element } else { TypeId::UINT };
