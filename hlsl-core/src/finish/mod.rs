@@ -3,6 +3,7 @@
 mod live;
 mod non_uniform;
 mod precise;
+mod unshare;
 mod usage;
 mod wgpu;
 
@@ -45,6 +46,9 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
                 return;
             }
         };
+        if cx.options.for_wgpu() {
+            unshare::run(cx, module, entry, function);
+        }
         let live = live::mark(cx, module, function);
         if live.faults.is_empty() {
             module.entries[entry].function = function;
