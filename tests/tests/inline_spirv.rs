@@ -56,6 +56,7 @@ fn what_is_known_to_be_wrong_is_refused() {
         ("[[vk::ext_decorate(33)]] Buffer<int> b;", "", "`Binding` has 1 operand, not 0"),
         ("", "vk::ext_execution_mode(9);", "`EarlyFragmentTests` is not for this stage"),
         ("", "vk::ext_execution_mode(4459);", "`DenormPreserve` has 1 operand, not 0"),
+        ("[[vk::spvexecutionmode(4459, 32, 1)]]", "", "`DenormPreserve` has 1 operand, not 2"),
         ("", "vk::ext_execution_mode(38, 1, 1, 1);", "needs `vk::ext_execution_mode_id`"),
         ("", "vk::ext_execution_mode(17, 8, 1, 1);", "`LocalSize` is given two values"),
     ] {

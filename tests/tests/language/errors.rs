@@ -186,7 +186,7 @@ fn attributes_are_checked() {
         [[vk::binding(1)]] float loose; // only a resource
         [[vk::counter_binding(1)]] Texture2D uncounted; // has a counter
         [[vk::ext_builtin_input(24)]] static uint3 groups; // `static const`
-        [[vk::spvexecutionmode(17)]] void sized() {} // needs operands
+        [[vk::spvexecutionmode(999)]] void odd() {} // is unknown
         typedef vk::SpirvType<20, 4, 3> Odd; // power of two
         struct S { [[vk::binding(0)]] float h; }; // means nothing",
     );

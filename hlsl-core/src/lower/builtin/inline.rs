@@ -45,11 +45,15 @@ pub(in crate::lower) fn inline_instruction(
     let name = set.map(|set| l.b.cx.names.text(set).to_owned());
     let has_result = expr.ty != TypeId::VOID;
     l.b.loc = expr.loc;
-    let op =
-        match inline_check::instruction(l.b.cx, expr.loc, (opcode, name.as_deref()), has_result) {
-            Ok(op) => op,
-            Err(message) => return l.b.fail(expr.ty, message),
-        };
+    let op = match inline_check::instruction(
+        l.b.cx,
+        function.loc,
+        (opcode, name.as_deref()),
+        has_result,
+    ) {
+        Ok(op) => op,
+        Err(message) => return l.b.fail(expr.ty, message),
+    };
     let mut operands = Operands { is_atomic: op.is_some_and(ir::is_atomic), ..Default::default() };
     let skipped = function.this.is_some() as usize;
     for (param, &arg) in function.params.iter().zip(&args[skipped..]) {

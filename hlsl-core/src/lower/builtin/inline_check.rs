@@ -13,19 +13,11 @@ use crate::hir::{Annotations, Attribute};
 const UNKNOWN: Warning = Warning { name: "unknown-spirv", shared_with_dxc: false };
 
 fn unknown(cx: &mut Context, loc: Loc, what: &str, number: u32) {
-    let message = format!("{what} {number} is unknown, and is not checked");
-    if is_new(cx, &message) {
-        cx.reporter.warning(UNKNOWN, loc, message);
-    }
+    cx.reporter.warning(UNKNOWN, loc, format!("{what} {number} is unknown, and is not checked"));
 }
 
 fn counted(wanted: usize, given: usize) -> String {
     format!("{wanted} operand{}, not {given}", if wanted == 1 { "" } else { "s" })
-}
-
-/// A declaration is checked at each of its uses.
-fn is_new(cx: &Context, message: &str) -> bool {
-    cx.reporter.reports.iter().rev().take(64).all(|report| report.message != message)
 }
 
 /// Returns the instruction, if it is a known one of SPIR-V's own.
@@ -131,6 +123,11 @@ pub(in crate::lower) fn attributes(cx: &mut Context, annotations: &Annotations) 
             {
                 unknown(cx, loc, "the built-in", number)
             }
+            Attribute::ExtExecutionMode(number, ref operands) => {
+                if let Err(message) = mode(cx, loc, number, operands.len(), false) {
+                    cx.reporter.error(loc, message);
+                }
+            }
             Attribute::ExtDecorate(number, ref operands) => match Decoration::from_u32(number) {
                 None => unknown(cx, loc, "the decoration", number),
                 Some(kind) => decoration(cx, loc, kind, operands.len()),
@@ -150,8 +147,6 @@ fn decoration(cx: &mut Context, loc: Loc, kind: Decoration, operands: usize) {
     };
     if operands != count {
         let message = format!("the decoration `{kind:?}` has {}", counted(count, operands));
-        if is_new(cx, &message) {
-            cx.reporter.error(loc, message);
-        }
+        cx.reporter.error(loc, message);
     }
 }

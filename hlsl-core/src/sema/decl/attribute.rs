@@ -4,7 +4,7 @@ use spirv::ExecutionMode;
 
 use super::spelling::{
     COMMON, FORMATS, MEANINGLESS, MODIFIERS, RECORDED, STAGES, applies_to, flag, image_format,
-    numbered, takes_operands,
+    numbered,
 };
 
 use crate::base::intern::Name;
@@ -185,14 +185,8 @@ impl Sema<'_, '_> {
             }
             "vk::spvexecutionmode" | "vk::ext_execution_mode" => {
                 let words = self.words(it, 1, usize::MAX)?;
-                let operands = ExecutionMode::from_u32(words[0]).map(takes_operands);
-                if operands != Some(words.len() > 1) {
-                    let problem = match operands {
-                        None => "is unknown",
-                        Some(true) => "needs operands",
-                        Some(false) => "takes no operands",
-                    };
-                    self.error(it.loc, format!("the execution mode {} {problem}", words[0]))
+                if ExecutionMode::from_u32(words[0]).is_none() {
+                    self.error(it.loc, format!("the execution mode {} is unknown", words[0]))
                         .help("the function `vk::ext_execution_mode` takes any mode");
                     return None;
                 }

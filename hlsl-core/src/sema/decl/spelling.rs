@@ -87,30 +87,6 @@ fn stencil_mode(name: &str) -> Option<ExecutionMode> {
     })
 }
 
-pub fn takes_operands(mode: ExecutionMode) -> bool {
-    use ExecutionMode::*;
-    matches!(
-        mode,
-        Invocations
-            | LocalSize
-            | LocalSizeHint
-            | OutputVertices
-            | VecTypeHint
-            | SubgroupSize
-            | SubgroupsPerWorkgroup
-            | SubgroupsPerWorkgroupId
-            | LocalSizeId
-            | LocalSizeHintId
-            | DenormPreserve
-            | DenormFlushToZero
-            | SignedZeroInfNanPreserve
-            | RoundingModeRTE
-            | RoundingModeRTZ
-            | OutputPrimitivesEXT
-            | FPFastMathDefault
-    )
-}
-
 /// An attribute that takes no arguments.
 pub fn flag(name: &str) -> Option<Attribute> {
     Some(match name {
