@@ -244,36 +244,30 @@ impl Sema<'_, '_> {
             self.error(node.loc, "only an array's first dimension can be left without a length");
             return Ty::ERROR;
         }
-        let scalars = self.cx.types.scalar_count(element.id).max(1).saturating_mul(length);
-        if !self.check_size(scalars, self.cx.types.depth(element.id) + 1, node.loc) {
-            return Ty::ERROR;
-        }
-        let id = self.cx.types.array(element.id, length as u32);
-        if self.check_bytes(id, node.loc) { Ty { id, ..element } } else { Ty::ERROR }
-    }
-
-    /// Explicit offsets can make a type of few scalars large. No rule pads more than std140.
-    pub fn check_bytes(&mut self, ty: TypeId, loc: Loc) -> bool {
-        let fits =
-            !self.has_offsets || self.cx.types.layout(ty, Rule::Std140, false).size <= 1 << 31;
-        if !fits {
-            self.error(loc, "its offsets take this type past the limit of 2 GiB");
-        }
-        fits
+        let id = self.cx.types.array(element.id, length.min(u32::MAX as u64) as u32);
+        if self.check_size(id, node.loc) { Ty { id, ..element } } else { Ty::ERROR }
     }
 
     /// Keeps every size in bytes within 32 bits, and every walk over a type shallow.
-    pub fn check_size(&mut self, scalars: u64, depth: u32, loc: Loc) -> bool {
+    pub fn check_size(&mut self, ty: TypeId, loc: Loc) -> bool {
         const SCALARS: u64 = 1 << 27;
+        let types = &self.cx.types;
+        let scalars = match types.get(ty) {
+            Type::Array(_, length) => types.scalar_count(ty).max(length as u64),
+            _ => types.scalar_count(ty),
+        };
         if scalars > SCALARS {
-            self.error(
-                loc,
-                format!("the size of this type exceeds the limit of {SCALARS} scalars"),
-            );
-        } else if depth as usize > limits::NESTING {
+            let message = format!("the size of this type exceeds the limit of {SCALARS} scalars");
+            self.error(loc, message);
+        } else if types.depth(ty) as usize > limits::NESTING {
             self.stop(loc, "the nesting of structs and arrays", limits::NESTING);
+        // Explicit offsets can make a type of few scalars large. No rule pads more than std140.
+        } else if self.has_offsets && types.layout(ty, Rule::Std140, false).size > 1 << 31 {
+            self.error(loc, "its offsets take this type past the limit of 2 GiB");
+        } else {
+            return true;
         }
-        scalars <= SCALARS && depth as usize <= limits::NESTING
+        false
     }
 
     /// Whether a variable can have this type. If not, that has been reported.

@@ -83,11 +83,7 @@ impl Sema<'_, '_> {
         for field in std::mem::take(&mut block.fields) {
             self.cx.types.add_field(ty, field);
         }
-        let (scalars, depth) = (self.cx.types.scalar_count(ty), self.cx.types.depth(ty));
-        let loc = self.program.global(global).loc;
-        if self.check_size(scalars, depth, loc) {
-            self.check_bytes(ty, loc);
-        }
+        self.check_size(ty, self.program.global(global).loc);
     }
 
     fn loose_globals(&mut self, loc: Loc) -> usize {

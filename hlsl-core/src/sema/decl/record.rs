@@ -230,9 +230,7 @@ impl Sema<'_, '_> {
         self.close_word(ty);
         self.declarations.open_word = outer_word;
         self.record(ty).state = RecordState::Complete;
-        if !self.check_size(self.cx.types.scalar_count(ty), self.cx.types.depth(ty), loc)
-            || !self.check_bytes(ty, loc)
-        {
+        if !self.check_size(ty, loc) {
             self.stopped = true;
         } else if self.record(ty).weight as usize > limits::ELEMENTS {
             self.stop(loc, "the number of members nested in this struct", limits::ELEMENTS);
