@@ -270,9 +270,12 @@ impl Lowerer<'_, '_> {
         let root = self.b.module.declare_function(Name::EMPTY);
         let outer = self.b.begin_function();
         let mut initializers = std::mem::take(&mut self.statics.initializers);
-        // Static locals are here only with constants, which an initialiser's calls may read.
-        initializers
-            .sort_by_key(|&(id, ..)| (self.hir.global(id).storage == Storage::Static, id.0));
+        // Constants come first, as in C++: an earlier initialiser's calls may read them.
+        initializers.sort_by_key(|&(id, _, function)| {
+            let first = self.b.module.functions[function.0 as usize].result;
+            let has_effects = self.hir.global(id).init.is_some_and(|init| self.has_effects(init));
+            (has_effects || !self.b.module.has(first, flag::FIXED), id.0)
+        });
         for (id, variable, function) in initializers {
             self.b.loc = self.hir.global(id).loc;
             let first = self.b.call(function, self.b.ty(variable), &[]);

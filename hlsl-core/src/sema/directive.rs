@@ -3,24 +3,10 @@
 use super::Sema;
 use super::lookup::Found;
 use super::scope::{Overload, ScopeId, ScopeKind, Scopes, Want};
-use crate::base::intern::Name;
 
 impl Scopes {
-    /// As `find`, for a look-up that began in `start` and has come out to `scope`.
-    pub fn find_from(&mut self, start: ScopeId, scope: ScopeId, name: Name, want: Want) -> u32 {
-        match self.own(scope, name, want) {
-            0 => self
-                .searched_with(start, scope)
-                .iter()
-                .map(|&it| self.own(it, name, want))
-                .find(|&i| i != 0)
-                .unwrap_or(0),
-            own => own,
-        }
-    }
-
-    /// The scopes that such a look-up searches together. What a `using namespace` names counts as
-    /// declared in the innermost namespace around both.
+    /// The scopes that a look-up searches together, once it has come from `start` out to `scope`.
+    /// What a `using namespace` names counts as declared in the innermost namespace around both.
     pub fn searched_with(&mut self, start: ScopeId, scope: ScopeId) -> Vec<ScopeId> {
         let is_namespace =
             |scopes: &Self, scope| matches!(scopes.get(scope).kind, ScopeKind::Namespace);

@@ -100,18 +100,18 @@ impl Sema<'_, '_> {
 
     fn lookup_outside(&mut self, name: Name, want: Want) -> Entity {
         let slot = self.scopes.slots[name.0 as usize];
-        let mut binding = 0;
+        // What a template cannot see in DXC, since it is declared later or in a dependent base.
+        let mut late = 0;
         if slot.scoped || slot.local != 0 && !matches!(self.frame.scope, ScopeId::FILE) {
             let mut scope = self.frame.scope;
             loop {
-                let found = match self.scopes.has_directives {
-                    true => self.scopes.find_from(self.frame.scope, scope, name, want),
-                    false => self.scopes.find(scope, name, want),
-                };
+                let found = self.find_on_the_way(scope, name, want);
                 if found != 0 && self.is_declared_in_time(found) {
                     return self.scopes.entity(found);
+                } else if late == 0 {
+                    let inherits = !self.scopes.get(scope).dependent_bases.is_empty();
+                    late = if inherits { self.scopes.find(scope, name, want) } else { found };
                 }
-                binding = if binding == 0 { found } else { binding };
                 let entry = self.scopes.get(scope);
                 match entry.floor.map(|floor| self.scopes.find_local(name, floor, want)) {
                     Some(Entity::None) | None if matches!(scope, ScopeId::FILE) => break,
@@ -120,20 +120,35 @@ impl Sema<'_, '_> {
                 }
             }
         } else if slot.file != 0 {
-            binding = self.scopes.own(ScopeId::FILE, name, want);
+            late = self.scopes.own(ScopeId::FILE, name, want);
+            if late != 0 && (self.frame.horizon == u32::MAX || self.is_declared_in_time(late)) {
+                return self.scopes.entity(late);
+            }
         }
-        // To a template, an intrinsic is older than a function that is declared after it.
-        if binding != 0
-            && (self.frame.horizon == u32::MAX
-                || self.is_declared_in_time(binding)
-                || !matches!(self.builtin(name), Entity::Intrinsic(_)))
-        {
-            return self.scopes.entity(binding);
+        if late != 0 && !matches!(self.builtin(name), Entity::Intrinsic(_)) {
+            return self.scopes.entity(late);
         }
         match self.builtin(name) {
             Entity::None if self.sees_vk() => self.lookup_in(ScopeId::VK, name, want),
             entity if entity.fits(want) => entity,
             _ => Entity::None,
+        }
+    }
+
+    /// The binding in one of the scopes around an unqualified name.
+    fn find_on_the_way(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
+        let entry = self.scopes.get(scope);
+        if !entry.dependent_bases.is_empty() {
+            self.scopes.find_undependent(scope, name, want)
+        } else if self.scopes.has_directives {
+            let is_namespace = matches!(entry.kind, ScopeKind::Namespace);
+            let searched = self.scopes.searched_with(self.frame.scope, scope);
+            match is_namespace {
+                true => self.scopes.find_merged(&searched, name, want, self.frame.horizon),
+                false => self.scopes.find_nearest(&searched, name, want),
+            }
+        } else {
+            self.scopes.find(scope, name, want)
         }
     }
 

@@ -22,7 +22,7 @@ impl ScopeId {
     pub const VK: ScopeId = ScopeId(1);
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Entity {
     None,
     /// Something whose declaration had an error.
@@ -58,6 +58,8 @@ pub enum Entity {
     /// As `ValuePattern`, for a type or template parameter.
     TypePattern(u32),
     Namespace(ScopeId),
+    /// Two bindings that a look-up found together, and whether they are of types.
+    Ambiguous(u32, u32, bool),
 }
 
 /// Which declarations a look-up sees.
@@ -74,7 +76,15 @@ impl Entity {
     #[inline(always)]
     pub fn is_type(self) -> bool {
         use Entity::*;
-        matches!(self, Type(_) | TypeTemplate(_) | Generic(_) | Spirv(_) | TypePattern(_))
+        matches!(
+            self,
+            Type(_)
+                | TypeTemplate(_)
+                | Generic(_)
+                | Spirv(_)
+                | TypePattern(_)
+                | Ambiguous(.., true)
+        )
     }
 
     #[inline(always)]
@@ -139,6 +149,8 @@ pub struct Scope {
     pub name: Name,
     /// The scopes of a struct's bases, or those that `using namespace` names.
     pub imports: Vec<ScopeId>,
+    /// Those of the bases that depend on a template's parameters.
+    pub dependent_bases: Vec<ScopeId>,
     /// For a struct in a function, the first of the function's local bindings.
     pub floor: Option<u32>,
     /// The last search that went through the imports.
@@ -227,7 +239,16 @@ impl Scopes {
     }
 
     pub fn add(&mut self, kind: ScopeKind, parent: ScopeId, name: Name) -> ScopeId {
-        self.scopes.push(Scope { kind, parent, name, imports: Vec::new(), floor: None, visit: 0 });
+        let (imports, dependent_bases) = (Vec::new(), Vec::new());
+        self.scopes.push(Scope {
+            kind,
+            parent,
+            name,
+            imports,
+            dependent_bases,
+            floor: None,
+            visit: 0,
+        });
         ScopeId(self.scopes.len() as u32 - 1)
     }
 
@@ -357,7 +378,16 @@ impl Scopes {
             return own;
         }
         let visible = self.visible_from(scope);
-        visible.iter().map(|&scope| self.own(scope, name, want)).find(|&i| i != 0).unwrap_or(0)
+        self.find_nearest(&visible, name, want)
+    }
+
+    /// As `find`, without the bases that depend on a template's parameters.
+    pub fn find_undependent(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
+        let (mut visible, entry) = (vec![scope], self.get(scope));
+        let mut bases = entry.imports.clone();
+        bases.retain(|base| !entry.dependent_bases.contains(base));
+        bases.into_iter().for_each(|base| visible.extend(self.visible_from(base)));
+        self.find_nearest(&visible, name, want)
     }
 
     /// A scope and those around it, the innermost first.

@@ -121,6 +121,7 @@ impl Sema<'_, '_> {
             }
             Entity::Generic(generic) => return self.generic_type(generic, arguments, found.loc),
             Entity::Spirv(generic) => return self.spirv_type(generic, arguments, found.loc),
+            Entity::Ambiguous(one, other, _) => self.ambiguous([one, other], found.name, found.loc),
             Entity::Error => {}
             Entity::None => self.not_a_type(found),
             _ => {

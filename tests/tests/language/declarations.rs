@@ -235,3 +235,24 @@ fn a_nearer_function_hides_those_of_a_directive() {
         }";
     check(declarations, "b::g();", &[2, 3, 4]);
 }
+
+#[test]
+fn a_name_that_is_found_twice_need_not_be_ambiguous() {
+    let declarations = "struct A { int x; }; struct B : A { int x; }; struct C : B {};
+        namespace m { static int n = 3; typedef int T; static int k = 0; }
+        namespace o { using m::n; typedef int T; }
+        namespace near { static int k = 4; using namespace m; }
+        namespace all { using namespace near; }
+        using namespace m; using namespace o;
+        template<typename U> U early() { return k; }
+        static int k = 5;";
+    let body = "C c = { 1, 2 }; put(c.x); T t = n; put(t); put(all::k); put(early<int>());";
+    check(declarations, body, &[2, 3, 4, 0]);
+}
+
+#[test]
+fn a_constant_initialiser_runs_before_all_others() {
+    let declarations = "int peek(); static int early = peek(); static int late = 7;
+        static int copy = late++; int peek() { return late; }";
+    check(declarations, "put(early); put(copy); put(late);", &[7, 7, 8]);
+}

@@ -282,3 +282,20 @@ fn an_element_of_a_heap_takes_no_format() {
         }",
 );
 }
+
+#[test]
+fn a_name_of_two_bases_or_used_namespaces_is_ambiguous() {
+    check(
+        "struct A { int x; typedef int T; }; struct B { float x; typedef float T; };
+        struct C : A, B { int get() { return x; } }; // it could be `B::x`
+        int f(C c) { return c.x; } // `x` is ambiguous
+        C::T t; // `T` is ambiguous
+        namespace m { static int n; static int k; struct S {}; }
+        namespace o { static int n; struct S {}; }
+        static int k;
+        using namespace m; using namespace o;
+        int g() { return n; } // it could be `o::n`
+        int h() { return k; } // it could be `::k`
+        void i() { S s; } // `S` is ambiguous",
+    );
+}

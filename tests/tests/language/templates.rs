@@ -210,3 +210,21 @@ fn a_member_named_as_a_method_template_can_be_compared() {
         put(t.size<b && true>()); put(t.size<sizeof(a)>());";
     check(declarations, body, &[1, 1, 4]);
 }
+
+#[test]
+fn a_dependent_base_hides_nothing() {
+    let declarations = "static int x = 1; int f() { return 2; }
+        struct Base { int x, y; int f() { return 20; } int abs(int v) { return 30; } };
+        struct Plain { int y; };
+        template<typename T> struct Same : T {};
+        template<typename T> struct Both : Same<T>, Plain {
+            int4 outer() { return int4(x, f(), abs(-3), y); }
+            int own() { return this.x; }
+        };
+        template<typename T> struct Fixed : Base { int get() { return x + f(); } };
+        template<typename T> struct Lenient : T { int get() { return y; } };";
+    let body = "Both<Base> b = { 10, 40, 4 }; int4 v = b.outer();
+        put(v.x); put(v.y); put(v.z); put(v.w); put(b.own());
+        Fixed<int> fixed = { 5, 0 }; put(fixed.get()); Lenient<Base> l = { 0, 6 }; put(l.get());";
+    check(declarations, body, &[1, 2, 3, 4, 10, 25, 6]);
+}

@@ -246,7 +246,11 @@ impl Sema<'_, '_> {
         match self.cx.types.get(base) {
             Type::Struct(_) if self.require_complete(base, loc) => {
                 self.record(owner).lacks_members |= self.record(base).lacks_members;
-                self.embed(owner, base, loc, true)
+                self.embed(owner, base, loc, true);
+                if self.frame.lazy && self.names_a_parameter(node) {
+                    let (scope, inner) = (self.record(owner).scope, self.record(base).scope);
+                    self.scopes.get_mut(scope).dependent_bases.push(inner);
+                }
             }
             Type::Struct(_) | Type::Error => self.record(owner).lacks_members = true,
             _ => self.refuse(loc, format!("a struct cannot derive from `{}`", self.show(base))),

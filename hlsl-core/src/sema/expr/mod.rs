@@ -149,6 +149,10 @@ impl Sema<'_, '_> {
                     .note(declared, "it can only get one here");
                 ExprId::ERROR
             }
+            Entity::Ambiguous(one, other, _) => {
+                self.ambiguous([one, other], name, loc);
+                ExprId::ERROR
+            }
             Entity::Error => ExprId::ERROR,
             _ => self.not_a_value(entity, name, loc),
         }

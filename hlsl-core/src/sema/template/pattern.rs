@@ -1,9 +1,10 @@
 //! Patterns: types and values that still hold template parameters, and how they are matched.
 
 use super::{Argument, Kind, TemplateId};
+use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::builtins::TypeName;
-use crate::sema::scope::{Entity, Want};
+use crate::sema::scope::{Entity, ScopeKind, Want};
 use crate::sema::ty::{CONST, REFERENCE, Ty};
 use crate::sema::{Frame, Sema};
 use crate::syntax::ast::{NodeId, NodeKind, Nodes, Param};
@@ -70,16 +71,31 @@ pub fn deduced(bound: &[Option<Pattern>]) -> Vec<Option<Argument>> {
 impl Sema<'_, '_> {
     /// Whether a node mentions a parameter of a template that is being declared.
     pub fn is_dependent(&mut self, node: NodeId) -> bool {
-        if self.templates.patterns.is_empty() {
-            return false;
-        }
+        !self.templates.patterns.is_empty()
+            && self.mentions(node, &|sema, name| {
+                matches!(
+                    sema.lookup(name, Want::Any),
+                    Entity::TypePattern(_) | Entity::ValuePattern(_)
+                )
+            })
+    }
+
+    /// As `is_dependent`, within an instance, where the parameters stand for their arguments.
+    pub fn names_a_parameter(&mut self, node: NodeId) -> bool {
+        self.mentions(node, &|sema, name| {
+            let mut around = sema.scopes.outwards(sema.frame.scope);
+            let nearest = around.find(|&scope| sema.scopes.own(scope, name, Want::Any) != 0);
+            nearest.is_some_and(|scope| matches!(sema.scopes.get(scope).kind, ScopeKind::Other))
+        })
+    }
+
+    fn mentions(&mut self, node: NodeId, is_wanted: &dyn Fn(&mut Self, Name) -> bool) -> bool {
         let mut open = vec![node];
         while let Some(node) = open.pop() {
             use NodeKind::*;
             let kind = self.syntax.node(node).kind;
             if let Name(name) | Template(name, _) | Elaborated(name) = kind
-                && let Entity::TypePattern(_) | Entity::ValuePattern(_) =
-                    self.lookup(name, Want::Any)
+                && is_wanted(self, name)
             {
                 return true;
             }

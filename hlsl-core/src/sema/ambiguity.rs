@@ -1,0 +1,71 @@
+//! A variable or type that two bases, or two used namespaces, both declare.
+
+use super::Sema;
+use super::scope::{Entity, ScopeId, Scopes, Want};
+use crate::base::intern::Name;
+use crate::base::source::Loc;
+
+impl Scopes {
+    /// The binding in the first of `scopes` to have one. It hides what that scope imports.
+    pub fn find_nearest(&mut self, scopes: &[ScopeId], name: Name, want: Want) -> u32 {
+        let mut all = self.bindings_in(scopes, name, want);
+        if let [first, _, ..] = all[..] {
+            let hidden = self.visible_from(self.bindings[first as usize].scope);
+            all.retain(|&it| it == first || !hidden.contains(&self.bindings[it as usize].scope));
+        }
+        self.settle(&all)
+    }
+
+    /// The binding in namespaces that count as one. Those declared by `horizon` are preferred.
+    pub fn find_merged(&mut self, scopes: &[ScopeId], name: Name, want: Want, horizon: u32) -> u32 {
+        let mut all = self.bindings_in(scopes, name, want);
+        let is_in_time = |&it: &u32| self.bindings[it as usize].position <= horizon;
+        if all.iter().any(is_in_time) {
+            all.retain(is_in_time);
+        }
+        self.settle(&all)
+    }
+
+    fn bindings_in(&self, scopes: &[ScopeId], name: Name, want: Want) -> Vec<u32> {
+        scopes.iter().map(|&scope| self.own(scope, name, want)).filter(|&it| it != 0).collect()
+    }
+
+    /// The first of the bindings, or one to `Entity::Ambiguous`.
+    fn settle(&mut self, bindings: &[u32]) -> u32 {
+        let Some((&first, others)) = bindings.split_first() else { return 0 };
+        match others.iter().find(|&&other| self.are_rivals(first, other)) {
+            Some(&other) => {
+                self.loose(Entity::Ambiguous(first, other, self.entity(first).is_type()))
+            }
+            None => first,
+        }
+    }
+
+    /// Functions are left to overload resolution.
+    fn are_rivals(&self, one: u32, other: u32) -> bool {
+        let [one, other] = [one, other].map(|binding| self.bindings[binding as usize]);
+        let is_variable = |entity: Entity| !entity.fits(Want::Callable) && !entity.fits(Want::Type);
+        match (one.entity, other.entity) {
+            // Within an instance its name has no place, and may stand for its template.
+            (Entity::Type(_), _) if one.loc == Loc::NONE => false,
+            (Entity::Type(one), Entity::Type(other)) => {
+                one.id != other.id && !one.is_error() && !other.is_error()
+            }
+            (Entity::TypeTemplate(one), Entity::TypeTemplate(other)) => one != other,
+            (one, other) => is_variable(one) && is_variable(other) && one != other,
+        }
+    }
+}
+
+impl Sema<'_, '_> {
+    #[cold]
+    pub fn ambiguous(&mut self, rivals: [u32; 2], name: Name, loc: Loc) {
+        let notes = rivals.map(|binding| {
+            let binding = self.scopes.bindings[binding as usize];
+            let full = self.qualify(binding.scope, name);
+            let root = if full == name { "::" } else { "" };
+            (binding.loc, format!("it could be `{root}{}`", self.text(full)))
+        });
+        self.error(loc, format!("`{}` is ambiguous", self.text(name))).notes.extend(notes);
+    }
+}
