@@ -118,7 +118,8 @@ impl Decoration {
     }
 }
 
-/// A variable without a layout: a stage input or output, groupshared memory or a payload.
+/// A variable without a layout: a stage input or output, a payload, or groupshared memory.
+/// `finish` may add private ones.
 pub struct Global {
     pub name: Name,
     /// Emitted as it is, so a `bool` stays a `bool`.

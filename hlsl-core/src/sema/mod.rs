@@ -4,13 +4,13 @@
 //! meets one stays silent. A template's text is parsed again for each instance, with its parameters
 //! bound, so nothing here has a dependent type but the patterns that deduction matches.
 
-mod ambiguity;
 mod constant;
 mod decl;
 mod directive;
 mod expr;
 mod flat;
 mod flow;
+mod imports;
 mod lookup;
 mod report;
 mod scope;

@@ -154,7 +154,7 @@ pub struct Scope {
     /// For a struct in a function, the first of the function's local bindings.
     pub floor: Option<u32>,
     /// The last search that went through the imports.
-    visit: u32,
+    pub visit: u32,
 }
 
 /// What is known of one name.
@@ -194,7 +194,7 @@ pub struct Scopes {
     pub directives: usize,
     /// Whether there is any `using namespace`.
     pub has_directives: bool,
-    visit: u32,
+    pub visit: u32,
 }
 
 impl Scopes {
@@ -370,44 +370,10 @@ impl Scopes {
         index
     }
 
-    /// The binding in the scope or in what it imports.
-    #[inline(always)]
-    pub fn find(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
-        let own = self.own(scope, name, want);
-        if own != 0 || self.get(scope).imports.is_empty() {
-            return own;
-        }
-        let visible = self.visible_from(scope);
-        self.find_nearest(&visible, name, want)
-    }
-
-    /// As `find`, without the bases that depend on a template's parameters.
-    pub fn find_undependent(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
-        let (mut visible, entry) = (vec![scope], self.get(scope));
-        let mut bases = entry.imports.clone();
-        bases.retain(|base| !entry.dependent_bases.contains(base));
-        bases.into_iter().for_each(|base| visible.extend(self.visible_from(base)));
-        self.find_nearest(&visible, name, want)
-    }
-
     /// A scope and those around it, the innermost first.
     pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         let outer = |&scope: &ScopeId| (scope != ScopeId::FILE).then(|| self.get(scope).parent);
         std::iter::successors(Some(scope), outer)
-    }
-
-    /// The scope and all that it imports, the nearest first.
-    pub fn visible_from(&mut self, scope: ScopeId) -> Vec<ScopeId> {
-        self.visit += 1;
-        let (mut visible, mut open) = (Vec::new(), vec![scope]);
-        while let Some(next) = open.pop() {
-            let entry = &mut self.scopes[next.0 as usize];
-            if std::mem::replace(&mut entry.visit, self.visit) != self.visit {
-                visible.push(next);
-                open.extend(entry.imports.iter().rev());
-            }
-        }
-        visible
     }
 
     #[inline(always)]

@@ -45,12 +45,8 @@ pub(in crate::lower) fn inline_instruction(
     let name = set.map(|set| l.b.cx.names.text(set).to_owned());
     let has_result = expr.ty != TypeId::VOID;
     l.b.loc = expr.loc;
-    let op = match inline_check::instruction(
-        l.b.cx,
-        function.loc,
-        (opcode, name.as_deref()),
-        has_result,
-    ) {
+    let instruction = (opcode, name.as_deref());
+    let op = match inline_check::instruction(l.b.cx, function.loc, instruction, has_result) {
         Ok(op) => op,
         Err(message) => return l.b.fail(expr.ty, message),
     };

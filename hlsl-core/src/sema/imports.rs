@@ -1,4 +1,5 @@
-//! A variable or type that two bases, or two used namespaces, both declare.
+//! Finding a name in what a scope imports: its bases, or the namespaces that it uses. Two of them
+//! may declare it.
 
 use super::Sema;
 use super::scope::{Entity, ScopeId, Scopes, Want};
@@ -6,6 +7,40 @@ use crate::base::intern::Name;
 use crate::base::source::Loc;
 
 impl Scopes {
+    /// The binding in the scope or in what it imports.
+    #[inline(always)]
+    pub fn find(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
+        let own = self.own(scope, name, want);
+        if own != 0 || self.get(scope).imports.is_empty() {
+            return own;
+        }
+        let visible = self.visible_from(scope);
+        self.find_nearest(&visible, name, want)
+    }
+
+    /// As `find`, without the bases that depend on a template's parameters.
+    pub fn find_undependent(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
+        let (mut visible, entry) = (vec![scope], self.get(scope));
+        let mut bases = entry.imports.clone();
+        bases.retain(|base| !entry.dependent_bases.contains(base));
+        bases.into_iter().for_each(|base| visible.extend(self.visible_from(base)));
+        self.find_nearest(&visible, name, want)
+    }
+
+    /// The scope and all that it imports, the nearest first.
+    pub fn visible_from(&mut self, scope: ScopeId) -> Vec<ScopeId> {
+        self.visit += 1;
+        let (mut visible, mut open) = (Vec::new(), vec![scope]);
+        while let Some(next) = open.pop() {
+            let entry = &mut self.scopes[next.0 as usize];
+            if std::mem::replace(&mut entry.visit, self.visit) != self.visit {
+                visible.push(next);
+                open.extend(entry.imports.iter().rev());
+            }
+        }
+        visible
+    }
+
     /// The binding in the first of `scopes` to have one. It hides what that scope imports.
     pub fn find_nearest(&mut self, scopes: &[ScopeId], name: Name, want: Want) -> u32 {
         let mut all = self.bindings_in(scopes, name, want);
