@@ -58,6 +58,10 @@ impl Scopes {
         if all.iter().any(is_in_time) {
             all.retain(is_in_time);
         }
+        // A rival may have come through a `using namespace` that the template cannot see.
+        if horizon < self.last_directive {
+            all.truncate(1);
+        }
         self.settle(&all)
     }
 

@@ -192,6 +192,8 @@ pub struct Scopes {
     pub paths: FastMap<(u32, u32), Option<ScopeId>>,
     /// How many `using namespace` stand outside functions.
     pub directives: usize,
+    /// The token of the last of those.
+    pub last_directive: u32,
     /// Whether there is any `using namespace`.
     pub has_directives: bool,
     pub visit: u32,
@@ -220,6 +222,7 @@ impl Scopes {
             signatures: Table::new(),
             paths: FastMap::default(),
             directives: 0,
+            last_directive: 0,
             has_directives: false,
             visit: 0,
         };

@@ -243,11 +243,14 @@ fn a_name_that_is_found_twice_need_not_be_ambiguous() {
         namespace o { using m::n; typedef int T; }
         namespace near { static int k = 4; using namespace m; }
         namespace all { using namespace near; }
-        using namespace m; using namespace o;
+        namespace p { static int j = 0; } static int j = 6;
+        template<typename U> U before() { return j; }
+        using namespace m; using namespace o; using namespace p;
         template<typename U> U early() { return k; }
         static int k = 5;";
-    let body = "C c = { 1, 2 }; put(c.x); T t = n; put(t); put(all::k); put(early<int>());";
-    check(declarations, body, &[2, 3, 4, 0]);
+    let body = "C c = { 1, 2 }; put(c.x); T t = n; put(t); put(all::k); put(early<int>());
+        put(before<int>());";
+    check(declarations, body, &[2, 3, 4, 0, 6]);
 }
 
 #[test]

@@ -67,7 +67,10 @@ impl Sema<'_, '_> {
                 let imports = &mut self.scopes.get_mut(self.frame.scope).imports;
                 if !imports.contains(&imported) {
                     imports.push(imported);
-                    self.scopes.directives += self.frame.function.is_none() as usize;
+                    if self.frame.function.is_none() {
+                        self.scopes.directives += 1;
+                        self.scopes.last_directive = self.syntax.at.position as u32;
+                    }
                 }
                 // A look-up may have to go through them all.
                 if self.scopes.directives > limits::NESTING {
