@@ -46,6 +46,11 @@ float3 shade(float3 origin, float3 direction) {
 [numthreads(8, 8, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
     float2 uv = float2(id.xy) / 512.0 - 1.0;
+#ifdef FIXED_CAMERA
+    // spirv-opt reassociates this constant into `scene`, and so draws another picture.
+    float3 camera = float3(0, 0, -6);
+#else
     float3 camera = source[12].xyz * float3(1, 1, 0) - float3(0, 0, 6) * ceil(source[12].w);
+#endif
     result[id.y * 1024 + id.x] = float4(shade(camera, normalize(float3(uv, 1.6))), 1);
 }
