@@ -42,6 +42,19 @@ hlsl_system_tools() {
     export VK_DRIVER_FILES
 }
 
+# conda-forge's manifest names the layer's library without a folder, and the system's loader does not
+# look in conda's. A copy of the manifest gets the whole path.
+hlsl_locate_layer() {
+    local name=VkLayer_khronos_validation folder=${VK_ADD_LAYER_PATH:-}
+    local library=${folder%/share/vulkan/explicit_layer.d}/lib/lib$name.so
+    [[ -f $folder/$name.json && -f $library ]] || return 0
+    export VK_ADD_LAYER_PATH=${XDG_CACHE_HOME:-$HOME/.cache}/include-hlsl-layers
+    mkdir -p "$VK_ADD_LAYER_PATH"
+    local manifest
+    manifest=$(<"$folder/$name.json")
+    echo "${manifest/\"lib$name.so\"/\""$library"\"}" >"$VK_ADD_LAYER_PATH/$name.json"
+}
+
 hlsl_test_tools() {
     # A driver that the caller chose is left alone.
     [[ -n ${VK_DRIVER_FILES:-} ]] && command -v spirv-val >/dev/null && return
@@ -56,3 +69,4 @@ hlsl_test_tools() {
 }
 
 hlsl_test_tools
+hlsl_locate_layer

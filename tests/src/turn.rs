@@ -154,3 +154,14 @@ impl Drop for Turn {
         self.cleanups.drain(..).rev().for_each(|cleanup| cleanup(&self.gpu.device));
     }
 }
+
+/// Without the layers every other test would still pass, and prove less.
+#[test]
+fn the_validation_layers_report_a_misuse() {
+    let mut turn = Turn::start();
+    let info = vk::SamplerCreateInfo::default().min_lod(2.0).max_lod(1.0);
+    let sampler = unsafe { turn.gpu.device.create_sampler(&info, None) }.unwrap();
+    turn.defer(move |device| unsafe { device.destroy_sampler(sampler, None) });
+    let complaints = COMPLAINTS.lock().unwrap().join("\n");
+    assert!(complaints.contains("maxLod"), "the layers did not load. {}", crate::INSTALL);
+}

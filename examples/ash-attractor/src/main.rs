@@ -22,7 +22,9 @@ fn main() -> Result<()> {
         let glow = 1.0 - (hits as f32 / -70.0).exp();
         [glow.powf(0.45), glow.powf(0.8), glow.powf(1.6) * 0.8 + 0.06].map(|c| (c * 255.0) as u8)
     };
-    let pixels: Vec<u8> = run()?.into_iter().flat_map(shade).collect();
+    let vulkan = Vulkan::open()?;
+    println!("validation layers: {}", if vulkan.is_validated { "on" } else { "not installed" });
+    let pixels: Vec<u8> = run(vulkan)?.into_iter().flat_map(shade).collect();
     let mut encoder = png::Encoder::new(File::create("attractor.png")?, SIZE, SIZE);
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header()?.write_image_data(&pixels)?;
@@ -30,8 +32,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn run() -> Result<Vec<u32>> {
-    let mut vulkan = Vulkan::open()?;
+fn run(mut vulkan: Vulkan) -> Result<Vec<u32>> {
     let (hits, totals) = (vulkan.zeroed::<u32>(CELLS)?, vulkan.zeroed::<attractor::Totals>(1)?);
     let set = host::Set0 {
         hits: host::storage_buffer(hits.handle, 0, CELLS),
@@ -100,6 +101,11 @@ unsafe fn plot(
 }
 
 #[test]
-fn no_point_is_lost() {
-    run().unwrap();
+fn no_point_is_lost_and_the_layers_are_silent() {
+    let vulkan = Vulkan::open().unwrap();
+    assert!(
+        vulkan.is_validated,
+        "the validation layers did not load; `scripts/test` installs them"
+    );
+    run(vulkan).unwrap();
 }

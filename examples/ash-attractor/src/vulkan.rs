@@ -15,6 +15,8 @@ static LAYERS_COMPLAINED: AtomicBool = AtomicBool::new(false);
 
 pub struct Vulkan {
     pub device: ash::Device,
+    /// Whether the validation layers are on.
+    pub is_validated: bool,
     entry: ash::Entry,
     instance: ash::Instance,
     messenger: vk::DebugUtilsMessengerEXT,
@@ -49,10 +51,7 @@ impl Vulkan {
         unsafe {
             let entry = ash::Entry::load().map_err(|_| NO_DRIVER)?;
             let validated = entry.create_instance(&info.enabled_layer_names(&layers), None);
-            println!(
-                "validation layers: {}",
-                if validated.is_ok() { "on" } else { "not installed" }
-            );
+            let is_validated = validated.is_ok();
             let instance = validated.or_else(|_| entry.create_instance(&info, None));
             let instance = instance.map_err(|_| NO_DRIVER)?;
             let debug = debug_utils::Instance::new(&entry, &instance);
@@ -69,6 +68,7 @@ impl Vulkan {
             let device = instance.create_device(physical, &info, None)?;
             Ok(Vulkan {
                 device,
+                is_validated,
                 entry,
                 instance,
                 messenger,
