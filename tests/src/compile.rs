@@ -1,11 +1,11 @@
-//! Compiles source text, and holds every module against `spirv-val`.
+//! Compiles source text, and holds every module against `spirv-val`, and naga if it is for wgpu.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
-use hlsl_core::{Compiled, Entry, FileSystem, Layout, Options, Source, Stage, Target};
+use hlsl_core::{Compiled, Entry, FileSystem, Host, Layout, Options, Source, Stage, Target};
 
-use crate::INSTALL;
+use crate::{INSTALL, wgpu};
 
 /// The options that `flags` give, as `hlslc` reads them.
 #[track_caller]
@@ -54,7 +54,8 @@ pub fn compile_error(source: &str, flags: &str) -> hlsl_core::Error {
     error
 }
 
-/// Runs `spirv-val` for the oldest Vulkan that takes the module's version.
+/// Runs `spirv-val` for the oldest Vulkan that takes the module's version, and naga if the
+/// options name wgpu.
 #[track_caller]
 pub fn validate(words: &[u32], options: &Options) {
     let environment = match words[1] >> 8 & 0xff {
@@ -74,6 +75,9 @@ pub fn validate(words: &[u32], options: &Options) {
     let output = run("spirv-val", &arguments, words);
     let complaint = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success(), "{}\nspirv-val: {complaint}", disassemble(words));
+    if options.host == Some(Host::Wgpu) {
+        wgpu::accept(words);
+    }
 }
 
 /// The module as `spirv-dis` shows it.

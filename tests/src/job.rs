@@ -8,8 +8,10 @@ use hlsl_core::{Compiled, Stage};
 
 use crate::compile::compile;
 use crate::descriptors::{Descriptors, Output};
+use crate::gpu::COMPLAINTS;
 use crate::image::Image;
 use crate::turn::Turn;
+use crate::wgpu;
 
 /// Runs one workgroup of a compute shader whose only resource is the buffer `result`, of `len`
 /// zeroed elements, and returns that buffer. It must be the same with and without `-Od`.
@@ -45,8 +47,8 @@ pub struct Job<'a> {
     pub(crate) modules: Vec<&'a Compiled>,
     inputs: Vec<(String, Input)>,
     push_constants: Vec<u8>,
-    specialization: Vec<vk::SpecializationMapEntry>,
-    specialization_data: Vec<u8>,
+    /// Each specialisation constant's id and bytes.
+    constants: Vec<(u32, Vec<u8>)>,
 }
 
 /// What [`Job::run`] has prepared for a pipeline.
@@ -62,8 +64,7 @@ impl<'a> Job<'a> {
             modules: vec![module],
             inputs: Vec::new(),
             push_constants: Vec::new(),
-            specialization: Vec::new(),
-            specialization_data: Vec::new(),
+            constants: Vec::new(),
         }
     }
 
@@ -106,9 +107,7 @@ impl<'a> Job<'a> {
 
     /// Sets a specialisation constant. A `bool` is a `u32`.
     pub fn specialize<T: Pod>(mut self, constant_id: u32, value: T) -> Self {
-        let (offset, size) = (self.specialization_data.len() as u32, size_of::<T>());
-        self.specialization.push(vk::SpecializationMapEntry { constant_id, offset, size });
-        self.specialization_data.extend(bytemuck::bytes_of(&value));
+        self.constants.push((constant_id, bytemuck::bytes_of(&value).to_vec()));
         self
     }
 
@@ -149,9 +148,8 @@ impl<'a> Job<'a> {
         let descriptors = Descriptors::new(turn, self);
         let layout = self.bind(turn, bind_point, &descriptors);
         let entries = self.entry_points(turn);
-        let specialization = vk::SpecializationInfo::default()
-            .map_entries(&self.specialization)
-            .data(&self.specialization_data);
+        let (map, data) = self.specialization();
+        let specialization = vk::SpecializationInfo::default().map_entries(&map).data(&data);
         let stage =
             vk::PipelineShaderStageCreateInfo::default().specialization_info(&specialization);
         let stages = entries
@@ -171,13 +169,25 @@ impl<'a> Job<'a> {
         Results(buffers.into_iter().map(|(name, buffer)| (name, turn.read(buffer))).collect())
     }
 
+    fn specialization(&self) -> (Vec<vk::SpecializationMapEntry>, Vec<u8>) {
+        let mut map = Vec::new();
+        let mut data = Vec::new();
+        for &(constant_id, ref bytes) in &self.constants {
+            let offset = data.len() as u32;
+            map.push(vk::SpecializationMapEntry { constant_id, offset, size: bytes.len() });
+            data.extend(bytes);
+        }
+        (map, data)
+    }
+
     fn bind(
         &self,
         turn: &mut Turn,
         bind_point: vk::PipelineBindPoint,
         descriptors: &Descriptors,
     ) -> vk::PipelineLayout {
-        let (device, commands) = (&turn.gpu.device, turn.commands);
+        let device = &turn.gpu.device;
+        let commands = turn.commands;
         let (layouts, sets): (Vec<_>, Vec<_>) = descriptors.sets(turn).into_iter().unzip();
         let all = vk::ShaderStageFlags::ALL;
         let mut pushed = self.push_constants.clone();
@@ -202,11 +212,7 @@ impl<'a> Job<'a> {
     ) -> Vec<(vk::ShaderModule, vk::ShaderStageFlags, CString)> {
         let mut entries = Vec::new();
         for compiled in &self.modules {
-            let info = vk::ShaderModuleCreateInfo::default().code(&compiled.words);
-            let made = unsafe { turn.gpu.device.create_shader_module(&info, None) };
-            turn.check();
-            let module = made.unwrap();
-            turn.defer(move |device| unsafe { device.destroy_shader_module(module, None) });
+            let module = self.shader_module(turn, compiled);
             for entry in &compiled.interface.entry_points {
                 entries.push((
                     module,
@@ -216,6 +222,22 @@ impl<'a> Job<'a> {
             }
         }
         entries
+    }
+
+    fn shader_module(&self, turn: &mut Turn, compiled: &Compiled) -> vk::ShaderModule {
+        let translated = wgpu::is_accepted(&compiled.words).then(|| {
+            wgpu::translate(&compiled.words, &wgpu::constants(&compiled.interface, &self.constants))
+        });
+        let words = translated.as_ref().unwrap_or(&compiled.words);
+        let info = vk::ShaderModuleCreateInfo::default().code(words);
+        let made = unsafe { turn.gpu.device.create_shader_module(&info, None) };
+        if translated.is_some() {
+            COMPLAINTS.lock().unwrap().retain(|text| !text.contains(wgpu::IGNORED_COMPLAINT));
+        }
+        turn.check();
+        let module = made.unwrap();
+        turn.defer(move |device| unsafe { device.destroy_shader_module(module, None) });
+        module
     }
 }
 

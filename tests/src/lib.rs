@@ -2,6 +2,7 @@
 //! Vulkan driver that the loader selects.
 //!
 //! Every function panics on failure. A missing tool or driver is a failure too, never a skip.
+//! A module for wgpu must also pass naga, and what runs is naga's translation of it.
 //!
 //! ```no_run
 //! use hlsl_tests::{Job, compile};
@@ -24,6 +25,7 @@ mod job;
 mod random;
 mod snippet;
 mod turn;
+mod wgpu;
 
 pub use ash::vk;
 pub use compile::{
@@ -38,6 +40,5 @@ pub use snippet::{Element, check_body};
 pub use turn::{Buffer, Turn};
 
 /// Ends the message of a test that lacks a tool, a driver or a feature.
-const INSTALL: &str = "`scripts/test` installs what the tests need. On Debian that is \
-    mesa-vulkan-drivers (24.1 or later for mesh and ray-tracing shaders), libvulkan1, spirv-tools \
-    and vulkan-validationlayers; with micromamba installed, the script fetches newer builds";
+const INSTALL: &str = "`scripts/test` installs what the tests need and runs them; \
+    after `source scripts/test-tools.sh`, `cargo test` finds the tools too";
