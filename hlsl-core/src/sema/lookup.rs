@@ -1,6 +1,6 @@
 //! Declaring names, and finding what names and paths stand for.
 
-use super::scope::{Entity, ScopeId, ScopeKind, Want};
+use super::scope::{Entity, Rivals, ScopeId, Viewpoint, Visible, Want};
 use super::ty::Ty;
 use super::{Sema, spirv};
 use crate::base::intern::Name;
@@ -30,18 +30,15 @@ impl Sema<'_, '_> {
         if self.frame.function.is_none() {
             return self.declare_in(self.frame.scope, name, entity, loc);
         }
-        let earlier = self.scopes.slots[name.0 as usize].local;
-        if earlier >= self.frame.block {
-            let earlier = self.scopes.locals[earlier as usize];
+        if let Some(earlier) = self.scopes.local_declaration(name, self.frame.block) {
             self.check_redeclaration(earlier.entity, earlier.loc, name, entity, loc);
         }
         self.scopes.bind_local(name, entity, loc);
     }
 
     pub fn declare_in(&mut self, scope: ScopeId, name: Name, entity: Entity, loc: Loc) {
-        let earlier = self.scopes.own(scope, name, Want::Any);
-        if earlier != 0 {
-            let earlier = self.scopes.bindings[earlier as usize];
+        let earlier = self.scopes.declaration(scope, name);
+        if !matches!(earlier.entity, Entity::None) {
             self.check_redeclaration(earlier.entity, earlier.loc, name, entity, loc);
         }
         self.scopes.bind(scope, name, entity, loc, self.syntax.at.position as u32);
@@ -78,13 +75,13 @@ impl Sema<'_, '_> {
     pub fn declared_here(&self, name: Name, want: Want) -> Entity {
         match self.frame.function {
             Some(_) => self.scopes.find_local(name, self.frame.block, want),
-            None => self.scopes.entity(self.scopes.own(self.frame.scope, name, want)),
+            None => self.scopes.own(self.frame.scope, name, want),
         }
     }
 
     /// With the names of the namespaces and structs that `scope` lies in.
     pub fn qualify(&mut self, scope: ScopeId, name: Name) -> Name {
-        match self.scopes.get(scope).name {
+        match self.scopes.name(scope) {
             Name::EMPTY => name,
             outer => self.intern(&format!("{}::{}", self.text(outer), self.text(name))),
         }
@@ -99,64 +96,30 @@ impl Sema<'_, '_> {
     }
 
     fn lookup_outside(&mut self, name: Name, want: Want) -> Entity {
-        let slot = self.scopes.slots[name.0 as usize];
-        // What a template cannot see in DXC, since it is declared later or in a dependent base.
-        let mut late = 0;
-        if slot.scoped || slot.local != 0 && !matches!(self.frame.scope, ScopeId::FILE) {
-            let mut scope = self.frame.scope;
-            loop {
-                let found = self.find_on_the_way(scope, name, want);
-                if found != 0 && self.is_declared_in_time(found) {
-                    return self.scopes.entity(found);
-                } else if late == 0 {
-                    let inherits = !self.scopes.get(scope).dependent_bases.is_empty();
-                    late = if inherits { self.scopes.find(scope, name, want) } else { found };
-                }
-                let entry = self.scopes.get(scope);
-                match entry.floor.map(|floor| self.scopes.find_local(name, floor, want)) {
-                    Some(Entity::None) | None if matches!(scope, ScopeId::FILE) => break,
-                    Some(Entity::None) | None => scope = entry.parent,
-                    Some(entity) => return entity,
-                }
-            }
-        } else if slot.file != 0 {
-            late = self.scopes.own(ScopeId::FILE, name, want);
-            if late != 0 && (self.frame.horizon == u32::MAX || self.is_declared_in_time(late)) {
-                return self.scopes.entity(late);
-            }
-        }
-        if late != 0 && !matches!(self.builtin(name), Entity::Intrinsic(_)) {
-            return self.scopes.entity(late);
-        }
-        match self.builtin(name) {
-            Entity::None if self.sees_vk() => self.lookup_in(ScopeId::VK, name, want),
-            entity if entity.fits(want) => entity,
-            _ => Entity::None,
+        match self.scopes.search(name, want, self.viewpoint()) {
+            Visible::Yes(entity) => entity,
+            Visible::Late(entity) if !matches!(self.builtin(name), Entity::Intrinsic(_)) => entity,
+            _ => match self.builtin(name) {
+                Entity::None if self.sees_vk() => self.lookup_in(ScopeId::VK, name, want),
+                entity if entity.fits(want) => entity,
+                _ => Entity::None,
+            },
         }
     }
 
-    /// The binding in one of the scopes around an unqualified name.
-    fn find_on_the_way(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
-        let entry = self.scopes.get(scope);
-        if !entry.dependent_bases.is_empty() {
-            self.scopes.find_undependent(scope, name, want)
-        } else if self.scopes.has_directives {
-            let is_namespace = matches!(entry.kind, ScopeKind::Namespace);
-            let searched = self.scopes.searched_with(self.frame.scope, scope);
-            match is_namespace {
-                true => self.scopes.find_merged(&searched, name, want, self.frame.horizon),
-                false => self.scopes.find_nearest(&searched, name, want),
-            }
-        } else {
-            self.scopes.find(scope, name, want)
-        }
+    #[inline(always)]
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { scope: self.frame.scope, horizon: self.frame.horizon }
     }
 
-    /// A template prefers what was declared before it to what a namespace gained later.
-    fn is_declared_in_time(&self, binding: u32) -> bool {
-        let binding = &self.scopes.bindings[binding as usize];
-        binding.position <= self.frame.horizon
-            || !matches!(self.scopes.get(binding.scope).kind, ScopeKind::Namespace)
+    #[cold]
+    pub fn ambiguous(&mut self, rivals: Rivals, name: Name, loc: Loc) {
+        let notes = self.scopes.rivals(rivals).map(|binding| {
+            let full = self.qualify(binding.scope, name);
+            let root = if full == name { "::" } else { "" };
+            (binding.loc, format!("it could be `{root}{}`", self.text(full)))
+        });
+        self.error(loc, format!("`{}` is ambiguous", self.text(name))).notes.extend(notes);
     }
 
     /// The current scope and those around it, the innermost first.
@@ -173,12 +136,13 @@ impl Sema<'_, '_> {
     /// What the language gives a name, whatever the shader declares.
     #[inline(always)]
     pub fn builtin(&mut self, name: Name) -> Entity {
-        if self.scopes.slots[name.0 as usize].builtin == 0 {
-            let text = self.text(name).to_owned();
-            let entity = self.ask_builtins(&text);
-            self.scopes.slots[name.0 as usize].builtin = self.scopes.loose(entity);
+        if let Some(entity) = self.scopes.builtin(name) {
+            return entity;
         }
-        self.scopes.entity(self.scopes.slots[name.0 as usize].builtin)
+        let text = self.text(name).to_owned();
+        let entity = self.ask_builtins(&text);
+        self.scopes.set_builtin(name, entity);
+        entity
     }
 
     fn ask_builtins(&mut self, text: &str) -> Entity {
@@ -212,13 +176,13 @@ impl Sema<'_, '_> {
 
     /// The look-up of `scope::name`.
     pub fn lookup_in(&mut self, scope: ScopeId, name: Name, want: Want) -> Entity {
-        match (self.scopes.find(scope, name, want), scope) {
-            (0, ScopeId::FILE) => self.builtin(name),
-            (0, ScopeId::VK) => {
+        match (self.scopes.member(scope, name, want), scope) {
+            (Entity::None, ScopeId::FILE) => self.builtin(name),
+            (Entity::None, ScopeId::VK) => {
                 let full = self.qualify(scope, name);
                 self.builtin(full)
             }
-            (binding, _) => self.scopes.entity(binding),
+            (entity, _) => entity,
         }
     }
 
@@ -261,8 +225,8 @@ impl Sema<'_, '_> {
             return self.resolve_scope(path);
         }
         // A path is resolved to learn its meaning and again to use it, and so is each within it.
-        let key = (path.0, self.frame.scope.0);
-        match self.scopes.paths.get(&key) {
+        let key = (path.0, self.frame.scope);
+        match self.paths.get(&key) {
             Some(&Some(scope)) => return Some(scope),
             Some(None) if self.frame.quiet.is_some() => {
                 self.frame.quiet = Some(true);
@@ -271,7 +235,7 @@ impl Sema<'_, '_> {
             _ => {}
         }
         let scope = self.resolve_scope(path);
-        self.scopes.paths.insert(key, scope);
+        self.paths.insert(key, scope);
         scope
     }
 

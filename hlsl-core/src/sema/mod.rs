@@ -6,11 +6,11 @@
 
 mod constant;
 mod decl;
-mod directive;
+
 mod expr;
 mod flat;
 mod flow;
-mod imports;
+
 mod lookup;
 mod report;
 mod scope;
@@ -21,7 +21,7 @@ mod table;
 mod template;
 mod ty;
 
-use crate::base::hash::FastMap;
+use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
 use crate::base::options::HlslVersion;
 use crate::base::report::Report;
@@ -34,6 +34,7 @@ use crate::syntax::ast::NodeId;
 use crate::syntax::{BraceFault, Host, Meaning, Parser, Syntax, names};
 use crate::types::TypeId;
 use scope::{Entity, ScopeId, Scopes, Want};
+use template::InstantiationId;
 
 pub fn check(cx: &mut Context, mut tokens: Vec<Token>) -> Program {
     let packings = take_pragmas(cx, &mut tokens);
@@ -91,8 +92,8 @@ struct Frame {
     lazy: bool,
     /// The token after the template that is being instantiated.
     horizon: u32,
-    /// The innermost instantiation, in `Templates::trail`.
-    trail: u32,
+    /// The innermost instantiation.
+    instantiation: InstantiationId,
     /// While a failure is only to be noted, as in a substitution: whether there has been one.
     quiet: Option<bool>,
     /// Within `sizeof` or `decltype`.
@@ -111,7 +112,7 @@ impl Frame {
         buffer: None,
         lazy: false,
         horizon: u32::MAX,
-        trail: 0,
+        instantiation: InstantiationId::NONE,
         quiet: None,
         is_unevaluated: false,
         flow: flow::Flow::NONE,
@@ -128,7 +129,12 @@ struct Sema<'a, 'o> {
     scopes: Scopes,
     declarations: decl::Declarations,
     templates: template::Templates,
-    literals: Vec<expr::Literal>,
+    instantiations: template::Instantiations,
+    /// What the node of a path was found to name, seen from a scope.
+    paths: FastMap<(u32, ScopeId), Option<ScopeId>>,
+    /// The names that have been reported as undeclared.
+    undeclared: FastSet<Name>,
+    spellings: expr::Spellings,
     shortlists: expr::Shortlists,
     /// Whether any `vk::offset` has been read.
     has_offsets: bool,
@@ -184,7 +190,10 @@ impl<'a, 'o> Sema<'a, 'o> {
             frame: Frame::FILE,
             declarations: Default::default(),
             templates: Default::default(),
-            literals: Vec::new(),
+            instantiations: Default::default(),
+            paths: Default::default(),
+            undeclared: Default::default(),
+            spellings: Default::default(),
             shortlists: Default::default(),
             has_offsets: false,
             constants: Default::default(),
@@ -222,7 +231,7 @@ impl<'a, 'o> Sema<'a, 'o> {
     /// A frame for checking something in `scope`, which sees no locals.
     fn frame_in(&self, scope: ScopeId) -> Frame {
         let floor = self.scopes.local_count();
-        Frame { scope, floor, block: floor, trail: self.frame.trail, ..Frame::FILE }
+        Frame { scope, floor, block: floor, instantiation: self.frame.instantiation, ..Frame::FILE }
     }
 
     fn within<T>(&mut self, frame: Frame, work: impl FnOnce(&mut Self) -> T) -> T {

@@ -1,4 +1,4 @@
-//! Errors and warnings: when they are kept back, and their trail.
+//! Errors and warnings: when they are kept back, and what led to them.
 
 use super::Sema;
 use crate::base::intern::Name;
@@ -89,7 +89,7 @@ impl Sema<'_, '_> {
             self.unreported = blank();
             return &mut self.unreported;
         }
-        let notes = self.trail_notes();
+        let notes = self.instantiation_notes();
         let report = match warning {
             Some(kind) => self.cx.reporter.warning(kind, loc, message),
             None => self.cx.reporter.error(loc, message),
@@ -128,14 +128,14 @@ impl Sema<'_, '_> {
 
     /// Whether an earlier error may be why a name means nothing, or not what it should.
     pub fn is_doubtful(&self, name: Name) -> bool {
-        self.scopes.slots[name.0 as usize].reported || self.syntax.skipped_names.contains(&name)
+        self.undeclared.contains(&name) || self.syntax.skipped_names.contains(&name)
     }
 
     /// Refuses the program for its size, even in a substitution, and checks no more of it.
     #[cold]
     pub fn stop(&mut self, loc: Loc, what: &str, limit: usize) {
         if !self.stopped {
-            let notes = self.trail_notes();
+            let notes = self.instantiation_notes();
             self.cx.reporter.error(loc, format!("{what} exceeds the limit of {limit}")).notes =
                 notes;
         }

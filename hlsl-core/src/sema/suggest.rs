@@ -72,11 +72,11 @@ impl Sema<'_, '_> {
         if self.is_doubtful(found.name) || this.is_some_and(|ty| self.may_lack_members(ty)) {
             return;
         }
-        self.scopes.slots[found.name.0 as usize].reported = true;
+        self.undeclared.insert(found.name);
         let name = self.text(found.name);
         let message = match found.scope {
             Some(scope) if scope != ScopeId::FILE => {
-                format!("`{}` has no {what} `{name}`", self.text(self.scopes.get(scope).name))
+                format!("`{}` has no {what} `{name}`", self.text(self.scopes.name(scope)))
             }
             _ => format!("unknown {what} `{name}`"),
         };
@@ -95,15 +95,15 @@ impl Sema<'_, '_> {
     }
 
     fn in_other_scope(&self, found: &Found) -> Option<String> {
-        let binding = self.scopes.bindings.iter().find(|binding| {
-            let scope = self.scopes.get(binding.scope);
+        let binding = self.scopes.declarations().iter().find(|binding| {
             let is_enumerator =
                 matches!(binding.entity, Entity::Constant(..)) && binding.loc != Loc::NONE;
             binding.name == found.name
-                && scope.name != Name::EMPTY
-                && (is_enumerator || matches!(scope.kind, ScopeKind::Namespace))
+                && self.scopes.name(binding.scope) != Name::EMPTY
+                && (is_enumerator
+                    || matches!(self.scopes.kind(binding.scope), ScopeKind::Namespace))
         })?;
-        let scope = self.text(self.scopes.get(binding.scope).name);
+        let scope = self.text(self.scopes.name(binding.scope));
         Some(format!("did you mean `{scope}::{}`?", self.text(found.name)))
     }
 
@@ -132,8 +132,9 @@ impl Sema<'_, '_> {
         let scopes: Vec<_> = starts.iter().flat_map(|&s| self.scopes.visible_from(s)).collect();
         let first_local =
             if scope.is_some() { self.scopes.local_count() } else { self.frame.floor };
-        let members = self.scopes.bindings.iter().filter(|binding| scopes.contains(&binding.scope));
-        let declared = members.chain(&self.scopes.locals[first_local as usize..]);
+        let members =
+            self.scopes.declarations().iter().filter(|binding| scopes.contains(&binding.scope));
+        let declared = members.chain(self.scopes.locals_from(first_local));
         let mut candidates: Vec<&str> = declared
             .filter(|binding| binding.entity.fits(want) && !matches!(binding.entity, Entity::Error))
             .map(|binding| self.text(binding.name))

@@ -55,3 +55,39 @@ impl Table {
         }
     }
 }
+
+impl Default for Table {
+    fn default() -> Self {
+        Table::new()
+    }
+}
+
+/// Remembers a value for each of some pairs of ids.
+pub struct Memo<T> {
+    /// One more than an index of `values`.
+    indices: Table,
+    values: Vec<T>,
+}
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Memo { indices: Table::new(), values: Vec::new() }
+    }
+}
+
+impl<T: Copy> Memo<T> {
+    #[inline(always)]
+    pub fn get(&self, first: u32, second: u32) -> Option<T> {
+        match self.indices.get(first, second) {
+            0 => None,
+            index => Some(self.values[index as usize - 1]),
+        }
+    }
+
+    /// Returns the value.
+    pub fn insert(&mut self, first: u32, second: u32, value: T) -> T {
+        self.values.push(value);
+        self.indices.insert(first, second, self.values.len() as u32);
+        value
+    }
+}

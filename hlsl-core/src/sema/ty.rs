@@ -110,7 +110,7 @@ impl Sema<'_, '_> {
         let arguments = found.arguments.unwrap_or(Nodes::EMPTY);
         match found.entity {
             Entity::Type(ty) if found.arguments.is_none() || ty.is_error() => return ty,
-            Entity::Type(ty) => match self.origin(ty.id) {
+            Entity::Type(ty) => match self.templates.origin(ty.id) {
                 Some((template, _)) => return self.type_instance(template, arguments, found.loc),
                 None => {
                     self.error(found.loc, format!("`{}` is no template", self.text(found.name)));
@@ -121,7 +121,7 @@ impl Sema<'_, '_> {
             }
             Entity::Generic(generic) => return self.generic_type(generic, arguments, found.loc),
             Entity::Spirv(generic) => return self.spirv_type(generic, arguments, found.loc),
-            Entity::Ambiguous(one, other, _) => self.ambiguous([one, other], found.name, found.loc),
+            Entity::Ambiguous(rivals, _) => self.ambiguous(rivals, found.name, found.loc),
             Entity::Error => {}
             Entity::None => self.not_a_type(found),
             _ => {

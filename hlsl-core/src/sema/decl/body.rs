@@ -5,6 +5,7 @@ use super::Body;
 use crate::base::source::Loc;
 use crate::hir::{Attribute, FunctionId};
 use crate::sema::scope::{Callee, Entity, Want};
+use crate::sema::template::Subject;
 use crate::sema::{Frame, Sema};
 use crate::types::TypeId;
 
@@ -46,7 +47,7 @@ impl Sema<'_, '_> {
             function: Some(id),
             first_local: params.first().map_or(self.program.locals.len() as u32, |p| p.local.0),
             horizon: body.horizon,
-            trail: self.declarations.functions[id.0 as usize].trail,
+            instantiation: self.declarations.functions[id.0 as usize].instantiation,
             ..self.frame_in(body.scope)
         }
     }
@@ -79,8 +80,8 @@ impl Sema<'_, '_> {
         }
         if self.node_holders() == holders {
             self.syntax.forget_since(mark);
-            if !self.scopes.paths.is_empty() {
-                self.scopes.paths = Default::default();
+            if !self.paths.is_empty() {
+                self.paths = Default::default();
             }
         }
     }
@@ -108,9 +109,9 @@ impl Sema<'_, '_> {
     /// Notes the first call of a template's function.
     pub fn wake(&mut self, id: FunctionId, loc: Loc) {
         if self.frame.quiet.is_none() && !self.frame.is_unevaluated {
-            let trail = self.instantiation(Entity::Overloads(id.0), loc);
+            let instantiation = self.instantiation(Subject::Function(id), loc);
             let signature = &mut self.declarations.functions[id.0 as usize];
-            (signature.is_dormant, signature.trail) = (false, trail);
+            (signature.is_dormant, signature.instantiation) = (false, instantiation);
             self.declarations.requested.push(id);
         }
     }

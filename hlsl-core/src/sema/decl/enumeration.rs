@@ -60,7 +60,8 @@ impl Sema<'_, '_> {
             (self.syntax.at.token.loc, self.declarations.enum_scopes[id.0 as usize]);
         let Enum { scalar, scoped, .. } = *self.cx.types.enumeration(id);
         self.syntax.advance();
-        let (mut next, mut bindings) = (0, Vec::new());
+        let mut next = 0;
+        let mut enumerators = Vec::new();
         while !matches!(self.syntax.at.token.kind, TokenKind::CloseBrace | TokenKind::End) {
             let start = self.syntax.at.position;
             let (loc, name) = (self.syntax.at.token.loc, self.parser().identifier());
@@ -76,9 +77,10 @@ impl Sema<'_, '_> {
             let value = eval::to_i64(scalar, bits);
             self.cx.types.enumeration_mut(id).variants.push((name, value));
             // Until the brace, even an `enum class` has enumerators that are plain integers.
-            bindings.push((self.scopes.bindings.len(), bits));
+            enumerators.push((name, bits));
+            let is_new = self.scopes.own(scope, name, Want::Any) == Entity::None;
             self.declare_in(scope, name, Entity::Constant(TypeId::scalar(scalar), bits), loc);
-            if !scoped && self.scopes.bindings.last().is_some_and(|last| last.previous == 0) {
+            if !scoped && is_new {
                 self.declare(name, Entity::Constant(ty, bits), loc);
             }
             next = next.wrapping_add(1);
@@ -90,8 +92,8 @@ impl Sema<'_, '_> {
                 }
             }
         }
-        for (binding, bits) in bindings {
-            self.scopes.bindings[binding].entity = Entity::Constant(ty, bits);
+        for (name, bits) in enumerators {
+            self.scopes.rebind(scope, name, Entity::Constant(ty, bits));
         }
         self.parser().close_brace(open);
     }

@@ -7,8 +7,8 @@ use crate::base::token::TokenKind;
 use crate::builtins::Direction;
 use crate::hir::{Attribute, ExprId, Function, FunctionId, Param};
 use crate::sema::flow::FirstUse;
-use crate::sema::scope::{Entity, ScopeId, ScopeKind};
-use crate::sema::template::{Argument, TemplateId};
+use crate::sema::scope::{ScopeId, ScopeKind};
+use crate::sema::template::{Argument, InstantiationId, Subject, TemplateId};
 use crate::sema::ty::Ty;
 use crate::sema::{Frame, Sema};
 use crate::syntax::ast::{self, Declarator, NodeId, Nodes, Prototype, Specifiers};
@@ -27,8 +27,8 @@ pub struct Signature {
     /// Whether it belongs to a template and has not been called, so that its body is unchecked.
     pub is_dormant: bool,
     pub instance_of: Option<(TemplateId, Vec<Argument>)>,
-    /// The instantiation that its first call makes, in `Templates::trail`.
-    pub trail: u32,
+    /// The instantiation that its first call makes.
+    pub instantiation: InstantiationId,
     /// The arguments of `[[vk::ext_type_def]]`.
     pub defines_type: Option<(u32, u32)>,
     /// Whether inline SPIR-V has something to say about its calls.
@@ -102,10 +102,10 @@ impl Sema<'_, '_> {
     pub fn declaring_scope(&self) -> ScopeId {
         let mut scope = self.frame.scope;
         loop {
-            match self.scopes.get(scope).kind {
+            match self.scopes.kind(scope) {
                 ScopeKind::Namespace => return scope,
                 ScopeKind::Record(_) if self.frame.function.is_none() => return scope,
-                _ => scope = self.scopes.get(scope).parent,
+                _ => scope = self.scopes.parent(scope),
             }
         }
     }
@@ -159,7 +159,7 @@ impl Sema<'_, '_> {
         let modifiers = specifiers.modifiers | result.qualifiers as u64;
         let attributes = [specifiers.attributes, prototype.suffixes];
         let decorations = self.annotate(attributes, modifiers, declarator.loc, Target::Function);
-        let record = match self.scopes.get(owner).kind {
+        let record = match self.scopes.kind(owner) {
             ScopeKind::Record(ty) => Some(ty),
             _ => None,
         };
@@ -178,7 +178,7 @@ impl Sema<'_, '_> {
             body: None,
             is_dormant: self.frame.lazy,
             instance_of: None,
-            trail: self.frame.trail,
+            instantiation: self.frame.instantiation,
             defines_type: decorations.defines_type,
             is_spirv: decorations.defines_type.is_some() || takes_pointer,
         });
@@ -271,8 +271,8 @@ impl Sema<'_, '_> {
         };
         // With no default meanwhile, a call of the function within its own default is refused.
         self.declarations.parameters[index].default = None;
-        let trail = self.instantiation(Entity::None, self.syntax.node(node).loc);
-        let frame = Frame { trail, ..self.frame_in(scope) };
+        let instantiation = self.instantiation(Subject::Unnamed, self.syntax.node(node).loc);
+        let frame = Frame { instantiation, ..self.frame_in(scope) };
         let value = match parameter.direction {
             _ if self.stopped => ExprId::ERROR,
             Direction::In => self.within(frame, |sema| sema.initializer(node, parameter.ty)),

@@ -247,8 +247,8 @@ impl Sema<'_, '_> {
             self.declared_value(specifiers, &mut variable.ty);
             return;
         };
-        let binding = self.scopes.own(scope, name, Want::Any);
-        let declared = match self.scopes.entity(binding) {
+        let earlier = self.scopes.own(scope, name, Want::Any);
+        let declared = match earlier {
             Entity::Global(id) => Some((id, self.program.global(id).ty)),
             _ => None,
         };
@@ -258,9 +258,9 @@ impl Sema<'_, '_> {
         let frame = Frame { scope: self.member_scope(scope), ..self.frame };
         variable.init =
             self.within(frame, |sema| sema.declared_value(specifiers, &mut variable.ty));
-        let is_member = matches!(self.scopes.get(scope).kind, ScopeKind::Record(_));
+        let is_member = matches!(self.scopes.kind(scope), ScopeKind::Record(_));
         match declared {
-            _ if variable.init.is_none() && binding != 0 => {}
+            _ if variable.init.is_none() && earlier != Entity::None => {}
             Some((old, ty)) if is_member && self.program.global(old).storage == Storage::Static => {
                 let is_unsized = matches!(self.cx.types.get(ty), Type::Array(_, 0));
                 if ty != variable.ty.id && !is_unsized && !variable.ty.is_error() {
@@ -270,21 +270,19 @@ impl Sema<'_, '_> {
                 let new = GlobalId(self.program.globals.len() as u32);
                 let entity =
                     self.within(frame, |sema| sema.static_variable(variable, Storage::Static));
-                self.scopes.bindings[binding as usize].entity = entity;
+                self.scopes.rebind(scope, name, entity);
                 if !matches!(entity, Entity::Error) {
                     self.declarations.defined_later.insert(old, new);
                 }
             }
             // An explicit specialisation replaces what the template defines.
-            None if matches!(self.scopes.entity(binding), Entity::Constant(..))
-                && !variable.ty.is_error() =>
-            {
+            None if matches!(earlier, Entity::Constant(..)) && !variable.ty.is_error() => {
                 let entity =
                     self.within(frame, |sema| sema.static_variable(variable, Storage::Static));
-                self.scopes.bindings[binding as usize].entity = entity;
+                self.scopes.rebind(scope, name, entity);
             }
             _ => {
-                let owner = self.text(self.scopes.get(scope).name);
+                let owner = self.text(self.scopes.name(scope));
                 self.error(loc, format!("`{owner}` has no static member `{}`", self.text(name)));
             }
         }

@@ -19,6 +19,7 @@ pub use record::{Record, RecordState};
 
 use super::flow::FirstUse;
 use super::scope::{Entity, ScopeId, Want};
+use super::table::Table;
 use super::ty::Ty;
 use super::{Frame, Sema, report};
 use crate::base::hash::FastMap;
@@ -39,6 +40,8 @@ pub struct Declarations {
     pub global_constants: Vec<Option<ExprId>>,
     pub functions: Vec<Signature>,
     pub parameters: Vec<Parameter>,
+    /// From a function's name and a hash of its scope and parameters to one more than its id.
+    signatures: Table,
     records: Vec<Option<Record>>,
     pub enum_scopes: Vec<ScopeId>,
     blocks: Vec<buffer::Block>,
@@ -97,7 +100,7 @@ impl Sema<'_, '_> {
             && !self.stopped
         {
             let start = self.syntax.at.position;
-            let first = self.scopes.bindings.len();
+            let first = self.scopes.mark();
             self.declaration(false);
             if self.syntax.failed() {
                 self.scopes.spoil_last(first, false);

@@ -18,7 +18,7 @@ impl Sema<'_, '_> {
             if self.syntax.eat(TokenKind::Equal) {
                 return self.namespace_alias(name, loc);
             }
-            scope = match self.scopes.entity(self.scopes.own(scope, name, Want::Type)) {
+            scope = match self.scopes.own(scope, name, Want::Type) {
                 Entity::Namespace(known) => known,
                 _ => {
                     let full = self.qualify(scope, name);
@@ -64,23 +64,17 @@ impl Sema<'_, '_> {
                 if self.frame.function.is_some() {
                     self.frame.scope = self.scopes.add_unnamed(self.frame.scope);
                 }
-                let imports = &mut self.scopes.get_mut(self.frame.scope).imports;
-                if !imports.contains(&imported) {
-                    imports.push(imported);
-                    if self.frame.function.is_none() {
-                        self.scopes.directives += 1;
-                        self.scopes.last_directive = self.syntax.at.position as u32;
-                    }
-                }
+                let position =
+                    self.frame.function.is_none().then_some(self.syntax.at.position as u32);
+                let count = self.scopes.use_namespace(self.frame.scope, imported, position);
                 // A look-up may have to go through them all.
-                if self.scopes.directives > limits::NESTING {
+                if count > limits::NESTING {
                     self.stop(
                         self.syntax.node(path).loc,
                         "the number of `using namespace` outside functions",
                         limits::NESTING,
                     );
                 }
-                self.scopes.has_directives = true;
             }
             Using::Member(path) => self.using_member(path),
         }

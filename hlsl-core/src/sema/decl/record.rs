@@ -26,8 +26,7 @@ pub enum RecordState {
 pub struct Record {
     pub scope: ScopeId,
     pub state: RecordState,
-    /// For an instance of a template, its index in `Templates::origins`.
-    pub origin: Option<u32>,
+
     is_interface: bool,
     /// Whether a base or a member had an error, so that any name may be a member.
     pub lacks_members: bool,
@@ -67,7 +66,7 @@ impl Sema<'_, '_> {
         records[id.0 as usize] = Some(Record {
             scope,
             state,
-            origin: None,
+
             is_interface: false,
             lacks_members: false,
             is_unsized: false,
@@ -142,11 +141,11 @@ impl Sema<'_, '_> {
         };
         if has_body {
             let scope = self.record(ty).scope;
-            if let Some(outer) = head.declarator.scope.and_then(|outer| self.scope_named(outer)) {
-                self.scopes.get_mut(scope).parent = self.member_scope(outer);
-            } else {
-                self.scopes.get_mut(scope).parent = self.frame.scope;
-            }
+            let parent = match head.declarator.scope.and_then(|outer| self.scope_named(outer)) {
+                Some(outer) => self.member_scope(outer),
+                None => self.frame.scope,
+            };
+            self.scopes.set_parent(scope, parent);
             self.record(ty).is_interface = head.keyword == names::INTERFACE;
             self.record_body(ty, name);
         }
@@ -212,15 +211,15 @@ impl Sema<'_, '_> {
         let (scope, loc) = (self.record(ty).scope, self.syntax.at.token.loc);
         self.record(ty).state = RecordState::Open;
         if self.frame.function.is_some() {
-            self.scopes.get_mut(scope).floor = Some(self.frame.floor);
+            self.scopes.show_locals(scope, self.frame.floor);
         }
         let outer_word = self.declarations.open_word.take();
         let first_method = self.declarations.waiting_methods.len();
-        if self.record(ty).origin.is_some() || self.frame.lazy {
+        if self.templates.origin(ty).is_some() || self.frame.lazy {
             self.scopes.bind(scope, name, Entity::Type(Ty::new(ty)), Loc::NONE, 0);
         }
         let mut more = self.syntax.eat(TokenKind::Colon);
-        let around = Frame { scope: self.scopes.get(scope).parent, ..self.frame };
+        let around = Frame { scope: self.scopes.parent(scope), ..self.frame };
         while more {
             self.within(around, |sema| sema.base(ty));
             more = self.syntax.eat(TokenKind::Comma);
@@ -249,7 +248,7 @@ impl Sema<'_, '_> {
                 self.embed(owner, base, loc, true);
                 if self.frame.lazy && self.names_a_parameter(node) {
                     let (scope, inner) = (self.record(owner).scope, self.record(base).scope);
-                    self.scopes.get_mut(scope).dependent_bases.push(inner);
+                    self.scopes.mark_dependent(scope, inner);
                 }
             }
             Type::Struct(_) | Type::Error => self.record(owner).lacks_members = true,
@@ -261,9 +260,9 @@ impl Sema<'_, '_> {
     fn embed(&mut self, owner: TypeId, inner: TypeId, loc: Loc, is_base: bool) {
         let (Record { scope, is_interface, .. }, outer) =
             (*self.record(inner), self.record(owner).scope);
-        self.scopes.get_mut(outer).imports.push(scope);
+        self.scopes.import(outer, scope);
         if !is_interface {
-            let name = if is_base { self.scopes.get(scope).name } else { Name::EMPTY };
+            let name = if is_base { self.scopes.name(scope) } else { Name::EMPTY };
             self.close_word(owner);
             self.add_field(owner, Field { is_base, ..Field::new(name, inner, loc) });
         }
@@ -379,11 +378,11 @@ impl Sema<'_, '_> {
     /// The scope of a member that is defined outside its struct or namespace. It also holds the
     /// parameters of the template that the definition belongs to.
     pub fn member_scope(&mut self, owner: ScopeId) -> ScopeId {
-        if !matches!(self.scopes.get(self.frame.scope).kind, ScopeKind::Other) {
+        if !matches!(self.scopes.kind(self.frame.scope), ScopeKind::Other) {
             return owner;
         }
         let scope = self.scopes.add_unnamed(owner);
-        self.scopes.get_mut(scope).imports.push(self.frame.scope);
+        self.scopes.import(scope, self.frame.scope);
         scope
     }
 }

@@ -6,13 +6,13 @@ use crate::base::intern::Name;
 use crate::builtins::Direction;
 use crate::hir::{Annotations, ExprId, FunctionId};
 use crate::sema::Sema;
-use crate::sema::scope::{Callee, Entity, ScopeId, ScopeKind, Want};
+use crate::sema::scope::{Callee, Entity, OverloadId, ScopeId, ScopeKind};
 use crate::syntax::ast::{Declarator, Prototype};
 use crate::syntax::names::{self};
 use crate::types::TypeId;
 
 fn signature_hash(owner: ScopeId, types: impl Iterator<Item = TypeId>) -> u32 {
-    let mut hash = mix(0, owner.0 as u64);
+    let mut hash = mix(0, owner.number() as u64);
     for ty in types {
         hash = mix(hash, ty.0 as u64);
     }
@@ -49,7 +49,7 @@ impl Sema<'_, '_> {
         in_template: bool,
     ) -> FunctionId {
         let Declarator { name, loc, scope: path, template_arguments, .. } = prototype.declarator;
-        let binding = self.scopes.bindings[self.scopes.own(owner, name, Want::Any) as usize];
+        let binding = self.scopes.declaration(owner, name);
         let is_specialization = in_template && (!self.frame.lazy || self.frame.record.is_some());
         let types = self.parameters(new).iter().map(|parameter| parameter.ty);
         let (hash, mut earlier) = (signature_hash(owner, types), None);
@@ -57,7 +57,7 @@ impl Sema<'_, '_> {
             earlier = self.specialized_function(new, binding.entity, template_arguments);
         }
         if earlier.is_none() && template_arguments.is_none() && (!in_template || path.is_some()) {
-            earlier = match self.scopes.signatures.get(name.0, hash) {
+            earlier = match self.declarations.signatures.get(name.0, hash) {
                 0 => None,
                 known => self.same_function(new, FunctionId(known - 1), owner, binding.entity),
             };
@@ -75,9 +75,15 @@ impl Sema<'_, '_> {
             return new;
         }
         if !matches!(binding.entity, Entity::None | Entity::Overloads(_)) {
-            self.check_redeclaration(binding.entity, binding.loc, name, Entity::Overloads(0), loc);
+            self.check_redeclaration(
+                binding.entity,
+                binding.loc,
+                name,
+                Entity::Overloads(OverloadId::NONE),
+                loc,
+            );
         }
-        self.scopes.signatures.insert(name.0, hash, new.0 + 1);
+        self.declarations.signatures.insert(name.0, hash, new.0 + 1);
         self.scopes.add_overload(
             owner,
             name,
@@ -96,7 +102,7 @@ impl Sema<'_, '_> {
         owner: ScopeId,
         entity: Entity,
     ) -> Option<FunctionId> {
-        let (function, record) = (self.program.function(new), self.scopes.get(owner).kind);
+        let (function, record) = (self.program.function(new), self.scopes.kind(owner));
         let is_same = |&old: &FunctionId| {
             let earlier = self.program.function(old);
             let is_inherited =
@@ -116,7 +122,7 @@ impl Sema<'_, '_> {
     pub fn exact_overload(&self, name: Name, arguments: &[ExprId]) -> Option<FunctionId> {
         let types = arguments.iter().map(|&argument| self.type_of(argument));
         let known =
-            self.scopes.signatures.get(name.0, signature_hash(ScopeId::FILE, types.clone()));
+            self.declarations.signatures.get(name.0, signature_hash(ScopeId::FILE, types.clone()));
         let id = FunctionId(known.checked_sub(1)?);
         let fits = self.parameters(id).iter().map(|parameter| parameter.ty).eq(types);
         (fits && self.declarations.functions[id.0 as usize].owner == ScopeId::FILE).then_some(id)

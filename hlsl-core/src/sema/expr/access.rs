@@ -11,9 +11,7 @@ use crate::syntax::ast::{NodeId, NodeKind};
 use crate::syntax::names;
 use crate::types::{Object, ObjectKind, Type, TypeId};
 
-/// In `Slot::swizzle`, four lanes of two bits lie below the count. This marks a name that is none.
-const NO_SWIZZLE: u16 = u16::MAX;
-
+/// Four lanes of two bits each, below the count.
 fn vector_swizzle(text: &str) -> Option<u16> {
     let letters = if text.starts_with(['r', 'g', 'b', 'a']) { "rgba" } else { "xyzw" };
     let mut packed = (text.len().min(5) as u16) << 8;
@@ -52,8 +50,7 @@ impl Sema<'_, '_> {
             _ if matches!(name, Name::EMPTY) => ExprId::ERROR,
             Type::Struct(_) => {
                 let scope = self.record(ty).scope;
-                let binding = self.scopes.find(scope, name, Want::Any);
-                match self.scopes.entity(binding) {
+                match self.scopes.member(scope, name, Want::Any) {
                     Entity::None => self.no_member(ty, name, loc),
                     entity @ (Entity::Field(..) | Entity::Bits(..)) => {
                         self.field_of(base, entity, name, loc)
@@ -129,14 +126,9 @@ impl Sema<'_, '_> {
                 }
             },
         };
-        let binding = if is_struct { self.scopes.find(scope, name, Want::Any) } else { 0 };
-        Found {
-            entity: self.scopes.entity(binding),
-            name,
-            arguments,
-            scope: Some(scope),
-            loc: node.loc,
-        }
+        let entity =
+            if is_struct { self.scopes.member(scope, name, Want::Any) } else { Entity::None };
+        Found { entity, name, arguments, scope: Some(scope), loc: node.loc }
     }
 
     pub fn member_value(&mut self, base: ExprId, found: &Found) -> ExprId {
@@ -203,16 +195,20 @@ impl Sema<'_, '_> {
                 None => self.no_member(ty, name, loc),
             };
         }
-        let mut packed = self.scopes.slots[name.0 as usize].swizzle;
-        if packed == 0 {
-            packed = vector_swizzle(self.text(name)).unwrap_or(NO_SWIZZLE);
-            self.scopes.slots[name.0 as usize].swizzle = packed;
-        }
-        let (lanes, size) = (packed as u8, ty.columns() as u8);
+        let packed = match self.spellings.swizzles.get(0, name.0) {
+            Some(known) => known,
+            None => {
+                let packed = vector_swizzle(self.text(name));
+                self.spellings.swizzles.insert(0, name.0, packed)
+            }
+        };
+        let Some(packed) = packed else { return self.no_member(ty, name, loc) };
+        let lanes = packed as u8;
+        let size = ty.columns() as u8;
         let elements = [lanes & 3, lanes >> 2 & 3, lanes >> 4 & 3, lanes >> 6];
         let fits =
             elements[0] < size && elements[1] < size && elements[2] < size && elements[3] < size;
-        if packed == NO_SWIZZLE || !fits {
+        if !fits {
             return self.no_member(ty, name, loc);
         }
         self.swizzle(base, elements, (packed >> 8) as u8, loc)

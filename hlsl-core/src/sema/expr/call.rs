@@ -135,8 +135,8 @@ impl Sema<'_, '_> {
             }
             Type::Struct(_) if found.scope.is_none() => {
                 let scope = self.record(ty).scope;
-                let binding = self.scopes.find(scope, found.name, Want::Any);
-                (found.entity, found.scope) = (self.scopes.entity(binding), Some(scope));
+                found.entity = self.scopes.member(scope, found.name, Want::Any);
+                found.scope = Some(scope);
             }
             Type::Error => found.entity = Entity::Error,
             _ => {}
@@ -174,9 +174,8 @@ impl Sema<'_, '_> {
         let Type::Struct(_) = self.cx.types.get(ty) else { return None };
         let scope = self.record(ty).scope;
         let name = self.operator_name(symbol)?;
-        let binding = self.scopes.find(scope, name, Want::Callable);
-        let entity = self.scopes.entity(binding);
-        (binding != 0).then_some(Found {
+        let entity = self.scopes.member(scope, name, Want::Callable);
+        (entity != Entity::None).then_some(Found {
             entity,
             name,
             arguments: None,

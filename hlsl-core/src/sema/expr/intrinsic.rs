@@ -13,14 +13,12 @@ use crate::types::{Object, ObjectKind, Scalar, TypeId, eval};
 
 impl Sema<'_, '_> {
     pub fn method_named(&mut self, ty: TypeId, kind: ObjectKind, name: Name) -> Entity {
-        let mut binding = self.scopes.methods.get(ty.0, name.0);
-        if binding == 0 {
-            let entity =
-                builtins::method(kind, self.text(name)).map_or(Entity::None, Entity::Intrinsic);
-            binding = self.scopes.loose(entity);
-            self.scopes.methods.insert(ty.0, name.0, binding);
+        if let Some(known) = self.spellings.methods.get(ty.0, name.0) {
+            return known;
         }
-        self.scopes.entity(binding)
+        let entity =
+            builtins::method(kind, self.text(name)).map_or(Entity::None, Entity::Intrinsic);
+        self.spellings.methods.insert(ty.0, name.0, entity)
     }
 
     /// Fills `Sema::signature` for the operands from `mark` on.

@@ -26,14 +26,13 @@ pub fn is_literal(ty: TypeId) -> bool {
 
 impl Sema<'_, '_> {
     pub fn number(&mut self, text: Name, loc: Loc) -> ExprId {
-        if self.scopes.slots[text.0 as usize].builtin == 0 {
-            match self.read_number(text) {
-                Ok(literal) => self.literals.push(literal),
+        let literal = match self.spellings.numbers.get(0, text.0) {
+            Some(literal) => literal,
+            None => match self.read_number(text) {
+                Ok(literal) => self.spellings.numbers.insert(0, text.0, literal),
                 Err(message) => return self.fail(loc, message),
-            }
-            self.scopes.slots[text.0 as usize].builtin = self.literals.len() as u32;
-        }
-        let literal = self.literals[self.scopes.slots[text.0 as usize].builtin as usize - 1];
+            },
+        };
         let value =
             self.push(ExprKind::Constant(literal.bits), TypeId::scalar(literal.scalar), loc);
         match literal.swizzle {

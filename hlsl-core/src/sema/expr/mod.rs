@@ -16,12 +16,12 @@ mod rank;
 mod shortlist;
 mod subscript;
 
-pub use literal::Literal;
 pub use shortlist::Shortlists;
 
 use super::Sema;
 use super::flow::FirstUse;
 use super::scope::{Entity, Want};
+use super::table::Memo;
 use super::ty::{CONST, REFERENCE, Ty};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
@@ -29,6 +29,15 @@ use crate::hir::{ExprId, ExprKind, GlobalId, LocalId};
 use crate::syntax::ast::{NodeId, NodeKind};
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Object, ObjectKind, Type, TypeId};
+
+/// What the spellings in expressions have been read as. Most recur often.
+#[derive(Default)]
+pub struct Spellings {
+    numbers: Memo<literal::Literal>,
+    swizzles: Memo<Option<u16>>,
+    /// By a built-in object's type and a name.
+    methods: Memo<Entity>,
+}
 
 impl Sema<'_, '_> {
     pub fn expr(&mut self, id: NodeId) -> ExprId {
@@ -95,7 +104,7 @@ impl Sema<'_, '_> {
                 return ExprId::ERROR;
             }
             (Entity::VariableTemplate(id), Some(arguments)) => {
-                found.entity = self.instance(id, found.entity, arguments, found.loc);
+                found.entity = self.instance(id, arguments, found.loc);
             }
             _ => {}
         }
@@ -149,8 +158,8 @@ impl Sema<'_, '_> {
                     .note(declared, "it can only get one here");
                 ExprId::ERROR
             }
-            Entity::Ambiguous(one, other, _) => {
-                self.ambiguous([one, other], name, loc);
+            Entity::Ambiguous(rivals, _) => {
+                self.ambiguous(rivals, name, loc);
                 ExprId::ERROR
             }
             Entity::Error => ExprId::ERROR,

@@ -228,7 +228,7 @@ impl Sema<'_, '_> {
         if let ExprKind::Constant(y) = self.get(right).kind {
             if matches!(op, BinaryOp::Shl | BinaryOp::Shr)
                 && y >= scalar.bits() as u64
-                && self.frame.trail == 0
+                && !self.is_in_instance()
             {
                 let message = format!("the count of this shift is taken modulo {}", scalar.bits());
                 self.warn(report::SHIFT_COUNT, loc, message);

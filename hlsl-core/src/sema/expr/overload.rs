@@ -6,7 +6,7 @@ use crate::builtins::Direction;
 use crate::hir::{ExprId, FunctionId};
 use crate::sema::Sema;
 use crate::sema::lookup::Found;
-use crate::sema::scope::{Callee, Entity, Overload, ScopeId, Want};
+use crate::sema::scope::{Callee, Entity, Overload, OverloadId, ScopeId, Want};
 use crate::sema::template::{Argument, TemplateId};
 use crate::types::TypeId;
 
@@ -96,21 +96,19 @@ impl Sema<'_, '_> {
 
     fn choose(&mut self, found: &Found, request: &Request) -> Choice {
         let mut choice = Choice { best: None, rival: None };
-        let is_plain = !self.scopes.has_directives
-            && self.frame.horizon == u32::MAX
-            && !self.scopes.slots[found.name.0 as usize].scoped;
+        let is_plain =
+            self.frame.horizon == u32::MAX && self.scopes.is_only_at_file_scope(found.name);
         match found.entity {
-            Entity::Overloads(mut index) if is_plain || request.has_object => {
-                if self.scopes.overloads[index as usize].rank > FEW
-                    && is_plain
-                    && let Some(choice) = self.choose_among_many(found, index, request)
+            Entity::Overloads(mut next) if is_plain || request.has_object => {
+                if is_plain
+                    && matches!(self.scopes.overload(next), Some(latest) if latest.rank > FEW)
+                    && let Some(choice) = self.choose_among_many(found, next, request)
                 {
                     return choice;
                 }
-                while index != 0 {
-                    let overload = self.scopes.overloads[index as usize];
+                while let Some(overload) = self.scopes.overload(next) {
                     self.consider(overload.callee, request, &mut choice);
-                    index = overload.previous;
+                    next = overload.previous;
                 }
             }
             _ => {
@@ -132,7 +130,7 @@ impl Sema<'_, '_> {
     fn choose_among_many(
         &mut self,
         found: &Found,
-        latest: u32,
+        latest: OverloadId,
         request: &Request,
     ) -> Option<Choice> {
         let mut choice = Choice { best: None, rival: None };
@@ -165,16 +163,15 @@ impl Sema<'_, '_> {
             return (all, Vec::new());
         }
         all.retain(|one| !is_method(one));
-        if self.scopes.has_directives {
-            all.extend(self.overloads_through_directives(found));
-        }
+        let from = self.viewpoint();
+        all.extend(self.scopes.overloads_through_directives(found.name, found.scope, from));
         let is_member = found.scope.is_some();
         let (mut early, late): (Vec<_>, _) =
             all.iter().partition(|one| is_member || one.position <= self.frame.horizon);
         for index in (request.mark..self.operands.len()).filter(|_| found.scope.is_none()) {
             if let Some(scope) = self.associated_scope(self.type_of(self.operands[index])) {
-                let binding = self.scopes.own(scope, found.name, Want::Callable);
-                early.extend(self.scopes.overloads_of(self.scopes.entity(binding)));
+                let functions = self.scopes.own(scope, found.name, Want::Callable);
+                early.extend(self.scopes.overloads_of(functions));
             }
         }
         (early, if matches!(found.entity, Entity::Intrinsic(_)) { Vec::new() } else { late })
@@ -329,7 +326,7 @@ impl Sema<'_, '_> {
                 Some(instance) => instance,
                 None => {
                     return (
-                        self.template_at(id).loc,
+                        self.templates.loc(id),
                         "no arguments of this template fit the call".to_owned(),
                     );
                 }

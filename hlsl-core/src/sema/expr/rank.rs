@@ -200,8 +200,8 @@ impl Sema<'_, '_> {
     pub fn conversion_methods(&mut self, ty: TypeId) -> Vec<FunctionId> {
         let Type::Struct(_) = self.cx.types.get(ty) else { return Vec::new() };
         let scope = self.record(ty).scope;
-        let binding = self.scopes.find(scope, names::OPERATOR, Want::Callable);
-        let overloads = self.scopes.overloads_of(self.scopes.entity(binding));
+        let operators = self.scopes.member(scope, names::OPERATOR, Want::Callable);
+        let overloads = self.scopes.overloads_of(operators);
         overloads.iter().filter_map(|one| one.callee.function()).collect()
     }
 }

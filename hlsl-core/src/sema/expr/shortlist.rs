@@ -4,7 +4,7 @@ use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::sema::Sema;
-use crate::sema::scope::Callee;
+use crate::sema::scope::{Callee, OverloadId};
 use crate::types::{Type, TypeId};
 
 /// How many functions and partial specialisations one compilation may try, over all their uses.
@@ -13,7 +13,7 @@ const COMPARISONS: usize = 1 << 23;
 #[derive(Default)]
 pub struct Shortlists {
     /// For a name at file scope, the latest of its overloads that `takers` knows.
-    known: FastMap<Name, u32>,
+    known: FastMap<Name, OverloadId>,
     /// The functions of a name that have a parameter of some type. Templates are under `void`.
     takers: FastMap<(Name, TypeId), Vec<Callee>>,
     comparisons: usize,
@@ -22,7 +22,12 @@ pub struct Shortlists {
 impl Sema<'_, '_> {
     /// The overloads at file scope that can take the first struct among the arguments as itself or
     /// as a base. `None` if no argument is a struct.
-    pub fn shortlist(&mut self, name: Name, latest: u32, mark: usize) -> Option<Vec<Callee>> {
+    pub fn shortlist(
+        &mut self,
+        name: Name,
+        latest: OverloadId,
+        mark: usize,
+    ) -> Option<Vec<Callee>> {
         let mut types = self.operands[mark..].iter().map(|&argument| self.type_of(argument));
         let first = types.find(|&ty| {
             matches!(self.cx.types.get(ty), Type::Struct(_)) && !self.heap_types.contains(&ty)
@@ -42,10 +47,12 @@ impl Sema<'_, '_> {
         Some(callees)
     }
 
-    fn index_overloads(&mut self, name: Name, latest: u32) {
-        let (known, mut index) = (self.shortlists.known.insert(name, latest).unwrap_or(0), latest);
-        while index > known {
-            let overload = self.scopes.overloads[index as usize];
+    fn index_overloads(&mut self, name: Name, latest: OverloadId) {
+        let known = self.shortlists.known.insert(name, latest).unwrap_or_default();
+        let mut next = latest;
+        while next > known
+            && let Some(overload) = self.scopes.overload(next)
+        {
             let types = match overload.callee {
                 Callee::Function(id) => self.parameters(id).iter().map(|one| one.ty).collect(),
                 Callee::Template(_) => vec![TypeId::VOID],
@@ -53,7 +60,7 @@ impl Sema<'_, '_> {
             for ty in types {
                 self.shortlists.takers.entry((name, ty)).or_default().push(overload.callee);
             }
-            index = overload.previous;
+            next = overload.previous;
         }
     }
 

@@ -102,7 +102,7 @@ impl Sema<'_, '_> {
         {
             let value = eval::to_i64(self.type_of(index).element(), bits);
             let message = format!("the index {value} is outside `{}`", self.show(ty));
-            if ty.is_numeric() && self.frame.trail == 0 {
+            if ty.is_numeric() && !self.is_in_instance() {
                 return self.fail(loc, message);
             }
             self.warn(report::ARRAY_BOUNDS, loc, message);

@@ -78,7 +78,7 @@ impl Sema<'_, '_> {
             && !self.stopped
         {
             let start = self.syntax.at.position;
-            let first = self.scopes.locals.len();
+            let first = self.scopes.mark();
             self.statement();
             if self.syntax.failed() {
                 self.scopes.spoil_last(first, true);

@@ -44,7 +44,7 @@ impl Sema<'_, '_> {
             return self.parser().expected("a declaration or an expression");
         }
         self.statement();
-        for binding in &self.scopes.locals[self.frame.block as usize..] {
+        for binding in self.scopes.locals_from(self.frame.block) {
             if let Entity::Local(local) = binding.entity {
                 self.declarations.locals[local.0 as usize].is_of_loop = true;
             }

@@ -1,6 +1,6 @@
 //! Template arguments: evaluating them, filling in defaults and binding them to parameters.
 
-use super::{Argument, TemplateId};
+use super::{Argument, Subject, TemplateId};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::sema::scope::{Entity, ScopeId, Want};
@@ -42,10 +42,11 @@ impl Sema<'_, '_> {
     }
 
     /// A frame for the text of a template, in which its parameters are not bound yet.
-    pub fn template_frame(&mut self, id: TemplateId, subject: Entity, loc: Loc) -> Frame {
-        let (outer, horizon) = (self.template_at(id).scope, self.template_at(id).end);
-        let (scope, trail) = (self.scopes.add_unnamed(outer), self.instantiation(subject, loc));
-        Frame { lazy: true, horizon, trail, ..self.frame_in(scope) }
+    pub fn template_frame(&mut self, id: TemplateId, subject: Subject, loc: Loc) -> Frame {
+        let (outer, horizon) = (self.templates.get(id).scope, self.templates.get(id).end);
+        let (scope, instantiation) =
+            (self.scopes.add_unnamed(outer), self.instantiation(subject, loc));
+        Frame { lazy: true, horizon, instantiation, ..self.frame_in(scope) }
     }
 
     /// Runs `work` in another frame, as quietly as here, and keeps note of a failure.
@@ -66,7 +67,7 @@ impl Sema<'_, '_> {
         given: &[Option<Argument>],
         loc: Loc,
     ) -> Option<Vec<Argument>> {
-        let (name, params) = (self.template_at(id).name, self.template_at(id).params.clone());
+        let (name, params) = (self.templates.get(id).name, self.templates.get(id).params.clone());
         if given.len() > params.len() {
             let message =
                 format!("`{}` takes at most {} template arguments", self.text(name), params.len());
@@ -74,7 +75,7 @@ impl Sema<'_, '_> {
             return None;
         }
         let later =
-            self.template_at(id).definition.map(|later| self.template_at(later).params.clone());
+            self.templates.definition(id).map(|later| self.templates.get(later).params.clone());
         let mut all = Vec::new();
         for (index, param) in params.iter().enumerate() {
             let again = later.as_ref().map(|later| later[index]);

@@ -30,14 +30,14 @@ impl Sema<'_, '_> {
             // An explicit instantiation. Instances are made when they are used.
             return self.parser().skip_declaration();
         }
-        let (outer, patterns) = (self.frame, self.templates.patterns.len());
+        let (outer, patterns) = (self.frame, self.templates.pattern_count());
         self.nest();
         self.frame.scope = self.scopes.add_unnamed(outer.scope);
         let params = self.template_params();
         let header = Header { params, outer, start: self.syntax.at.position };
         let is_declared = self.stopped || self.template_subject(&header);
         self.frame = outer;
-        self.templates.patterns.truncate(patterns);
+        self.templates.drop_patterns(patterns);
         if !is_declared && !self.syntax.failed() {
             self.syntax.seek(header.start);
             self.declaration(true);
@@ -62,8 +62,7 @@ impl Sema<'_, '_> {
     }
 
     pub fn bind_pattern(&mut self, param: &TemplateParam, pattern: Pattern, loc: Loc) {
-        let index = self.templates.patterns.len() as u32;
-        self.templates.patterns.push(pattern);
+        let index = self.templates.add_pattern(pattern);
         let entity = match param.kind {
             TemplateParamKind::Value(_) => Entity::ValuePattern(index),
             _ => Entity::TypePattern(index),
@@ -115,8 +114,9 @@ impl Sema<'_, '_> {
         self.syntax.eat(TokenKind::Semicolon);
     }
 
-    fn add_template(&mut self, header: &Header, name: Name, loc: Loc, kind: Kind) -> TemplateId {
-        self.templates.all.push(Template {
+    /// The template that ends at the cursor.
+    fn new_template(&self, header: &Header, name: Name, loc: Loc, kind: Kind) -> Template {
+        Template {
             name,
             loc,
             scope: header.outer.scope,
@@ -125,13 +125,11 @@ impl Sema<'_, '_> {
             end: header.outer.horizon.min(self.syntax.at.position as u32),
             patterns: Rc::new([]),
             arguments: Nodes::EMPTY,
-            definition: None,
-            specializations: Vec::new(),
-            members: Vec::new(),
-            instances: Default::default(),
-            made: Vec::new(),
-        });
-        TemplateId(self.templates.all.len() as u32 - 1)
+        }
+    }
+
+    fn add_template(&mut self, header: &Header, name: Name, loc: Loc, kind: Kind) -> TemplateId {
+        self.templates.add(self.new_template(header, name, loc, kind))
     }
 
     fn alias_template(&mut self, header: &Header) {
@@ -141,10 +139,10 @@ impl Sema<'_, '_> {
         };
         let id = self.add_template(header, name, loc, Kind::Alias(ty, attributes));
         // As a typedef may, an alias may be repeated.
-        let earlier = self.scopes.entity(self.scopes.own(header.outer.scope, name, Want::Type));
+        let earlier = self.scopes.own(header.outer.scope, name, Want::Type);
         if let Entity::TypeTemplate(first) = earlier
-            && let Kind::Alias(..) = self.template_at(first).kind
-            && self.template_at(first).params.len() == header.params.len()
+            && let Kind::Alias(..) = self.templates.get(first).kind
+            && self.templates.get(first).params.len() == header.params.len()
         {
             return;
         }
@@ -172,29 +170,28 @@ impl Sema<'_, '_> {
     fn generic_declaration(&mut self, header: &Header, declarator: &Declarator, kind: Kind) {
         let Declarator { name, loc, .. } = *declarator;
         let Some(owner) = self.owner_of(header, declarator) else { return };
-        let id = self.add_template(header, name, loc, kind);
+        let mut template = self.new_template(header, name, loc, kind);
         if declarator.scope.is_some() {
-            self.template_mut(id).scope =
-                self.within(header.outer, |sema| sema.member_scope(owner));
+            template.scope = self.within(header.outer, |sema| sema.member_scope(owner));
         }
-        let earlier = match (self.scopes.entity(self.scopes.own(owner, name, Want::Callable)), kind)
-        {
+        let earlier = match (self.scopes.own(owner, name, Want::Callable), kind) {
             (Entity::TypeTemplate(first), Kind::Record(_)) => Some(first),
             (Entity::VariableTemplate(first), Kind::Variable(_)) => Some(first),
             _ => None,
         };
+        if let (Some(primary), Some(arguments)) = (earlier, declarator.template_arguments) {
+            return self.specialize(primary, Template { arguments, ..template });
+        }
+        let id = self.templates.add(template);
         match (earlier, declarator.template_arguments, kind) {
-            (Some(primary), Some(arguments), _) => self.specialize(primary, id, arguments),
-            (None, Some(_), _) => self.refuse(loc, format!("`{}` is no template", self.text(name))),
+            (_, Some(_), _) => self.refuse(loc, format!("`{}` is no template", self.text(name))),
             (Some(_), None, Kind::Record(None)) => {}
             (Some(first), None, Kind::Record(_))
-                if matches!(
-                    self.template_at(first),
-                    Template { kind: Kind::Record(None), definition: None, .. }
-                ) =>
+                if matches!(self.templates.get(first).kind, Kind::Record(None))
+                    && self.templates.definition(first).is_none() =>
             {
-                if self.template_at(first).params.len() == header.params.len() {
-                    self.template_mut(first).definition = Some(id);
+                if self.templates.get(first).params.len() == header.params.len() {
+                    self.templates.define(first, id);
                 } else {
                     self.error(loc, "this template was declared with other parameters");
                 }
@@ -206,16 +203,14 @@ impl Sema<'_, '_> {
         }
     }
 
-    fn specialize(&mut self, primary: TemplateId, id: TemplateId, arguments: Nodes) {
-        let patterns = self.patterns_of(arguments);
-        if patterns.len() > self.template_at(primary).params.len() {
-            let loc = self.template_at(id).loc;
-            return self.refuse(loc, "this specialisation has too many arguments");
+    fn specialize(&mut self, primary: TemplateId, mut template: Template) {
+        template.patterns = self.patterns_of(template.arguments).into();
+        if template.patterns.len() > self.templates.get(primary).params.len() {
+            return self.refuse(template.loc, "this specialisation has too many arguments");
         }
-        let template = self.template_mut(id);
-        (template.patterns, template.arguments) = (patterns.into(), arguments);
         if !matches!(template.kind, Kind::Record(None)) {
-            self.template_mut(primary).specializations.push(id);
+            let id = self.templates.add(template);
+            self.templates.specialize(primary, id);
         }
     }
 
@@ -233,16 +228,16 @@ impl Sema<'_, '_> {
             return self.refuse(loc, "a function template cannot be partly specialised");
         }
         let Some(owner) = self.owner_of(header, &declarator) else { return };
-        let id = self.add_template(header, name, loc, Kind::Function(prototype, body, owner));
+        let mut template =
+            self.new_template(header, name, loc, Kind::Function(prototype, body, owner));
         if declarator.scope.is_some() {
-            self.template_mut(id).scope =
-                self.within(header.outer, |sema| sema.member_scope(owner));
+            template.scope = self.within(header.outer, |sema| sema.member_scope(owner));
             self.frame.scope = self.member_scope(owner);
         }
         let patterns = (0..prototype.params.len)
             .map(|index| self.parameter_pattern(&self.syntax.param(prototype.params, index)));
-        let patterns: Vec<_> = patterns.collect();
-        self.template_mut(id).patterns = patterns.into();
+        template.patterns = patterns.collect();
+        let id = self.templates.add(template);
         if header.outer.record.is_some() {
             self.syntax.method_templates.insert(name);
         }
@@ -261,16 +256,14 @@ impl Sema<'_, '_> {
         };
         let id =
             self.add_template(header, declarator.name, declarator.loc, Kind::Member(header.start));
-        let template = self.template_at(primary);
-        let mut specializations = template.specializations.iter().copied();
-        let owner = specializations.find(|&one| *self.template_at(one).patterns == patterns[..]);
-        let owner = owner.or(template.definition).unwrap_or(primary);
-        if self.template_at(owner).params.len() != header.params.len() {
+        let mut specializations = self.templates.specializations(primary).into_iter();
+        let owner = specializations.find(|&one| *self.templates.get(one).patterns == patterns[..]);
+        let owner = owner.or(self.templates.definition(primary)).unwrap_or(primary);
+        if self.templates.get(owner).params.len() != header.params.len() {
             return self
                 .refuse(declarator.loc, "this member's struct has other template parameters");
         }
-        self.template_mut(owner).members.push(id);
-        for arguments in self.template_at(owner).made.clone() {
+        for arguments in self.templates.add_member(owner, id) {
             self.instantiate_member(id, &arguments, declarator.loc);
         }
     }

@@ -2,7 +2,7 @@
 
 use super::arguments::all_given;
 use super::pattern::{self, Pattern};
-use super::{Argument, Kind, TemplateId, all_plain};
+use super::{Argument, Kind, Subject, TemplateId, all_plain};
 use crate::base::source::Loc;
 use crate::hir::{ExprId, FunctionId};
 use crate::sema::Sema;
@@ -23,7 +23,7 @@ impl Sema<'_, '_> {
         explicit: &[Argument],
     ) -> Option<Vec<Option<Pattern>>> {
         let mut bound: Vec<_> = explicit.iter().map(|&one| Some(Pattern::Fixed(one))).collect();
-        let count = self.template_at(id).params.len();
+        let count = self.templates.get(id).params.len();
         (bound.len() <= count).then(|| {
             bound.resize(count, None);
             bound
@@ -38,7 +38,7 @@ impl Sema<'_, '_> {
         arguments: &[ExprId],
         loc: Loc,
     ) -> Option<FunctionId> {
-        let patterns = self.template_at(id).patterns.clone();
+        let patterns = self.templates.get(id).patterns.clone();
         let mut bound =
             self.explicitly_bound(id, explicit).filter(|_| arguments.len() <= patterns.len())?;
         // A literal adapts to what the other arguments decide.
@@ -67,25 +67,22 @@ impl Sema<'_, '_> {
         given: Vec<Option<Argument>>,
         loc: Loc,
     ) -> Option<FunctionId> {
-        let known = |sema: &Self, key| match sema.template_at(id).instances.get(key) {
-            Some(&Entity::Overloads(function)) => Some(FunctionId(function)),
-            _ => None,
-        };
-        if let Some(function) = known(self, &given) {
+        if let Some(function) = self.templates.function(id, &given) {
             return Some(function);
         }
-        let Kind::Function(prototype, position, owner) = self.template_at(id).kind else {
+        let Kind::Function(prototype, position, owner) = self.templates.get(id).kind else {
             return None;
         };
-        let frame = self.template_frame(id, Entity::None, loc);
+        let frame = self.template_frame(id, Subject::Unnamed, loc);
         let (arguments, is_bound) = self.quietly(|sema| sema.bind(id, frame, &given, loc));
         let arguments = arguments.filter(|_| is_bound && !self.stopped)?;
         let (key, plain) = (all_given(&arguments), all_given(&all_plain(&arguments)));
         let is_explicit = |id: &FunctionId| {
             self.declarations.functions[id.0 as usize].body.is_some_and(|body| !body.in_template)
         };
-        if let Some(function) = known(self, &key).or(known(self, &plain).filter(is_explicit)) {
-            self.template_mut(id).instances.insert(given, Entity::Overloads(function.0));
+        let known = |key| self.templates.function(id, key);
+        if let Some(function) = known(&key).or(known(&plain).filter(is_explicit)) {
+            self.templates.add_function(id, given, function);
             return Some(function);
         }
         let (function, is_valid) = self.quietly(|sema| {
@@ -110,8 +107,8 @@ impl Sema<'_, '_> {
             horizon: frame.horizon,
             in_template: true,
         });
-        let entity = Entity::Overloads(function.0);
-        self.template_mut(id).instances.extend([(key, entity), (given, entity)]);
+        self.templates.add_function(id, key, function);
+        self.templates.add_function(id, given, function);
         Some(function)
     }
 
@@ -152,7 +149,7 @@ impl Sema<'_, '_> {
         function: FunctionId,
     ) -> Option<FunctionId> {
         let mut bound = self.explicitly_bound(id, explicit)?;
-        let patterns = self.template_at(id).patterns.clone();
+        let patterns = self.templates.get(id).patterns.clone();
         for (pattern, parameter) in patterns.iter().zip(self.parameters(function).to_vec()) {
             if pattern.is_open(&bound) {
                 self.unify(pattern, &fixed(parameter.ty), &mut bound);
@@ -168,18 +165,18 @@ impl Sema<'_, '_> {
     }
 
     fn result_pattern(&mut self, id: TemplateId, loc: Loc) -> Pattern {
-        let Kind::Function(prototype, ..) = self.template_at(id).kind else {
+        let Kind::Function(prototype, ..) = self.templates.get(id).kind else {
             return Pattern::Opaque;
         };
         let (frame, count) =
-            (self.template_frame(id, Entity::None, loc), self.templates.patterns.len());
+            (self.template_frame(id, Subject::Unnamed, loc), self.templates.pattern_count());
         let pattern = self.within(frame, |sema| {
-            for (index, param) in sema.template_at(id).params.clone().iter().enumerate() {
+            for (index, param) in sema.templates.get(id).params.clone().iter().enumerate() {
                 sema.bind_pattern(param, Pattern::Param(index as u32), loc);
             }
             sema.quietly(|sema| sema.pattern(prototype.specifiers.ty)).0
         });
-        self.templates.patterns.truncate(count);
+        self.templates.drop_patterns(count);
         pattern
     }
 
@@ -191,13 +188,11 @@ impl Sema<'_, '_> {
         else {
             return;
         };
-        let (name, loc) = (self.template_at(id).name, self.template_at(id).loc);
-        let Kind::Function(.., owner) = self.template_at(id).kind else { return };
-        for other in
-            self.templates_in(self.scopes.entity(self.scopes.own(owner, name, Want::Callable)))
-        {
-            if matches!(self.template_at(other).kind, Kind::Function(_, Some(_), _))
-                && self.template_at(other).patterns == self.template_at(id).patterns
+        let (name, loc) = (self.templates.get(id).name, self.templates.loc(id));
+        let Kind::Function(.., owner) = self.templates.get(id).kind else { return };
+        for other in self.templates_in(self.scopes.own(owner, name, Want::Callable)) {
+            if matches!(self.templates.get(other).kind, Kind::Function(_, Some(_), _))
+                && self.templates.get(other).patterns == self.templates.get(id).patterns
                 && let Some(definition) = self.function_instance(other, all_given(&arguments), loc)
                 && self.has_signature_of(definition, function)
             {
@@ -210,7 +205,7 @@ impl Sema<'_, '_> {
 
     /// Whether two templates may be declarations of the same one.
     pub fn may_redeclare(&self, first: TemplateId, second: TemplateId) -> bool {
-        let (first, second) = (self.template_at(first), self.template_at(second));
+        let (first, second) = (self.templates.get(first), self.templates.get(second));
         let has_body = |kind| matches!(kind, Kind::Function(_, Some(_), _));
         first.patterns == second.patterns && !(has_body(first.kind) && has_body(second.kind))
     }

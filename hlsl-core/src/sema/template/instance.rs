@@ -1,10 +1,8 @@
 //! Instances of struct, alias and variable templates.
 
-use std::rc::Rc;
-
 use super::arguments::all_given;
 use super::pattern::{self, Pattern};
-use super::{Argument, Kind, TemplateId, all_plain};
+use super::{Argument, Kind, Subject, TemplateId, all_plain};
 use crate::base::source::Loc;
 use crate::sema::decl::RecordState;
 use crate::sema::scope::{Entity, Want};
@@ -16,32 +14,25 @@ use crate::syntax::names;
 use crate::types::{Type, TypeId};
 
 impl Sema<'_, '_> {
-    /// The template and arguments that a struct was made from.
-    pub fn origin(&mut self, ty: TypeId) -> Option<(TemplateId, Rc<[Argument]>)> {
-        let Type::Struct(_) = self.cx.types.get(ty) else { return None };
-        let index = self.record(ty).origin?;
-        Some(self.templates.origins[index as usize].clone())
-    }
-
     /// A struct has no members until `instantiate_record`.
     pub fn type_instance(&mut self, id: TemplateId, arguments: Nodes, loc: Loc) -> Ty {
-        match self.instance(id, Entity::TypeTemplate(id), arguments, loc) {
+        match self.instance(id, arguments, loc) {
             Entity::Type(ty) => ty,
             _ => Ty::ERROR,
         }
     }
 
-    pub fn instance(&mut self, id: TemplateId, subject: Entity, nodes: Nodes, loc: Loc) -> Entity {
+    pub fn instance(&mut self, id: TemplateId, nodes: Nodes, loc: Loc) -> Entity {
         let Some(given) = self.loose_arguments(nodes) else { return Entity::Error };
         let given = all_given(&given);
-        if let Some(&known) = self.template_at(id).instances.get(&given) {
+        if let Some(known) = self.templates.instance(id, &given) {
             return known;
         }
-        let frame = self.template_frame(id, subject, loc);
+        let frame = self.template_frame(id, Subject::Template(id), loc);
         let Some(arguments) = self.bind(id, frame, &given, loc) else { return Entity::Error };
         let key = all_given(&arguments);
-        let entity = match (self.template_at(id).instances.get(&key), self.template_at(id).kind) {
-            (Some(&known), _) => known,
+        let entity = match (self.templates.instance(id, &key), self.templates.get(id).kind) {
+            (Some(known), _) => known,
             _ if self.stopped => return Entity::Error,
             (None, Kind::Alias(ty, attributes)) => Entity::Type(self.substituting(frame, |sema| {
                 let ty = sema.name_type(ty);
@@ -53,7 +44,8 @@ impl Sema<'_, '_> {
         self.count_instance(loc);
         // A failure that went unreported must be found again.
         if self.frame.quiet != Some(true) {
-            self.template_mut(id).instances.extend([(key, entity), (given, entity)]);
+            self.templates.add_instance(id, key, entity);
+            self.templates.add_instance(id, given, entity);
         }
         entity
     }
@@ -61,35 +53,28 @@ impl Sema<'_, '_> {
     /// The struct that `template<>` declares.
     pub fn explicit_instance(&mut self, id: TemplateId, arguments: Nodes, loc: Loc) -> TypeId {
         let ty = self.type_instance(id, arguments, loc).id;
-        self.templates.explicit.insert(ty);
-        if let Some((id, arguments)) = self.origin(ty) {
-            let key = all_given(&all_plain(&arguments));
-            self.template_mut(id).instances.entry(key).or_insert(Entity::Type(Ty::new(ty)));
-        }
+        self.templates.make_explicit(ty);
         ty
     }
 
     fn record_instance(&mut self, id: TemplateId, arguments: Vec<Argument>) -> Entity {
-        if let Some(&Entity::Type(plain)) =
-            self.template_at(id).instances.get(&all_given(&all_plain(&arguments)))
-            && self.templates.explicit.contains(&plain.id)
-        {
-            return Entity::Type(plain);
+        if let Some(explicit) = self.templates.explicit_record(id, &arguments) {
+            return Entity::Type(explicit);
         }
         let name = self.instance_name(id, &arguments);
-        let (name, template) = (self.intern(&name), self.template_at(id));
+        let name = self.intern(&name);
+        let template = self.templates.get(id);
         let ty = self.new_record(name, template.scope, template.loc);
-        let entity = Entity::Type(Ty::new(ty));
-        self.template_mut(id).instances.insert(all_given(&arguments), entity);
-        self.record(ty).origin = Some(self.templates.origins.len() as u32);
-        self.templates.origins.push((id, arguments.into()));
-        entity
+        self.templates.add_record(id, arguments, ty);
+        Entity::Type(Ty::new(ty))
     }
 
     fn variable_instance(&mut self, id: TemplateId, arguments: &[Argument], loc: Loc) -> Entity {
         let (chosen, arguments) = self.choose_specialization(id, arguments, loc);
-        let Kind::Variable(position) = self.template_at(chosen).kind else { return Entity::Error };
-        let frame = self.template_frame(chosen, Entity::VariableTemplate(id), loc);
+        let Kind::Variable(position) = self.templates.get(chosen).kind else {
+            return Entity::Error;
+        };
+        let frame = self.template_frame(chosen, Subject::Template(id), loc);
         if self.bind(chosen, frame, &all_given(&arguments), loc).is_none() {
             return Entity::Error;
         }
@@ -111,29 +96,29 @@ impl Sema<'_, '_> {
         if !matches!(self.record(ty).state, RecordState::Declared) || self.stopped {
             return;
         }
-        let Some((primary, arguments)) = self.origin(ty) else { return };
+        let Some((primary, arguments)) = self.templates.origin(ty) else { return };
         let (chosen, arguments) = self.choose_specialization(primary, &arguments, loc);
-        let Kind::Record(Some(position)) = self.template_at(chosen).kind else { return };
-        let frame = self.template_frame(chosen, Entity::Type(Ty::new(ty)), loc);
+        let Kind::Record(Some(position)) = self.templates.get(chosen).kind else { return };
+        let frame = self.template_frame(chosen, Subject::Type(ty), loc);
         if self.bind(chosen, frame, &all_given(&arguments), loc).is_none()
             || self.record(ty).state != RecordState::Declared
         {
             return;
         }
-        let (scope, name) = (self.record(ty).scope, self.template_at(chosen).name);
-        self.scopes.get_mut(scope).parent = frame.scope;
+        let (scope, name) = (self.record(ty).scope, self.templates.get(chosen).name);
+        self.scopes.set_parent(scope, frame.scope);
         let nesting = std::mem::take(&mut self.nesting);
         self.replay(frame, position, |sema| sema.record_body(ty, name));
         self.nesting = nesting;
-        for member in self.template_at(chosen).members.clone() {
+        for member in self.templates.members(chosen) {
             self.instantiate_member(member, &arguments, loc);
         }
-        self.template_mut(chosen).made.push(arguments);
+        self.templates.complete(chosen, arguments);
     }
 
     pub fn instantiate_member(&mut self, id: TemplateId, arguments: &[Argument], loc: Loc) {
-        let Kind::Member(position) = self.template_at(id).kind else { return };
-        let frame = self.template_frame(id, Entity::TypeTemplate(id), loc);
+        let Kind::Member(position) = self.templates.get(id).kind else { return };
+        let frame = self.template_frame(id, Subject::Template(id), loc);
         if self.bind(id, frame, &all_given(arguments), loc).is_some() {
             self.replay(frame, position, |sema| sema.declaration(true));
         }
@@ -147,9 +132,8 @@ impl Sema<'_, '_> {
         loc: Loc,
     ) -> (TemplateId, Vec<Argument>) {
         let mut fitting = self
-            .template_at(primary)
-            .specializations
-            .clone()
+            .templates
+            .specializations(primary)
             .into_iter()
             .filter_map(|id| Some((id, self.fit_specialization(primary, id, arguments, loc)?)))
             .collect::<Vec<_>>();
@@ -160,14 +144,14 @@ impl Sema<'_, '_> {
         if best.is_none() && !ids.is_empty() {
             let notes: Vec<_> = ids
                 .iter()
-                .map(|&id| (self.template_at(id).loc, "this one fits".to_owned()))
+                .map(|&id| (self.templates.loc(id), "this one fits".to_owned()))
                 .collect();
             let message =
                 format!("several specialisations fit `{}`", self.instance_name(primary, arguments));
             self.error(loc, message).notes.extend(notes);
         }
         match fitting.is_empty() {
-            true => (self.template_at(primary).definition.unwrap_or(primary), arguments.to_vec()),
+            true => (self.templates.definition(primary).unwrap_or(primary), arguments.to_vec()),
             false => fitting.swap_remove(best.unwrap_or(0)),
         }
     }
@@ -181,8 +165,8 @@ impl Sema<'_, '_> {
     ) -> Option<Vec<Argument>> {
         self.count_comparison(true, loc);
         let (patterns, written) =
-            (self.template_at(id).patterns.clone(), self.template_at(id).arguments);
-        let mut bound = vec![None; self.template_at(id).params.len()];
+            (self.templates.get(id).patterns.clone(), self.templates.get(id).arguments);
+        let mut bound = vec![None; self.templates.get(id).params.len()];
         for (pattern, &argument) in patterns.iter().zip(arguments) {
             // Values are compared below, once they have their parameters' types.
             let is_value = matches!(pattern, Pattern::Fixed(Argument::Value(value)) if *value < 0);
@@ -190,11 +174,11 @@ impl Sema<'_, '_> {
                 return None;
             }
         }
-        let frame = self.template_frame(id, Entity::None, loc);
+        let frame = self.template_frame(id, Subject::Unnamed, loc);
         let (own, fits) = self.quietly(|sema| {
             let own = sema.bind(id, frame, &pattern::deduced(&bound), loc)?;
             let written = sema.substituting(frame, |sema| sema.loose_arguments(written))?;
-            let frame: Frame = sema.template_frame(primary, Entity::None, loc);
+            let frame: Frame = sema.template_frame(primary, Subject::Unnamed, loc);
             let whole = sema.bind(primary, frame, &all_given(&written), loc)?;
             (all_plain(&whole) == all_plain(arguments)).then_some(own)
         });

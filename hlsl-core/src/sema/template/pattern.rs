@@ -1,6 +1,6 @@
 //! Patterns: types and values that still hold template parameters, and how they are matched.
 
-use super::{Argument, Kind, TemplateId};
+use super::{Argument, Kind, Subject, TemplateId};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::builtins::TypeName;
@@ -71,7 +71,7 @@ pub fn deduced(bound: &[Option<Pattern>]) -> Vec<Option<Argument>> {
 impl Sema<'_, '_> {
     /// Whether a node mentions a parameter of a template that is being declared.
     pub fn is_dependent(&mut self, node: NodeId) -> bool {
-        !self.templates.patterns.is_empty()
+        self.templates.pattern_count() > 0
             && self.mentions(node, &|sema, name| {
                 matches!(
                     sema.lookup(name, Want::Any),
@@ -84,8 +84,9 @@ impl Sema<'_, '_> {
     pub fn names_a_parameter(&mut self, node: NodeId) -> bool {
         self.mentions(node, &|sema, name| {
             let mut around = sema.scopes.outwards(sema.frame.scope);
-            let nearest = around.find(|&scope| sema.scopes.own(scope, name, Want::Any) != 0);
-            nearest.is_some_and(|scope| matches!(sema.scopes.get(scope).kind, ScopeKind::Other))
+            let nearest =
+                around.find(|&scope| sema.scopes.own(scope, name, Want::Any) != Entity::None);
+            nearest.is_some_and(|scope| matches!(sema.scopes.kind(scope), ScopeKind::Other))
         })
     }
 
@@ -179,7 +180,7 @@ impl Sema<'_, '_> {
         let mut parts = found.arguments.map_or(Vec::new(), |nodes| self.patterns_of(nodes));
         let head = match found.entity {
             Entity::TypePattern(index) | Entity::ValuePattern(index) => {
-                match (self.templates.patterns[index as usize].clone(), found.arguments) {
+                match (self.templates.pattern(index), found.arguments) {
                     (pattern, None) => return pattern,
                     (Pattern::Param(index), Some(_)) => Head::Param(index),
                     _ => return Pattern::Opaque,
@@ -191,11 +192,11 @@ impl Sema<'_, '_> {
                 parts.resize(2 + is_matrix as usize, Pattern::Fixed(Argument::Value(4)));
                 if is_matrix { Head::Matrix } else { Head::Vector }
             }
-            Entity::TypeTemplate(template) => match self.template_at(template).kind {
+            Entity::TypeTemplate(template) => match self.templates.get(template).kind {
                 Kind::Alias(ty, _) => return self.alias_pattern(template, ty, parts, found.loc),
                 _ => Head::Record(template),
             },
-            Entity::Type(ty) => match self.origin(ty.id) {
+            Entity::Type(ty) => match self.templates.origin(ty.id) {
                 Some((template, _)) => Head::Record(template),
                 None => return Pattern::Opaque,
             },
@@ -217,7 +218,7 @@ impl Sema<'_, '_> {
         loc: Loc,
     ) -> Pattern {
         let (frame, params) =
-            (self.template_frame(id, Entity::None, loc), self.template_at(id).params.clone());
+            (self.template_frame(id, Subject::Unnamed, loc), self.templates.get(id).params.clone());
         self.count_instance(loc);
         if self.stopped
             || parts.iter().map(Pattern::size).sum::<usize>() > crate::base::limits::NESTING
@@ -293,7 +294,7 @@ impl Sema<'_, '_> {
                 parts.drain(..(object.kind == ObjectKind::RayQuery) as usize);
                 (Head::Object(object.kind), parts)
             }
-            _ => match self.origin(ty.id) {
+            _ => match self.templates.origin(ty.id) {
                 Some((id, arguments))
                     if matches!(wanted, Head::Param(_)) || wanted == Head::Record(id) =>
                 {
@@ -313,9 +314,9 @@ impl Sema<'_, '_> {
     }
 
     fn accepts(&mut self, general: TemplateId, special: TemplateId) -> bool {
-        let mut bound = vec![None; self.template_at(general).params.len()];
-        let patterns = self.template_at(general).patterns.clone();
-        let actuals = self.template_at(special).patterns.clone();
+        let mut bound = vec![None; self.templates.get(general).params.len()];
+        let patterns = self.templates.get(general).patterns.clone();
+        let actuals = self.templates.get(special).patterns.clone();
         patterns.iter().zip(actuals.iter()).all(|(pattern, actual)| match (pattern, actual) {
             (Pattern::Opaque, _) => {
                 *actual == Pattern::Opaque || matches!(actual, Pattern::Fixed(_))

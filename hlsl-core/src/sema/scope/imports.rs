@@ -1,16 +1,54 @@
 //! Finding a name in what a scope imports: its bases, or the namespaces that it uses. Two of them
 //! may declare it.
 
-use super::Sema;
-use super::scope::{Entity, ScopeId, Scopes, Want};
+use super::{Binding, Entity, ScopeId, Scopes, Want};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 
+/// Two declarations that a look-up found together.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Rivals(u32, u32);
+
 impl Scopes {
+    /// Makes the names of `imported` visible in `scope`, as those of a base are.
+    pub fn import(&mut self, scope: ScopeId, imported: ScopeId) {
+        self.get_mut(scope).imports.push(imported);
+    }
+
+    /// Notes that an imported base depends on a template's parameters.
+    pub fn mark_dependent(&mut self, scope: ScopeId, base: ScopeId) {
+        self.get_mut(scope).dependent_bases.push(base);
+    }
+
+    /// `using namespace`, at the token `position` unless it is in a function. Returns how many
+    /// there are outside functions.
+    pub fn use_namespace(&mut self, scope: ScopeId, used: ScopeId, position: Option<u32>) -> usize {
+        self.has_directives = true;
+        if !self.get(scope).imports.contains(&used) {
+            self.import(scope, used);
+            if let Some(position) = position {
+                self.directives += 1;
+                self.last_directive = position;
+            }
+        }
+        self.directives
+    }
+
+    /// What `scope::name` stands for.
+    #[inline(always)]
+    pub fn member(&mut self, scope: ScopeId, name: Name, want: Want) -> Entity {
+        let binding = self.find(scope, name, want);
+        self.entity(binding)
+    }
+
+    pub fn rivals(&self, Rivals(one, other): Rivals) -> [Binding; 2] {
+        [self.bindings[one as usize], self.bindings[other as usize]]
+    }
+
     /// The binding in the scope or in what it imports.
     #[inline(always)]
-    pub fn find(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
-        let own = self.own(scope, name, want);
+    pub(super) fn find(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
+        let own = self.own_index(scope, name, want);
         if own != 0 || self.get(scope).imports.is_empty() {
             return own;
         }
@@ -19,8 +57,9 @@ impl Scopes {
     }
 
     /// As `find`, without the bases that depend on a template's parameters.
-    pub fn find_undependent(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
-        let (mut visible, entry) = (vec![scope], self.get(scope));
+    pub(super) fn find_undependent(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
+        let mut visible = vec![scope];
+        let entry = self.get(scope);
         let mut bases = entry.imports.clone();
         bases.retain(|base| !entry.dependent_bases.contains(base));
         bases.into_iter().for_each(|base| visible.extend(self.visible_from(base)));
@@ -30,7 +69,8 @@ impl Scopes {
     /// The scope and all that it imports, the nearest first.
     pub fn visible_from(&mut self, scope: ScopeId) -> Vec<ScopeId> {
         self.visit += 1;
-        let (mut visible, mut open) = (Vec::new(), vec![scope]);
+        let mut visible = Vec::new();
+        let mut open = vec![scope];
         while let Some(next) = open.pop() {
             let entry = &mut self.scopes[next.0 as usize];
             if std::mem::replace(&mut entry.visit, self.visit) != self.visit {
@@ -42,7 +82,7 @@ impl Scopes {
     }
 
     /// The binding in the first of `scopes` to have one. It hides what that scope imports.
-    pub fn find_nearest(&mut self, scopes: &[ScopeId], name: Name, want: Want) -> u32 {
+    pub(super) fn find_nearest(&mut self, scopes: &[ScopeId], name: Name, want: Want) -> u32 {
         let mut all = self.bindings_in(scopes, name, want);
         if let [first, _, ..] = all[..] {
             let hidden = self.visible_from(self.bindings[first as usize].scope);
@@ -52,7 +92,13 @@ impl Scopes {
     }
 
     /// The binding in namespaces that count as one. Those declared by `horizon` are preferred.
-    pub fn find_merged(&mut self, scopes: &[ScopeId], name: Name, want: Want, horizon: u32) -> u32 {
+    pub(super) fn find_merged(
+        &mut self,
+        scopes: &[ScopeId],
+        name: Name,
+        want: Want,
+        horizon: u32,
+    ) -> u32 {
         let mut all = self.bindings_in(scopes, name, want);
         let is_in_time = |&it: &u32| self.bindings[it as usize].position <= horizon;
         if all.iter().any(is_in_time) {
@@ -66,7 +112,11 @@ impl Scopes {
     }
 
     fn bindings_in(&self, scopes: &[ScopeId], name: Name, want: Want) -> Vec<u32> {
-        scopes.iter().map(|&scope| self.own(scope, name, want)).filter(|&it| it != 0).collect()
+        scopes
+            .iter()
+            .map(|&scope| self.own_index(scope, name, want))
+            .filter(|&it| it != 0)
+            .collect()
     }
 
     /// The first of the bindings, or one to `Entity::Ambiguous`.
@@ -74,7 +124,7 @@ impl Scopes {
         let Some((&first, others)) = bindings.split_first() else { return 0 };
         match others.iter().find(|&&other| self.are_rivals(first, other)) {
             Some(&other) => {
-                self.loose(Entity::Ambiguous(first, other, self.entity(first).is_type()))
+                self.loose(Entity::Ambiguous(Rivals(first, other), self.entity(first).is_type()))
             }
             None => first,
         }
@@ -93,18 +143,5 @@ impl Scopes {
             (Entity::TypeTemplate(one), Entity::TypeTemplate(other)) => one != other,
             (one, other) => is_variable(one) && is_variable(other) && one != other,
         }
-    }
-}
-
-impl Sema<'_, '_> {
-    #[cold]
-    pub fn ambiguous(&mut self, rivals: [u32; 2], name: Name, loc: Loc) {
-        let notes = rivals.map(|binding| {
-            let binding = self.scopes.bindings[binding as usize];
-            let full = self.qualify(binding.scope, name);
-            let root = if full == name { "::" } else { "" };
-            (binding.loc, format!("it could be `{root}{}`", self.text(full)))
-        });
-        self.error(loc, format!("`{}` is ambiguous", self.text(name))).notes.extend(notes);
     }
 }
