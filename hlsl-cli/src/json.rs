@@ -37,7 +37,7 @@ pub fn interface(interface: &Interface) -> String {
         structs: interface.structs,
         enums: interface.enums,
         constants: interface.constants,
-        capabilities: interface.capabilities,
+        capabilities: interface.capabilities.iter().map(|it| format!("{it:?}")).collect::<Vec<_>>(),
         extensions: interface.extensions,
     };
     let mut text = String::new();
@@ -250,7 +250,7 @@ fn image_json(image: &Image) -> Json {
     object! {
         kind: "image", dimension: dimension, arrayed: image.arrayed,
         multisampled: image.multisampled, scalar: image.scalar, storage: image.storage,
-        readable: image.readable, writable: image.writable, format: image.format,
+        readable: image.readable, writable: image.writable, format: image.format.map(|it| format!("{it:?}")),
         compared: image.compared, sampled: image.sampled, combined: image.combined,
         input_attachment: image.input_attachment,
     }

@@ -1,20 +1,22 @@
 //! The library's entry points. They shield the caller from the compiler: it runs on a stack of its
 //! own, and a panic in it comes back as an error.
 
+use std::any::Any;
 use std::borrow::Cow;
 use std::path::PathBuf;
 use std::time::Duration;
-use std::{fmt, thread};
 
-use crate::base::diagnostic::{self, Diagnostic, Severity};
+use crate::base::diagnostic::{self, Diagnostic, Error};
 use crate::base::files::{Files, Source};
+use crate::base::hash::FastSet;
 use crate::base::options::{Entry, Options, Stage};
-use crate::base::report::Warning;
 use crate::base::stack::{catching, on_large_stack};
-use crate::context::Context;
-use crate::interface::model::Interface;
-use crate::pipeline::{self, Product, Stop};
+use crate::context::{Context, Tables};
+use crate::link::{self, Bindings, Request};
+use crate::model::Interface;
+use crate::pipeline::{self, Finished, Stop};
 use crate::preprocess::preprocess_to_text;
+use crate::syntax::names::KNOWN;
 
 /// A compiled module.
 #[derive(Clone, Debug)]
@@ -30,6 +32,12 @@ pub struct Compiled {
     pub dependencies: Vec<PathBuf>,
     /// The time that each phase took. Empty without `-ftime-report`.
     pub timings: Vec<(&'static str, Duration)>,
+}
+
+impl Compiled {
+    pub(crate) fn has_code_of(&self, other: &Compiled) -> bool {
+        self.words == other.words
+    }
 }
 
 /// What [`inspect`] shows.
@@ -56,35 +64,83 @@ pub struct Listing {
     pub dependencies: Vec<PathBuf>,
 }
 
-/// Why there is no module. `Display` shows every diagnostic.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Error {
-    /// The errors and warnings, in the order they were found. At least one is an error.
-    pub diagnostics: Vec<Diagnostic>,
-    /// Every file that was read, so that a build can be repeated when one is mended.
-    pub dependencies: Vec<PathBuf>,
+/// A shader that is checked and optimised, and whose bindings can still move. It borrows nothing,
+/// and can be sent to another thread.
+pub struct Prepared {
+    options: Options,
+    tables: Tables,
+    finished: Finished,
+    warnings: Vec<Diagnostic>,
+    pub(crate) request: Request,
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
-            write!(f, "{}{diagnostic}", if index == 0 { "" } else { "\n\n" })?;
-        }
-        Ok(())
+/// Compiles a shader: [`prepare`], [`link`] and [`Prepared::emit`] in one call. Its includes, and
+/// the shader itself if it is a file, come from `files`.
+pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Result<Compiled, Error> {
+    shielded(|| {
+        let prepared = prepare_here(source, options, files)?;
+        let bindings = link(std::slice::from_ref(&prepared), None)?;
+        prepared.emit_here(&bindings)
+    })
+}
+
+/// Compiles a shader up to where its bindings are settled.
+pub fn prepare(source: &Source, options: &Options, files: &dyn Files) -> Result<Prepared, Error> {
+    shielded(|| prepare_here(source, options, files))
+}
+
+/// Gives each resource of `programs` one binding in all of them, so that one layout serves them all.
+///
+/// They keep their own numbers where those agree. Otherwise each set is numbered anew, if
+/// `auto_bindings` or the host allows that. With `given`, each resource is put where that has it,
+/// and one that it lacks is an error.
+pub fn link(programs: &[Prepared], given: Option<&Bindings>) -> Result<Bindings, Error> {
+    let requests: Vec<&Request> = programs.iter().map(|program| &program.request).collect();
+    let mut errors = link::unused_formats(&requests);
+    match link::settle(&requests, given) {
+        Ok(bindings) if errors.is_empty() => return Ok(bindings),
+        Ok(_) => {}
+        Err(conflict) => errors.push(Diagnostic::error(conflict.problem)),
+    }
+    let mut error = Error { diagnostics: Vec::new(), dependencies: Vec::new() };
+    for program in programs {
+        error.diagnostics.extend_from_slice(&program.warnings);
+        error.dependencies.extend(program.dependencies());
+    }
+    error.diagnostics.append(&mut errors);
+    Err(error)
+}
+
+impl Prepared {
+    /// The warnings so far. [`Compiled::warnings`] has them too.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    /// Every file that was read, the main one first.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        self.tables.sources.dependencies()
+    }
+
+    /// Writes the module with the bindings that [`link`] gave.
+    pub fn emit(self, bindings: &Bindings) -> Result<Compiled, Error> {
+        shielded(|| self.emit_here(bindings))
+    }
+
+    pub(crate) fn emit_here(self, bindings: &Bindings) -> Result<Compiled, Error> {
+        let Prepared { options, tables, mut finished, warnings, request } = self;
+        let ((words, interface), warnings, tables) = step(&options, tables, warnings, |cx| {
+            link::apply(cx, &mut finished, &request, bindings);
+            pipeline::emit(cx, &finished)
+        })?;
+        let dependencies = tables.sources.dependencies();
+        Ok(Compiled { words, interface, warnings, dependencies, timings: tables.timings })
     }
 }
 
-impl std::error::Error for Error {}
-
-/// Compiles a shader. Its includes, and the shader itself if it is a file, come from `files`.
-pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Result<Compiled, Error> {
-    let Run { product, warnings, dependencies, timings } = run(source, options, files, None)?;
-    match product {
-        Product::Module { words, interface } => {
-            Ok(Compiled { words, interface, warnings, dependencies, timings })
-        }
-        Product::Text(_) => Err(Error { diagnostics: vec![internal("no module")], dependencies }),
+impl std::fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Prepared").field("entries", &self.options.entries).finish_non_exhaustive()
     }
 }
 
@@ -95,93 +151,79 @@ pub fn inspect(
     files: &dyn Files,
     phase: Phase,
 ) -> Result<Listing, Error> {
-    let Run { product, warnings, dependencies, .. } = run(source, options, files, Some(phase))?;
-    match product {
-        Product::Text(text) => Ok(Listing { text, warnings, dependencies }),
-        Product::Module { .. } => {
-            Err(Error { diagnostics: vec![internal("no text")], dependencies })
-        }
-    }
-}
-
-struct Run {
-    product: Product,
-    warnings: Vec<Diagnostic>,
-    dependencies: Vec<PathBuf>,
-    timings: Vec<(&'static str, Duration)>,
-}
-
-fn run(
-    source: &Source,
-    options: &Options,
-    files: &dyn Files,
-    phase: Option<Phase>,
-) -> Result<Run, Error> {
     let options = with_stages_from_paths(source, options);
-    on_large_stack(|| run_here(source, &options, files, phase)).unwrap_or_else(|panic| {
-        Err(Error { diagnostics: vec![from_panic(&*panic)], dependencies: Vec::new() })
+    let show = |cx: &mut Context| match phase {
+        Phase::Preprocessed => {
+            let stage = options.entries.first().and_then(|entry| entry.stage);
+            Some(preprocess_to_text(cx, source, stage, files))
+        }
+        Phase::Ast => pipeline::show(cx, source, files, Stop::Ast),
+        Phase::Ir => pipeline::show(cx, source, files, Stop::Ir),
+    };
+    shielded(|| {
+        let (text, warnings, tables) = step(&options, Tables::new(KNOWN), Vec::new(), show)?;
+        Ok(Listing { text, warnings, dependencies: tables.sources.dependencies() })
     })
 }
 
-/// A shader that is valid only with glslang's and FXC's way of pasting gets that way, and a warning.
-fn run_here(
+/// [`prepare`], for a caller that is on a large stack already.
+pub(crate) fn prepare_here(
     source: &Source,
     options: &Options,
     files: &dyn Files,
-    phase: Option<Phase>,
-) -> Result<Run, Error> {
-    let (result, pasted_macro) = attempt(source, options, files, phase, false);
-    if result.is_ok() || !pasted_macro || options.legacy_macro_expansion {
-        return result;
-    }
-    let legacy = Options { legacy_macro_expansion: true, ..options.clone() };
-    attempt(source, &legacy, files, phase, true).0.or(result)
+) -> Result<Prepared, Error> {
+    let options = with_stages_from_paths(source, options).into_owned();
+    let ((finished, request), warnings, tables) =
+        step(&options, Tables::new(KNOWN), Vec::new(), |cx| {
+            let finished = pipeline::prepare(cx, source, files)?;
+            let request = Request::new(cx, &finished);
+            Some((finished, request))
+        })?;
+    Ok(Prepared { options, tables, finished, warnings, request })
 }
 
-const LEGACY_PASTE: Warning = Warning { name: "legacy-macro-expansion", shared_with_dxc: false };
+fn shielded<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    on_large_stack(work).unwrap_or_else(|panic| Err(from_panic(&*panic).into()))
+}
 
-/// Also says whether an operand of `##` named a macro.
-fn attempt(
-    source: &Source,
+/// Runs phases, which give `None` after an error, and adds what they report to `diagnostics`.
+fn step<T>(
     options: &Options,
-    files: &dyn Files,
-    phase: Option<Phase>,
-    warn_of_pasting: bool,
-) -> (Result<Run, Error>, bool) {
-    let mut cx = Context::new(options);
-    let outcome = catching(|| match phase {
-        Some(Phase::Preprocessed) => {
-            let stage = options.entries.first().and_then(|entry| entry.stage);
-            Some(Product::Text(preprocess_to_text(&mut cx, source, stage, files)))
-        }
-        Some(Phase::Ast) => pipeline::run(&mut cx, source, files, Stop::Ast),
-        Some(Phase::Ir) => pipeline::run(&mut cx, source, files, Stop::Ir),
-        None => pipeline::run(&mut cx, source, files, Stop::Module),
-    });
-    if let Some(loc) = cx.pasted_macro.filter(|_| warn_of_pasting) {
-        let message = "the shader compiles only if the operands of `##` are expanded first";
-        let help =
-            "glslang and FXC do that, and DXC does not; `-flegacy-macro-expansion` asks for it";
-        cx.reporter.warning(LEGACY_PASTE, loc, message).help(help);
-    }
-    let pasted_macro = cx.pasted_macro.is_some();
-    (conclude(cx, outcome), pasted_macro)
-}
-
-fn conclude(cx: Context, outcome: thread::Result<Option<Product>>) -> Result<Run, Error> {
-    let options = cx.options;
-    let mut diagnostics = diagnostic::resolve(cx.reporter.reports, &cx.sources, &cx.names, options);
-    let dependencies = cx.sources.into_dependencies();
-    let failed = diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+    tables: Tables,
+    mut diagnostics: Vec<Diagnostic>,
+    phases: impl FnOnce(&mut Context) -> Option<T>,
+) -> Result<(T, Vec<Diagnostic>, Tables), Error> {
+    let mut cx = Context::new(options, tables);
+    let outcome = catching(|| phases(&mut cx));
+    explain_pasting(&mut cx);
+    let reports = std::mem::take(&mut cx.reporter.reports);
+    diagnostics.extend(diagnostic::resolve(reports, &cx.sources, &cx.names, options));
     match outcome {
-        Ok(_) if failed => {}
-        Ok(Some(product)) => {
-            return Ok(Run { product, warnings: diagnostics, dependencies, timings: cx.timings });
-        }
+        Ok(_) if diagnostics.iter().any(Diagnostic::is_error) => {}
+        Ok(Some(product)) => return Ok((product, diagnostics, cx.into_tables())),
         Ok(None) => diagnostics.push(internal("compilation stopped without a reason")),
         Err(panic) => diagnostics.push(from_panic(&*panic)),
     }
-    Err(Error { diagnostics, dependencies })
+    Err(Error { diagnostics, dependencies: cx.sources.dependencies() })
+}
+
+/// An error on a line where `##` met a macro's name may come of another compiler's way of pasting.
+fn explain_pasting(cx: &mut Context) {
+    if cx.reporter.error_count() == 0 {
+        return;
+    }
+    let line = |loc| cx.sources.position(loc).map(|position| (position.file, position.line));
+    let lines: FastSet<_> = cx.pasted_macros.iter().filter_map(|&loc| line(loc)).collect();
+    for report in cx.reporter.reports.iter_mut().filter(|report| report.warning.is_none()) {
+        if line(report.loc).is_some_and(|line| lines.contains(&line)) {
+            let advice = "`##` pastes a macro's name here, as in DXC; with \
+                          `-flegacy-macro-expansion` it pastes its value, as in FXC and glslang";
+            report.help = Some(match report.help.take() {
+                Some(help) => format!("{help}\n{advice}"),
+                None => advice.to_owned(),
+            });
+        }
+    }
 }
 
 /// Gives each entry point that has no stage the one that its file's extension implies.
@@ -200,7 +242,7 @@ fn with_stages_from_paths<'a>(source: &Source, options: &'a Options) -> Cow<'a, 
     Cow::Owned(options)
 }
 
-fn from_panic(panic: &(dyn std::any::Any + Send)) -> Diagnostic {
+pub(crate) fn from_panic(panic: &(dyn Any + Send)) -> Diagnostic {
     let text = panic.downcast_ref::<String>().map(String::as_str);
     internal(text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic"))
 }

@@ -6,7 +6,6 @@ use crate::base::intern::Interner;
 use crate::base::options::Options;
 use crate::base::report::Reporter;
 use crate::base::source::{Loc, SourceMap};
-use crate::syntax::names::KNOWN;
 use crate::types::{TypeId, Types};
 
 pub struct Context<'a> {
@@ -16,23 +15,52 @@ pub struct Context<'a> {
     pub types: Types,
     pub reporter: Reporter,
     pub timings: Vec<(&'static str, Duration)>,
-    /// The first operand of `##` that names a macro, which glslang and FXC would expand first.
-    pub pasted_macro: Option<Loc>,
+    /// The operands of `##` that name a macro, which glslang and FXC would expand first.
+    pub pasted_macros: Vec<Loc>,
     /// When the current phase began, if phases are timed.
     phase_start: Option<Instant>,
 }
 
+/// What a [`Context`] leaves between two steps. It borrows nothing.
+pub struct Tables {
+    pub names: Interner,
+    pub sources: SourceMap,
+    pub types: Types,
+    pub timings: Vec<(&'static str, Duration)>,
+}
+
+impl Tables {
+    /// `known` is what [`Interner::new`] takes.
+    pub fn new(known: &[&'static str]) -> Self {
+        Tables {
+            names: Interner::new(known),
+            sources: SourceMap::default(),
+            types: Types::default(),
+            timings: Vec::new(),
+        }
+    }
+}
+
 impl<'a> Context<'a> {
-    pub fn new(options: &'a Options) -> Self {
+    pub fn new(options: &'a Options, tables: Tables) -> Self {
         Context {
             options,
             phase_start: options.time_phases.then(Instant::now),
-            names: Interner::new(KNOWN),
-            sources: SourceMap::default(),
-            types: Types::default(),
+            names: tables.names,
+            sources: tables.sources,
+            types: tables.types,
             reporter: Reporter::default(),
-            timings: Vec::new(),
-            pasted_macro: None,
+            timings: tables.timings,
+            pasted_macros: Vec::new(),
+        }
+    }
+
+    pub fn into_tables(self) -> Tables {
+        Tables {
+            names: self.names,
+            sources: self.sources,
+            types: self.types,
+            timings: self.timings,
         }
     }
 

@@ -25,7 +25,10 @@ mod finish;
 mod hir;
 mod interface;
 mod ir;
+mod library;
+mod link;
 mod lower;
+mod model;
 mod pipeline;
 mod preprocess;
 mod sema;
@@ -33,13 +36,18 @@ mod specialize;
 mod syntax;
 mod types;
 
-pub use api::{Compiled, Error, Listing, Phase, compile, inspect};
+pub use api::{Compiled, Listing, Phase, Prepared, compile, inspect, link, prepare};
 pub use base::args::{ArgumentError, split_args};
-pub use base::diagnostic::{Diagnostic, Location, Note, Severity};
+pub use base::diagnostic::{Diagnostic, Error, Location, Note, Severity};
 pub use base::files::{FileSystem, Files, Source};
 pub use base::options::{Entry, HlslVersion, Host, Layout, Options, Stage, Target};
+pub use base::report::Subject;
+pub use library::{
+    Axis, CompiledLibrary, CompiledShader, Library, Shader, Variant, compile_library,
+};
+pub use link::Bindings;
 
 /// What a host must know of a module, in HLSL's own names and types.
 pub mod reflection {
-    pub use crate::interface::model::*;
+    pub use crate::model::*;
 }

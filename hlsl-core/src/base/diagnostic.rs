@@ -1,13 +1,14 @@
 //! Errors and warnings as users receive them: each report with its places resolved and its trail.
 
+use std::fmt;
 use std::path::PathBuf;
 
 use super::hash::{FastMap, FastSet};
 use super::intern::Interner;
 use super::limits;
 use super::options::Options;
-use super::render::Excerpt;
-use super::report::Report;
+use super::render::{Excerpt, token_width};
+use super::report::{Report, Subject};
 use super::source::{Loc, SourceMap};
 use super::warnings::Level;
 
@@ -21,7 +22,7 @@ pub enum Severity {
     Warning,
 }
 
-/// A place in a source file.
+/// A token in a source file.
 #[derive(Clone, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub struct Location {
@@ -31,6 +32,8 @@ pub struct Location {
     pub line: u32,
     /// Counted from 1, in characters.
     pub column: u32,
+    /// The column after its last character, on the same line.
+    pub end_column: u32,
     pub(super) excerpt: Option<Excerpt>,
 }
 
@@ -60,6 +63,10 @@ pub struct Diagnostic {
     pub notes: Vec<Note>,
     /// What might mend it.
     pub help: Option<String>,
+    /// The option at fault, where no source is.
+    pub subject: Option<Subject>,
+    /// The first member of a library that gave it. `None` for a shared header, and outside a library.
+    pub member: Option<usize>,
 }
 
 impl Diagnostic {
@@ -72,7 +79,44 @@ impl Diagnostic {
             location: None,
             notes: Vec::new(),
             help: None,
+            subject: None,
+            member: None,
         }
+    }
+
+    pub(crate) fn about(subject: Subject, message: impl Into<String>) -> Self {
+        Diagnostic { subject: Some(subject), ..Diagnostic::error(message) }
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// Why there is no module. `Display` shows every diagnostic.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Error {
+    /// The errors and warnings, in the order they were found. At least one is an error.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Every file that was read, so that a build can be repeated when one is mended.
+    pub dependencies: Vec<PathBuf>,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, diagnostic) in self.diagnostics.iter().enumerate() {
+            write!(f, "{}{diagnostic}", if index == 0 { "" } else { "\n\n" })?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for Error {}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Error { diagnostics: vec![diagnostic], dependencies: Vec::new() }
     }
 }
 
@@ -135,6 +179,8 @@ fn convert(
         location: location(sources, report.loc, true),
         notes,
         help: report.help,
+        subject: report.subject,
+        member: None,
     }
 }
 
@@ -166,10 +212,11 @@ fn shorten(mut trail: Vec<Step>, what: &str, note: impl Fn(Step) -> Note) -> Vec
     trail.into_iter().map(note).collect()
 }
 
-fn location(sources: &SourceMap, loc: Loc, with_excerpt: bool) -> Option<Location> {
+pub fn location(sources: &SourceMap, loc: Loc, with_excerpt: bool) -> Option<Location> {
     let position = sources.position(loc)?;
     let (file, line) = sources.claimed_line(loc)?;
     let text = sources.files[position.file].line(position.line);
     let excerpt = with_excerpt.then(|| Excerpt::new(text, position.column));
-    Some(Location { file: file.clone(), line, column: position.column, excerpt })
+    let end_column = position.column + token_width(text, position.column);
+    Some(Location { file: file.clone(), line, column: position.column, end_column, excerpt })
 }

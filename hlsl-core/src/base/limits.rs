@@ -25,3 +25,5 @@ pub const CONTROL_DEPTH: usize = 1023;
 pub const ERRORS: usize = 100;
 /// The stack that the compiler runs on. The limits above must fit it at opt-level 0.
 pub const STACK_BYTES: usize = 256 << 20;
+/// The variants of one shader.
+pub const VARIANTS: usize = 4096;

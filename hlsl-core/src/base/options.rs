@@ -180,9 +180,12 @@ pub(crate) struct RegisterShift {
     pub space: Option<u32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) struct Slot {
+/// Where a descriptor is bound.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+pub struct Slot {
+    /// The descriptor set.
     pub set: u32,
+    /// The binding within the set.
     pub binding: u32,
 }
 

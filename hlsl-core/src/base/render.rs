@@ -27,18 +27,21 @@ impl Excerpt {
             Some((at, _)) => printable(&rest[..at]) + "...",
             None => printable(rest),
         };
-        let width = token_width(&rest).max(1);
+        let width = token_width(&rest, 1) as usize;
         Excerpt { indent: before.chars().count(), text: before + rest.trim_end(), width }
     }
 }
 
-fn token_width(text: &str) -> usize {
+/// The characters of the token at a column of `line`; at least one.
+pub fn token_width(line: &str, column: u32) -> u32 {
+    let text = line.char_indices().nth(column as usize - 1).map_or("", |(at, _)| &line[at..]);
     let run = |keep: &dyn Fn(char) -> bool| text.chars().take_while(|&c| keep(c)).count();
-    match text.chars().next() {
+    let width = match text.chars().next() {
         Some('"') => text.chars().skip(1).position(|c| c == '"').map_or(1, |length| length + 2),
         Some('0'..='9') => run(&|c| c.is_ascii_alphanumeric() || c == '.'),
         _ => run(&|c| c.is_alphanumeric() || c == '_'),
-    }
+    };
+    width.max(1) as u32
 }
 
 fn printable(text: &str) -> String {

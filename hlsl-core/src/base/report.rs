@@ -1,6 +1,26 @@
 //! How the phases report problems. Locations stay unresolved until compilation ends.
 
+use std::path::PathBuf;
+
 use super::source::Loc;
+
+/// The option that a diagnostic is about, so that a tool can point at where it was given.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[non_exhaustive]
+pub enum Subject {
+    /// A main file, an entry point's own file or a shared header, by the path that was given.
+    File(PathBuf),
+    /// An entry point, by the name that was given.
+    EntryPoint(String),
+    /// A name in `Options::image_formats`.
+    StorageImage(String),
+    /// A format in `Options::image_formats`.
+    ImageFormat(String),
+    /// A shader's variants as a whole.
+    Variants,
+    /// One macro that the variants set.
+    Axis(String),
+}
 
 /// A kind of warning. Each phase declares its own as constants.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -11,6 +31,7 @@ pub struct Warning {
     pub shared_with_dxc: bool,
 }
 
+#[derive(Default)]
 pub struct Report {
     /// `None` for an error.
     pub warning: Option<Warning>,
@@ -18,6 +39,7 @@ pub struct Report {
     pub message: String,
     pub notes: Vec<(Loc, String)>,
     pub help: Option<String>,
+    pub subject: Option<Subject>,
 }
 
 impl Report {
@@ -59,7 +81,7 @@ impl Reporter {
 
     fn push(&mut self, warning: Option<Warning>, loc: Loc, message: String) -> &mut Report {
         let index = self.reports.len();
-        self.reports.push(Report { warning, loc, message, notes: Vec::new(), help: None });
+        self.reports.push(Report { warning, loc, message, ..Report::default() });
         &mut self.reports[index]
     }
 }

@@ -7,7 +7,7 @@
 use std::cell::{Cell, OnceCell};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::hash::FastMap;
 use super::intern::Name;
@@ -36,7 +36,7 @@ pub struct Position {
 pub struct SourceFile {
     pub path: PathBuf,
     /// Ends with a newline that no backslash precedes.
-    pub text: Rc<String>,
+    pub text: Arc<String>,
     /// Whether it came through `Files`, and so is a dependency.
     pub was_read: bool,
     lines: OnceCell<Lines>,
@@ -122,7 +122,12 @@ impl SourceMap {
         if text[..text.len() - 1].trim_end_matches([' ', '\t', '\r']).ends_with('\\') {
             text.push('\n');
         }
-        self.files.push(SourceFile { path, text: Rc::new(text), was_read, lines: OnceCell::new() });
+        self.files.push(SourceFile {
+            path,
+            text: Arc::new(text),
+            was_read,
+            lines: OnceCell::new(),
+        });
         self.files.len() - 1
     }
 
@@ -172,6 +177,12 @@ impl SourceMap {
         Some((&self.inclusions[index], loc))
     }
 
+    /// The file of `loc`, and the byte within it.
+    pub fn place(&self, loc: Loc) -> Option<(PathBuf, u32)> {
+        let (inclusion, loc) = self.locate(loc)?;
+        Some((self.files[inclusion.file].path.clone(), loc.0 - inclusion.start))
+    }
+
     /// Where `loc` truly is, whatever `#line` says.
     pub fn position(&self, loc: Loc) -> Option<Position> {
         let (inclusion, loc) = self.locate(loc)?;
@@ -204,7 +215,7 @@ impl SourceMap {
     }
 
     /// The files that were read, in order.
-    pub fn into_dependencies(self) -> Vec<PathBuf> {
-        self.files.into_iter().filter(|file| file.was_read).map(|file| file.path).collect()
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        self.files.iter().filter(|file| file.was_read).map(|file| file.path.clone()).collect()
     }
 }

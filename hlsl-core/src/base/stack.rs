@@ -1,23 +1,41 @@
-//! A stack that is large enough for any input within the limits, whatever the caller's is.
+//! Threads whose stacks are large enough for any input within the limits, whatever the caller's is.
 
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::limits::STACK_BYTES;
 
-/// Runs `work` on that stack. An `Err` is its panic.
-pub fn on_large_stack<T: Send>(work: impl Fn() -> T + Sync) -> thread::Result<T> {
-    // Starting a thread is a fifth of the time that a process takes over a small shader.
-    #[cfg(all(feature = "switch-stack", target_os = "linux", target_arch = "x86_64"))]
-    if let Ok(stack) = corosensei::stack::DefaultStack::new(STACK_BYTES) {
-        return corosensei::on_stack(stack, || catching(&work));
-    }
-    thread::scope(|scope| {
-        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, &work) {
-            Ok(thread) => thread.join(),
-            // The platform has no threads, or no room for the stack.
-            Err(_) => catching(&work),
+/// Runs `work` on such a stack. An `Err` is its panic.
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> thread::Result<T> {
+    on_all_cores(vec![work], |work| work()).pop().expect("one job has one result")
+}
+
+/// Runs `work` on each job, in order of starting, and gives the results in that order.
+pub fn on_all_cores<J: Send, T: Send>(
+    jobs: Vec<J>,
+    work: impl Fn(J) -> T + Sync,
+) -> Vec<thread::Result<T>> {
+    let count = jobs.len();
+    let mut results: Vec<Option<thread::Result<T>>> = (0..count).map(|_| None).collect();
+    let queue = Mutex::new(jobs.into_iter().zip(&mut results));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    run_workers(count, &|| {
+        while let Some((job, result)) = next() {
+            *result = Some(catching(|| work(job)));
         }
-    })
+    });
+    results.into_iter().flatten().collect()
+}
+
+fn run_workers(most: usize, worker: &(dyn Fn() + Sync)) {
+    let cores = if most > 1 { thread::available_parallelism().map_or(1, usize::from) } else { 1 };
+    thread::scope(|scope| {
+        let start = || thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, worker);
+        if (0..cores.min(most)).filter(|_| start().is_ok()).count() == 0 {
+            // The platform has no threads, or no room for the stack.
+            worker();
+        }
+    });
 }
 
 pub fn catching<T>(work: impl FnOnce() -> T) -> thread::Result<T> {

@@ -133,6 +133,16 @@ impl Emitter<'_> {
         id
     }
 
+    /// Each is a `bool`, which takes any value and needs no capability.
+    pub(super) fn unread_spec_constants(&mut self) {
+        for &spec_id in &self.module.unread_spec_ids {
+            let ty = self.ty(TypeId::BOOL);
+            let id = self.fresh();
+            self.out.globals.put_result(Spv::SpecConstantFalse as u32, ty, id, &[]);
+            self.decorate(id, Decoration::SpecId, &[spec_id]);
+        }
+    }
+
     fn spec_constant(&mut self, index: u32) -> Id {
         let constant = &self.module.spec_constants[index as usize];
         let (scalar, bits) =

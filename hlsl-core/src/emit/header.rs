@@ -190,7 +190,7 @@ impl Emitter<'_> {
         }
         Emitted {
             words,
-            capabilities: self.capabilities.iter().copied().map(capability_name).collect(),
+            capabilities: std::mem::take(&mut self.capabilities),
             extensions: std::mem::take(&mut self.extensions),
         }
     }

@@ -34,7 +34,7 @@ type Id = u32;
 
 pub struct Emitted {
     pub words: Vec<u32>,
-    pub capabilities: Vec<String>,
+    pub capabilities: Vec<u32>,
     pub extensions: Vec<String>,
 }
 
@@ -115,6 +115,7 @@ pub fn emit(cx: &mut Context, module: &Module) -> Option<Emitted> {
     for (index, entry) in module.entries.iter().enumerate() {
         emitter.entry_point(entry, module.exports.iter().find(|export| export.entry == index));
     }
+    emitter.unread_spec_constants();
     emitter.adopt_vulkan_memory_model();
     let emitted = emitter.assemble();
     let errors = emitter.errors;

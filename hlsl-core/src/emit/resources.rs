@@ -5,8 +5,8 @@ use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 use super::layout::Stored;
 use super::{Emitter, Id, Key};
 use crate::base::options::Slot;
-use crate::interface::model::Count;
 use crate::ir::{Op, Resource, ResourceClass, Value, flag};
+use crate::model::Count;
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Dimension, Object, ObjectKind, Type, TypeId};
 

@@ -98,6 +98,7 @@ fn record_use(module: &mut Module, value: Value) {
         return;
     };
     let is_sampled = module.op(module.arg(value, 0)) == Op::SampledImage;
+    record_handles(module, module.arg(value, 0));
     let Usage { counter, long_words, atomic, read, written, sampled, compared, .. } =
         &mut module.resources[index as usize].usage;
     *sampled |= is_sampled;
@@ -118,6 +119,25 @@ fn record_use(module: &mut Module, value: Value) {
                 | Spv::ImageSparseDrefGather,
             ),
         ) => *compared = true,
+        _ => {}
+    }
+}
+
+/// Notes how a handle, or each half of a sampled image, is chosen.
+fn record_handles(module: &mut Module, handle: Value) {
+    let handle = module.unwrapped(handle);
+    let Some(resource) = module.resource_of(handle) else { return };
+    match (module.op(handle), module.args(handle)) {
+        (Op::Element, &[_, index]) if module.constant(module.unwrapped(index)).is_none() => {
+            module.resources[resource as usize].usage.indexed_dynamically = true;
+        }
+        (Op::SampledImage, &[image, sampler]) if !module.is_combined(handle) => {
+            let pair = module.resource_of(sampler).map(|sampler| (sampler, resource));
+            module.sampler_pairs.extend(pair);
+            record_handles(module, image);
+            record_handles(module, sampler);
+        }
+        (Op::SampledImage, &[image, ..]) => record_handles(module, image),
         _ => {}
     }
 }

@@ -8,7 +8,7 @@ use super::twins::Twins;
 use super::{Declaration, Declared, restrictions};
 use crate::base::options::{Options, Slot};
 use crate::context::Context;
-use crate::ir::{Decoration, Module, Resource};
+use crate::ir::{Module, Resource};
 use crate::types::{Access, BufferKind, ObjectKind, Types};
 
 /// wgpu's default limit on binding numbers.
@@ -42,13 +42,8 @@ pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
         let parts = originals.iter().flat_map(|it| &it.parts).map(|part| &part.0);
         parts.chain(&declared.heaps).for_each(|&it| module.resources[it as usize].keep = true);
     }
-    for &(stand_in, global) in &declared.inline_globals {
-        let stand_in = &mut module.resources[stand_in as usize];
-        stand_in.keep = false;
-        module.globals[global as usize].decorations.extend([
-            Decoration::new(spirv::Decoration::DescriptorSet, &[stand_in.slot.set]),
-            Decoration::new(spirv::Decoration::Binding, &[stand_in.slot.binding]),
-        ]);
+    for &(stand_in, _) in &declared.inline_globals {
+        module.resources[stand_in as usize].keep = false;
     }
     restrictions::check(cx, module, declared, &twins);
 }

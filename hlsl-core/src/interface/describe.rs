@@ -1,33 +1,42 @@
 //! Builds the model of a finished module.
 
-use super::Declared;
 use super::layout::{Collector, scalar};
-use super::model::{self, Interface};
+use super::{Declared, needs};
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::options::{Slot, Stage};
 use crate::context::Context;
+use crate::hir::Program;
 use crate::ir::{Decoration, Module, Resource, ResourceClass};
-use crate::lower::entry::Unit;
+use crate::model::{self, About, Interface};
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, Type};
 
 /// Leaves the capabilities and extensions empty.
-pub fn build(cx: &mut Context, module: &Module, declared: &Declared, units: &[Unit]) -> Interface {
+pub fn build(
+    cx: &Context,
+    module: &Module,
+    declared: &Declared,
+    programs: &[Program],
+) -> Interface {
     let mut collector = Collector::new(cx);
     collector.resources(module);
-    collector.constants(units);
+    collector.constants(programs);
     for constant in module.spec_constants.iter().filter(|constant| constant.live) {
         collector.interface.spec_constants.push(model::SpecConstant {
             name: collector.text(constant.name),
             id: constant.id,
             scalar: scalar(module.ty(constant.default).element()),
             default: module.constant(constant.default).unwrap_or(0),
+            about: About::default(),
         });
     }
     let mut interface = collector.interface;
     interface.spec_constants.sort_by_key(|constant| constant.id);
     interface.entry_points = declared.entry_points.clone();
     interface.entry_points.sort_by_key(|entry| entry.stage);
+    interface.sampler_pairs = needs::sampler_pairs(module);
+    interface.needs = needs::find(cx, module);
+    interface.spirv_minor_version = module.version;
     interface
 }
 
@@ -99,7 +108,9 @@ impl Collector<'_, '_> {
         let all = &mut self.interface.push_constants;
         match all.iter_mut().find(|it| it.name == name && it.contents == contents) {
             Some(twin) => add_stages(&mut twin.stages, &stages),
-            None => all.push(model::PushConstants { name, contents, stages }),
+            None => {
+                all.push(model::PushConstants { name, contents, stages, about: About::default() })
+            }
         }
     }
 
@@ -137,6 +148,7 @@ impl Collector<'_, '_> {
             count: resource.count,
             counter_binding: counter.map(|slot| slot.binding),
             stages,
+            about: About::default(),
         })
     }
 
@@ -171,7 +183,9 @@ impl Collector<'_, '_> {
             storage,
             readable: storage && resource.is_readable(options),
             writable: storage && resource.is_writable(options),
-            format: has_format.then(|| format!("{:?}", resource.format)),
+            format: has_format.then_some(resource.format),
+            format_is_guessed: false,
+            normalized: false,
             compared: resource.usage.compared,
             sampled: resource.usage.sampled || resource.usage.compared,
             combined: resource.combined,
@@ -182,9 +196,9 @@ impl Collector<'_, '_> {
         }
     }
 
-    fn constants(&mut self, units: &[Unit]) {
+    fn constants(&mut self, programs: &[Program]) {
         let mut seen = FastSet::default();
-        for program in units.iter().map(|unit| unit.program) {
+        for program in programs {
             for &id in &program.enums {
                 self.enumeration(id);
             }
@@ -193,10 +207,15 @@ impl Collector<'_, '_> {
                 let is_plain = !global.ty.is_matrix()
                     && (global.ty.is_numeric()
                         || matches!(self.cx.types.get(global.ty), Type::Enum(_)));
-                if is_plain && (units.len() == 1 || seen.insert((global.name, bits))) {
+                if is_plain && (programs.len() == 1 || seen.insert((global.name, bits))) {
                     let (name, ty) =
                         (self.text(global.name), self.ty(global.ty, Rule::Scalar, true));
-                    self.interface.constants.push(model::Constant { name, ty, bits: bits.clone() });
+                    self.interface.constants.push(model::Constant {
+                        name,
+                        ty,
+                        bits: bits.clone(),
+                        about: About::default(),
+                    });
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! Turns the compiler's types into the model's, which carry their layouts.
 
-use super::model::{self, Interface};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::source::Loc;
 use crate::context::Context;
+use crate::model::{self, About, Interface};
 use crate::types::layout::Rule;
 use crate::types::{EnumId, Field, Object, ObjectKind, Scalar, Type, TypeId, Types};
 
@@ -127,8 +128,10 @@ impl<'a, 'o> Collector<'a, 'o> {
             return known;
         }
         let types = &self.cx.types;
-        let name =
-            if let Type::Struct(id) = types.get(ty) { types.record(id).name } else { Name::EMPTY };
+        let (name, loc) = match types.get(ty) {
+            Type::Struct(id) => (types.record(id).name, types.record(id).loc),
+            _ => (Name::EMPTY, Loc::NONE),
+        };
         let fields = types.fields(ty).iter().zip(types.offsets(ty, rule));
         let members = fields.map(|(field, offset)| self.member(field, offset, rule)).collect();
         let layout = types.layout(ty, rule, false);
@@ -137,18 +140,17 @@ impl<'a, 'o> Collector<'a, 'o> {
             members,
             size: layout.size,
             align: layout.align,
+            about: About { place: self.cx.sources.place(loc), ..About::default() },
         };
 
         let (all, namesakes) =
             (&mut self.interface.structs, self.namesakes.entry(name).or_default());
-        // The alignment alone changes no byte.
-        let is_same =
-            |known: &model::Struct| known.size == new.size && known.members == new.members;
-        let index = namesakes.iter().copied().find(|&at| is_same(&all[at])).unwrap_or_else(|| {
-            namesakes.push(all.len());
-            all.push(new);
-            all.len() - 1
-        });
+        let index =
+            namesakes.iter().copied().find(|&at| all[at].has_bytes_of(&new)).unwrap_or_else(|| {
+                namesakes.push(all.len());
+                all.push(new);
+                all.len() - 1
+            });
         self.structs.insert((ty, rule), index);
         index
     }
@@ -173,6 +175,8 @@ impl<'a, 'o> Collector<'a, 'o> {
             size: self.cx.types.layout(field.ty, rule, field.row_major).size,
             is_base: field.is_base,
             bit_fields,
+            initial: None,
+            about: About::default(),
         }
     }
 
@@ -186,6 +190,7 @@ impl<'a, 'o> Collector<'a, 'o> {
             name: self.text(declared.name),
             scalar: scalar(declared.scalar),
             variants: declared.variants.iter().map(|it| (self.text(it.0), it.1)).collect(),
+            about: About::default(),
         };
         let all = &mut self.interface.enums;
         let key = (declared.name, declared.variants.first().map(|variant| variant.0));

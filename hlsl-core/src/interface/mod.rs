@@ -2,15 +2,19 @@
 
 mod bindings;
 mod describe;
+mod descriptors;
+mod formats;
 mod layout;
-pub mod model;
 mod modes;
+mod needs;
 mod per_vertex;
 mod restrictions;
 mod taken;
 mod twins;
 
 pub use describe::build;
+pub use descriptors::{Descriptor, Descriptors, Owner};
+pub use formats::{apply_formats, storage_images_named};
 pub use layout::packed_type;
 pub use per_vertex::Uninterpolated;
 
@@ -19,7 +23,7 @@ use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir::{Annotations, Attribute};
 use crate::ir::Module;
-use model::Count;
+use crate::model::{self, Count};
 
 /// Settles what depends on which code is live.
 pub fn complete(cx: &mut Context, module: &mut Module, declared: &Declared) {

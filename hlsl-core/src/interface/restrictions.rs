@@ -4,13 +4,13 @@
 use spirv::{ImageFormat, StorageClass};
 
 use super::Declared;
-use super::model::Count;
 use super::twins::Twins;
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::options::{Slot, Stage};
 use crate::base::report::Warning;
 use crate::context::Context;
 use crate::ir::{Decoration, Module, Resource, ResourceClass};
+use crate::model::{Count, FormatInfo, FormatKind};
 use crate::types::{Access, Dimension, ObjectKind};
 
 const COLLISION: Warning = Warning { name: "binding-collision", shared_with_dxc: false };
@@ -69,17 +69,17 @@ fn image_format(cx: &mut Context, resource: &Resource) {
     if resource.format == ImageFormat::Unknown {
         return;
     }
-    let (format, texel) = (format!("{:?}", resource.format), cx.types.texel_scalar(object.element));
-    let is_wide = matches!(resource.format, R64i | R64ui);
-    let fits = match format.strip_suffix('i') {
+    let info = FormatInfo::of(resource.format);
+    let texel = cx.types.texel_scalar(object.element);
+    let fits = match info.kind {
         // Only an access must have the format's sign.
-        Some(stem) => {
-            texel.is_integer() && (stem.ends_with('u') != texel.is_signed() || !resource.usage.live)
-        }
-        None => !texel.is_integer(),
+        FormatKind::Sint => texel.is_integer() && (texel.is_signed() || !resource.usage.live),
+        FormatKind::Uint => texel.is_integer() && (!texel.is_signed() || !resource.usage.live),
+        _ => !texel.is_integer(),
     };
-    if !fits || is_wide != (texel.bits() == 64) {
-        let (format, element) = (format.to_ascii_lowercase(), cx.type_name(object.element));
+    if !fits || (info.bits == 64) != (texel.bits() == 64) {
+        let format = info.hlsl;
+        let element = cx.type_name(object.element);
         cx.reporter
             .error(resource.loc, format!("the format `{format}` cannot hold `{element}` texels"));
     }

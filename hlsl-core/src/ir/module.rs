@@ -9,7 +9,7 @@ use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::options::{Options, Slot, Stage};
 use crate::base::source::Loc;
-use crate::interface::model::Count;
+use crate::model::Count;
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, ObjectKind, StructId, TypeId, Types};
 
@@ -30,6 +30,10 @@ pub struct Module {
     pub spec_constants: Vec<SpecConstant>,
     /// By name, id and default: stages that are compiled together each declare the same ones.
     pub spec_constant_indices: FastMap<(Name, u32, Value), usize>,
+    /// Set by linking: the ids of specialisation constants that are declared and never read.
+    pub unread_spec_ids: Vec<u32>,
+    /// Set by `finish`: each sampler with each image that it samples, as resources. May repeat.
+    pub sampler_pairs: Vec<(u32, u32)>,
     pub needs: Vec<Need>,
     /// From inline SPIR-V, by struct and field.
     pub member_decorations: Vec<(StructId, u32, Decoration)>,
@@ -208,6 +212,8 @@ pub struct Usage {
     pub live: bool,
     pub counter: bool,
     pub long_words: bool,
+    /// An array of them has an index that is no constant.
+    pub indexed_dynamically: bool,
     /// These five are of images.
     pub atomic: bool,
     pub read: bool,
@@ -292,6 +298,8 @@ impl Default for Module {
             resources: Vec::new(),
             spec_constants: Vec::new(),
             spec_constant_indices: FastMap::default(),
+            unread_spec_ids: Vec::new(),
+            sampler_pairs: Vec::new(),
             needs: Vec::new(),
             member_decorations: Vec::new(),
             static_count: 0,

@@ -1,71 +1,78 @@
-//! The whole compiler, phase by phase.
+//! The whole compiler, phase by phase. Each function returns `None` if an error was reported.
 
 mod summary;
 
+use spirv::Capability;
+
 use crate::base::files::{Files, Source};
-use crate::base::options::Entry;
+use crate::base::options::{Entry, Options};
+use crate::base::report::Subject;
+use crate::base::source::Loc;
 use crate::context::Context;
-use crate::interface::model::Interface;
+use crate::interface::Declared;
 use crate::lower::entry::{Unit, lower_all};
+use crate::model::Interface;
 use crate::{emit, finish, hir, interface, ir, preprocess, sema};
 
-/// How far to go.
+/// How far [`show`] goes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Stop {
     Ast,
     Ir,
-    Module,
 }
 
-#[expect(clippy::large_enum_variant, reason = "a compilation makes one")]
-pub enum Product {
-    Text(String),
-    Module { words: Vec<u32>, interface: Interface },
+/// A shader whose code is final, with the bindings that it would have alone.
+pub struct Finished {
+    /// One for each entry point, since the predefined macros depend on the stage.
+    pub programs: Vec<hir::Program>,
+    pub module: ir::Module,
+    pub declared: Declared,
 }
 
-/// Returns `None` if an error was reported.
-pub(crate) fn run(
-    cx: &mut Context,
-    source: &Source,
-    files: &dyn Files,
-    stop: Stop,
-) -> Option<Product> {
-    // The predefined macros depend on the stage, so each entry point has its own program.
-    let entries: Vec<Option<&Entry>> = if cx.options.entries.is_empty() {
-        vec![None]
-    } else {
-        cx.options.entries.iter().map(Some).collect()
-    };
-    let programs: Vec<hir::Program> =
-        entries.iter().map(|&entry| check(cx, source, entry, files)).collect();
-    passed(cx, "check")?;
-    let units: Vec<Unit> =
-        programs.iter().zip(entries).map(|(program, entry)| Unit { program, entry }).collect();
-    match stop {
-        Stop::Ast => Some(Product::Text(listing(cx, &units))),
-        _ => generate(cx, &units, stop),
-    }
+/// All that comes before linking.
+pub fn prepare(cx: &mut Context, source: &Source, files: &dyn Files) -> Option<Finished> {
+    let programs = check_all(cx, source, files)?;
+    bind(cx, programs)
 }
 
-fn generate(cx: &mut Context, units: &[Unit], stop: Stop) -> Option<Product> {
-    let mut module = ir::Module::default();
-    let declared = lower_all(cx, &mut module, units);
-    passed(cx, "lower")?;
-
-    finish::finish(cx, &mut module);
-    passed(cx, "specialize")?;
-    if stop == Stop::Ir {
-        return Some(Product::Text(ir::print::print(cx, &module)));
-    }
-
-    interface::complete(cx, &mut module, &declared);
-    let mut interface = interface::build(cx, &module, &declared, units);
+/// All that comes after linking.
+pub fn emit(cx: &mut Context, finished: &Finished) -> Option<(Vec<u32>, Interface)> {
+    let Finished { programs, module, declared } = finished;
+    let mut interface = interface::build(cx, module, declared, programs);
     passed(cx, "interface")?;
 
-    let emitted = emit::emit(cx, &module)?;
+    let emitted = emit::emit(cx, module)?;
     passed(cx, "emit")?;
-    (interface.capabilities, interface.extensions) = (emitted.capabilities, emitted.extensions);
-    Some(Product::Module { words: emitted.words, interface })
+    for number in emitted.capabilities {
+        match Capability::from_u32(number) {
+            Some(capability) => interface.capabilities.push(capability),
+            None => interface.unknown_capabilities.push(number),
+        }
+    }
+    interface.extensions = emitted.extensions;
+    Some((emitted.words, interface))
+}
+
+/// The shader as one phase leaves it.
+pub fn show(cx: &mut Context, source: &Source, files: &dyn Files, stop: Stop) -> Option<String> {
+    let programs = check_all(cx, source, files)?;
+    if stop == Stop::Ast {
+        return Some(listing(cx, programs));
+    }
+    let (mut module, _) = lower(cx, &programs)?;
+    specialize(cx, &mut module)?;
+    Some(ir::print::print(cx, &module))
+}
+
+fn entries(options: &Options) -> Vec<Option<&Entry>> {
+    if options.entries.is_empty() { vec![None] } else { options.entries.iter().map(Some).collect() }
+}
+
+fn check_all(cx: &mut Context, source: &Source, files: &dyn Files) -> Option<Vec<hir::Program>> {
+    let entries = entries(cx.options).into_iter();
+    let programs = entries.map(|entry| check(cx, source, entry, files)).collect();
+    passed(cx, "check")?;
+    Some(programs)
 }
 
 fn check(
@@ -75,25 +82,48 @@ fn check(
     files: &dyn Files,
 ) -> hir::Program {
     let own = entry.and_then(|entry| entry.file.as_ref()).map(Source::file);
-    let tokens = preprocess::preprocess(
-        cx,
-        own.as_ref().unwrap_or(main),
-        entry.and_then(|entry| entry.stage),
-        files,
-    );
+    let source = own.as_ref().unwrap_or(main);
+    let reported = cx.reporter.reports.len();
+    let tokens = preprocess::preprocess(cx, source, entry.and_then(|entry| entry.stage), files);
+    for report in cx.reporter.reports[reported..].iter_mut().filter(|it| it.loc == Loc::NONE) {
+        report.subject = Some(Subject::File(source.path.clone()));
+    }
     cx.end_phase("preprocess");
     let program = sema::check(cx, tokens);
     cx.end_phase("check");
     program
 }
 
+fn lower(cx: &mut Context, programs: &[hir::Program]) -> Option<(ir::Module, Declared)> {
+    let units = programs.iter().zip(entries(cx.options));
+    let units: Vec<Unit> = units.map(|(program, entry)| Unit { program, entry }).collect();
+    let mut module = ir::Module::default();
+    let declared = lower_all(cx, &mut module, &units);
+    interface::apply_formats(cx, &mut module);
+    passed(cx, "lower")?;
+    Some((module, declared))
+}
+
+fn specialize(cx: &mut Context, module: &mut ir::Module) -> Option<()> {
+    finish::finish(cx, module);
+    passed(cx, "specialize")
+}
+
+fn bind(cx: &mut Context, programs: Vec<hir::Program>) -> Option<Finished> {
+    let (mut module, declared) = lower(cx, &programs)?;
+    specialize(cx, &mut module)?;
+    interface::complete(cx, &mut module, &declared);
+    passed(cx, "interface")?;
+    Some(Finished { programs, module, declared })
+}
+
 /// The typed tree is worth seeing even if no module can be made of it.
-fn listing(cx: &mut Context, units: &[Unit]) -> String {
-    let tree: String = units.iter().map(|unit| hir::print::print(cx, unit.program)).collect();
+fn listing(cx: &mut Context, programs: Vec<hir::Program>) -> String {
+    let tree: String = programs.iter().map(|program| hir::print::print(cx, program)).collect();
     let reported = cx.reporter.reports.len();
-    let interface = match generate(cx, units, Stop::Module) {
-        Some(Product::Module { interface, .. }) => summary::print(&interface),
-        _ => {
+    let interface = match bind(cx, programs).and_then(|finished| emit(cx, &finished)) {
+        Some((_, interface)) => summary::print(&interface),
+        None => {
             let error =
                 cx.reporter.reports[reported..].iter().find(|report| report.warning.is_none());
             error.map_or(String::new(), |error| format!("\nno entry point: {}\n", error.message))

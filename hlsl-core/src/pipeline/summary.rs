@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::interface::model::{Interface, Scalar, StageVariable, Type};
+use crate::model::{Interface, Scalar, StageVariable, Type};
 
 pub fn print(interface: &Interface) -> String {
     let mut text = String::new();
@@ -49,6 +49,7 @@ fn type_name(ty: &Type) -> String {
         }
         Type::Struct(_) => "struct".to_owned(),
         Type::Enum(_) => "enum".to_owned(),
+        Type::Pointer(_) => "pointer".to_owned(),
     }
 }
 

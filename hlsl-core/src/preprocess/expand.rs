@@ -289,10 +289,10 @@ impl Preprocessor<'_, '_> {
         if stringized {
             return self.stringize(written, parameter);
         }
-        if pasted && !matches!(expanded, Some(range) if range == written) {
-            self.cx.pasted_macro.get_or_insert(parameter.loc);
-        }
         let as_written = pasted && !self.cx.options.legacy_macro_expansion;
+        if as_written && !matches!(expanded, Some(range) if range == written) {
+            self.cx.pasted_macros.push(parameter.loc);
+        }
         let (start, end) = if as_written { written } else { self.expanded(index, parameter.loc) };
         if start < end {
             let here = self.out.len();

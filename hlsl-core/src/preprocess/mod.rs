@@ -15,7 +15,7 @@ mod predefined;
 mod print;
 mod scan;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use self::define::Macros;
 use self::directive::Conditional;
@@ -64,7 +64,7 @@ const fn warning(name: &'static str) -> Warning {
 /// A file that is being read.
 #[derive(Default)]
 struct Frame {
-    text: Rc<String>,
+    text: Arc<String>,
     at: usize,
     /// The location of the first byte.
     base: u32,
@@ -261,8 +261,6 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
 
     #[cold]
     fn too_much_work(&mut self, loc: Loc) {
-        // A second attempt, with the other way of pasting, would double the wait.
-        self.cx.pasted_macro = None;
         let limit = limits::MACRO_TOKENS;
         self.stop(loc, format!("macros handle more than the limit of {limit} tokens"));
     }

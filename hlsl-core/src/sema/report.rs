@@ -35,7 +35,7 @@ pub const UNUSED_COMPARISON: Warning = ours("unused-comparison");
 pub const COMMA_IN_INITIALIZER: Warning = ours("comma-in-init");
 
 pub fn blank() -> Report {
-    Report { warning: None, loc: Loc::NONE, message: String::new(), notes: Vec::new(), help: None }
+    Report::default()
 }
 
 impl Sema<'_, '_> {

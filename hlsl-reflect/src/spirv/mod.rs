@@ -64,7 +64,7 @@ pub fn read_interface(words: &[u32]) -> Result<Interface, Error> {
     interface.structs = types.finish();
     for operand in module.capabilities.iter().chain(&module.extensions).flat_map(|i| &i.operands) {
         match operand {
-            Operand::Capability(name) => interface.capabilities.push(format!("{name:?}")),
+            Operand::Capability(name) => interface.capabilities.push(*name),
             Operand::LiteralString(name) => interface.extensions.push(name.clone()),
             _ => {}
         }

@@ -210,7 +210,7 @@ fn image(
     image.storage = literal(ty, 5)? == 2 && image.dimension != Dimension::Subpass;
     image.readable = image.storage && !index.has(variable, None, Decoration::NonReadable);
     image.writable = image.storage && !index.has(variable, None, Decoration::NonWritable);
-    image.format = (format != ImageFormat::Unknown).then(|| format!("{format:?}"));
+    image.format = (format != ImageFormat::Unknown).then_some(format);
     image.sampled = usage.sampled.contains(&variable);
     image.input_attachment = index.decoration(variable, None, Decoration::InputAttachmentIndex);
     Ok(image)

@@ -2,10 +2,8 @@
 
 use spirv::ImageFormat::{self, *};
 
-use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::Module;
-use crate::types::{ObjectKind, Scalar, TypeId};
+use crate::types::{Scalar, TypeId};
 
 /// DXC's guess: as many channels as the element has, each as wide as its scalar.
 pub fn guess(cx: &Context, element: TypeId) -> ImageFormat {
@@ -36,34 +34,4 @@ pub fn guess(cx: &Context, element: TypeId) -> ImageFormat {
         3 if !for_wgpu => Unknown,
         _ => four,
     }
-}
-
-/// Applies `Options::image_formats`.
-pub fn apply_overrides(cx: &mut Context, module: &mut Module) {
-    for (name, spelling) in &cx.options.image_formats {
-        let Some(format) = named(spelling) else {
-            cx.reporter.error(Loc::NONE, format!("`{spelling}` is not an image format"));
-            continue;
-        };
-        let (wanted, mut found) = (cx.names.intern(name), false);
-        for resource in module.resources.iter_mut().filter(|resource| resource.name == wanted) {
-            let kind = cx.types.as_object(resource.ty).map(|object| object.kind);
-            if matches!(kind, Some(ObjectKind::Image(shape)) if shape.access.writable()) {
-                (resource.format, found) = (format, true);
-            }
-        }
-        if !found {
-            let message = format!("a format is given for `{name}`, which is no storage image");
-            cx.reporter.error(Loc::NONE, message);
-        }
-    }
-}
-
-/// By the spelling of `[[vk::image_format]]`.
-fn named(spelling: &str) -> Option<ImageFormat> {
-    let is_it = |format: &ImageFormat| match format {
-        R11fG11fB10f => spelling == "r11g11b10f",
-        format => format!("{format:?}").eq_ignore_ascii_case(spelling),
-    };
-    (0..).map_while(ImageFormat::from_u32).find(is_it)
 }

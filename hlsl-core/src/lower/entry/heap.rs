@@ -1,9 +1,9 @@
 //! `ResourceDescriptorHeap` and `SamplerDescriptorHeap`.
 
 use super::resource::{describe, make_coherent};
-use crate::interface::model::Count;
 use crate::ir::Value;
 use crate::lower::Lowerer;
+use crate::model::Count;
 use crate::types::{ObjectKind, TypeId};
 
 /// An element of a descriptor heap, as the object type `ty`. Each type has an array of its own, and

@@ -38,8 +38,9 @@ use crate::base::report::Warning;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir;
-use crate::interface::{Declared, Uninterpolated, model};
+use crate::interface::{Declared, Uninterpolated};
 use crate::ir::{self, Need, Value};
+use crate::model;
 use crate::types::TypeId;
 use link::{Exports, Link};
 
@@ -106,9 +107,6 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
             l.export(function);
             record_uses(&l, first, &mut declared);
         }
-    }
-    if !module.entries.is_empty() {
-        format::apply_overrides(cx, module);
     }
     declared
 }

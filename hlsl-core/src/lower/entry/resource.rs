@@ -7,10 +7,10 @@ use super::{decoration, error, format, keep};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{self, Annotations, Attribute, ExprKind, Storage};
-use crate::interface::model::Count;
 use crate::interface::{Declaration, Declared};
 use crate::ir::{self, Decoration, ResourceClass, Value};
 use crate::lower::Lowerer;
+use crate::model::Count;
 use crate::types::{
     Access, BufferKind, Dimension, Field, Object, ObjectKind, StructId, Type, TypeId, Types,
 };

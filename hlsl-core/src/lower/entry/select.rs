@@ -3,6 +3,7 @@
 use super::Unit;
 use crate::base::hash::FastSet;
 use crate::base::options::{Stage, Target};
+use crate::base::report::Subject;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir::{Attribute, Function, FunctionId, Program};
@@ -97,6 +98,7 @@ fn report_missing(cx: &mut Context, program: &Program, name: &str) {
     let candidates = program.functions.iter().filter(likely).take(8);
     let names: Vec<_> = candidates.map(|function| cx.names.text(function.qualified)).collect();
     let report = cx.reporter.error(Loc::NONE, format!("the entry point `{name}` is not defined"));
+    report.subject = Some(Subject::EntryPoint(name.to_owned()));
     if !names.is_empty() {
         report.help(format!("these look like entry points: `{}`", names.join("`, `")));
     }

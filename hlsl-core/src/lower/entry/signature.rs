@@ -11,8 +11,9 @@ use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir::{Annotations, Attribute};
-use crate::interface::{model, packed_type};
+use crate::interface::packed_type;
 use crate::lower::Lowerer;
+use crate::model;
 use crate::types::{Type, TypeId, Types};
 
 /// The most locations that a stage's inputs, or its outputs, may have.

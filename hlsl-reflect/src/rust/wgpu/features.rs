@@ -63,7 +63,7 @@ pub(super) fn write(code: &mut Code, module: &Module, handles: &Handles) {
 fn for_module(names: &mut Vec<&str>, module: &Module) {
     let interface = module.interface;
     for (capability, features) in BY_CAPABILITY {
-        if interface.capabilities.iter().any(|name| name == capability) {
+        if interface.capabilities.iter().any(|it| format!("{it:?}") == *capability) {
             names.extend(*features);
         }
     }
@@ -127,6 +127,7 @@ fn for_resource(names: &mut Vec<&str>, resource: &Resource) {
     if let ResourceKind::Image(image @ Image { storage: true, format: Some(format), .. }) =
         &resource.kind
     {
+        let format = format!("{format:?}");
         let both_ways = image.readable && image.writable && !format.starts_with("R32");
         if both_ways || !CORE_STORAGE_FORMATS.contains(&format.as_str()) {
             names.push("TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES");

@@ -305,7 +305,7 @@ fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<Strin
     };
     let view = format!("view_dimension: wgpu::TextureViewDimension::{dimension}");
     if image.storage {
-        let format = image.format.as_deref().and_then(storage_format);
+        let format = image.format.and_then(|it| hlsl_core::reflection::FormatInfo::of(it).wgpu);
         let format =
             format.ok_or_else(|| unsupported(resource, "in no storage format of wgpu's"))?;
         let access = match (image.readable, image.writable) {
@@ -330,23 +330,4 @@ fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<Strin
         "Texture {{ sample_type: wgpu::TextureSampleType::{sample_type}, {view}, \
             multisampled: {multisampled} }}"
     ))
-}
-
-/// wgpu's name for one of SPIR-V's image formats.
-fn storage_format(spirv: &str) -> Option<String> {
-    let packed = [
-        ("Rgb10A2", "Rgb10a2Unorm"),
-        ("Rgb10a2ui", "Rgb10a2Uint"),
-        ("R11fG11fB10f", "Rg11b10Ufloat"),
-        ("R64ui", "R64Uint"),
-    ];
-    if let Some((_, name)) = packed.iter().find(|(name, _)| *name == spirv) {
-        return Some((*name).to_owned());
-    }
-    let classes =
-        [("ui", "Uint"), ("i", "Sint"), ("f", "Float"), ("Snorm", "Snorm"), ("", "Unorm")];
-    let (channels, class) =
-        classes.iter().find_map(|(suffix, class)| Some((spirv.strip_suffix(suffix)?, class)))?;
-    let known = ["R8", "R16", "R32", "Rg8", "Rg16", "Rg32", "Rgba8", "Rgba16", "Rgba32"];
-    known.contains(&channels).then(|| format!("{channels}{class}"))
 }

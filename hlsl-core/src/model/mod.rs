@@ -2,6 +2,15 @@
 //!
 //! Plain data. `hlsl-reflect` also builds it from modules that other compilers made.
 
+mod formats;
+
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
+
+pub use formats::{FormatInfo, FormatKind};
+pub use spirv::{Capability, ImageFormat};
+
+pub use crate::base::options::Slot;
 use crate::base::options::Stage;
 
 /// Everything that a host binds, feeds or reads.
@@ -25,10 +34,86 @@ pub struct Interface {
     pub enums: Vec<Enum>,
     /// The `static const` scalars and vectors at file scope.
     pub constants: Vec<Constant>,
-    /// The SPIR-V capabilities that the module declares, by their names in the specification.
-    pub capabilities: Vec<String>,
+    /// The structs that `Load<T>`, `Store<T>` and their `vk::RawBuffer…` kin move.
+    pub raw_structs: Vec<usize>,
+    /// What each [`Type::Pointer`] points to.
+    pub pointees: Vec<Pointee>,
+    /// Each sampler with each image that it samples, in ascending order.
+    pub sampler_pairs: Vec<SamplerPair>,
+    /// What the code asks of a device that no capability says, in ascending order.
+    pub needs: Vec<Need>,
+    /// The SPIR-V capabilities that the module declares.
+    pub capabilities: Vec<Capability>,
+    /// Those of inline SPIR-V that are newer than [`Capability`].
+    pub unknown_capabilities: Vec<u32>,
     /// The SPIR-V extensions that the module declares.
     pub extensions: Vec<String>,
+    /// The minor version of SPIR-V.
+    pub spirv_minor_version: u8,
+}
+
+/// Something that a device must support, beyond a module's capabilities and extensions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[non_exhaustive]
+pub enum Need {
+    /// `[earlydepthstencil]`, or a depth output that promises a direction.
+    EarlyDepthTest,
+    /// An output with `[[vk::index]]`.
+    DualSourceBlending,
+    /// `globallycoherent`.
+    CoherentMemory,
+    /// A variable that is decorated `Volatile`.
+    VolatileMemory,
+    /// Wave or quad operations.
+    Subgroups,
+    /// The same in a vertex shader.
+    SubgroupsInVertexStage,
+    /// An array of images or samplers has an index that is no constant.
+    DynamicHandleIndexing,
+}
+
+/// A sampler and an image that meet in one sample.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub struct SamplerPair {
+    /// Where the sampler is bound.
+    pub sampler: Slot,
+    /// Where the image is bound.
+    pub image: Slot,
+}
+
+/// The target of a `vk::BufferPointer`.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub struct Pointee {
+    /// What [`Type::Pointer`] calls it.
+    pub name: String,
+    /// Its type, which may hold pointers to itself.
+    pub ty: Type,
+}
+
+/// What the source says of a declaration, for people. Any two are equal, so that a comment never
+/// makes two types or resources differ.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct About {
+    /// The lines of its `///` comment, without the slashes.
+    pub doc: String,
+    /// Its type as HLSL spells it. Empty for a struct or an enum.
+    pub hlsl_type: String,
+    /// The file of a struct or an enum, and the byte at which it is declared.
+    pub(crate) place: Option<(PathBuf, u32)>,
+}
+
+impl PartialEq for About {
+    fn eq(&self, _: &About) -> bool {
+        true
+    }
+}
+
+impl Eq for About {}
+
+impl Hash for About {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }
 
 /// A scalar as it lies in memory. Minimum-precision types are their 32-bit kin.
@@ -103,6 +188,8 @@ pub enum Type {
     Struct(usize),
     /// An index into [`Interface::enums`].
     Enum(usize),
+    /// A `vk::BufferPointer`: eight bytes. It names one of [`Interface::pointees`].
+    Pointer(String),
 }
 
 impl Default for Type {
@@ -124,6 +211,15 @@ pub struct Struct {
     pub size: u32,
     /// The alignment that the layout gives it, in bytes.
     pub align: u32,
+    /// What the source says of it.
+    pub about: About,
+}
+
+impl Struct {
+    /// Whether the two lie alike in memory. The alignment alone changes no byte.
+    pub(crate) fn has_bytes_of(&self, other: &Struct) -> bool {
+        self.size == other.size && self.members == other.members
+    }
 }
 
 /// A member of a [`Struct`].
@@ -142,6 +238,10 @@ pub struct Member {
     pub is_base: bool,
     /// The bit-fields that share this integer, if it holds any.
     pub bit_fields: Vec<BitField>,
+    /// The initialiser of a uniform, as its `size` bytes in memory. The shader ignores it.
+    pub initial: Option<Vec<u8>>,
+    /// What the source says of it.
+    pub about: About,
 }
 
 /// A bit-field within a [`Member`].
@@ -168,6 +268,8 @@ pub struct Enum {
     pub scalar: Scalar,
     /// Names and values.
     pub variants: Vec<(String, i64)>,
+    /// What the source says of it.
+    pub about: About,
 }
 
 /// A constant known at compile time.
@@ -180,6 +282,8 @@ pub struct Constant {
     pub ty: Type,
     /// The bits of each scalar, zero-extended.
     pub bits: Vec<u64>,
+    /// What the source says of it.
+    pub about: About,
 }
 
 /// A constant that the host may set when it makes a pipeline.
@@ -194,6 +298,8 @@ pub struct SpecConstant {
     pub scalar: Scalar,
     /// The bits of its default value, zero-extended.
     pub default: u64,
+    /// What the source says of it.
+    pub about: About,
 }
 
 /// A push constant block.
@@ -206,6 +312,8 @@ pub struct PushConstants {
     pub contents: usize,
     /// The stages that use it.
     pub stages: Vec<Stage>,
+    /// What the source says of it.
+    pub about: About,
 }
 
 /// A block with `[[vk::shader_record_ext]]`.
@@ -238,6 +346,8 @@ pub struct Resource {
     pub counter_binding: Option<u32>,
     /// The stages that use it; none if it is kept only by `-fspv-preserve-bindings`.
     pub stages: Vec<Stage>,
+    /// What the source says of it.
+    pub about: About,
 }
 
 /// How many descriptors a binding holds.
@@ -319,8 +429,8 @@ pub struct Image {
     pub readable: bool,
     /// Whether the module lets a storage image be written.
     pub writable: bool,
-    /// The module's image format, by its SPIR-V name (`Rgba8`); `None` is `Unknown`.
-    pub format: Option<String>,
+    /// The module's image format; `None` is `Unknown`.
+    pub format: Option<ImageFormat>,
     /// Whether the shader compares against it, which makes it a depth texture.
     pub compared: bool,
     /// Whether the shader uses it with a sampler.
@@ -329,6 +439,10 @@ pub struct Image {
     pub combined: bool,
     /// The index of a subpass input.
     pub input_attachment: Option<u32>,
+    /// Whether `format` follows from the element, for want of a stated one.
+    pub format_is_guessed: bool,
+    /// Whether the element is `unorm` or `snorm`.
+    pub normalized: bool,
 }
 
 /// The shape of an [`Image`].
@@ -364,13 +478,21 @@ pub struct EntryPoint {
     pub inputs: Vec<StageVariable>,
     /// The outputs that have locations, in declaration order.
     pub outputs: Vec<StageVariable>,
+    /// What `[WaveSize]` asks for.
+    pub subgroup_size: Option<u32>,
 }
 
 impl EntryPoint {
     /// An entry point without inputs or outputs.
     pub fn new(name: impl Into<String>, stage: Stage) -> Self {
-        let (inputs, outputs) = (Vec::new(), Vec::new());
-        EntryPoint { name: name.into(), stage, workgroup_size: None, inputs, outputs }
+        EntryPoint {
+            name: name.into(),
+            stage,
+            workgroup_size: None,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            subgroup_size: None,
+        }
     }
 }
 

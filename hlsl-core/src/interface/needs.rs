@@ -1,0 +1,69 @@
+//! What live code asks of a host and a device, beyond its declarations.
+
+use spirv::{Capability, Decoration as Kind, ExecutionMode};
+
+use crate::base::options::Stage;
+use crate::context::Context;
+use crate::ir::{self, Decoration, Module};
+use crate::model::{Need, SamplerPair};
+use crate::types::ObjectKind;
+
+pub fn sampler_pairs(module: &Module) -> Vec<SamplerPair> {
+    let slot = |resource: u32| module.resources[resource as usize].slot;
+    let pair = |&(sampler, image)| SamplerPair { sampler: slot(sampler), image: slot(image) };
+    let mut pairs: Vec<SamplerPair> = module.sampler_pairs.iter().map(pair).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    pairs
+}
+
+pub fn find(cx: &Context, module: &Module) -> Vec<Need> {
+    let mut needs = Vec::new();
+    for entry in &module.entries {
+        for need in entry.needs.iter().filter_map(of_entry_point) {
+            needs.push(need);
+            if need == Need::Subgroups && entry.stage == Stage::Vertex {
+                needs.push(Need::SubgroupsInVertexStage);
+            }
+        }
+        let globals = entry.globals.iter().map(|&index| &module.globals[index as usize]);
+        needs.extend(globals.flat_map(|global| &global.decorations).filter_map(of_decoration));
+    }
+    for resource in module.resources.iter().filter(|resource| resource.is_emitted()) {
+        needs.extend(resource.decorations.iter().filter_map(of_decoration));
+        let kind = cx.types.as_object(resource.ty).map(|object| object.kind);
+        if resource.usage.indexed_dynamically && !matches!(kind, Some(ObjectKind::Buffer(..))) {
+            needs.push(Need::DynamicHandleIndexing);
+        }
+    }
+    needs.extend(module.member_decorations.iter().filter_map(|member| of_decoration(&member.2)));
+    needs.sort_unstable();
+    needs.dedup();
+    needs
+}
+
+fn of_entry_point(need: &ir::Need) -> Option<Need> {
+    use ExecutionMode::{DepthGreater, DepthLess, DepthUnchanged, EarlyFragmentTests};
+    let subgroups = Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
+    match *need {
+        ir::Need::Mode(mode, _) => match ExecutionMode::from_u32(mode)? {
+            EarlyFragmentTests | DepthGreater | DepthLess | DepthUnchanged => {
+                Some(Need::EarlyDepthTest)
+            }
+            _ => None,
+        },
+        ir::Need::Capability(it) if subgroups.contains(&(it as u32)) => Some(Need::Subgroups),
+        ir::Need::RawCapability(number) if subgroups.contains(&number) => Some(Need::Subgroups),
+        _ => None,
+    }
+}
+
+fn of_decoration(decoration: &Decoration) -> Option<Need> {
+    let Decoration::Literals(kind, _) = decoration else { return None };
+    match Kind::from_u32(*kind)? {
+        Kind::Index => Some(Need::DualSourceBlending),
+        Kind::Coherent => Some(Need::CoherentMemory),
+        Kind::Volatile => Some(Need::VolatileMemory),
+        _ => None,
+    }
+}

@@ -1,0 +1,220 @@
+//! The steps of compiling a library. Each goes as far as it can, so that every member's first
+//! error is reported.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::cache::Cache;
+use super::log::Log;
+use super::merge::{absorb_needs, merge};
+use super::table::Table;
+use super::{CompiledLibrary, CompiledShader, Library, Shader, Variant};
+use crate::api::{Prepared, from_panic, prepare_here};
+use crate::base::diagnostic::{Diagnostic, Error};
+use crate::base::report::Subject;
+use crate::base::stack::on_all_cores;
+use crate::link::{self, Bindings, Policy, Request};
+use crate::model::About;
+
+/// How many prepared programs wait in memory for linking. The rest are prepared a second time.
+const KEPT_PROGRAMS: usize = 256;
+
+/// One variant of one member.
+struct Job {
+    member: usize,
+    key: Vec<usize>,
+}
+
+struct Build<'a> {
+    library: &'a Library,
+    cache: &'a Cache<'a>,
+    log: Log<'a>,
+    /// In the order of the members.
+    jobs: Vec<Job>,
+}
+
+pub fn build(library: &Library, cache: &Cache) -> Result<CompiledLibrary, Error> {
+    let mut build = Build { library, cache, log: Log::new(cache), jobs: Vec::new() };
+    build.list_jobs()?;
+    let (requests, programs) = build.prepare()?;
+    let bindings = build.link(&requests)?;
+    let variants = build.emit(programs, &bindings)?;
+    let members = build.merge(variants, bindings)?;
+    let mut compiled = CompiledLibrary { members, ..CompiledLibrary::default() };
+    share_types(&mut compiled, cache);
+    compiled.warnings = build.log.diagnostics;
+    compiled.dependencies = build.log.dependencies;
+    Ok(compiled)
+}
+
+/// Runs `work` on each input, on all cores. A member's later jobs are skipped once one fails, and
+/// have no result.
+fn run<I: Send, T: Send>(
+    jobs: &[Job],
+    inputs: Vec<I>,
+    work: impl Fn(&Job, I) -> Result<T, Error> + Sync,
+) -> Vec<Option<Result<T, Error>>> {
+    let members = jobs.last().map_or(0, |job| job.member + 1);
+    let first_failures: Vec<_> = (0..members).map(|_| AtomicUsize::new(usize::MAX)).collect();
+    let results = on_all_cores(inputs.into_iter().enumerate().collect(), |(index, input)| {
+        let first_failure = &first_failures[jobs[index].member];
+        if first_failure.load(Ordering::Relaxed) < index {
+            return None;
+        }
+        let result = work(&jobs[index], input);
+        if result.is_err() {
+            first_failure.fetch_min(index, Ordering::Relaxed);
+        }
+        Some(result)
+    });
+    let settle = |(index, result): (usize, std::thread::Result<_>)| match result {
+        // Whether this one ran is a matter of timing.
+        _ if first_failures[jobs[index].member].load(Ordering::Relaxed) < index => None,
+        Ok(result) => result,
+        Err(panic) => Some(Err(from_panic(&*panic).into())),
+    };
+    results.into_iter().enumerate().map(settle).collect()
+}
+
+fn prepare(library: &Library, cache: &Cache, job: &Job) -> Result<Prepared, Error> {
+    let shader = &library.members[job.member];
+    prepare_here(&shader.source, &shader.options_for(&job.key), cache)
+}
+
+impl Build<'_> {
+    fn list_jobs(&mut self) -> Result<(), Error> {
+        for (member, shader) in self.library.members.iter().enumerate() {
+            match shader.keys() {
+                Ok(keys) => self.jobs.extend(keys.into_iter().map(|key| Job { member, key })),
+                Err(error) => self.log.report(Some(member), *error),
+            }
+        }
+        self.log.check()
+    }
+
+    /// Logs the failures among the jobs' results, and gives the rest.
+    fn successes<T>(&mut self, results: Vec<Option<Result<T, Error>>>) -> Vec<(usize, T)> {
+        let mut successes = Vec::new();
+        for (Job { member, key }, result) in self.jobs.iter().zip(results) {
+            match result {
+                Some(Ok(product)) => successes.push((*member, product)),
+                Some(Err(error)) => {
+                    self.log.fail(*member, &self.library.members[*member], key, error)
+                }
+                None => {}
+            }
+        }
+        successes
+    }
+
+    fn prepare(&mut self) -> Result<(Vec<Request>, Vec<Option<Prepared>>), Error> {
+        let Build { library, cache, .. } = *self;
+        let keep = (0..self.jobs.len()).map(|index| index < KEPT_PROGRAMS).collect();
+        let results = run(&self.jobs, keep, |job, keep: bool| {
+            let program = prepare(library, cache, job)?;
+            let log = (program.warnings().to_vec(), program.dependencies());
+            Ok((log, program.request.clone(), keep.then_some(program)))
+        });
+        let mut prepared = (Vec::new(), Vec::new());
+        for (member, ((warnings, dependencies), request, program)) in self.successes(results) {
+            self.log.record(Some(member), &warnings, &dependencies);
+            prepared.0.push(request);
+            prepared.1.push(program);
+        }
+        self.log.check().map(|()| prepared)
+    }
+
+    /// The bindings of each member.
+    fn link(&mut self, requests: &[Request]) -> Result<Vec<Bindings>, Error> {
+        let requests: Vec<&Request> = requests.iter().collect();
+        for error in link::unused_formats(&requests) {
+            let Some(Subject::StorageImage(name)) = &error.subject else { continue };
+            let names = |it: &Shader| it.options.image_formats.iter().any(|it| it.0 == *name);
+            self.log.report(self.library.members.iter().position(names), error);
+        }
+        let mut all = Vec::new();
+        let mut first = 0;
+        for jobs in self.jobs.chunk_by(|a, b| a.member == b.member) {
+            match link::settle(&requests[first..first + jobs.len()], None) {
+                Ok(bindings) => all.push(bindings),
+                Err(conflict) => {
+                    let Job { member, key } = &jobs[conflict.program];
+                    let error =
+                        disagreement(&self.library.members[*member], key, &conflict.problem);
+                    self.log.report(Some(*member), error);
+                }
+            }
+            first += jobs.len();
+        }
+        self.log.check().map(|()| all)
+    }
+
+    /// The variants of each member.
+    fn emit(
+        &mut self,
+        programs: Vec<Option<Prepared>>,
+        bindings: &[Bindings],
+    ) -> Result<Vec<Vec<Variant>>, Error> {
+        let Build { library, cache, .. } = *self;
+        let results = run(&self.jobs, programs, |job, program| {
+            let program = program.map_or_else(|| prepare(library, cache, job), Ok)?;
+            let compiled = program.emit_here(&bindings[job.member])?;
+            Ok(Variant { positions: job.key.clone(), compiled })
+        });
+        let mut variants = vec![Vec::new(); library.members.len()];
+        for (member, variant) in self.successes(results) {
+            self.log.record(Some(member), &variant.compiled.warnings, &[]);
+            variants[member].push(variant);
+        }
+        self.log.check().map(|()| variants)
+    }
+
+    fn merge(
+        &mut self,
+        variants: Vec<Vec<Variant>>,
+        bindings: Vec<Bindings>,
+    ) -> Result<Vec<CompiledShader>, Error> {
+        let mut members = Vec::new();
+        for (member, (variants, bindings)) in variants.into_iter().zip(bindings).enumerate() {
+            let shader = &self.library.members[member];
+            self.log.record(Some(member), &shader.idle_axes(&variants), &[]);
+            let interfaces: Vec<_> = variants.iter().map(|it| &it.compiled.interface).collect();
+            match merge(&interfaces, Policy::of(&shader.options)) {
+                Ok(interface) => members.push(CompiledShader {
+                    name: shader.name.clone(),
+                    axes: shader.axes.clone(),
+                    variants,
+                    interface,
+                    structs: Vec::new(),
+                    enums: Vec::new(),
+                    shared_sets: Vec::new(),
+                    bindings,
+                }),
+                Err((variant, problem)) => {
+                    let error = disagreement(shader, &variants[variant].positions, &problem);
+                    self.log.report(Some(member), error);
+                }
+            }
+        }
+        self.log.check().map(|()| members)
+    }
+}
+
+fn disagreement(shader: &Shader, key: &[usize], problem: &str) -> Diagnostic {
+    let variant = shader.describe(key);
+    let message = format!("variants share one interface, but with {variant} {problem}");
+    Diagnostic::about(Subject::Variants, message)
+}
+
+/// Moves every member's types into the library's one table.
+fn share_types(library: &mut CompiledLibrary, cache: &Cache) {
+    let place_of =
+        |about: &About| about.place.as_ref().map(|(file, at)| (cache.identity(file), *at));
+    let mut table = Table::default();
+    for member in &mut library.members {
+        let moves = table.take_types(&mut member.interface, &place_of);
+        member.structs = moves.structs;
+        member.enums = moves.enums;
+        absorb_needs(&mut library.interface, &member.interface);
+    }
+    table.give_types(&mut library.interface);
+}
