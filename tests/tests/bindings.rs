@@ -180,10 +180,11 @@ fn storage_formats_are_guessed_or_given() {
     options.image_formats = vec![("d".into(), "r11g11b10f".into())];
     let resources = compile_with(&source, &options).interface.resources;
     let formats = resources.iter().map(|resource| match &resource.kind {
-        ResourceKind::Image(image) => image.format.as_deref(),
+        ResourceKind::Image(image) => image.format,
         _ => unreachable!(),
     });
-    let expected = [Some("Rgba32f"), Some("R32ui"), None, Some("R11fG11fB10f"), Some("Rg16f")];
+    use hlsl_core::reflection::ImageFormat::*;
+    let expected = [Some(Rgba32f), Some(R32ui), None, Some(R11fG11fB10f), Some(Rg16f)];
     assert_eq!(formats.collect::<Vec<_>>(), expected);
 }
 

@@ -1,5 +1,6 @@
 //! Resources that travel through locals, structs, parameters and results.
 
+use hlsl_core::reflection::Capability;
 use hlsl_tests::{Job, compile, compile_error, disassemble};
 
 #[test]
@@ -175,11 +176,7 @@ fn non_uniformity_follows_an_index_through_arithmetic_and_calls() {
         }";
     let shader = compile(source, "-T ps_6_0");
     assert!(
-        shader
-            .interface
-            .capabilities
-            .iter()
-            .any(|name| name == "SampledImageArrayNonUniformIndexing")
+        shader.interface.capabilities.contains(&Capability::SampledImageArrayNonUniformIndexing)
     );
     let text = disassemble(&shader.words);
     let sampled = text
@@ -234,7 +231,7 @@ fn precise_covers_arguments_intrinsics_and_branches() {
 fn dead_code_declares_no_capability() {
     let source = "RWStructuredBuffer<float> b;
         [numthreads(1, 1, 1)] void main() { double unused = b[1]; if (false) b[0] = WaveActiveSum(b[0]); b[0] = 1; }";
-    assert_eq!(compile(source, "-T cs_6_0").interface.capabilities, ["Shader"]);
+    assert_eq!(compile(source, "-T cs_6_0").interface.capabilities, [Capability::Shader]);
 }
 
 #[test]

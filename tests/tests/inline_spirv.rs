@@ -1,5 +1,6 @@
 //! Inline SPIR-V, and the memory model that it can ask for.
 
+use hlsl_core::reflection::Capability;
 use hlsl_tests::{Job, compile, compile_error, disassemble};
 
 fn shader(declarations: &str, body: &str) -> String {
@@ -27,7 +28,7 @@ fn built_ins_and_capabilities_bring_what_they_need() {
     assert!(disassemble(&compile(depth, "-T ps_6_0").words).contains("DepthReplacing"));
     let mask = "[[vk::ext_builtin_input(4416)]] static const uint4 mask;";
     let compiled = compile(&shader(mask, "result[0] = mask.x;"), "-T cs_6_0");
-    assert!(compiled.interface.capabilities.contains(&"GroupNonUniformBallot".to_owned()));
+    assert!(compiled.interface.capabilities.contains(&Capability::GroupNonUniformBallot));
     let compiled = compile(&shader("[[vk::ext_capability(61)]]", ""), "-T cs_6_0");
     assert_eq!(compiled.words[1], 0x1_0300);
 }

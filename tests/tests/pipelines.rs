@@ -1,6 +1,7 @@
 //! Geometry, tessellation and mesh pipelines, by the pixels that they draw.
 
 use hlsl_core::Stage::{self, *};
+use hlsl_core::reflection::Capability;
 use hlsl_tests::{Draw, Frame, Job, compile, compile_stages, disassemble, vk};
 
 /// Draws with the stages compiled together and then apart, each with and without `-Od`.
@@ -228,9 +229,9 @@ fn dxcs_default_target_gets_a_valid_nv_mesh_shader() {
             lines[0] = uint2(0, 1);
         }"#;
     let capabilities = |flags| compile(source, flags).interface.capabilities;
-    assert!(capabilities("-T ms_6_5").contains(&"MeshShadingNV".into()));
+    assert!(capabilities("-T ms_6_5").contains(&Capability::MeshShadingNV));
     assert!(
-        capabilities("-T ms_6_5 -fspv-target-env=vulkan1.3").contains(&"MeshShadingEXT".into())
+        capabilities("-T ms_6_5 -fspv-target-env=vulkan1.3").contains(&Capability::MeshShadingEXT)
     );
 }
 

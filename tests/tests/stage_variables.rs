@@ -1,6 +1,7 @@
 //! What passes into, between and out of vertex and pixel shaders.
 
 use hlsl_core::Stage::{Pixel, Vertex};
+use hlsl_core::reflection::Capability;
 use hlsl_core::reflection::StageVariable;
 use hlsl_core::{Compiled, Entry, FileSystem, Source};
 use hlsl_tests::{Draw, Frame, Job, compile, compile_error, compile_stages, disassemble, options};
@@ -170,7 +171,7 @@ fn sixteen_bit_variables_are_widened_for_wgpu() {
         }
         half4 ps(nointerpolation half2 h : H, int16_t n : N) : SV_Target { return half4(h, n, 1); }";
     let shader = pair(source, "-enable-16bit-types --host wgpu");
-    assert!(!shader.interface.capabilities.contains(&"StorageInputOutput16".into()));
+    assert!(!shader.interface.capabilities.contains(&Capability::StorageInputOutput16));
     assert_eq!(Job::new(&shader).draw(&Draw::default()).pixel(0, 0), [0.5, 2.0, -3.0, 1.0]);
 }
 
@@ -264,7 +265,7 @@ fn rasterizer_ordered_views_see_primitives_in_order() {
             return 0;
         }";
     let shader = pair(source, "");
-    assert!(shader.interface.capabilities.contains(&"FragmentShaderPixelInterlockEXT".into()));
+    assert!(shader.interface.capabilities.contains(&Capability::FragmentShaderPixelInterlockEXT));
     let job = Job::new(&shader).buffer("digits", &[0u32; 64]);
     let frame = job.draw(&Draw { count: 12, ..Draw::default() });
     assert_eq!(frame.resources.buffer::<u32>("digits"), [1234; 64]);

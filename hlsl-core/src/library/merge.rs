@@ -1,7 +1,8 @@
 //! Adds one variant's interface to that of the others, once their bindings agree.
 //!
-//! All variants share their structs and layouts. So they may differ in which resources and inputs
-//! they use, but whatever two of them both have must agree.
+//! All variants share their structs and layouts. So they may differ in which resources they use,
+//! but whatever two of them both have must agree. Vertex inputs need not: the merged interface has
+//! those of each variant that fits the ones before it.
 
 use super::table::Table;
 use crate::base::options::Stage;
@@ -55,6 +56,7 @@ fn absorb(merged: &mut Interface, other: Interface, policy: Policy) -> Result<()
     unite_sorted(&mut merged.sampler_pairs, &other.sampler_pairs);
     unite(&mut merged.shader_records, &other.shader_records);
     unite(&mut merged.raw_structs, &other.raw_structs);
+    unite_sorted(&mut merged.declared_names, &other.declared_names);
     // A constant that depends on the variant has no one value to give.
     merged.constants.retain(|constant| other.constants.contains(constant));
     for resource in other.resources {
@@ -147,19 +149,15 @@ fn absorb_entry_point(known: &mut EntryPoint, entry: EntryPoint) -> Result<(), S
         return Ok(());
     }
     let end = |input: &StageVariable| input.location.saturating_add(locations(&input.ty));
-    for input in entry.inputs {
-        let mut rivals = known.inputs.iter().filter(|_| !known.inputs.contains(&input));
-        if rivals.any(|other| {
-            (other.location < end(&input) && input.location < end(other))
-                || (&other.parameter, &other.name) == (&input.parameter, &input.name)
-        }) {
-            return Err(format!(
-                "the vertex input `{}` has another type or location; put optional inputs last, \
-                 or give each a `[[vk::location]]`",
-                input.name
-            ));
-        }
-        unite(&mut known.inputs, &[input]);
+    let clashes = |input: &StageVariable| {
+        !known.inputs.contains(input)
+            && known.inputs.iter().any(|other| {
+                (other.location < end(input) && input.location < end(other))
+                    || (&other.parameter, &other.name) == (&input.parameter, &input.name)
+            })
+    };
+    if !entry.inputs.iter().any(clashes) {
+        unite(&mut known.inputs, &entry.inputs);
     }
     Ok(())
 }

@@ -49,9 +49,9 @@ impl FormatInfo {
         FORMATS.iter().find(|row| row.hlsl.eq_ignore_ascii_case(spelling))
     }
 
-    /// Every format but `Unknown`.
+    /// Every format, in the order of SPIR-V's numbers.
     pub fn all() -> &'static [FormatInfo] {
-        &FORMATS[1..]
+        &FORMATS
     }
 }
 

@@ -34,6 +34,8 @@ pub struct Interface {
     pub enums: Vec<Enum>,
     /// The `static const` scalars and vectors at file scope.
     pub constants: Vec<Constant>,
+    /// The name of every resource and struct that the source declares, used or not.
+    pub declared_names: Vec<String>,
     /// The structs that `Load<T>`, `Store<T>` and their `vk::RawBuffer…` kin move.
     pub raw_structs: Vec<usize>,
     /// What each [`Type::Pointer`] points to.
@@ -480,6 +482,8 @@ pub struct EntryPoint {
     pub outputs: Vec<StageVariable>,
     /// What `[WaveSize]` asks for.
     pub subgroup_size: Option<u32>,
+    /// What the source says of it.
+    pub about: About,
 }
 
 impl EntryPoint {
@@ -492,6 +496,7 @@ impl EntryPoint {
             inputs: Vec::new(),
             outputs: Vec::new(),
             subgroup_size: None,
+            about: About::default(),
         }
     }
 }

@@ -4,6 +4,7 @@ mod args;
 mod diagnostics;
 mod files;
 mod limits;
+mod linking;
 mod preprocess;
 mod scaling;
 

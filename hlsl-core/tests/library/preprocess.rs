@@ -67,20 +67,19 @@ fn an_optional_group_is_kept_if_the_rest_expands_to_something() {
 }
 
 #[test]
-fn a_shader_that_needs_glslang_s_pasting_gets_it_with_a_warning() {
+fn one_line_s_pasting_never_changes_another_s() {
     let compile = |declarations: &str, args| {
         let source = format!(
             "#define N 4\n#define cat(a, b) a##b\n{declarations}
              float main() : SV_Target {{ return cat(v, N); }}"
         );
-        crate::compile(&[("a.frag", source)], args).unwrap()
+        crate::compile(&[("a.frag", source)], args)
     };
+    let error = compile("static const float v4 = 4;", "").unwrap_err();
+    assert!(error.diagnostics[0].help.as_ref().unwrap().contains("-flegacy-macro-expansion"));
     let both = "static const float v4 = 4, vN = 5;";
-    let lenient = compile("static const float v4 = 4;", "");
-    assert_eq!(lenient.warnings[0].warning_name, Some("legacy-macro-expansion"));
-    assert_eq!(lenient.words, compile(both, "-flegacy-macro-expansion").words);
-    assert_ne!(lenient.words, compile(both, "").words);
-    assert!(compile(both, "").warnings.is_empty());
+    let legacy = compile(both, "-flegacy-macro-expansion").unwrap();
+    assert_ne!(legacy.words, compile(both, "").unwrap().words);
 }
 
 #[test]

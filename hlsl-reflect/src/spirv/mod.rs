@@ -3,6 +3,7 @@
 //! The module is not assumed to be valid: whatever is missing or absurd is an error.
 
 mod index;
+mod needs;
 mod resources;
 mod types;
 mod usage;
@@ -62,6 +63,9 @@ pub fn read_interface(words: &[u32]) -> Result<Interface, Error> {
     }
     interface.spec_constants.sort_by_key(|constant| constant.id);
     interface.structs = types.finish();
+    interface.sampler_pairs = needs::sampler_pairs(&index, &usage);
+    interface.needs = needs::find(&index, &usage);
+    interface.spirv_minor_version = module.header.as_ref().map_or(0, |it| it.version().1);
     for operand in module.capabilities.iter().chain(&module.extensions).flat_map(|i| &i.operands) {
         match operand {
             Operand::Capability(name) => interface.capabilities.push(*name),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use rspirv::dr::{Instruction, Module, Operand};
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, StorageClass};
 
 use super::index::Index;
 
@@ -15,6 +15,10 @@ pub(super) struct Usage {
     pub sampled: HashSet<u32>,
     /// Those among them that meet in a depth comparison.
     pub compared: HashSet<u32>,
+    /// For each `OpSampledImage`, what its sampler and its image may have come from.
+    pub meetings: Vec<(HashSet<u32>, HashSet<u32>)>,
+    /// Whether an array of handles has an index that is no constant.
+    pub indexes_handles: bool,
 }
 
 impl Usage {
@@ -24,11 +28,22 @@ impl Usage {
         let mut sources: HashMap<u32, Vec<u32>> = HashMap::new();
         let mut parameters = HashMap::new();
         parameters.extend(module.functions.iter().map(|f| (f.def_id(), &f.parameters)));
-        let (mut sampled, mut compared) = (Vec::new(), Vec::new());
+        let mut sampled = Vec::new();
+        let mut compared = Vec::new();
+        let mut meetings = Vec::new();
         for function in &module.functions {
             let mentions = usage.mentions.entry(function.def_id().unwrap_or(0)).or_default();
             for instruction in function.blocks.iter().flat_map(|block| &block.instructions) {
                 let ids = ids(instruction);
+                match (instruction.class.opcode, &ids[..]) {
+                    (Op::SampledImage, &[image, sampler]) => meetings.push((sampler, image)),
+                    (Op::AccessChain, [base, indices @ ..]) => {
+                        usage.indexes_handles |=
+                            matches!(index.variable(*base), Ok((StorageClass::UniformConstant, _)))
+                                && !indices.iter().all(|&id| is_constant(id, index));
+                    }
+                    _ => {}
+                }
                 match (instruction.class.opcode, &ids[..]) {
                     (Op::FunctionCall, [callee, arguments @ ..]) => {
                         let declared =
@@ -54,6 +69,8 @@ impl Usage {
         }
         usage.sampled = closure(sampled, &sources);
         usage.compared = closure(compared, &sources);
+        let origins = |id| closure(vec![id], &sources);
+        usage.meetings.extend(meetings.iter().map(|it| (origins(it.0), origins(it.1))));
         usage
     }
 
@@ -65,6 +82,10 @@ impl Usage {
 
 fn ids(instruction: &Instruction) -> Vec<u32> {
     instruction.operands.iter().filter_map(Operand::id_ref_any).collect()
+}
+
+fn is_constant(id: u32, index: &Index) -> bool {
+    index.definition(id).is_ok_and(|definition| definition.class.opcode == Op::Constant)
 }
 
 fn samples(instruction: &Instruction) -> bool {

@@ -192,7 +192,7 @@ fn a_storage_format_may_be_for_an_image_that_some_variants_lack() {
     let hlsl_core::reflection::ResourceKind::Image(image) = &interface.resources[0].kind else {
         panic!("`trace` is no image")
     };
-    assert_eq!(image.format.as_deref(), Some("R8"));
+    assert_eq!(image.format, Some(hlsl_core::reflection::ImageFormat::R8));
 }
 
 include_hlsl!(

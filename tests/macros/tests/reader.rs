@@ -32,6 +32,7 @@ fn the_module_says_what_the_compiler_says() {
         let read = read_interface(&words).unwrap();
         assert_eq!(resources(&read), resources(&interface));
         assert_eq!(read.capabilities, interface.capabilities);
+        assert_eq!(read.sampler_pairs, interface.sampler_pairs);
         assert_eq!(read.push_constants.len(), interface.push_constants.len());
         assert!(interface.spec_constants.iter().all(|each| read.spec_constants.contains(each)));
         for (read, known) in read.entry_points.iter().zip(&interface.entry_points) {

@@ -3,13 +3,13 @@
 use spirv::ExecutionMode;
 
 use super::spelling::{
-    COMMON, FORMATS, MEANINGLESS, MODIFIERS, RECORDED, STAGES, applies_to, flag, image_format,
-    numbered,
+    COMMON, MEANINGLESS, MODIFIERS, RECORDED, STAGES, applies_to, flag, image_format, numbered,
 };
 
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{Annotations, Attribute, ExprId, ExprKind, Semantic};
+use crate::model::FormatInfo;
 use crate::sema::{Sema, report, suggest};
 use crate::syntax::ast::{self, NodeId, NodeKind, Nodes};
 use crate::syntax::{Host, names};
@@ -270,7 +270,7 @@ impl Sema<'_, '_> {
             "domain" => "tri quad isoline",
             "partitioning" => "integer pow2 fractional_even fractional_odd",
             "outputtopology" => "point line triangle triangle_cw triangle_ccw",
-            _ => FORMATS,
+            _ => &FormatInfo::all().iter().map(|it| it.hlsl).collect::<Vec<_>>().join(" "),
         };
         let Some(index) = choices.split(' ').position(|choice| choice == text) else {
             self.error(it.loc, format!("`{}` does not take \"{}\"", it.name, text.escape_debug()))

@@ -4,6 +4,7 @@ use super::Target;
 use crate::base::intern::Name;
 use crate::base::options::Stage;
 use crate::hir::{Attribute, Primitive};
+use crate::model::FormatInfo;
 use crate::syntax::names;
 use spirv::{ExecutionMode, ImageFormat};
 
@@ -35,13 +36,6 @@ pub const RECORDED: u64 = !(names::bit(names::PRECISE) - 1)
     | names::bit(names::GLOBALLYCOHERENT)
     | names::bit(names::VOLATILE);
 
-/// In the order of their numbers in SPIR-V.
-pub const FORMATS: &str = "\
-    unknown rgba32f rgba16f r32f rgba8 rgba8snorm rg32f rg16f r11g11b10f r16f \
-    rgba16 rgb10a2 rg16 rg8 r16 r8 rgba16snorm rg16snorm rg8snorm r16snorm r8snorm rgba32i rgba16i \
-    rgba8i r32i rg32i rg16i rg8i r16i r8i rgba32ui rgba16ui rgba8ui r32ui rgb10a2ui rg32ui rg16ui \
-    rg8ui r16ui r8ui r64ui r64i";
-
 pub const STAGES: [(&str, Stage); 14] = [
     ("vertex", Stage::Vertex),
     ("hull", Stage::Hull),
@@ -72,7 +66,7 @@ pub const COMMON: &str = "numthreads earlydepthstencil maxvertexcount instance d
 
 pub fn image_format(name: &str) -> Option<ImageFormat> {
     let name = name.replace('_', "").replace("r11fg11fb10f", "r11g11b10f");
-    ImageFormat::from_u32(FORMATS.split(' ').position(|known| known == name)? as u32)
+    FormatInfo::named(&name).map(|info| info.format)
 }
 
 fn stencil_mode(name: &str) -> Option<ExecutionMode> {
