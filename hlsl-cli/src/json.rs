@@ -1,243 +1,206 @@
 //! The JSON forms of an interface and of a diagnostic. docs/json.md defines them.
 //!
-//! People store these, so a key keeps its name and meaning. Keys and the values of `kind` may be
-//! added; any other change raises [`VERSION`].
-
-use std::fmt::Write;
+//! People store these, so a key keeps its name and meaning, whatever becomes of the Rust types. Keys
+//! and the values of `kind` may be added; any other change raises [`VERSION`].
 
 use hlsl_core::reflection::*;
 use hlsl_core::{Diagnostic, Location, Stage};
+use serde_json::{Value, json};
 
 const VERSION: u32 = 1;
 
-enum Json {
-    /// A number, a truth value, `null` or a quoted string.
-    Atom(String),
-    List(Vec<Json>),
-    Object(Vec<(&'static str, Json)>),
-}
-
-macro_rules! object {
-    ($($key:ident: $value:expr),* $(,)?) => {
-        Json::Object(vec![$((stringify!($key), $value.to_json())),*])
-    };
-}
-
-trait ToJson {
-    fn to_json(&self) -> Json;
-}
-
 pub fn interface(interface: &Interface) -> String {
-    let json = object! {
-        version: VERSION,
-        entry_points: interface.entry_points,
-        resources: interface.resources,
-        push_constants: interface.push_constants,
-        spec_constants: interface.spec_constants,
-        structs: interface.structs,
-        enums: interface.enums,
-        constants: interface.constants,
-        capabilities: interface.capabilities.iter().map(|it| format!("{it:?}")).collect::<Vec<_>>(),
-        extensions: interface.extensions,
-    };
-    let mut text = String::new();
-    json.write(&mut text, Some(0));
-    text + "\n"
+    let known = interface.capabilities.iter().map(|capability| format!("{capability:?}"));
+    let unknown = interface.unknown_capabilities.iter().map(u32::to_string);
+    let json = json!({
+        "version": VERSION,
+        "entry_points": list(&interface.entry_points, entry_point),
+        "resources": list(&interface.resources, resource),
+        "push_constants": list(&interface.push_constants, |it| block(&it.name, it.contents, &it.stages)),
+        "shader_records": list(&interface.shader_records, |it| block(&it.name, it.contents, &it.stages)),
+        "spec_constants": list(&interface.spec_constants, spec_constant),
+        "structs": list(&interface.structs, record),
+        "enums": list(&interface.enums, enumeration),
+        "constants": list(&interface.constants, constant),
+        "capabilities": known.chain(unknown).collect::<Value>(),
+        "extensions": interface.extensions,
+    });
+    format!("{json:#}\n")
 }
 
 /// One line.
 pub fn diagnostic(diagnostic: &Diagnostic) -> String {
-    let json = object! {
-        version: VERSION,
-        severity: diagnostic.severity.to_string(),
-        message: diagnostic.message,
-        warning: diagnostic.warning_name,
-        location: diagnostic.location,
-        notes: diagnostic.notes,
-        help: diagnostic.help,
-        rendered: diagnostic.to_string(),
-    };
-    let mut text = String::new();
-    json.write(&mut text, None);
-    text + "\n"
+    let note = |it: &hlsl_core::Note| json!({ "message": it.message, "location": it.location.as_ref().map(location) });
+    let json = json!({
+        "version": VERSION,
+        "severity": diagnostic.severity.to_string(),
+        "message": diagnostic.message,
+        "warning": diagnostic.warning_name,
+        "location": diagnostic.location.as_ref().map(location),
+        "notes": list(&diagnostic.notes, note),
+        "help": diagnostic.help,
+        "rendered": diagnostic.to_string(),
+    });
+    format!("{json}\n")
 }
 
-impl Json {
-    /// With a depth, whatever holds a list of objects is spread over lines.
-    fn write(&self, out: &mut String, depth: Option<usize>) {
-        let (brackets, items): (_, Vec<_>) = match self {
-            Json::Atom(text) => return out.push_str(text),
-            Json::List(items) => (['[', ']'], items.iter().map(|item| (None, item)).collect()),
-            Json::Object(items) => (['{', '}'], items.iter().map(|i| (Some(i.0), &i.1)).collect()),
-        };
-        let depth = depth.filter(|&depth| depth == 0 || self.is_tall());
-        let new_line = |depth: usize| format!("\n{:1$}", "", 2 * depth);
-        out.push(brackets[0]);
-        for (index, (key, item)) in items.into_iter().enumerate() {
-            out.push_str(if index == 0 { "" } else { "," });
-            match depth {
-                Some(depth) => out.push_str(&new_line(depth + 1)),
-                None if index > 0 => out.push(' '),
-                None => {}
-            }
-            if let Some(key) = key {
-                let _ = write!(out, "\"{key}\": ");
-            }
-            item.write(out, depth.map(|depth| depth + 1));
+fn list<T>(items: &[T], item: impl Fn(&T) -> Value) -> Value {
+    items.iter().map(item).collect()
+}
+
+fn location(at: &Location) -> Value {
+    json!({
+        "file": at.file.display().to_string(),
+        "line": at.line,
+        "column": at.column,
+        "end_column": at.end_column,
+    })
+}
+
+/// JavaScript rounds integers of 64 bits, so those are strings.
+fn bits(bits: &u64) -> Value {
+    format!("{bits:#x}").into()
+}
+
+fn scalar(scalar: Scalar) -> String {
+    format!("{scalar:?}").to_lowercase()
+}
+
+fn stages(stages: &[Stage]) -> Value {
+    list(stages, |stage| stage.name().into())
+}
+
+fn entry_point(entry: &EntryPoint) -> Value {
+    let variable = |it: &StageVariable| json!({ "name": it.name, "semantic": it.semantic, "location": it.location, "type": ty(&it.ty) });
+    json!({
+        "name": entry.name,
+        "stage": entry.stage.name(),
+        "workgroup_size": entry.workgroup_size,
+        "inputs": list(&entry.inputs, variable),
+        "outputs": list(&entry.outputs, variable),
+    })
+}
+
+fn block(name: &str, contents: usize, users: &[Stage]) -> Value {
+    json!({ "name": name, "struct": contents, "stages": stages(users) })
+}
+
+fn spec_constant(constant: &SpecConstant) -> Value {
+    json!({
+        "name": constant.name,
+        "id": constant.id,
+        "scalar": scalar(constant.scalar),
+        "default_bits": bits(&constant.default),
+    })
+}
+
+fn constant(constant: &Constant) -> Value {
+    json!({ "name": constant.name, "type": ty(&constant.ty), "bits": list(&constant.bits, bits) })
+}
+
+fn enumeration(values: &Enum) -> Value {
+    let variant =
+        |(name, value): &(String, i64)| json!({ "name": name, "value": value.to_string() });
+    json!({
+        "name": values.name,
+        "scalar": scalar(values.scalar),
+        "variants": list(&values.variants, variant),
+    })
+}
+
+fn record(record: &Struct) -> Value {
+    json!({
+        "name": record.name,
+        "size": record.size,
+        "align": record.align,
+        "members": list(&record.members, member),
+    })
+}
+
+fn member(member: &Member) -> Value {
+    let bit_field = |it: &BitField| json!({ "name": it.name, "type": ty(&it.ty), "offset": it.offset, "width": it.width });
+    json!({
+        "name": member.name,
+        "offset": member.offset,
+        "size": member.size,
+        "type": ty(&member.ty),
+        "base": member.is_base,
+        "bit_fields": list(&member.bit_fields, bit_field),
+    })
+}
+
+fn ty(described: &Type) -> Value {
+    match *described {
+        Type::Scalar(element) => json!({ "kind": "scalar", "scalar": scalar(element) }),
+        Type::Vector(element, count) => {
+            json!({ "kind": "vector", "scalar": scalar(element), "count": count })
         }
-        out.extend(depth.map(new_line));
-        out.push(brackets[1]);
-    }
-
-    fn is_tall(&self) -> bool {
-        match self {
-            Json::Atom(_) => false,
-            Json::List(items) => matches!(items.first(), Some(Json::Object(_))),
-            Json::Object(items) => items.iter().any(|item| item.1.is_tall()),
+        Type::Matrix { scalar: element, rows, columns, row_major, stride } => json!({
+            "kind": "matrix",
+            "scalar": scalar(element),
+            "rows": rows,
+            "columns": columns,
+            "row_major": row_major,
+            "stride": stride,
+        }),
+        Type::Array { ref element, count, stride } => {
+            json!({ "kind": "array", "count": count, "stride": stride, "element": ty(element) })
         }
-    }
-
-    fn and(self, more: Json) -> Json {
-        match (self, more) {
-            (Json::Object(mut items), Json::Object(more)) => {
-                items.extend(more);
-                Json::Object(items)
-            }
-            (other, _) => other,
-        }
+        Type::Struct(index) => json!({ "kind": "struct", "index": index }),
+        Type::Enum(index) => json!({ "kind": "enum", "index": index }),
+        Type::Pointer(_) => ty(&Type::Scalar(Scalar::U64)),
+        _ => json!({ "kind": "unknown" }),
     }
 }
 
-impl ToJson for str {
-    fn to_json(&self) -> Json {
-        let mut text = String::from('"');
-        for character in self.chars() {
-            match character {
-                '"' | '\\' => text.extend(['\\', character]),
-                '\n' => text.push_str("\\n"),
-                _ if character.is_control() => text += &format!("\\u{:04x}", character as u32),
-                _ => text.push(character),
-            }
-        }
-        Json::Atom(text + "\"")
-    }
-}
-
-impl<T: ToJson + ?Sized> ToJson for &T {
-    fn to_json(&self) -> Json {
-        T::to_json(self)
-    }
-}
-
-impl<T: ToJson> ToJson for Option<T> {
-    fn to_json(&self) -> Json {
-        self.as_ref().map_or(Json::Atom("null".into()), T::to_json)
-    }
-}
-
-impl<T: ToJson> ToJson for [T] {
-    fn to_json(&self) -> Json {
-        Json::List(self.iter().map(T::to_json).collect())
-    }
-}
-
-macro_rules! to_json {
-    ($($ty:ty: |$this:ident| $json:expr;)*) => {
-        $(impl ToJson for $ty {
-            fn to_json(&self) -> Json {
-                let $this = self;
-                $json
-            }
-        })*
-    };
-}
-
-to_json! {
-    bool: |truth| Json::Atom(truth.to_string());
-    u32: |number| Json::Atom(number.to_string());
-    usize: |number| Json::Atom(number.to_string());
-    // JavaScript rounds integers of 64 bits, so those are strings.
-    u64: |bits| format!("{bits:#x}").to_json();
-    i64: |number| number.to_string().to_json();
-    String: |text| text.as_str().to_json();
-    [u32; 3]: |size| size[..].to_json();
-    Stage: |stage| stage.name().to_json();
-    Scalar: |scalar| format!("{scalar:?}").to_lowercase().to_json();
-    Type: |ty| type_json(ty);
-    Location: |at| object! { file: at.file.display().to_string(), line: at.line, column: at.column };
-    hlsl_core::Note: |note| object! { message: note.message, location: note.location };
-    (String, i64): |variant| object! { name: variant.0, value: variant.1 };
-    Enum: |e| object! { name: e.name, scalar: e.scalar, variants: e.variants };
-    Struct: |s| object! { name: s.name, size: s.size, align: s.align, members: s.members };
-    BitField: |f| object! { name: f.name, type: f.ty, offset: f.offset, width: f.width };
-    Constant: |c| object! { name: c.name, type: c.ty, bits: c.bits };
-    PushConstants: |p| object! { name: p.name, struct: p.contents, stages: p.stages };
-    SpecConstant: |c| object! { name: c.name, id: c.id, scalar: c.scalar, default_bits: c.default };
-    Member: |m| object! {
-        name: m.name, offset: m.offset, size: m.size, type: m.ty, base: m.is_base,
-        bit_fields: m.bit_fields,
-    };
-    StageVariable: |v| object! {
-        name: v.name, semantic: v.semantic, location: v.location, type: v.ty,
-    };
-    EntryPoint: |e| object! {
-        name: e.name, stage: e.stage, workgroup_size: e.workgroup_size, inputs: e.inputs,
-        outputs: e.outputs,
-    };
-    Resource: |r| object! {
-        name: r.name, set: r.set, binding: r.binding, array: r.count != Count::One,
-        count: count(r.count), counter_binding: r.counter_binding, stages: r.stages,
-    }.and(resource_json(&r.kind));
-}
-
-fn count(count: Count) -> Option<u32> {
-    match count {
+fn resource(resource: &Resource) -> Value {
+    let count = match resource.count {
         Count::One => Some(1),
         Count::Array(count) => Some(count),
         _ => None,
+    };
+    let mut json = json!({
+        "name": resource.name,
+        "set": resource.set,
+        "binding": resource.binding,
+        "array": resource.count != Count::One,
+        "count": count,
+        "counter_binding": resource.counter_binding,
+        "stages": stages(&resource.stages),
+    });
+    let kind = match &resource.kind {
+        ResourceKind::Buffer(it) => buffer(it),
+        ResourceKind::Image(it) => image(it),
+        ResourceKind::Sampler => json!({ "kind": "sampler", "comparison": false }),
+        ResourceKind::ComparisonSampler => json!({ "kind": "sampler", "comparison": true }),
+        ResourceKind::AccelerationStructure => json!({ "kind": "acceleration_structure" }),
+        _ => json!({ "kind": "unknown" }),
+    };
+    if let (Value::Object(keys), Value::Object(more)) = (&mut json, kind) {
+        keys.extend(more);
     }
+    json
 }
 
-fn type_json(ty: &Type) -> Json {
-    match ty {
-        Type::Scalar(scalar) => object! { kind: "scalar", scalar: scalar },
-        Type::Vector(scalar, count) => object! { kind: "vector", scalar: scalar, count: count },
-        Type::Matrix { scalar, rows, columns, row_major, stride } => object! {
-            kind: "matrix", scalar: scalar, rows: rows, columns: columns, row_major: row_major,
-            stride: stride,
-        },
-        Type::Array { element, count, stride } => {
-            object! { kind: "array", count: count, stride: stride, element: element }
-        }
-        Type::Struct(index) => object! { kind: "struct", index: index },
-        Type::Enum(index) => object! { kind: "enum", index: index },
-        _ => object! { kind: "unknown" },
-    }
+fn buffer(buffer: &Buffer) -> Value {
+    let kind = match buffer.kind {
+        BufferKind::Constant => "constant",
+        BufferKind::Texture => "texture",
+        BufferKind::Structured => "structured",
+        BufferKind::Append => "append",
+        BufferKind::Consume => "consume",
+        BufferKind::ByteAddress => "byte_address",
+        _ => "unknown",
+    };
+    json!({
+        "kind": "buffer",
+        "buffer": kind,
+        "writable": buffer.writable,
+        "type": ty(&buffer.contents),
+    })
 }
 
-fn resource_json(kind: &ResourceKind) -> Json {
-    match kind {
-        ResourceKind::Buffer(buffer) => {
-            let kind = match buffer.kind {
-                BufferKind::Constant => "constant",
-                BufferKind::Texture => "texture",
-                BufferKind::Structured => "structured",
-                BufferKind::Append => "append",
-                BufferKind::Consume => "consume",
-                BufferKind::ByteAddress => "byte_address",
-                _ => "unknown",
-            };
-            object! { kind: "buffer", buffer: kind, writable: buffer.writable, type: buffer.contents }
-        }
-        ResourceKind::Image(image) => image_json(image),
-        ResourceKind::Sampler => object! { kind: "sampler", comparison: false },
-        ResourceKind::ComparisonSampler => object! { kind: "sampler", comparison: true },
-        ResourceKind::AccelerationStructure => object! { kind: "acceleration_structure" },
-        _ => object! { kind: "unknown" },
-    }
-}
-
-fn image_json(image: &Image) -> Json {
+fn image(image: &Image) -> Value {
     let dimension = match image.dimension {
         Dimension::D1 => "1d",
         Dimension::D2 => "2d",
@@ -247,11 +210,19 @@ fn image_json(image: &Image) -> Json {
         Dimension::Subpass => "subpass",
         _ => "unknown",
     };
-    object! {
-        kind: "image", dimension: dimension, arrayed: image.arrayed,
-        multisampled: image.multisampled, scalar: image.scalar, storage: image.storage,
-        readable: image.readable, writable: image.writable, format: image.format.map(|it| format!("{it:?}")),
-        compared: image.compared, sampled: image.sampled, combined: image.combined,
-        input_attachment: image.input_attachment,
-    }
+    json!({
+        "kind": "image",
+        "dimension": dimension,
+        "arrayed": image.arrayed,
+        "multisampled": image.multisampled,
+        "scalar": scalar(image.scalar),
+        "storage": image.storage,
+        "readable": image.readable,
+        "writable": image.writable,
+        "format": image.format.map(|format| format!("{format:?}")),
+        "compared": image.compared,
+        "sampled": image.sampled,
+        "combined": image.combined,
+        "input_attachment": image.input_attachment,
+    })
 }

@@ -143,7 +143,10 @@ fn messages_as_json_keep_a_shader_s_text_as_text() {
     let run = project.run("a.frag --message-format=json");
     let message: Value = serde_json::from_str(run.err.lines().next().unwrap()).unwrap();
     assert_eq!(message["message"], "#error \"}\\ \x07");
-    assert_eq!(message["location"], json!({ "file": "a.frag", "line": 2, "column": 2 }));
+    assert_eq!(
+        message["location"],
+        json!({ "file": "a.frag", "line": 2, "column": 2, "end_column": 3 })
+    );
 }
 
 #[cfg(unix)]

@@ -29,7 +29,7 @@ pub struct FormatInfo {
     /// As `[[vk::image_format]]` spells it.
     pub hlsl: &'static str,
     /// The variant of wgpu's `TextureFormat`, if it has one.
-    pub wgpu: Option<&'static str>,
+    pub texture_format: Option<&'static str>,
     /// From 1 to 4; 0 for `Unknown`.
     pub channels: u32,
     /// The width of each channel; 0 if they differ.
@@ -58,12 +58,12 @@ impl FormatInfo {
 const fn row(
     format: ImageFormat,
     hlsl: &'static str,
-    wgpu: Option<&'static str>,
+    texture_format: Option<&'static str>,
     channels: u32,
     bits: u32,
     kind: FormatKind,
 ) -> FormatInfo {
-    FormatInfo { format, hlsl, wgpu, channels, bits, kind }
+    FormatInfo { format, hlsl, texture_format, channels, bits, kind }
 }
 
 /// In the order of SPIR-V's numbers.

@@ -305,7 +305,8 @@ fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<Strin
     };
     let view = format!("view_dimension: wgpu::TextureViewDimension::{dimension}");
     if image.storage {
-        let format = image.format.and_then(|it| hlsl_core::reflection::FormatInfo::of(it).wgpu);
+        let format =
+            image.format.and_then(|it| hlsl_core::reflection::FormatInfo::of(it).texture_format);
         let format =
             format.ok_or_else(|| unsupported(resource, "in no storage format of wgpu's"))?;
         let access = match (image.readable, image.writable) {

@@ -1,0 +1,2 @@
+float x = 1;
+float x;
