@@ -20,6 +20,7 @@ pub enum Emit {
     Spirv,
     Preprocessed,
     Ast,
+    Lowered,
     Ir,
     Assembly,
     Json,
@@ -31,6 +32,7 @@ const EMIT: &[(&str, Emit)] = &[
     ("spv", Emit::Spirv),
     ("pp", Emit::Preprocessed),
     ("ast", Emit::Ast),
+    ("lowered", Emit::Lowered),
     ("ir", Emit::Ir),
     ("asm", Emit::Assembly),
     ("json", Emit::Json),
@@ -205,7 +207,7 @@ impl Command {
         match self.emit {
             None if self.output.is_some() => self.emit = Some(Emit::Spirv),
             None if !has_files => self.emit = Some(Emit::Assembly),
-            Some(Emit::Preprocessed | Emit::Ast | Emit::Ir) if has_files => {
+            Some(Emit::Preprocessed | Emit::Ast | Emit::Lowered | Emit::Ir) if has_files => {
                 return Err(
                     "`-Fc` and `-Fh` need a module, and this command stops before one".into()
                 );

@@ -70,6 +70,7 @@ impl Job<'_> {
             _ if self.command.only_dependencies => Phase::Preprocessed,
             Some(Emit::Preprocessed) => Phase::Preprocessed,
             Some(Emit::Ast) => Phase::Ast,
+            Some(Emit::Lowered) => Phase::Lowered,
             Some(Emit::Ir) => Phase::Ir,
             _ => {
                 let compiled = hlsl_core::compile(&source, options, &FileSystem)?;
@@ -94,7 +95,7 @@ impl Job<'_> {
         let bytes = std::fs::read(self.input).map_err(|error| error.to_string())?;
         let words = hlsl_reflect::spirv_words(&bytes).map_err(|error| error.to_string())?;
         let interface = match self.command.emit {
-            Some(Emit::Preprocessed | Emit::Ast | Emit::Ir) => {
+            Some(Emit::Preprocessed | Emit::Ast | Emit::Lowered | Emit::Ir) => {
                 return Err("a module has no source; try `--emit asm`, `json` or `rust`".into());
             }
             Some(Emit::Json | Emit::Rust) => {

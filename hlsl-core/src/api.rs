@@ -48,7 +48,10 @@ pub enum Phase {
     Preprocessed,
     /// The typed tree. It is for people, and its form may change.
     Ast,
-    /// The intermediate code. It is for people, and its form may change.
+    /// The intermediate code as it is first built, with variables and calls. It is for people, and
+    /// its form may change.
+    Lowered,
+    /// The intermediate code that a module is written from. Its form may change too.
     Ir,
 }
 
@@ -158,6 +161,7 @@ pub fn inspect(
             Some(preprocess_to_text(cx, source, stage, files))
         }
         Phase::Ast => pipeline::show(cx, source, files, Stop::Ast),
+        Phase::Lowered => pipeline::show(cx, source, files, Stop::Lowered),
         Phase::Ir => pipeline::show(cx, source, files, Stop::Ir),
     };
     shielded(|| {

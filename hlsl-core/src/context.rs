@@ -6,10 +6,12 @@ use crate::base::intern::Interner;
 use crate::base::options::Options;
 use crate::base::report::Reporter;
 use crate::base::source::{Loc, SourceMap};
+use crate::target::Profile;
 use crate::types::{TypeId, Types};
 
 pub struct Context<'a> {
     pub options: &'a Options,
+    pub target: &'static Profile,
     pub names: Interner,
     pub sources: SourceMap,
     pub types: Types,
@@ -45,6 +47,7 @@ impl<'a> Context<'a> {
     pub fn new(options: &'a Options, tables: Tables) -> Self {
         Context {
             options,
+            target: Profile::of(options),
             phase_start: options.time_phases.then(Instant::now),
             names: tables.names,
             sources: tables.sources,

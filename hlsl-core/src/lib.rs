@@ -34,6 +34,7 @@ mod preprocess;
 mod sema;
 mod specialize;
 mod syntax;
+mod target;
 mod types;
 
 pub use api::{Compiled, Listing, Phase, Prepared, compile, inspect, link, prepare};

@@ -7,11 +7,11 @@ use hlsl_core::{Compiled, Entry, FileSystem, Host, Layout, Options, Source, Stag
 
 use crate::{INSTALL, wgpu};
 
-/// The options that `flags` give, as `hlslc` reads them.
+/// The options that `flags` give, as `hlslc` reads them, with the IR verifier on.
 #[track_caller]
 pub fn options(flags: &str) -> Options {
     let mut options = Options::default();
-    let flags = hlsl_core::split_args(flags);
+    let flags = hlsl_core::split_args(&format!("-verify-ir {flags}"));
     if let Err(error) = options.apply_args(&flags) {
         panic!("{error}");
     }

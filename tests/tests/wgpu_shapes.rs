@@ -62,26 +62,20 @@ fn a_switch_on_64_bits_becomes_one_on_words() {
 }
 
 #[test]
-fn a_groupshared_array_is_private_only_if_no_thread_sees_another_threads_element() {
+fn threads_meet_in_groupshared_arrays() {
     // Each thread of a 2x2 group writes before a barrier, and reads after it.
-    for (is_private, array, write, read, expected) in [
-        (true, "uint a[4]", "a[n] = n + 1", "a[int(n)]", [1, 2, 3, 4]),
-        (
-            true,
-            "uint2 a[2][2]",
-            "a[id.y][id.x] = uint2(7, n)",
-            "a[id.y][id.x][n % 2]",
-            [7, 1, 7, 3],
-        ),
-        (true, "uint3 a[4]", "a[n] = 5; a[n].y += n", "a[n].y", [5, 6, 7, 8]),
-        (false, "uint a[4]", "a[n] = n", "a[n ^ 1]", [1, 0, 3, 2]),
-        (false, "uint a[4]", "a[n] = n + 1", "a[0]", [1, 1, 1, 1]),
-        (false, "uint a[4]", "a[n] = n", "a[id.x]", [0, 1, 0, 1]),
-        (false, "uint a[2]", "if (id.y) a[id.x] = n", "a[id.x]", [2, 3, 2, 3]),
-        (false, "uint a[2][2]", "a[id.y][id.x] = n", "a[id.x][id.y]", [0, 2, 1, 3]),
-        (false, "uint2 a[2]", "a[id.y][id.x] = n", "a[id.y][id.x]", [0, 1, 2, 3]),
-        (false, "uint a[4]", "a[n] = n", "last(a)", [3, 3, 3, 3]),
-        (false, "uint a[4]", "a[n] = n; InterlockedAdd(a[n], 2)", "a[n]", [2, 3, 4, 5]),
+    for (array, write, read, expected) in [
+        ("uint a[4]", "a[n] = n + 1", "a[int(n)]", [1, 2, 3, 4]),
+        ("uint2 a[2][2]", "a[id.y][id.x] = uint2(7, n)", "a[id.y][id.x][n % 2]", [7, 1, 7, 3]),
+        ("uint3 a[4]", "a[n] = 5; a[n].y += n", "a[n].y", [5, 6, 7, 8]),
+        ("uint a[4]", "a[n] = n", "a[n ^ 1]", [1, 0, 3, 2]),
+        ("uint a[4]", "a[n] = n + 1", "a[0]", [1, 1, 1, 1]),
+        ("uint a[4]", "a[n] = n", "a[id.x]", [0, 1, 0, 1]),
+        ("uint a[2]", "if (id.y) a[id.x] = n", "a[id.x]", [2, 3, 2, 3]),
+        ("uint a[2][2]", "a[id.y][id.x] = n", "a[id.x][id.y]", [0, 2, 1, 3]),
+        ("uint2 a[2]", "a[id.y][id.x] = n", "a[id.y][id.x]", [0, 1, 2, 3]),
+        ("uint a[4]", "a[n] = n", "last(a)", [3, 3, 3, 3]),
+        ("uint a[4]", "a[n] = n; InterlockedAdd(a[n], 2)", "a[n]", [2, 3, 4, 5]),
     ] {
         let source = format!(
             "RWStructuredBuffer<uint> result; groupshared {array};
@@ -91,8 +85,6 @@ fn a_groupshared_array_is_private_only_if_no_thread_sees_another_threads_element
              }}"
         );
         let flags = "-T cs_6_0 --host wgpu";
-        let text = disassemble(&compile(&source, flags).words);
-        assert_eq!(text.contains("OpTypePointer Private"), is_private, "{source}");
         assert_eq!(evaluate::<u32>(&source, flags, 4), expected, "{source}");
     }
 }

@@ -234,6 +234,7 @@ impl Options {
             "host" => self.host = Some(flag.choice(&[("wgpu", Host::Wgpu), ("ash", Host::Ash)])?),
             "bindings" => self.auto_bindings = flag.choice(&[("auto", true), ("dxc", false)])?,
             "ftime-report" => self.time_phases = true,
+            "verify-ir" => self.verify_ir = true,
             _ => return Ok(false),
         }
         Ok(true)

@@ -277,10 +277,6 @@ pub struct Options {
     pub(crate) warnings: WarningFlags,
     /// `-ftime-report`.
     pub(crate) time_phases: bool,
-}
-
-impl Options {
-    pub(crate) fn for_wgpu(&self) -> bool {
-        matches!(self.host, Some(Host::Wgpu))
-    }
+    /// `-verify-ir`.
+    pub(crate) verify_ir: bool,
 }

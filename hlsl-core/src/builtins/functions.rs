@@ -7,13 +7,13 @@ use super::form::Param::{
 use super::form::*;
 use super::operation::Operation::{self, *};
 use super::operation::{
-    self, Atomic as A, Bits as B, Combine, Legacy, Linear as L, Math as M, Packed as P, Patch,
-    Ray as R, Reduction, Stage as S, Vulkan as V, Wave as W,
+    self, Atomic as A, Bits as B, Combine, Derivative as D, Legacy, Linear as L, Math as M,
+    Packed as P, Patch, Ray as R, Reduction, Stage as S, Vulkan as V, Wave as W,
 };
 use super::type_names::legacy_sampler;
 use crate::types::Scalar::{Bool, F16, F32, F64, I16, I32, U16, U32};
 use crate::types::{Dimension, TypeId};
-use spirv::{BuiltIn, GlslStd450Op as Ext, Op};
+use spirv::{BuiltIn, GlslStd450Op as Ext};
 
 const fn function(
     name: &'static str,
@@ -83,13 +83,13 @@ pub static FUNCTIONS: &[Form] = &[
     function("step", Float, &[T, T], T, Math(M::Ext(Ext::Step))),
     function("lerp", Float, &[T, T, T], T, Math(M::Ext(Ext::FMix))),
     function("fma", AnyFloat, &[T, T, T], T, Math(M::Ext(Ext::Fma))),
-    function("ddx", Float, &[T], T, Math(M::Derivative(Op::DPdx))),
-    function("ddy", Float, &[T], T, Math(M::Derivative(Op::DPdy))),
-    function("ddx_coarse", Float, &[T], T, Math(M::Derivative(Op::DPdxCoarse))),
-    function("ddy_coarse", Float, &[T], T, Math(M::Derivative(Op::DPdyCoarse))),
-    function("ddx_fine", Float, &[T], T, Math(M::Derivative(Op::DPdxFine))),
-    function("ddy_fine", Float, &[T], T, Math(M::Derivative(Op::DPdyFine))),
-    function("fwidth", Float, &[T], T, Math(M::Derivative(Op::Fwidth))),
+    function("ddx", Float, &[T], T, Math(M::Derivative(D::X))),
+    function("ddy", Float, &[T], T, Math(M::Derivative(D::Y))),
+    function("ddx_coarse", Float, &[T], T, Math(M::Derivative(D::CoarseX))),
+    function("ddy_coarse", Float, &[T], T, Math(M::Derivative(D::CoarseY))),
+    function("ddx_fine", Float, &[T], T, Math(M::Derivative(D::FineX))),
+    function("ddy_fine", Float, &[T], T, Math(M::Derivative(D::FineY))),
+    function("fwidth", Float, &[T], T, Math(M::Derivative(D::Width))),
     function("abs", Number, &[T], T, Math(M::Abs)),
     function("sign", Number, &[T], Shaped(I32), Math(M::Sign)),
     function("min", Number, &[T, T], T, Math(M::Min)),
@@ -260,8 +260,8 @@ pub static FUNCTIONS: &[Form] = &[
     function("TraceRay", Any, TRACE, VOID, Ray(R::Trace)),
     function("CallShader", Any, &[UINT, InOut(&Given)], VOID, Ray(R::CallShader)),
     function("ReportHit", Any, &[FLOAT, UINT, Given], BOOL, Ray(R::ReportHit)),
-    function("IgnoreHit", Any, &[], VOID, Ray(R::End(Op::IgnoreIntersectionKHR))),
-    function("AcceptHitAndEndSearch", Any, &[], VOID, Ray(R::End(Op::TerminateRayKHR))),
+    function("IgnoreHit", Any, &[], VOID, Ray(R::IgnoreHit)),
+    function("AcceptHitAndEndSearch", Any, &[], VOID, Ray(R::AcceptHit)),
     // Of one stage.
     function("clip", Float, &[T], VOID, Stage(S::Clip)),
     function("IsHelperLane", Any, &[], BOOL, Stage(S::IsHelperLane)),

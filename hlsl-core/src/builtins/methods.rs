@@ -8,10 +8,10 @@ use super::form::Receiver::{
 };
 use super::form::*;
 use super::operation::Operation::{self, *};
-use super::operation::{Atomic as A, Buffer as B, Image as I, Ray as R, Stage as S};
+use super::operation::{
+    Atomic as A, Buffer as B, Hit, Image as I, Query as Q, Ray as R, Stage as S,
+};
 use crate::types::Scalar;
-use spirv::Op;
-
 const fn method(
     name: &'static str,
     receiver: Receiver,
@@ -26,8 +26,8 @@ const fn atomic(name: &'static str, elements: Elements, params: &'static [Param]
     Form { elements, ..method(name, WritableRaw, params, VOID, Atomic(op)) }
 }
 
-const fn hit(name: &'static str, result: Param, op: R) -> Form {
-    method(name, RayQuery, &[], result, Ray(op))
+const fn hit(name: &'static str, result: Param, op: Q) -> Form {
+    method(name, RayQuery, &[], result, Ray(R::Query(op)))
 }
 
 const GATHER: &[Param] = &[Sampler, Position, Optional, Offset, Status];
@@ -129,44 +129,44 @@ pub static METHODS: &[Form] = &[
     method("Append", Stream, &[Element], VOID, Stage(S::EmitVertex)),
     method("RestartStrip", Stream, &[], VOID, Stage(S::RestartStrip)),
     // Ray queries.
-    method("TraceRayInline", RayQuery, &[SCENE, UINT, UINT, RayDesc], VOID, Ray(R::StartQuery)),
-    method("Proceed", RayQuery, &[], BOOL, Ray(R::Query(Op::RayQueryProceedKHR))),
-    method("Abort", RayQuery, &[], VOID, Ray(R::Query(Op::RayQueryTerminateKHR))),
-    method("CommitNonOpaqueTriangleHit", RayQuery, &[], VOID, Ray(R::Query(Op::RayQueryConfirmIntersectionKHR))),
-    method("CommitProceduralPrimitiveHit", RayQuery, &[FLOAT], VOID, Ray(R::Query(Op::RayQueryGenerateIntersectionKHR))),
-    method("RayFlags", RayQuery, &[], UINT, Ray(R::Query(Op::RayQueryGetRayFlagsKHR))),
-    method("RayTMin", RayQuery, &[], FLOAT, Ray(R::Query(Op::RayQueryGetRayTMinKHR))),
-    method("WorldRayOrigin", RayQuery, &[], FLOAT3, Ray(R::Query(Op::RayQueryGetWorldRayOriginKHR))),
-    method("WorldRayDirection", RayQuery, &[], FLOAT3, Ray(R::Query(Op::RayQueryGetWorldRayDirectionKHR))),
-    method("CandidateProceduralPrimitiveNonOpaque", RayQuery, &[], BOOL, Ray(R::Query(Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR))),
-    hit("CandidateType", UINT, R::Candidate(Op::RayQueryGetIntersectionTypeKHR)),
-    hit("CandidateTriangleRayT", FLOAT, R::Candidate(Op::RayQueryGetIntersectionTKHR)),
-    hit("CandidateInstanceIndex", UINT, R::Candidate(Op::RayQueryGetIntersectionInstanceIdKHR)),
-    hit("CandidateInstanceID", UINT, R::Candidate(Op::RayQueryGetIntersectionInstanceCustomIndexKHR)),
-    hit("CandidateInstanceContributionToHitGroupIndex", UINT, R::Candidate(Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR)),
-    hit("CandidateGeometryIndex", UINT, R::Candidate(Op::RayQueryGetIntersectionGeometryIndexKHR)),
-    hit("CandidatePrimitiveIndex", UINT, R::Candidate(Op::RayQueryGetIntersectionPrimitiveIndexKHR)),
-    hit("CandidateObjectRayOrigin", FLOAT3, R::Candidate(Op::RayQueryGetIntersectionObjectRayOriginKHR)),
-    hit("CandidateObjectRayDirection", FLOAT3, R::Candidate(Op::RayQueryGetIntersectionObjectRayDirectionKHR)),
-    hit("CandidateObjectToWorld3x4", FLOAT3X4, R::Candidate(Op::RayQueryGetIntersectionObjectToWorldKHR)),
-    hit("CandidateObjectToWorld4x3", FLOAT4X3, R::Candidate(Op::RayQueryGetIntersectionObjectToWorldKHR)),
-    hit("CandidateWorldToObject3x4", FLOAT3X4, R::Candidate(Op::RayQueryGetIntersectionWorldToObjectKHR)),
-    hit("CandidateWorldToObject4x3", FLOAT4X3, R::Candidate(Op::RayQueryGetIntersectionWorldToObjectKHR)),
-    hit("CandidateTriangleBarycentrics", FLOAT2, R::Candidate(Op::RayQueryGetIntersectionBarycentricsKHR)),
-    hit("CandidateTriangleFrontFace", BOOL, R::Candidate(Op::RayQueryGetIntersectionFrontFaceKHR)),
-    hit("CommittedStatus", UINT, R::Committed(Op::RayQueryGetIntersectionTypeKHR)),
-    hit("CommittedRayT", FLOAT, R::Committed(Op::RayQueryGetIntersectionTKHR)),
-    hit("CommittedInstanceIndex", UINT, R::Committed(Op::RayQueryGetIntersectionInstanceIdKHR)),
-    hit("CommittedInstanceID", UINT, R::Committed(Op::RayQueryGetIntersectionInstanceCustomIndexKHR)),
-    hit("CommittedInstanceContributionToHitGroupIndex", UINT, R::Committed(Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR)),
-    hit("CommittedGeometryIndex", UINT, R::Committed(Op::RayQueryGetIntersectionGeometryIndexKHR)),
-    hit("CommittedPrimitiveIndex", UINT, R::Committed(Op::RayQueryGetIntersectionPrimitiveIndexKHR)),
-    hit("CommittedObjectRayOrigin", FLOAT3, R::Committed(Op::RayQueryGetIntersectionObjectRayOriginKHR)),
-    hit("CommittedObjectRayDirection", FLOAT3, R::Committed(Op::RayQueryGetIntersectionObjectRayDirectionKHR)),
-    hit("CommittedObjectToWorld3x4", FLOAT3X4, R::Committed(Op::RayQueryGetIntersectionObjectToWorldKHR)),
-    hit("CommittedObjectToWorld4x3", FLOAT4X3, R::Committed(Op::RayQueryGetIntersectionObjectToWorldKHR)),
-    hit("CommittedWorldToObject3x4", FLOAT3X4, R::Committed(Op::RayQueryGetIntersectionWorldToObjectKHR)),
-    hit("CommittedWorldToObject4x3", FLOAT4X3, R::Committed(Op::RayQueryGetIntersectionWorldToObjectKHR)),
-    hit("CommittedTriangleBarycentrics", FLOAT2, R::Committed(Op::RayQueryGetIntersectionBarycentricsKHR)),
-    hit("CommittedTriangleFrontFace", BOOL, R::Committed(Op::RayQueryGetIntersectionFrontFaceKHR)),
+    method("TraceRayInline", RayQuery, &[SCENE, UINT, UINT, RayDesc], VOID, Ray(R::Query(Q::Start))),
+    method("Proceed", RayQuery, &[], BOOL, Ray(R::Query(Q::Proceed))),
+    method("Abort", RayQuery, &[], VOID, Ray(R::Query(Q::Abort))),
+    method("CommitNonOpaqueTriangleHit", RayQuery, &[], VOID, Ray(R::Query(Q::CommitTriangle))),
+    method("CommitProceduralPrimitiveHit", RayQuery, &[FLOAT], VOID, Ray(R::Query(Q::CommitProcedural))),
+    method("RayFlags", RayQuery, &[], UINT, Ray(R::Query(Q::Flags))),
+    method("RayTMin", RayQuery, &[], FLOAT, Ray(R::Query(Q::TMin))),
+    method("WorldRayOrigin", RayQuery, &[], FLOAT3, Ray(R::Query(Q::Origin))),
+    method("WorldRayDirection", RayQuery, &[], FLOAT3, Ray(R::Query(Q::Direction))),
+    method("CandidateProceduralPrimitiveNonOpaque", RayQuery, &[], BOOL, Ray(R::Query(Q::IsBoxOpaque))),
+    hit("CandidateType", UINT, Q::Candidate(Hit::Kind)),
+    hit("CandidateTriangleRayT", FLOAT, Q::Candidate(Hit::Distance)),
+    hit("CandidateInstanceIndex", UINT, Q::Candidate(Hit::InstanceIndex)),
+    hit("CandidateInstanceID", UINT, Q::Candidate(Hit::InstanceId)),
+    hit("CandidateInstanceContributionToHitGroupIndex", UINT, Q::Candidate(Hit::HitGroupOffset)),
+    hit("CandidateGeometryIndex", UINT, Q::Candidate(Hit::GeometryIndex)),
+    hit("CandidatePrimitiveIndex", UINT, Q::Candidate(Hit::PrimitiveIndex)),
+    hit("CandidateObjectRayOrigin", FLOAT3, Q::Candidate(Hit::ObjectOrigin)),
+    hit("CandidateObjectRayDirection", FLOAT3, Q::Candidate(Hit::ObjectDirection)),
+    hit("CandidateObjectToWorld3x4", FLOAT3X4, Q::Candidate(Hit::ObjectToWorld)),
+    hit("CandidateObjectToWorld4x3", FLOAT4X3, Q::Candidate(Hit::ObjectToWorld)),
+    hit("CandidateWorldToObject3x4", FLOAT3X4, Q::Candidate(Hit::WorldToObject)),
+    hit("CandidateWorldToObject4x3", FLOAT4X3, Q::Candidate(Hit::WorldToObject)),
+    hit("CandidateTriangleBarycentrics", FLOAT2, Q::Candidate(Hit::Barycentrics)),
+    hit("CandidateTriangleFrontFace", BOOL, Q::Candidate(Hit::FrontFace)),
+    hit("CommittedStatus", UINT, Q::Committed(Hit::Kind)),
+    hit("CommittedRayT", FLOAT, Q::Committed(Hit::Distance)),
+    hit("CommittedInstanceIndex", UINT, Q::Committed(Hit::InstanceIndex)),
+    hit("CommittedInstanceID", UINT, Q::Committed(Hit::InstanceId)),
+    hit("CommittedInstanceContributionToHitGroupIndex", UINT, Q::Committed(Hit::HitGroupOffset)),
+    hit("CommittedGeometryIndex", UINT, Q::Committed(Hit::GeometryIndex)),
+    hit("CommittedPrimitiveIndex", UINT, Q::Committed(Hit::PrimitiveIndex)),
+    hit("CommittedObjectRayOrigin", FLOAT3, Q::Committed(Hit::ObjectOrigin)),
+    hit("CommittedObjectRayDirection", FLOAT3, Q::Committed(Hit::ObjectDirection)),
+    hit("CommittedObjectToWorld3x4", FLOAT3X4, Q::Committed(Hit::ObjectToWorld)),
+    hit("CommittedObjectToWorld4x3", FLOAT4X3, Q::Committed(Hit::ObjectToWorld)),
+    hit("CommittedWorldToObject3x4", FLOAT3X4, Q::Committed(Hit::WorldToObject)),
+    hit("CommittedWorldToObject4x3", FLOAT4X3, Q::Committed(Hit::WorldToObject)),
+    hit("CommittedTriangleBarycentrics", FLOAT2, Q::Committed(Hit::Barycentrics)),
+    hit("CommittedTriangleFrontFace", BOOL, Q::Committed(Hit::FrontFace)),
 ];

@@ -1,6 +1,6 @@
 //! What each built-in does, in the terms that `lower` dispatches on.
 
-use spirv::{BuiltIn, GlslStd450Op, Op};
+use spirv::{BuiltIn, GlslStd450Op};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Operation {
@@ -27,7 +27,7 @@ pub enum Operation {
 pub enum Math {
     /// One instruction of GLSL.std.450 on floats.
     Ext(GlslStd450Op),
-    Derivative(Op),
+    Derivative(Derivative),
     Abs,
     Sign,
     Min,
@@ -50,6 +50,17 @@ pub enum Math {
     And,
     Or,
     Select,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Derivative {
+    X,
+    Y,
+    CoarseX,
+    CoarseY,
+    FineX,
+    FineY,
+    Width,
 }
 
 /// Functions of whole vectors and matrices.
@@ -194,13 +205,46 @@ pub enum Ray {
     Trace,
     CallShader,
     ReportHit,
-    /// The instruction that ends an any-hit shader.
-    End(Op),
-    StartQuery,
-    /// An instruction on the query and the call's arguments.
-    Query(Op),
-    Candidate(Op),
-    Committed(Op),
+    IgnoreHit,
+    AcceptHit,
+    Query(Query),
+}
+
+/// The methods of a ray query.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Query {
+    /// Takes the scene, flags, mask, origin, least distance, direction and greatest distance.
+    Start,
+    Proceed,
+    Abort,
+    CommitTriangle,
+    /// Takes the distance.
+    CommitProcedural,
+    Flags,
+    TMin,
+    Origin,
+    Direction,
+    IsBoxOpaque,
+    Candidate(Hit),
+    Committed(Hit),
+}
+
+/// What a ray query tells of a hit.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Hit {
+    Kind,
+    Distance,
+    InstanceIndex,
+    InstanceId,
+    HitGroupOffset,
+    GeometryIndex,
+    PrimitiveIndex,
+    ObjectOrigin,
+    ObjectDirection,
+    ObjectToWorld,
+    WorldToObject,
+    Barycentrics,
+    FrontFace,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,9 @@
 use spirv::{Decoration, Op as Spv};
 
 use super::{Emitter, Id, Key};
-use crate::base::intern::Name;
-use crate::ir::{Op, Value};
+
+use crate::ir::{Op, SpecConstantId, Value};
+use crate::target::{Feature, Workaround};
 use crate::types::{Scalar, TypeId, eval};
 
 impl Emitter<'_> {
@@ -21,7 +22,8 @@ impl Emitter<'_> {
 
     /// `ops` are for a number, for false and for true.
     fn declare_scalar(&mut self, scalar: Scalar, bits: u64, ops: [Spv; 3]) -> Id {
-        let (ty, id) = (self.ty(TypeId::scalar(scalar)), self.fresh());
+        let ty = self.ty(TypeId::scalar(scalar));
+        let id = self.fresh();
         let words = literal_words(scalar, bits);
         match scalar {
             Scalar::Bool => self.out.globals.put_result(ops[1 + bits as usize] as u32, ty, id, &[]),
@@ -47,7 +49,8 @@ impl Emitter<'_> {
     }
 
     fn composite_constant(&mut self, ty: TypeId, parts: &[Id]) -> Id {
-        let (ty, id) = (self.ty(ty), self.fresh());
+        let ty = self.ty(ty);
+        let id = self.fresh();
         self.out.globals.put_result(Spv::ConstantComposite as u32, ty, id, parts);
         id
     }
@@ -57,7 +60,8 @@ impl Emitter<'_> {
             return self.splat_constant(ty, 0);
         }
         let is_opaque = matches!(self.cx.types.get(ty), crate::types::Type::Spirv(_));
-        let (ty, op) = (self.ty(ty), if is_opaque { Spv::Undef } else { Spv::ConstantNull });
+        let ty = self.ty(ty);
+        let op = if is_opaque { Spv::Undef } else { Spv::ConstantNull };
         self.once(Key::Zero(ty), &mut |e| {
             let id = e.fresh();
             e.out.globals.put_result(op as u32, ty, id, &[]);
@@ -65,17 +69,18 @@ impl Emitter<'_> {
         })
     }
 
-    /// Whether a fixed value can be declared outside functions. wgpu takes no specialisation
-    /// constant within a composite, no 16-bit integer, and no float that is not finite.
+    /// Whether a fixed value can be declared outside functions. A composite with a
+    /// specialisation constant in it is not.
     pub(super) fn is_declarable(&self, value: Value) -> bool {
         match self.module.op(value) {
             Op::Composite => self.module.args(value).iter().all(|&part| self.is_declarable(part)),
-            Op::Constant if self.for_wgpu => {
-                let (scalar, bits) = (self.module.ty(value).element(), self.module.constant(value));
+            Op::Constant(_) if self.target.works_around(Workaround::ComputeOddConstants) => {
+                let scalar = self.module.ty(value).element();
+                let bits = self.module.constant(value);
                 !matches!(scalar, Scalar::I16 | Scalar::U16)
                     && eval::to_f64(scalar, bits.unwrap_or(0)).is_finite()
             }
-            Op::Constant | Op::Zero | Op::Undefined => true,
+            Op::Constant(_) | Op::Zero | Op::Undefined => true,
             _ => false,
         }
     }
@@ -83,11 +88,11 @@ impl Emitter<'_> {
     pub(super) fn fixed(&mut self, value: Value) -> Id {
         let inst = self.module.inst(value);
         let id = match inst.op {
-            Op::Literal => return inst.imm,
-            Op::Constant | Op::Composite if !self.is_declarable(value) => {
+            Op::Literal(word) => return word,
+            Op::Constant(_) | Op::Composite if !self.is_declarable(value) => {
                 return self.in_prologue(value);
             }
-            Op::Constant => {
+            Op::Constant(_) => {
                 self.scalar_constant(inst.ty.element(), self.module.constant(value).unwrap_or(0))
             }
             Op::Composite => {
@@ -95,8 +100,8 @@ impl Emitter<'_> {
                     self.module.args(value).iter().map(|&part| self.id(part)).collect();
                 self.composite_constant(inst.ty, &parts)
             }
-            Op::String => self.string(self.cx.names.text(Name(inst.imm))),
-            Op::SpecConstant => self.spec_constant(inst.imm),
+            Op::String(text) => self.string(self.cx.names.text(text)),
+            Op::SpecConstant(id) => self.spec_constant(id),
             _ => self.zero(inst.ty),
         };
         self.ids[value.0 as usize] = id;
@@ -117,7 +122,8 @@ impl Emitter<'_> {
             }
             Some(bits) if ty.element() != Scalar::F32 => {
                 let wide = self.uint(eval::convert(ty.element(), Scalar::F32, bits) as u32);
-                let (float, id) = (self.ty(TypeId::FLOAT), self.fresh());
+                let float = self.ty(TypeId::FLOAT);
+                let id = self.fresh();
                 self.function.prologue.put_result(Spv::Bitcast as u32, float, id, &[wide]);
                 (Spv::FConvert, vec![id])
             }
@@ -127,7 +133,8 @@ impl Emitter<'_> {
                 self.module.args(value).iter().map(|&part| self.id(part)).collect(),
             ),
         };
-        let (ty, id) = (self.ty(ty), self.fresh());
+        let ty = self.ty(ty);
+        let id = self.fresh();
         self.function.prologue.put_result(op as u32, ty, id, &operands);
         self.function.copies.insert((value, 0), (id, 0));
         id
@@ -143,19 +150,19 @@ impl Emitter<'_> {
         }
     }
 
-    fn spec_constant(&mut self, index: u32) -> Id {
+    fn spec_constant(&mut self, SpecConstantId(index): SpecConstantId) -> Id {
         let constant = &self.module.spec_constants[index as usize];
-        let (scalar, bits) =
-            (self.module.ty(constant.default).element(), self.module.constant(constant.default));
+        let scalar = self.module.ty(constant.default).element();
+        let bits = self.module.constant(constant.default);
         let first = self.once(Key::FirstWithSpecId(constant.id), &mut |_| index);
-        if self.for_wgpu && first != index {
+        if first != index {
             let twin = &self.module.spec_constants[first as usize];
             let [first, second] =
                 [twin, constant].map(|constant| self.cx.names.text(constant.name));
-            self.error(format!(
-                "wgpu needs each `constant_id` to be unique, and `{first}` and `{second}` share {}",
-                constant.id
-            ));
+            let clash = format!("`{first}` and `{second}` share {}", constant.id);
+            if let Some(message) = self.target.refusal(Feature::SharedSpecIds, &clash) {
+                self.error(message);
+            }
         }
         let id = self.declare_scalar(
             scalar,

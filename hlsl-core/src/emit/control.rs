@@ -7,7 +7,8 @@ use spirv::{LoopControl, Op as Spv, SelectionControl};
 
 use super::constants::literal_words;
 use super::{Emitter, Id};
-use crate::ir::{Inst, Op, Value, flag};
+use crate::ir::{Hint, Inst, Mark, Op, Terminator, Value};
+use crate::target::Workaround;
 use crate::types::TypeId;
 
 pub(super) struct Construct {
@@ -27,30 +28,45 @@ pub(super) struct Construct {
 
 impl Emitter<'_> {
     pub(super) fn body(&mut self, body: &[Value]) {
-        let (mut at, lines) = (0, self.cx.options.debug_info);
+        let mut at = 0;
+        let lines = self.cx.options.debug_info;
         while at < body.len() {
-            let (value, rest) = (body[at], &body[at + 1..]);
+            let value = body[at];
+            let rest = &body[at + 1..];
             let inst = self.module.inst(value);
             self.loc = inst.loc;
-            if lines && !matches!(inst.op, Op::Else | Op::Case | Op::End) {
+            if lines && !inst.op.ends_arm() {
                 self.line(inst.loc);
             }
             match inst.op {
-                Op::If => at += self.begin_if(value, inst, rest),
-                Op::Block | Op::Switch => self.begin_switch(value, inst, rest),
-                Op::Loop => self.begin_loop(value, inst),
+                Op::If(header) => at += self.begin_if(value, header.hint, rest),
+                Op::Block(header) | Op::Switch(header) => {
+                    self.begin_switch(value, inst, header.hint, rest)
+                }
+                Op::Loop(header) => self.begin_loop(value, header.hint),
                 Op::Else | Op::Case => self.next_arm(),
                 Op::End => self.end(),
-                Op::Exit => self.exit(Value(inst.imm)),
-                Op::ExitUnless => self.exit_on(self.module.arg(value, 0), false, Value(inst.imm)),
-                Op::Terminate => {
-                    self.with_operands(inst.imm, &[], self.module.args(value), TypeId::VOID);
-                    self.function.block = 0;
-                }
+                Op::Exit(target) => self.exit(target),
+                Op::ExitUnless(target) => self.exit_on(self.module.arg(value, 0), false, target),
+                Op::Terminate(how) => self.terminate(how, self.module.args(value)),
                 _ => self.value(value, inst),
             }
             at += 1;
         }
+    }
+
+    fn terminate(&mut self, how: Terminator, args: &[Value]) {
+        let op = match how {
+            Terminator::Kill => Spv::Kill,
+            Terminator::Return if args.is_empty() => Spv::Return,
+            Terminator::Return => Spv::ReturnValue,
+            Terminator::IgnoreHit => Spv::IgnoreIntersectionKHR,
+            Terminator::AcceptHit => Spv::TerminateRayKHR,
+            Terminator::DispatchMesh => Spv::EmitMeshTasksEXT,
+            Terminator::Spirv(op) => op,
+        };
+        self.with_operands(op as u32, &[], args, TypeId::VOID);
+        self.function.block = 0;
     }
 
     fn label(&mut self, label: Id) {
@@ -77,11 +93,11 @@ impl Emitter<'_> {
         self.function.block = 0;
     }
 
-    fn selection_merge(&mut self, inst: &Inst) -> Id {
-        let control = match inst.flags {
-            flags if flags & flag::EXPAND != 0 => SelectionControl::FLATTEN,
-            flags if flags & flag::KEEP != 0 => SelectionControl::DONT_FLATTEN,
-            _ => SelectionControl::NONE,
+    fn selection_merge(&mut self, hint: Hint) -> Id {
+        let control = match hint {
+            Hint::Expand => SelectionControl::FLATTEN,
+            Hint::Keep => SelectionControl::DONT_FLATTEN,
+            Hint::None => SelectionControl::NONE,
         };
         let merge = self.fresh();
         self.function.code.put(Spv::SelectionMerge, &[merge, control.bits()]);
@@ -90,10 +106,11 @@ impl Emitter<'_> {
 
     /// The places in `rest` of the markers that go on with or end the construct just opened.
     fn arms(&self, marker: Value, rest: &[Value]) -> Vec<usize> {
-        let (mut places, mut at) = (Vec::new(), 0);
+        let mut places = Vec::new();
+        let mut at = 0;
         loop {
             let inst = self.module.inst(rest[at]);
-            if inst.scope.0 == marker.0 && matches!(inst.op, Op::Else | Op::Case | Op::End) {
+            if inst.scope.0 == marker.0 && inst.op.ends_arm() {
                 places.push(at);
                 if let Op::End = inst.op {
                     return places;
@@ -104,17 +121,19 @@ impl Emitter<'_> {
     }
 
     /// Returns how many of the following instructions it took care of.
-    fn begin_if(&mut self, marker: Value, inst: &Inst, rest: &[Value]) -> usize {
-        let (condition, module) = (self.module.arg(marker, 0), self.module);
+    fn begin_if(&mut self, marker: Value, hint: Hint, rest: &[Value]) -> usize {
+        let condition = self.module.arg(marker, 0);
+        let module = self.module;
         let ops = [0, 1, 2].map(|at| rest.get(at).map(|&value| module.op(value)));
-        // naga would nest all that follows inside the other branch.
-        if !self.for_wgpu && ops == [Some(Op::Exit), Some(Op::Else), Some(Op::End)] {
-            self.exit_on(condition, true, Value(module.inst(rest[0]).imm));
+        if let [Some(Op::Exit(target)), Some(Op::Else), Some(Op::End)] = ops
+            && !self.target.works_around(Workaround::NoBareExit)
+        {
+            self.exit_on(condition, true, target);
             return 3;
         }
         let arms = self.arms(marker, rest);
         let condition = self.id(condition);
-        let merge = self.selection_merge(inst);
+        let merge = self.selection_merge(hint);
         // An empty arm needs no block, but two edges cannot both come from the header.
         let otherwise = if arms[1] == arms[0] + 1 { merge } else { self.fresh() };
         let then = if arms[0] == 0 && otherwise != merge { merge } else { self.fresh() };
@@ -125,10 +144,11 @@ impl Emitter<'_> {
     }
 
     /// A `Block` is a switch with only a default.
-    fn begin_switch(&mut self, marker: Value, inst: &Inst, rest: &[Value]) {
+    fn begin_switch(&mut self, marker: Value, inst: &Inst, hint: Hint, rest: &[Value]) {
         let selector =
             if inst.len == 0 { self.uint(0) } else { self.id(self.module.arg(marker, 0)) };
-        let (mut labels, mut targets) = (Vec::new(), Vec::new());
+        let mut labels = Vec::new();
+        let mut targets = Vec::new();
         let cases = if inst.len == 0 { Vec::new() } else { self.arms(marker, rest) };
         for &at in
             cases.iter().filter(|&&at| self.module.op(rest[at]) == Op::Case).collect::<Vec<_>>()
@@ -149,7 +169,7 @@ impl Emitter<'_> {
             labels.push(self.fresh());
         }
         labels.reverse();
-        let merge = self.selection_merge(inst);
+        let merge = self.selection_merge(hint);
         self.function.code.put_parts(Spv::Switch as u32, &[selector, labels[0]], &targets);
         self.push(marker, merge, labels);
         if inst.len == 0 {
@@ -160,7 +180,7 @@ impl Emitter<'_> {
     fn next_arm(&mut self) {
         self.fall_to_merge();
         let Some(construct) = self.function.constructs.last_mut() else { return };
-        construct.arm = construct.next.pop().unwrap_or(0);
+        construct.arm = construct.next.pop().expect("each arm has a label");
         if construct.arm == construct.merge {
             construct.edges.push(construct.header);
         } else {
@@ -182,10 +202,9 @@ impl Emitter<'_> {
         let block = self.function.block;
         let construct =
             self.function.constructs.iter_mut().rfind(|construct| construct.marker.0 == target.0);
-        construct.map_or(0, |construct| {
-            construct.edges.push(block);
-            construct.merge
-        })
+        let construct = construct.expect("an exit is inside its target");
+        construct.edges.push(block);
+        construct.merge
     }
 
     fn exit(&mut self, target: Value) {
@@ -195,34 +214,34 @@ impl Emitter<'_> {
 
     /// Leaving a loop or switch needs no selection around it.
     fn exit_on(&mut self, condition: Value, when: bool, target: Value) {
-        let (condition, merge, next) = (self.id(condition), self.edge_to(target), self.fresh());
+        let condition = self.id(condition);
+        let merge = self.edge_to(target);
+        let next = self.fresh();
         let operands = if when { [condition, merge, next] } else { [condition, next, merge] };
         self.function.code.put(Spv::BranchConditional, &operands);
         self.label(next);
     }
 
     fn live_phis(&self, phis: &[Value]) -> Vec<Value> {
-        phis.iter().copied().filter(|&phi| self.module.has(phi, flag::LIVE)).collect()
+        phis.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect()
     }
 
-    fn begin_loop(&mut self, marker: Value, inst: &Inst) {
+    fn begin_loop(&mut self, marker: Value, hint: Hint) {
         let before = self.function.block;
         let [header, first, continuing, merge] = [(); 4].map(|()| self.fresh());
         self.branch(header);
         self.label(header);
         let mut awaited = Vec::new();
         for phi in self.live_phis(&self.module.region(marker).loop_phis) {
-            let (operands, ty) = (
-                [self.id(self.module.arg(phi, 0)), before, 0, continuing],
-                self.ty(self.module.ty(phi)),
-            );
+            let operands = [self.id(self.module.arg(phi, 0)), before, 0, continuing];
+            let ty = self.ty(self.module.ty(phi));
             self.ids[phi.0 as usize] = self.instruction(Spv::Phi, ty, &operands);
             awaited.push((phi, self.function.code.words.len - 2));
         }
-        let control = match inst.flags {
-            flags if flags & flag::EXPAND != 0 => LoopControl::UNROLL,
-            flags if flags & flag::KEEP != 0 => LoopControl::DONT_UNROLL,
-            _ => LoopControl::NONE,
+        let control = match hint {
+            Hint::Expand => LoopControl::UNROLL,
+            Hint::Keep => LoopControl::DONT_UNROLL,
+            Hint::None => LoopControl::NONE,
         };
         self.function.code.put(Spv::LoopMerge, &[merge, continuing, control.bits()]);
         self.branch(first);
@@ -241,7 +260,7 @@ impl Emitter<'_> {
     }
 
     fn spill_phis(&mut self, phis: &[Value]) {
-        for &phi in phis.iter().filter(|&&phi| self.module.has(phi, flag::SPILLED)) {
+        for &phi in phis.iter().filter(|&&phi| self.module.is(phi, Mark::Spilled)) {
             self.store_spill(phi);
         }
     }
@@ -251,7 +270,7 @@ impl Emitter<'_> {
             .function
             .constructs
             .last()
-            .is_some_and(|construct| self.module.op(construct.marker) == Op::Loop);
+            .is_some_and(|construct| matches!(self.module.op(construct.marker), Op::Loop(_)));
         if !is_loop {
             self.fall_to_merge();
         }
@@ -268,8 +287,8 @@ impl Emitter<'_> {
         }
         self.label(construct.merge);
         if construct.edges.is_empty() {
-            // naga takes a case that ends in `OpUnreachable` to fall through.
-            self.function.code.put(if self.for_wgpu { Spv::Return } else { Spv::Unreachable }, &[]);
+            let returns = self.target.works_around(Workaround::NoUnreachable);
+            self.function.code.put(if returns { Spv::Return } else { Spv::Unreachable }, &[]);
             self.function.block = 0;
         }
         let phis = &self.module.region(construct.marker).phis;

@@ -53,8 +53,8 @@ impl Emitter<'_> {
     fn file(&mut self, index: usize) -> Id {
         self.once(Key::File(index), &mut |e| {
             let file = &e.cx.sources.files[index];
-            let (path, [language, version]) =
-                (e.string(&file.path.to_string_lossy()), e.language());
+            let path = e.string(&file.path.to_string_lossy());
+            let [language, version] = e.language();
             let mut chunk = prefix(&file.text, SOURCE_CHUNK);
             let mut rest = &file.text[chunk.len()..];
             e.out.strings.put_text(Spv::Source, &[language, version, path], chunk);

@@ -4,7 +4,7 @@ use spirv::{Capability, Decoration as Kind, Op as Spv, StorageClass};
 
 use super::section::text_words;
 use super::{Emitter, Id, Key};
-use crate::ir::{Decoration, Global, Value};
+use crate::ir::{Decoration, Global, GlobalId, Op, Value};
 use crate::types::{Type, TypeId};
 
 impl Emitter<'_> {
@@ -14,7 +14,8 @@ impl Emitter<'_> {
         ty: Id,
         initializer: Option<Id>,
     ) -> Id {
-        let (pointer, id) = (self.pointer_type(class, ty), self.fresh());
+        let pointer = self.pointer_type(class, ty);
+        let id = self.fresh();
         let operands = [class as u32, initializer.unwrap_or(0)];
         self.out.globals.put_result(
             Spv::Variable as u32,
@@ -26,9 +27,9 @@ impl Emitter<'_> {
     }
 
     /// The variable of a global, which joins the entry point's interface.
-    pub(super) fn global(&mut self, index: u32) -> Id {
+    pub(super) fn global(&mut self, index: GlobalId) -> Id {
         let id = self.once(Key::Global(index), &mut |e| e.declare_global(index));
-        self.function.interface.insert(id, self.module.globals[index as usize].class);
+        self.function.interface.insert(id, self.module[index].class);
         id
     }
 
@@ -40,8 +41,8 @@ impl Emitter<'_> {
                 && self.module.entries.len() > 1)
     }
 
-    fn declare_global(&mut self, index: u32) -> Id {
-        let global = &self.module.globals[index as usize];
+    fn declare_global(&mut self, index: GlobalId) -> Id {
+        let global = &self.module[index];
         let mut ty = match global.rule {
             Some(rule) => {
                 let block = self.stored_struct(global.ty, rule, false);
@@ -93,16 +94,18 @@ impl Emitter<'_> {
         for (_, index, decoration) in
             self.module.member_decorations.iter().filter(|entry| entry.0 == record)
         {
-            if with_offsets
-                || !matches!(decoration, Decoration::Literals(kind, _) if *kind == Kind::Offset as u32)
-            {
+            if with_offsets || !decoration.is(Kind::Offset) {
                 self.apply_to(&[id, *index], decoration);
             }
         }
     }
 
     pub(super) fn apply(&mut self, id: Id, decoration: &Decoration) {
-        self.apply_to(&[id], decoration);
+        // The Vulkan model says these of each access.
+        let is_restated = decoration.is(Kind::Coherent) || decoration.is(Kind::Volatile);
+        if !(is_restated && self.has_vulkan_model) {
+            self.apply_to(&[id], decoration);
+        }
     }
 
     /// `target` is an id, or a struct and a member.
@@ -140,7 +143,8 @@ impl Emitter<'_> {
     pub(super) fn new_local(&mut self, ty: TypeId, zeroed: bool) -> Id {
         let operands = [StorageClass::Function as u32, if zeroed { self.zero(ty) } else { 0 }];
         let ty = self.ty(ty);
-        let (pointer, id) = (self.pointer_type(StorageClass::Function, ty), self.fresh());
+        let pointer = self.pointer_type(StorageClass::Function, ty);
+        let id = self.fresh();
         self.function.variables.put_result(
             Spv::Variable as u32,
             pointer,
@@ -150,11 +154,13 @@ impl Emitter<'_> {
         id
     }
 
-    /// The variable of a `Variable` or a `Query`.
+    /// The variable of a `Variable` or a `NewQuery`.
     pub(super) fn local(&mut self, value: Value) -> Id {
         if self.ids[value.0 as usize] == 0 {
-            self.ids[value.0 as usize] =
-                self.new_local(self.module.ty(value), self.module.inst(value).imm != 0);
+            self.ids[value.0 as usize] = self.new_local(
+                self.module.ty(value),
+                matches!(self.module.op(value), Op::Variable { zeroed: true, .. }),
+            );
         }
         self.ids[value.0 as usize]
     }
@@ -167,13 +173,15 @@ impl Emitter<'_> {
             return (variable, StorageClass::Function);
         } else if self.declared.contains_key(&key) || self.is_declarable(value) {
             let id = self.once(key, &mut |e| {
-                let (ty, table) = (e.ty(ty), e.id(value));
+                let ty = e.ty(ty);
+                let table = e.id(value);
                 e.new_global(StorageClass::Private, ty, Some(table))
             });
             self.function.interface.insert(id, StorageClass::Private);
             return (id, StorageClass::Private);
         }
-        let (variable, contents) = (self.new_local(ty, false), self.id(value));
+        let variable = self.new_local(ty, false);
+        let contents = self.id(value);
         self.function.prologue.put(Spv::Store, &[variable, contents]);
         self.function.spills.insert(value, variable);
         (variable, StorageClass::Function)

@@ -5,7 +5,11 @@ use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv, StorageClass};
 use super::section::{LONGEST_INSTRUCTION, Section, text_words};
 use super::{Emitted, Emitter, Id, Key};
 
+use crate::base::intern::Name;
 use crate::ir::{EntryPoint, Need, capability};
+
+const MATH: &str = "GLSL.std.450";
+const PRINT: &str = "NonSemantic.DebugPrintf";
 
 /// What Vulkan promises to take.
 pub(super) const ID_LIMIT: u32 = 0x3F_FFFF;
@@ -36,11 +40,10 @@ impl Emitter<'_> {
         let is_new = !self.capabilities.contains(&number);
         if is_new {
             self.capabilities.push(number);
-            if self.for_wgpu && !Capability::from_u32(number).is_some_and(capability::wgpu_reads) {
-                self.error(format!(
-                    "wgpu cannot load a shader that needs SPIR-V's capability {}",
-                    capability_name(number)
-                ));
+            if !self.target.has_capability(number) {
+                let name = capability_name(number);
+                let why = format!("cannot load a shader that needs SPIR-V's capability {name}");
+                self.error(self.target.says(&why));
             }
         }
         is_new
@@ -49,11 +52,9 @@ impl Emitter<'_> {
     pub(super) fn extension(&mut self, name: &str) {
         if self.extensions.iter().all(|known| known != name) {
             self.extensions.push(name.to_owned());
-            if self.for_wgpu
-                && !capability::WGPU_EXTENSIONS.contains(&name)
-                && self.errors.is_empty()
-            {
-                self.error(format!("wgpu cannot load a shader that needs the extension {name}"));
+            if !self.target.has_extension(name) && self.errors.is_empty() {
+                let why = format!("cannot load a shader that needs the extension {name}");
+                self.error(self.target.says(&why));
             }
         }
     }
@@ -72,10 +73,25 @@ impl Emitter<'_> {
         self.extension(name);
     }
 
-    /// The id of an extended instruction set.
-    pub(super) fn import(&mut self, key: u32, name: &str) -> Id {
-        let key = if name == "GLSL.std.450" { 0 } else { key };
-        self.once(Key::Import(key), &mut |e| {
+    /// The id of an extended instruction set that inline SPIR-V names.
+    pub(super) fn inline_import(&mut self, set: Name) -> Id {
+        match self.cx.names.text(set) {
+            MATH => self.math_import(),
+            PRINT => self.print_import(),
+            name => self.import(Key::Import(set), name),
+        }
+    }
+
+    pub(super) fn math_import(&mut self) -> Id {
+        self.import(Key::MathImport, MATH)
+    }
+
+    pub(super) fn print_import(&mut self) -> Id {
+        self.import(Key::PrintImport, PRINT)
+    }
+
+    fn import(&mut self, key: Key, name: &str) -> Id {
+        self.once(key, &mut |e| {
             if name.starts_with("NonSemantic.") && e.module.version < 6 {
                 e.extension("SPV_KHR_non_semantic_info");
             }
@@ -105,7 +121,7 @@ impl Emitter<'_> {
                         &operands,
                     );
                 }
-                Need::Version(_) | Need::Error(_) => {}
+                Need::Version(_) | Need::Feature(_) | Need::Error(_) => {}
             }
         }
     }

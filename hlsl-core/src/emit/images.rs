@@ -3,11 +3,12 @@
 use spirv::{Capability, Dim, ImageFormat, Op as Spv};
 
 use super::{Emitter, Id};
-use crate::ir::Resource;
+use crate::ir::{Resource, ResourceId};
+use crate::target::Workaround;
 use crate::types::{Dimension, ImageShape, Object, ObjectKind, Scalar, TypeId};
 
 impl Emitter<'_> {
-    pub(super) fn bare_image_type(&mut self, index: u32) -> Id {
+    pub(super) fn bare_image_type(&mut self, index: ResourceId) -> Id {
         let (resource, Object { kind: ObjectKind::Image(shape), element, .. }) =
             self.resource(index)
         else {
@@ -26,9 +27,9 @@ impl Emitter<'_> {
         };
         let sampled =
             if shape.access.writable() || shape.dimension == Dimension::Subpass { 2 } else { 1 };
-        let (texel, depth) = (self.ty(TypeId::scalar(scalar)), resource.usage.compared as u32);
-        if self.for_wgpu && shape.arrayed {
-            // naga looks these up when it splits the layer from a coordinate, and panics without them.
+        let texel = self.ty(TypeId::scalar(scalar));
+        let depth = resource.usage.compared as u32;
+        if self.target.works_around(Workaround::DeclareCoordinateTypes) && shape.arrayed {
             for scalar in [Scalar::I32, Scalar::U32, Scalar::F32] {
                 self.ty(TypeId::lanes(scalar, shape.axes()));
             }
@@ -44,7 +45,7 @@ impl Emitter<'_> {
         ])
     }
 
-    pub(super) fn sampled_image_type(&mut self, index: u32) -> Id {
+    pub(super) fn sampled_image_type(&mut self, index: ResourceId) -> Id {
         let image = self.bare_image_type(index);
         self.simple_type(Spv::TypeSampledImage, &[image])
     }

@@ -1,11 +1,11 @@
 //! The names of what a module declares once.
 
 use super::Id;
-use crate::ir::Value;
+use crate::base::intern::Name;
+use crate::ir::{GlobalId, ResourceId, Value};
 use crate::types::layout::Rule;
 use crate::types::{Scalar, TypeId};
 
-/// A `u32` is an index into the module's globals or resources, unless it says otherwise.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     /// An opcode and up to three operands.
@@ -19,7 +19,7 @@ pub(super) enum Key {
     StructWithoutVectors(TypeId),
     /// What a device address points to, where that needs a block; with whether it is row-major.
     AddressBlock(TypeId, bool),
-    DescriptorType(u32),
+    DescriptorType(ResourceId),
     CounterBlock,
     /// A type that inline SPIR-V builds on, which has had its members decorated.
     InlineOperand(TypeId),
@@ -28,18 +28,20 @@ pub(super) enum Key {
     Splat(TypeId, Id),
     Zero(Id),
 
-    Global(u32),
-    Resource(u32),
-    Counter(u32),
-    LongWords(u32),
+    Global(GlobalId),
+    Resource(ResourceId),
+    Counter(ResourceId),
+    LongWords(ResourceId),
     Payload(Id),
     /// The variable that holds a constant aggregate.
     Table(Value),
 
     /// An index into the source files.
     File(usize),
-    /// An extended instruction set, by its `Name`; 0 is GLSL.std.450.
-    Import(u32),
+    /// An extended instruction set. Those that the compiler itself uses have keys of their own.
+    Import(Name),
+    MathImport,
+    PrintImport,
 
     /// Not ids but the first of their kind, which later ones are held against.
     FirstWithSpecId(u32),

@@ -3,7 +3,7 @@
 use spirv::Op as Spv;
 
 use super::{Emitter, Id};
-use crate::ir::{Inst, Value};
+use crate::ir::{Inst, Picks, Value};
 use crate::types::TypeId;
 
 /// A vector and one of its lanes, or a scalar and 0.
@@ -11,24 +11,28 @@ type Lane = (Value, u32);
 
 impl Emitter<'_> {
     pub(super) fn extract(&mut self, whole: Value, index: u32, ty: TypeId) -> Id {
-        let (ty, whole) = (self.ty(ty), self.id(whole));
+        let ty = self.ty(ty);
+        let whole = self.id(whole);
         self.instruction(Spv::CompositeExtract, ty, &[whole, index])
     }
 
-    pub(super) fn lanes(&mut self, value: Value, inst: &Inst) -> Id {
+    pub(super) fn lanes(&mut self, value: Value, inst: &Inst, picks: Picks) -> Id {
         let mut all = [(Value::NONE, 0); 4];
         let mut at = 0;
         while at < inst.len {
-            all[at as usize] = (self.module.arg(value, at), inst.imm >> (2 * at) & 3);
+            all[at as usize] = (self.module.arg(value, at), picks.lane(at));
             at += 1;
         }
         let lanes = &all[..inst.len as usize];
         if let Some(id) = self.shuffle(lanes).or_else(|| self.insert(lanes, inst.ty)) {
             return id;
         }
-        let (mut parts, mut count, mut start) = ([0; 4], 0, 0);
+        let mut parts = [0; 4];
+        let mut count = 0;
+        let mut start = 0;
         while start < lanes.len() {
-            let (source, mut end) = (lanes[start].0, start + 1);
+            let source = lanes[start].0;
+            let mut end = start + 1;
             while end < lanes.len()
                 && lanes[end].0.0 == source.0
                 && self.module.ty(source).is_vector()
@@ -36,7 +40,8 @@ impl Emitter<'_> {
                 end += 1;
             }
             parts[count] = self.run(&lanes[start..end]);
-            (count, start) = (count + 1, end);
+            count = count + 1;
+            start = end;
         }
         let ty = self.ty(inst.ty);
         self.instruction(Spv::CompositeConstruct, ty, &parts[..count])
@@ -59,8 +64,10 @@ impl Emitter<'_> {
 
     /// If all lanes come from at most two vectors.
     fn shuffle(&mut self, lanes: &[Lane]) -> Option<Id> {
-        let (first, mut second) = (lanes[0].0, lanes[0].0);
-        let (mut operands, mut at) = ([0; 6], 0);
+        let first = lanes[0].0;
+        let mut second = lanes[0].0;
+        let mut operands = [0; 6];
+        let mut at = 0;
         while at < lanes.len() {
             let (source, lane) = lanes[at];
             let from_first = source.0 == first.0;
@@ -76,7 +83,8 @@ impl Emitter<'_> {
                 if from_first { lane } else { self.module.ty(first).columns() + lane };
             at += 1;
         }
-        (operands[0], operands[1]) = (self.id(first), self.id(second));
+        operands[0] = self.id(first);
+        operands[1] = self.id(second);
         let ty = self.ty(TypeId::vector(self.module.ty(first).element(), at as u32));
         Some(self.instruction(Spv::VectorShuffle, ty, &operands[..2 + at]))
     }
@@ -87,7 +95,8 @@ impl Emitter<'_> {
             lanes.iter().map(|lane| lane.0).find(|&source| self.module.ty(source).0 == ty.0)?;
         let mut changed = (0..).zip(lanes).filter(|&(at, &lane)| lane != (vector, at));
         let ((at, &lane), None) = (changed.next()?, changed.next()) else { return None };
-        let (operands, ty) = ([self.run(&[lane]), self.id(vector), at], self.ty(ty));
+        let operands = [self.run(&[lane]), self.id(vector), at];
+        let ty = self.ty(ty);
         Some(self.instruction(Spv::CompositeInsert, ty, &operands))
     }
 }

@@ -46,7 +46,8 @@ impl Emitter<'_> {
     }
 
     pub(super) fn stored_type(&mut self, stored: Stored) -> Id {
-        let (types, Stored { ty, rule, row_major }) = (&self.cx.types, stored);
+        let types = &self.cx.types;
+        let Stored { ty, rule, row_major } = stored;
         let machine = types.machine(ty);
         if self.is_array_of_vectors(stored) {
             let (count, length) =
@@ -104,7 +105,8 @@ impl Emitter<'_> {
 
     /// Whether a type holds a pointer or has no size.
     fn needs_declaring(&self, ty: TypeId) -> bool {
-        let (types, ty) = (&self.cx.types, self.cx.types.innermost(ty));
+        let types = &self.cx.types;
+        let ty = self.cx.types.innermost(ty);
         types.as_object(ty).is_some()
             || types
                 .fields(ty)

@@ -5,7 +5,7 @@ use spirv::{Capability, MemoryAccess, Op as Spv, StorageClass};
 use super::layout::{Stored, without_bool};
 use super::{Emitter, Id, Key};
 use crate::base::limits;
-use crate::ir::{Op, ROW_MAJOR_ADDRESS, Value, flag};
+use crate::ir::{Op, Value, flag};
 use crate::types::layout::Rule;
 use crate::types::{Type, TypeId};
 
@@ -25,6 +25,8 @@ pub(super) struct Location {
     /// What a device address is known to be aligned to.
     alignment: u32,
     lanes_as_arrays: bool,
+    /// What the chain starts from, for the memory model.
+    root: Value,
 }
 
 impl Location {
@@ -38,6 +40,7 @@ impl Location {
             handle: Value::NONE,
             alignment: 0,
             lanes_as_arrays: false,
+            root: Value::NONE,
         }
     }
 
@@ -59,18 +62,24 @@ impl Emitter<'_> {
         let inst = self.module.inst(pointer);
         if let Op::Access = inst.op {
             let step = self.module.arg(pointer, 1);
-            let (index, at) = (self.id(step), self.locate(self.module.arg(pointer, 0), vertex));
+            let index = self.id(step);
+            let at = self.locate(self.module.arg(pointer, 0), vertex);
             return self.step(at, index, self.module.constant(step).unwrap_or(0) as u32);
         }
         self.chain.clear();
+        Location { root: pointer, ..self.locate_root(pointer, vertex) }
+    }
+
+    fn locate_root(&mut self, pointer: Value, vertex: Option<Id>) -> Location {
+        let inst = self.module.inst(pointer);
         match inst.op {
-            Op::Global => {
-                let global = &self.module.globals[inst.imm as usize];
+            Op::Global(id) => {
+                let global = &self.module[id];
                 if global.per_vertex {
                     let vertex = vertex.unwrap_or_else(|| self.uint(0));
                     self.chain.push(vertex);
                 }
-                let at = Location::plain(self.global(inst.imm), global.class, inst.ty);
+                let at = Location::plain(self.global(id), global.class, inst.ty);
                 Location {
                     layout: global.rule.map(|rule| (rule, false)),
                     lanes_as_arrays: self.is_declared_by_shape(global),
@@ -78,7 +87,9 @@ impl Emitter<'_> {
                 }
             }
             Op::Contents | Op::LongWords | Op::Counter => self.locate_in_buffer(pointer),
-            Op::Address => self.locate_address(pointer),
+            Op::Address { alignment, row_major } => {
+                self.locate_address(pointer, alignment, row_major)
+            }
             Op::Spill => {
                 let (variable, class) = self.spill(self.module.arg(pointer, 0));
                 Location::plain(variable, class, inst.ty)
@@ -139,13 +150,10 @@ impl Emitter<'_> {
         Location { handle, ..at }
     }
 
-    fn locate_address(&mut self, pointer: Value) -> Location {
-        let (inst, class) = (self.module.inst(pointer), StorageClass::PhysicalStorageBuffer);
-        let stored = Stored {
-            ty: inst.ty,
-            rule: Rule::storage(self.cx.options.layout),
-            row_major: inst.imm & ROW_MAJOR_ADDRESS != 0,
-        };
+    fn locate_address(&mut self, pointer: Value, alignment: u32, row_major: bool) -> Location {
+        let inst = self.module.inst(pointer);
+        let class = StorageClass::PhysicalStorageBuffer;
+        let stored = Stored { ty: inst.ty, rule: Rule::storage(self.cx.options.layout), row_major };
         self.capability(Capability::PhysicalStorageBufferAddresses);
         if self.has_16_bits(inst.ty) {
             self.capability(Capability::StorageBuffer16BitAccess);
@@ -164,18 +172,15 @@ impl Emitter<'_> {
         } else {
             self.stored_type(stored)
         };
-        let (ty, address) =
-            (self.pointer_type(class, pointee), self.id(self.module.arg(pointer, 0)));
+        let ty = self.pointer_type(class, pointee);
+        let address = self.id(self.module.arg(pointer, 0));
         let base = self
             .copy_in_block(pointer, 2, &mut |e| e.instruction(Spv::ConvertUToPtr, ty, &[address]));
         if wrapped {
             let first = self.uint(0);
             self.chain.push(first);
         }
-        Location {
-            alignment: inst.imm & !ROW_MAJOR_ADDRESS,
-            ..Location::laid_out(base, class, stored)
-        }
+        Location { alignment, ..Location::laid_out(base, class, stored) }
     }
 
     /// Goes to a part. `field` is the index's value, which matters in a struct.
@@ -187,7 +192,8 @@ impl Emitter<'_> {
             match types.get(at.ty) {
                 Type::Struct(id) => {
                     let field = &types.record(id).fields[field as usize];
-                    (next.ty, next.layout) = (field.ty, Some((stored.rule, field.row_major)));
+                    next.ty = field.ty;
+                    next.layout = Some((stored.rule, field.row_major));
                 }
                 Type::Array(element, _) => next.ty = element,
                 Type::Matrix(_, 2.., _)
@@ -213,7 +219,8 @@ impl Emitter<'_> {
         if self.chain.is_empty() {
             return (at.base, pointee);
         }
-        let (ty, id) = (self.pointer_type(at.class, pointee), self.fresh());
+        let ty = self.pointer_type(at.class, pointee);
+        let id = self.fresh();
         self.function.code.put_parts(Spv::AccessChain as u32, &[ty, id, at.base], &self.chain);
         if self.module.has(at.handle, flag::NON_UNIFORM) {
             self.decorate(id, spirv::Decoration::NonUniform, &[]);
@@ -254,12 +261,16 @@ impl Emitter<'_> {
     }
 
     /// The operands that follow the pointer and value of a load or store.
-    fn memory_operands(&self, at: &Location) -> Vec<u32> {
-        if at.class != StorageClass::PhysicalStorageBuffer {
-            return Vec::new();
+    fn memory_operands(&mut self, op: Spv, at: &Location) -> Vec<u32> {
+        let mut operands = Vec::new();
+        if at.class == StorageClass::PhysicalStorageBuffer {
+            let natural = self.cx.types.layout(at.ty, Rule::Scalar, false).align;
+            operands.extend([MemoryAccess::ALIGNED.bits(), at.alignment.max(natural)]);
         }
-        let natural = self.cx.types.layout(at.ty, Rule::Scalar, false).align;
-        vec![MemoryAccess::ALIGNED.bits(), at.alignment.max(natural)]
+        if self.has_vulkan_model {
+            self.describe_access(op, at.root, &mut operands, 0);
+        }
+        operands
     }
 
     fn holds_bool(&self, at: &Location) -> bool {
@@ -289,8 +300,9 @@ impl Emitter<'_> {
             let ty = self.ty(machine);
             return self.instruction(Spv::CompositeConstruct, ty, &parts);
         }
-        let ((pointer, ty), id, extra) =
-            (self.chain_to(at), self.fresh(), self.memory_operands(at));
+        let (pointer, ty) = self.chain_to(at);
+        let id = self.fresh();
+        let extra = self.memory_operands(Spv::Load, at);
         self.function.code.put_parts(Spv::Load as u32, &[ty, id, pointer], &extra);
         if let Some([from_memory, _]) = self.casts(at) {
             let ty = self.ty(machine);
@@ -298,7 +310,8 @@ impl Emitter<'_> {
         } else if !self.holds_bool(at) {
             return id;
         }
-        let (ty, zero) = (self.ty(machine), self.zero(without_bool(machine)));
+        let ty = self.ty(machine);
+        let zero = self.zero(without_bool(machine));
         self.instruction(Spv::INotEqual, ty, &[id, zero])
     }
 
@@ -321,7 +334,7 @@ impl Emitter<'_> {
         } else if let Some([_, to_memory]) = self.casts(at) {
             value = self.instruction(to_memory, ty, &[value]);
         }
-        let extra = self.memory_operands(at);
+        let extra = self.memory_operands(Spv::Store, at);
         self.function.code.put_parts(Spv::Store as u32, &[pointer, value], &extra);
     }
 

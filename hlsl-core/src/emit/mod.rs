@@ -4,6 +4,7 @@
 
 mod constants;
 mod control;
+mod cooperation;
 mod debug;
 mod globals;
 mod header;
@@ -14,8 +15,10 @@ mod layout;
 mod memory;
 mod memory_model;
 mod operators;
+mod rays;
 mod resources;
 mod section;
+mod texels;
 mod types;
 mod values;
 
@@ -25,6 +28,7 @@ use crate::base::hash::FastMap;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::ir::{EntryPoint, Export, Module, Value};
+use crate::target::Profile;
 use crate::types::TypeId;
 use key::Key;
 use section::Section;
@@ -72,7 +76,9 @@ struct Function {
 struct Emitter<'a> {
     cx: &'a Context<'a>,
     module: &'a Module,
-    for_wgpu: bool,
+    target: &'static Profile,
+    /// Whether accesses are written for the Vulkan memory model, and not for GLSL's.
+    has_vulkan_model: bool,
     out: Sections,
     function: Function,
     next_id: Id,
@@ -94,14 +100,32 @@ struct Emitter<'a> {
 
 /// `None` if an error was reported.
 pub fn emit(cx: &mut Context, module: &Module) -> Option<Emitted> {
+    let mut emitter = write(cx, module, cx.options.vulkan_memory_model);
+    // Any type or instruction of inline SPIR-V can ask for the model, which changes every access.
+    if !emitter.has_vulkan_model
+        && emitter.capabilities.contains(&(Capability::VulkanMemoryModel as u32))
+    {
+        emitter = write(cx, module, true);
+    }
+    let emitted = emitter.assemble();
+    let errors = emitter.errors;
+    let failed = !errors.is_empty();
+    for (loc, message) in errors {
+        cx.reporter.error(loc, message);
+    }
+    (!failed).then_some(emitted)
+}
+
+fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emitter<'a> {
     let mut emitter = Emitter {
         cx,
         module,
-        for_wgpu: cx.options.for_wgpu(),
+        target: cx.target,
+        has_vulkan_model,
         out: Sections::default(),
         function: Function::default(),
         next_id: 1,
-        ids: vec![0; module.insts.len].into_boxed_slice(),
+        ids: vec![0; module.next_value().0 as usize].into_boxed_slice(),
         type_ids: vec![0; cx.types.count()].into_boxed_slice(),
         declared: FastMap::default(),
         long_types: FastMap::default(),
@@ -116,14 +140,8 @@ pub fn emit(cx: &mut Context, module: &Module) -> Option<Emitted> {
         emitter.entry_point(entry, module.exports.iter().find(|export| export.entry == index));
     }
     emitter.unread_spec_constants();
-    emitter.adopt_vulkan_memory_model();
-    let emitted = emitter.assemble();
-    let errors = emitter.errors;
-    let failed = !errors.is_empty();
-    for (loc, message) in errors {
-        cx.reporter.error(loc, message);
-    }
-    (!failed).then_some(emitted)
+    emitter.declare_memory_model();
+    emitter
 }
 
 impl Emitter<'_> {
@@ -151,7 +169,8 @@ impl Emitter<'_> {
 
     fn entry_point(&mut self, entry: &EntryPoint, export: Option<&Export>) {
         self.loc = entry.loc;
-        let (id, first_block) = (self.fresh(), self.fresh());
+        let id = self.fresh();
+        let first_block = self.fresh();
         self.function = Function { block: first_block, ..Function::default() };
         self.name(id, &entry.name);
         self.declare_needs(entry, id);
@@ -160,7 +179,7 @@ impl Emitter<'_> {
         }
         self.keep_resources();
         self.begin_function(id, export);
-        self.body(self.module.functions[entry.function.0 as usize].body.as_slice());
+        self.body(self.module[entry.function].body.as_slice());
         if self.function.block != 0 {
             self.function.code.put(Spv::Return, &[]);
         }
@@ -169,7 +188,8 @@ impl Emitter<'_> {
             Some(_) => self.declare_export(entry, id),
             None => self.declare_entry_point(entry, id),
         }
-        let (functions, function) = (&mut self.out.functions, &self.function);
+        let functions = &mut self.out.functions;
+        let function = &self.function;
         functions.put(Spv::Label, &[first_block]);
         for part in [&function.variables, &function.prologue, &function.code] {
             functions.append(part);

@@ -1,7 +1,8 @@
-//! The opcodes of operators and conversions.
+//! The opcodes of operators, conversions and pure functions.
 
 use spirv::Op::{self as Spv, *};
 
+use crate::ir::{Derivative, Intrinsic};
 use crate::types::eval::{BinaryOp, UnaryOp};
 use crate::types::{Scalar, TypeId};
 
@@ -25,7 +26,7 @@ static BINARY: [[Spv; 4]; 16] = [
     [FOrdGreaterThanEqual, SGreaterThanEqual, UGreaterThanEqual, Nop],
 ];
 
-pub(super) fn binary(op: u32, left: TypeId, right: TypeId) -> Spv {
+pub(super) fn binary(op: BinaryOp, left: TypeId, right: TypeId) -> Spv {
     let scalar = left.element();
     let class = match scalar {
         Scalar::Bool => 3,
@@ -35,13 +36,13 @@ pub(super) fn binary(op: u32, left: TypeId, right: TypeId) -> Spv {
     };
     match BINARY[op as usize][class] {
         FMul if left.0 != right.0 => VectorTimesScalar,
-        Nop => unreachable!("no {:?} on {scalar:?}", BinaryOp::ALL[op as usize]),
+        Nop => unreachable!("no {op:?} on {scalar:?}"),
         opcode => opcode,
     }
 }
 
-pub(super) fn unary(op: u32, ty: TypeId) -> Spv {
-    match (op == UnaryOp::Negate as u32, ty.element()) {
+pub(super) fn unary(op: UnaryOp, ty: TypeId) -> Spv {
+    match (op == UnaryOp::Negate, ty.element()) {
         (_, Scalar::Bool) => LogicalNot,
         (true, scalar) if scalar.is_float() => FNegate,
         (true, _) => SNegate,
@@ -59,5 +60,39 @@ pub(super) fn conversion(from: Scalar, to: Scalar) -> Spv {
         (false, true) => ConvertUToF,
         (false, false) if from.is_signed() => SConvert,
         (false, false) => UConvert,
+    }
+}
+
+/// `ty` is the result's.
+pub(super) fn intrinsic(op: Intrinsic, ty: TypeId) -> Spv {
+    match op {
+        Intrinsic::Any => Any,
+        Intrinsic::All => All,
+        Intrinsic::Dot => Dot,
+        Intrinsic::MatrixTimesScalar => MatrixTimesScalar,
+        Intrinsic::VectorTimesMatrix => VectorTimesMatrix,
+        Intrinsic::MatrixTimesVector => MatrixTimesVector,
+        Intrinsic::MatrixTimesMatrix => MatrixTimesMatrix,
+        Intrinsic::Transpose => Transpose,
+        Intrinsic::BitCount => BitCount,
+        Intrinsic::BitReverse => BitReverse,
+        Intrinsic::IsNan => IsNan,
+        Intrinsic::IsInf => IsInf,
+        Intrinsic::DotBytes if ty.element().is_signed() => SDot,
+        Intrinsic::DotBytes => UDot,
+        Intrinsic::InsertLane => VectorInsertDynamic,
+        Intrinsic::IsResident => ImageSparseTexelsResident,
+    }
+}
+
+pub(super) fn derivative(op: Derivative) -> Spv {
+    match op {
+        Derivative::X => DPdx,
+        Derivative::Y => DPdy,
+        Derivative::CoarseX => DPdxCoarse,
+        Derivative::CoarseY => DPdyCoarse,
+        Derivative::FineX => DPdxFine,
+        Derivative::FineY => DPdyFine,
+        Derivative::Width => Fwidth,
     }
 }

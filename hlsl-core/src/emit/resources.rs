@@ -5,14 +5,15 @@ use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 use super::layout::Stored;
 use super::{Emitter, Id, Key};
 use crate::base::options::Slot;
-use crate::ir::{Op, Resource, ResourceClass, Value, flag};
+use crate::ir::{Op, Resource, ResourceClass, ResourceId, Value, flag};
 use crate::model::Count;
+use crate::target::{Rewrite, Workaround};
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Dimension, Object, ObjectKind, Type, TypeId};
 
 impl<'a> Emitter<'a> {
-    pub(super) fn resource(&self, index: u32) -> (&'a Resource, Object) {
-        let resource = &self.module.resources[index as usize];
+    pub(super) fn resource(&self, index: ResourceId) -> (&'a Resource, Object) {
+        let resource = &self.module[index];
         (
             resource,
             self.cx
@@ -24,7 +25,7 @@ impl<'a> Emitter<'a> {
 
     /// Declares what `-fspv-preserve-bindings` keeps.
     pub(super) fn keep_resources(&mut self) {
-        for (index, resource) in (0..).zip(&self.module.resources) {
+        for (index, resource) in (0..).map(ResourceId).zip(&self.module.resources) {
             if resource.keep {
                 self.loc = resource.loc;
                 let interface = std::mem::take(&mut self.function.interface);
@@ -41,7 +42,7 @@ impl<'a> Emitter<'a> {
         if self.module.version >= 3 { StorageClass::StorageBuffer } else { StorageClass::Uniform }
     }
 
-    pub(super) fn resource_class(&self, index: u32) -> StorageClass {
+    pub(super) fn resource_class(&self, index: ResourceId) -> StorageClass {
         let (resource, object) = self.resource(index);
         match (resource.class, object.kind) {
             (ResourceClass::PushConstant, _) => StorageClass::PushConstant,
@@ -52,17 +53,17 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn is_storage_buffer(&self, index: u32) -> bool {
+    fn is_storage_buffer(&self, index: ResourceId) -> bool {
         matches!(self.resource(index).1.kind, ObjectKind::Buffer(kind, _) if kind != BufferKind::Constant)
     }
 
-    fn is_read_only_buffer(&self, index: u32) -> bool {
+    fn is_read_only_buffer(&self, index: ResourceId) -> bool {
         use BufferKind::{ByteAddress, Structured, Texture};
         matches!(self.resource(index).1.kind, ObjectKind::Buffer(Texture | Structured | ByteAddress, access) if !access.writable())
     }
 
     /// What a buffer holds, and whether its block wraps that as its only member.
-    pub(super) fn buffer_contents(&self, index: u32) -> (Stored, bool) {
+    pub(super) fn buffer_contents(&self, index: ResourceId) -> (Stored, bool) {
         let (resource, object) = self.resource(index);
         let stored = match resource.physical {
             Some(ty) => Stored { ty, rule: Rule::Scalar, row_major: false },
@@ -76,7 +77,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// The type of one descriptor.
-    fn descriptor_type(&mut self, index: u32) -> Id {
+    fn descriptor_type(&mut self, index: ResourceId) -> Id {
         self.once(Key::DescriptorType(index), &mut |e| match e.resource(index).1.kind {
             ObjectKind::Buffer(..) => e.block_type(index),
             ObjectKind::Image(_) if e.resource(index).0.combined => e.sampled_image_type(index),
@@ -94,13 +95,18 @@ impl<'a> Emitter<'a> {
         self.simple_type(Spv::TypeAccelerationStructureKHR, &[])
     }
 
-    fn block_type(&mut self, index: u32) -> Id {
-        let ((stored, wrapped), class) = (self.buffer_contents(index), self.resource_class(index));
+    fn block_type(&mut self, index: ResourceId) -> Id {
+        let (stored, wrapped) = self.buffer_contents(index);
+        let class = self.resource_class(index);
         let is_storage = self.is_storage_buffer(index);
         let id = if wrapped {
             self.wrapper("@data", stored)
         } else {
-            self.stored_struct(stored.ty, stored.rule, is_storage && !self.for_wgpu)
+            self.stored_struct(
+                stored.ty,
+                stored.rule,
+                is_storage && !self.target.rewrites(Rewrite::NaturalLayouts),
+            )
         };
         self.name(id, &format!("type.{}", self.cx.names.text(self.resource(index).0.name)));
         self.decorate_block(id, is_storage);
@@ -149,15 +155,18 @@ impl<'a> Emitter<'a> {
         id
     }
 
-    pub(super) fn resource_variable(&mut self, index: u32) -> Id {
+    pub(super) fn resource_variable(&mut self, index: ResourceId) -> Id {
         let class = self.resource_class(index);
         let id = self.once(Key::Resource(index), &mut |e| {
-            let ((resource, object), descriptor) = (e.resource(index), e.descriptor_type(index));
+            let (resource, object) = e.resource(index);
+            let descriptor = e.descriptor_type(index);
             // Reflection tools are told of the counter, which SPIR-V then wants declared first.
             let has_counter =
                 resource.counter_slot.is_some() && (resource.usage.counter || resource.keep);
-            let counter = (has_counter && e.cx.options.reflect && !e.for_wgpu)
-                .then(|| e.counter_variable(index).0);
+            let counter = (has_counter
+                && e.cx.options.reflect
+                && !e.target.rewrites(Rewrite::NoToolDecorations))
+            .then(|| e.counter_variable(index).0);
             let id = e.bound_variable(resource, class, descriptor, resource.slot);
             if let Some(counter) = counter {
                 e.associate_counter(id, counter);
@@ -169,12 +178,13 @@ impl<'a> Emitter<'a> {
             }
             let is_storage_image =
                 matches!(object.kind, ObjectKind::Image(shape) if shape.access.writable());
-            if is_storage_image && !resource.is_readable(e.cx.options) {
+            if is_storage_image && !resource.is_readable(e.target) {
                 e.decorate(id, Decoration::NonReadable, &[]);
             }
-            // wgpu does not look at the members.
-            if (is_storage_image && !resource.is_writable(e.cx.options))
-                || (e.for_wgpu && e.is_read_only_buffer(index))
+
+            if (is_storage_image && !resource.is_writable(e.target))
+                || (e.target.works_around(Workaround::NonWritableVariables)
+                    && e.is_read_only_buffer(index))
             {
                 e.decorate(id, Decoration::NonWritable, &[]);
             }
@@ -185,8 +195,9 @@ impl<'a> Emitter<'a> {
     }
 
     /// A second variable on the binding of a byte-address buffer.
-    pub(super) fn long_words_variable(&mut self, index: u32, stored: Stored) -> Id {
-        let (resource, class) = (self.resource(index).0, self.resource_class(index));
+    pub(super) fn long_words_variable(&mut self, index: ResourceId, stored: Stored) -> Id {
+        let resource = self.resource(index).0;
+        let class = self.resource_class(index);
         let id = self.once(Key::LongWords(index), &mut |e| {
             let block = e.wrapper("@data", stored);
             e.decorate_block(block, true);
@@ -199,8 +210,9 @@ impl<'a> Emitter<'a> {
         id
     }
 
-    pub(super) fn counter_variable(&mut self, index: u32) -> (Id, StorageClass) {
-        let (resource, class) = (self.resource(index).0, self.storage_buffer_class());
+    pub(super) fn counter_variable(&mut self, index: ResourceId) -> (Id, StorageClass) {
+        let resource = self.resource(index).0;
+        let class = self.storage_buffer_class();
         let id = self.once(Key::Counter(index), &mut |e| {
             let block = e.once(Key::CounterBlock, &mut |e| {
                 let block = e.wrapper(
@@ -237,10 +249,14 @@ impl<'a> Emitter<'a> {
             .put(Spv::DecorateId, &[buffer, Decoration::CounterBuffer as u32, counter]);
     }
 
+    fn declaration(&self, handle: Value) -> ResourceId {
+        self.module.resource_of(handle).expect("`finish` refuses a resource that is not known")
+    }
+
     /// The declaration of a resource value, and the index into it if it is an array.
-    pub(super) fn split_handle(&mut self, handle: Value) -> (u32, Option<Id>) {
+    pub(super) fn split_handle(&mut self, handle: Value) -> (ResourceId, Option<Id>) {
         let handle = self.module.unwrapped(handle);
-        let index = self.module.resource_of(handle).unwrap_or(0);
+        let index = self.declaration(handle);
         if self.module.has(handle, flag::NON_UNIFORM) {
             self.non_uniform_capabilities(index);
         }
@@ -250,7 +266,7 @@ impl<'a> Emitter<'a> {
         )
     }
 
-    fn non_uniform_capabilities(&mut self, index: u32) {
+    fn non_uniform_capabilities(&mut self, index: ResourceId) {
         use Capability::*;
         self.capability(ShaderNonUniform);
         let indexing = match self.resource(index).1.kind {
@@ -281,7 +297,8 @@ impl<'a> Emitter<'a> {
     /// A pointer to one descriptor, and its type.
     pub(super) fn descriptor_pointer(&mut self, handle: Value) -> (Id, Id) {
         let (index, element) = self.split_handle(handle);
-        let (variable, ty) = (self.resource_variable(index), self.descriptor_type(index));
+        let variable = self.resource_variable(index);
+        let ty = self.descriptor_type(index);
         let Some(element) = element else { return (variable, ty) };
         let pointer = self.pointer_type(self.resource_class(index), ty);
         (self.derived(handle, Spv::AccessChain, pointer, &[variable, element]), ty)
@@ -296,7 +313,7 @@ impl<'a> Emitter<'a> {
 
     /// A `Resource` or an `Element` as an operand.
     pub(super) fn handle(&mut self, handle: Value) -> Id {
-        let index = self.module.resource_of(handle).unwrap_or(0);
+        let index = self.declaration(handle);
         if matches!(self.resource(index).1.kind, ObjectKind::Buffer(..)) {
             return self.descriptor_pointer(handle).0;
         }
@@ -310,12 +327,12 @@ impl<'a> Emitter<'a> {
 
     /// SPIR-V wants this in the block that uses it.
     pub(super) fn sampled_image(&mut self, value: Value) -> Id {
-        let (image, index) =
-            (self.module.arg(value, 0), self.module.resource_of(value).unwrap_or(0));
+        let image = self.module.arg(value, 0);
+        let index = self.declaration(value);
         self.copy_in_block(value, 1, &mut |e| match *e.module.args(value) {
             [_, sampler] if !e.module.is_combined(value) => {
-                let (ty, operands) =
-                    (e.sampled_image_type(index), [e.handle(image), e.id(sampler)]);
+                let ty = e.sampled_image_type(index);
+                let operands = [e.handle(image), e.id(sampler)];
                 e.derived(value, Spv::SampledImage, ty, &operands)
             }
             _ => {

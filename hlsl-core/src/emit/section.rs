@@ -56,7 +56,8 @@ impl Section {
 pub fn text_words(text: &str) -> Vec<u32> {
     let bytes = text.as_bytes();
     let mut words = vec![0; bytes.len() / 4 + 1];
-    let (packed, mut at) = (&mut words[..], 0);
+    let packed = &mut words[..];
+    let mut at = 0;
     while at < bytes.len() && bytes[at] != 0 {
         packed[at / 4] |= (bytes[at] as u32) << (at % 4 * 8);
         at += 1;

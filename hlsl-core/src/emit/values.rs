@@ -1,10 +1,11 @@
 //! Instructions other than control flow.
 
-use spirv::{Decoration, Op as Spv};
+use spirv::{Decoration, GlslStd450Op, Op as Spv};
 
 use super::{Emitter, Id, operators};
-use crate::base::intern::Name;
-use crate::ir::{Inst, Op, Value, flag};
+
+use crate::ir::{Inst, Interpolation, Intrinsic, Mark, Op, Value, flag};
+use crate::target::Rewrite;
 use crate::types::TypeId;
 
 /// The opcodes that belong among the module's constants.
@@ -23,12 +24,12 @@ impl Emitter<'_> {
 
     fn materialize(&mut self, value: Value) -> Id {
         match self.module.op(value) {
-            Op::Copy | Op::NonUniform | Op::Precise | Op::Need => {
+            Op::Copy | Op::NonUniform | Op::Precise | Op::Need(_) => {
                 self.id(self.module.arg(value, 0))
             }
-            Op::Resource | Op::Element => self.handle(value),
+            Op::Resource(_) | Op::Element => self.handle(value),
             Op::SampledImage => self.sampled_image(value),
-            Op::Query => self.local(value),
+            Op::NewQuery => self.local(value),
             op if op.is_pointer() => self.pointer(value),
             op => {
                 assert!(self.module.has(value, flag::FIXED), "{op:?} is used before it is emitted");
@@ -81,10 +82,11 @@ impl Emitter<'_> {
 
     pub(super) fn value(&mut self, value: Value, inst: &Inst) {
         let id = match inst.op {
-            Op::Binary => {
-                let (x, y) = (self.module.arg(value, 0), self.module.arg(value, 1));
+            Op::Binary(op) => {
+                let x = self.module.arg(value, 0);
+                let y = self.module.arg(value, 1);
                 self.plain(
-                    operators::binary(inst.imm, self.module.ty(x), self.module.ty(y)) as u32,
+                    operators::binary(op, self.module.ty(x), self.module.ty(y)) as u32,
                     value,
                     inst,
                 )
@@ -98,53 +100,31 @@ impl Emitter<'_> {
                 let at = self.locate(self.module.arg(value, 0), None);
                 return self.store(&at, stored);
             }
-            Op::Extract => self.extract(self.module.arg(value, 0), inst.imm, inst.ty),
-            Op::Lanes => self.lanes(value, inst),
-            Op::Spirv if DECLARATIONS.contains(&inst.imm) => self.inline_constant(value, inst),
-            Op::Spirv if self.for_wgpu && inst.is_atomic() => self.atomic_for_wgpu(value, inst),
-            Op::Spirv => self.plain(inst.imm, value, inst),
-            Op::Glsl => {
-                let head = [self.import(0, "GLSL.std.450"), inst.imm];
-                self.with_operands(Spv::ExtInst as u32, &head, self.module.args(value), inst.ty)
-            }
+            Op::Extract(index) => self.extract(self.module.arg(value, 0), index, inst.ty),
+            Op::Lanes(picks) => self.lanes(value, inst, picks),
+            Op::Math(op) => self.math(op, value, inst),
             _ => self.other_value(value, inst),
         };
         self.ids[value.0 as usize] = id;
-        if inst.flags & (flag::RELAXED | flag::PRECISE | flag::SPILLED) != 0
+        if inst.flags & flag::RELAXED != 0
+            || self.module.is(value, Mark::Precise)
+            || self.module.is(value, Mark::Spilled)
             || self.cx.options.ieee_strict
         {
             self.qualify(value, inst, id);
         }
     }
 
-    /// naga finds an atomic's operands only if they were made in an enclosing region, so they are
-    /// copied first.
-    fn atomic_for_wgpu(&mut self, value: Value, inst: &Inst) -> Id {
-        let mut operands = Vec::new();
-        for &arg in self.module.args(value) {
-            let id = self.id(arg);
-            let is_plain = self.module.has(arg, flag::FIXED) || self.module.op(arg).is_pointer();
-            operands.push(if is_plain {
-                id
-            } else {
-                self.with_operands(Spv::CopyObject as u32, &[id], &[], self.module.ty(arg))
-            });
-        }
-        self.with_operands(inst.imm, &operands, &[], inst.ty)
-    }
-
-    fn inline_constant(&mut self, value: Value, inst: &Inst) -> Id {
-        let operands: Vec<Id> =
-            self.module.args(value).iter().map(|&operand| self.id(operand)).collect();
-        let (ty, id) = (self.ty(inst.ty), self.fresh());
-        self.out.globals.put_result(inst.imm, ty, id, &operands);
-        id
+    fn math(&mut self, op: GlslStd450Op, value: Value, inst: &Inst) -> Id {
+        let head = [self.math_import(), op as u32];
+        self.with_operands(Spv::ExtInst as u32, &head, self.module.args(value), inst.ty)
     }
 
     fn other_value(&mut self, value: Value, inst: &Inst) -> Id {
+        const DEBUG_PRINTF: u32 = 1;
         let args = self.module.args(value);
         let op = match inst.op {
-            Op::Unary => operators::unary(inst.imm, inst.ty),
+            Op::Unary(op) => operators::unary(op, inst.ty),
             Op::Convert => {
                 operators::conversion(self.module.ty(args[0]).element(), inst.ty.element())
             }
@@ -152,29 +132,79 @@ impl Emitter<'_> {
             Op::Select => Spv::Select,
             Op::Construct => Spv::CompositeConstruct,
             Op::Index => Spv::VectorExtractDynamic,
+            Op::Intrinsic(op @ Intrinsic::DotBytes) => {
+                let format = spirv::PackedVectorFormat::PackedVectorFormat4x8Bit as u32;
+                let operands = [self.id(args[0]), self.id(args[1]), format];
+                return self.finished(operators::intrinsic(op, inst.ty), &operands, inst.ty);
+            }
+            Op::Intrinsic(op) => operators::intrinsic(op, inst.ty),
+            Op::Derivative(op) => operators::derivative(op),
+            Op::ReadClock => Spv::ReadClockKHR,
             Op::ArrayLength => {
-                let (operands, ty) =
-                    ([self.descriptor_pointer(args[0]).0, 0], self.ty(TypeId::UINT));
-                return self.instruction(Spv::ArrayLength, ty, &operands);
+                let operands = [self.descriptor_pointer(args[0]).0, 0];
+                return self.finished(Spv::ArrayLength, &operands, TypeId::UINT);
             }
-            Op::Extended => {
-                let set = self.module.inst(args[0]).imm;
-                let head = [self.import(set, self.cx.names.text(Name(set))), inst.imm];
-                return self.with_operands(Spv::ExtInst as u32, &head, &args[1..], inst.ty);
+            Op::Image(op) => return self.image_operation(value, op),
+            Op::Atomic(atomic) => return self.atomic(atomic, args, inst.ty),
+            Op::Barrier(barrier) => return self.barrier(barrier),
+            Op::Wave(op) => return self.wave(op, args, inst.ty),
+            Op::Stage(op) => super::cooperation::stage_opcode(op, !args.is_empty()),
+            Op::Ray(op) => super::rays::opcode(op),
+            Op::Query(op) => return self.query(op, args, inst.ty),
+            Op::Interpolate(at) => return self.interpolate(at, value, inst),
+            Op::LoadVolatile => return self.inline_instruction(Spv::Load as u32, args, inst.ty),
+            Op::Spirv(opcode) => return self.inline_instruction(opcode, args, inst.ty),
+            Op::Extended(set, number) => {
+                let head = [self.inline_import(set), number];
+                return self.with_operands(Spv::ExtInst as u32, &head, args, inst.ty);
             }
-            Op::Interpolate if inst.imm == 0 => {
-                let vertex = self.id(args[1]);
-                let at = self.locate(args[0], Some(vertex));
-                return self.load(&at);
-            }
-            Op::Interpolate => {
-                self.capability(spirv::Capability::InterpolationFunction);
-                let head = [self.import(0, "GLSL.std.450"), inst.imm];
+            Op::Print => {
+                let head = [self.print_import(), DEBUG_PRINTF];
                 return self.with_operands(Spv::ExtInst as u32, &head, args, inst.ty);
             }
             op => unreachable!("{op:?} does not outlast `specialize`"),
         };
+        if op == Spv::ReadClockKHR {
+            self.allow_scope(args[0]);
+        }
         self.plain(op as u32, value, inst)
+    }
+
+    fn interpolate(&mut self, at: Interpolation, value: Value, inst: &Inst) -> Id {
+        let op = match at {
+            Interpolation::Centroid => GlslStd450Op::InterpolateAtCentroid,
+            Interpolation::Sample => GlslStd450Op::InterpolateAtSample,
+            Interpolation::Offset => GlslStd450Op::InterpolateAtOffset,
+            Interpolation::Vertex => {
+                let vertex = self.id(self.module.arg(value, 1));
+                let at = self.locate(self.module.arg(value, 0), Some(vertex));
+                return self.load(&at);
+            }
+        };
+        self.capability(spirv::Capability::InterpolationFunction);
+        self.math(op, value, inst)
+    }
+
+    fn inline_instruction(&mut self, opcode: u32, args: &[Value], ty: TypeId) -> Id {
+        let is_atomic = Op::Spirv(opcode).is_atomic();
+        let operand =
+            |&arg: &Value| if is_atomic { self.atomic_operand(arg) } else { self.id(arg) };
+        let mut operands: Vec<Id> = args.iter().map(operand).collect();
+        if DECLARATIONS.contains(&opcode) {
+            let ty = self.ty(ty);
+            let id = self.fresh();
+            self.out.globals.put_result(opcode, ty, id, &operands);
+            return id;
+        }
+        if let Some(op) = Spv::from_u32(opcode).filter(|_| self.has_vulkan_model) {
+            self.restate_inline(op, args, &mut operands);
+        }
+        self.with_operands(opcode, &operands, &[], ty)
+    }
+
+    /// An instruction whose operands are words already. Returns 0 if it has no result.
+    pub(super) fn finished(&mut self, op: Spv, operands: &[u32], ty: TypeId) -> Id {
+        self.with_operands(op as u32, operands, &[], ty)
     }
 
     #[inline(always)]
@@ -190,7 +220,8 @@ impl Emitter<'_> {
         args: &[Value],
         ty: TypeId,
     ) -> Id {
-        let (mut few, mut many) = ([0; 12], Vec::new());
+        let mut few = [0; 12];
+        let mut many = Vec::new();
         let words = if head.len() + args.len() <= 12 {
             &mut few[..head.len() + args.len()]
         } else {
@@ -206,22 +237,35 @@ impl Emitter<'_> {
             self.function.code.put_parts(opcode, &[], words);
             return 0;
         }
-        let (ty, id) = (self.ty(ty), self.fresh());
+        let ty = self.ty(ty);
+        let id = self.fresh();
         self.function.code.put_result(opcode, ty, id, words);
         id
     }
 
     fn qualify(&mut self, value: Value, inst: &Inst, id: Id) {
-        if inst.flags & flag::SPILLED != 0 {
+        if self.module.is(value, Mark::Spilled) {
             self.store_spill(value);
         }
-        let products = Spv::VectorTimesScalar as u32..=Spv::Dot as u32;
-        let is_arithmetic = matches!(inst.op, Op::Binary | Op::Unary | Op::Glsl)
-            || (inst.op == Op::Spirv && products.contains(&inst.imm));
-        let is_precise = inst.flags & flag::PRECISE != 0 || self.cx.options.ieee_strict;
+        use Intrinsic::{
+            Dot, MatrixTimesMatrix, MatrixTimesScalar, MatrixTimesVector, VectorTimesMatrix,
+        };
+        let is_arithmetic = match inst.op {
+            Op::Binary(_) | Op::Unary(_) | Op::Math(_) => true,
+            Op::Intrinsic(
+                Dot | MatrixTimesScalar | MatrixTimesMatrix | MatrixTimesVector | VectorTimesMatrix,
+            ) => true,
+            Op::Spirv(opcode) => {
+                (Spv::VectorTimesScalar as u32..=Spv::Dot as u32).contains(&opcode)
+            }
+            _ => false,
+        };
+        let is_precise = self.module.is(value, Mark::Precise) || self.cx.options.ieee_strict;
         if is_precise && is_arithmetic && inst.ty.element().is_float() {
             self.decorate(id, Decoration::NoContraction, &[]);
-        } else if inst.flags & flag::RELAXED != 0 && !self.for_wgpu {
+        } else if inst.flags & flag::RELAXED != 0
+            && !self.target.rewrites(Rewrite::NoToolDecorations)
+        {
             self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }
     }

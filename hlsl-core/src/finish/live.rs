@@ -6,7 +6,7 @@ use crate::base::hash::FastMap;
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{FunctionId, Module, Need, Op, Pool, Value, flag};
+use crate::ir::{FunctionId, Mark, Module, Need, NeedId, Op, Pool, Value, flag};
 
 /// Something live that cannot be emitted.
 pub(super) struct Fault {
@@ -38,7 +38,7 @@ struct Marker<'a> {
 }
 
 pub(super) fn mark(cx: &Context, module: &mut Module, function: FunctionId) -> Live {
-    let mut body = std::mem::take(&mut module.functions[function.0 as usize].body);
+    let mut body = std::mem::take(&mut module[function].body);
     let mut marker = Marker {
         cx,
         module,
@@ -63,24 +63,29 @@ pub(super) fn mark(cx: &Context, module: &mut Module, function: FunctionId) -> L
         marker.visit(marker.work.items[marker.work.len]);
     }
     marker.compact(&mut body);
-    let mut live = marker.live;
+    let live = marker.live;
     // Fixed values are shared with other entry points, which must find them anew.
     for &(value, _) in &live.fixed {
-        module.inst_mut(value).flags &= !flag::LIVE;
+        module.unmark(value, Mark::Live);
     }
-    module.functions[function.0 as usize].body = body;
-    live.faults.sort_by_key(|fault| fault.loc.0);
-    live.faults.dedup_by(|a, b| a.loc == b.loc && a.message == b.message);
+    module[function].body = body;
     live
+}
+
+impl Live {
+    /// Into source order, each once.
+    pub fn sort_faults(&mut self) {
+        self.faults.sort_by_key(|fault| fault.loc.0);
+        self.faults.dedup_by(|a, b| a.loc == b.loc && a.message == b.message);
+    }
 }
 
 impl Marker<'_> {
     #[inline(always)]
     fn reach(&mut self, value: Value, from: Loc) {
-        let inst = self.module.inst_mut(value);
-        if inst.flags & flag::LIVE == 0 {
-            inst.flags |= flag::LIVE;
-            if inst.flags & flag::FIXED != 0 {
+        if !self.module.is(value, Mark::Live) {
+            self.module.mark(value, Mark::Live);
+            if self.module.has(value, flag::FIXED) {
                 self.reach_fixed(value, from);
             } else {
                 self.work.push(value);
@@ -103,25 +108,33 @@ impl Marker<'_> {
 
     fn visit(&mut self, value: Value) {
         let inst = *self.module.inst(value);
-        let (mut at, mut end) = (inst.start, inst.start + inst.len);
+        let mut at = 0;
+        let mut end = inst.len;
         match inst.op {
             // A combined image needs no sampler beside it.
-            Op::SampledImage if self.module.is_combined(value) => end = at + 1,
-            Op::Spirv | Op::Counter | Op::LongWords | Op::Interpolate | Op::Texel => {
-                self.live.uses.push(value)
-            }
-            Op::Need | Op::RequireConstant => self.need(value),
+            Op::SampledImage if self.module.is_combined(value) => end = 1,
+            Op::Image(_)
+            | Op::Counter
+            | Op::LongWords
+            | Op::Texel
+            | Op::Interpolate(_)
+            | Op::Atomic(_)
+            | Op::Query(_)
+            | Op::Ray(_)
+            | Op::Spirv(_)
+            | Op::Address { .. } => self.live.uses.push(value),
+            Op::Need(need) | Op::RequireConstant(need) => self.need(value, need),
             Op::Precise => self.live.precise.push(value),
             Op::NonUniform => self.live.has_non_uniform = true,
             Op::Conflict | Op::Choice => return self.conflict(value),
-            Op::Phi => self.reach(Value(inst.imm), inst.loc),
+            Op::Phi(marker) => self.reach(marker, inst.loc),
             Op::Spill => self.spill(self.module.arg(value, 0)),
-            Op::Variable => {
+            Op::Variable { .. } => {
                 for store in self.stores.remove(&value).unwrap_or_default() {
                     self.reach(store, inst.loc);
                 }
             }
-            Op::Block | Op::Switch | Op::Loop => {
+            Op::Block(_) | Op::Switch(_) | Op::Loop(_) => {
                 for index in 0..self.module.region(value).exits.len() {
                     self.reach(self.module.region(value).exits[index], inst.loc);
                 }
@@ -129,7 +142,7 @@ impl Marker<'_> {
             _ => {}
         }
         while at < end {
-            let operand = self.module.operands.items[at as usize];
+            let operand = self.module.operand(&inst, at);
             if let Op::Conflict | Op::Choice = self.module.op(operand) {
                 self.module.inst_mut(operand).loc = inst.loc;
             }
@@ -144,14 +157,14 @@ impl Marker<'_> {
 
     fn spill(&mut self, value: Value) {
         let value = self.module.unwrapped(value);
-        self.module.inst_mut(value).flags |= flag::SPILLED;
+        self.module.mark(value, Mark::Spilled);
     }
 
-    fn need(&mut self, value: Value) {
+    fn need(&mut self, value: Value, need: NeedId) {
         let inst = *self.module.inst(value);
-        match &self.module.needs[inst.imm as usize] {
+        match &self.module[need] {
             Need::Error(message) => {
-                let may_fold_away = inst.op == Op::RequireConstant
+                let may_fold_away = matches!(inst.op, Op::RequireConstant(_))
                     || !matches!(self.module.op(inst.scope), Op::Function);
                 self.fault(inst.loc, message.clone(), may_fold_away);
             }
@@ -170,9 +183,8 @@ impl Marker<'_> {
         {
             both = sides(inner);
         }
-        let declarations = both.map(|side| {
-            self.module.resource_of(side).map(|index| &self.module.resources[index as usize])
-        });
+        let declarations =
+            both.map(|side| self.module.resource_of(side).map(|id| &self.module[id]));
         let mut fault = Fault {
             loc: self.module.inst(value).loc,
             message: "which object this is must be known at compile time".to_owned(),
@@ -196,26 +208,27 @@ impl Marker<'_> {
         self.live.faults.push(Fault { loc, message, notes: Vec::new(), may_fold_away });
     }
 
-    /// Keeps what `emit` writes in place.
+    /// Keeps what a back end writes in place.
     fn compact(&mut self, body: &mut Pool<Value>) {
-        let (mut at, mut kept, mut depth) = (0, 0, 0);
+        let mut at = 0;
+        let mut kept = 0;
+        let mut depth = 0;
         while at < body.len {
             let value = body.items[at];
             at += 1;
             let inst = self.module.inst(value);
-            let owner =
-                if let Op::Else | Op::Case | Op::End = inst.op { inst.scope } else { value };
-            let owner_inst = self.module.inst(owner);
-            if owner_inst.flags & flag::LIVE == 0
-                || (matches!(owner_inst.op, Op::Block) && self.module.region(owner).is_trivial)
+            let owner = if inst.op.ends_arm() { inst.scope } else { value };
+            if !self.module.is(owner, Mark::Live)
+                || (matches!(self.module.op(owner), Op::Block(_))
+                    && self.module.region(owner).is_trivial)
             {
                 continue;
             }
             match inst.op {
-                Op::NonUniform | Op::Precise | Op::Need | Op::Element | Op::SampledImage => {
+                Op::NonUniform | Op::Precise | Op::Need(_) | Op::Element | Op::SampledImage => {
                     continue;
                 }
-                Op::If | Op::Block | Op::Switch | Op::Loop => {
+                Op::If(_) | Op::Block(_) | Op::Switch(_) | Op::Loop(_) => {
                     depth += 1;
                     if depth == limits::CONTROL_DEPTH {
                         let message = format!(

@@ -1,17 +1,20 @@
-//! Turns each lowered entry point into the one function that `emit` writes, and records what it uses.
+//! Turns each lowered entry point into the one function that a back end writes, and records what it uses.
 
 mod live;
 mod non_uniform;
 mod precise;
-mod unshare;
+mod refusals;
 mod usage;
-mod wgpu;
 
 use crate::context::Context;
+use crate::ir::verify::{Form, verify};
 use crate::ir::{Module, capability};
 use crate::specialize::{Source, Strategy, Unroll, specialize};
 
 pub fn finish(cx: &mut Context, module: &mut Module) {
+    if !passes(cx, module, Form::Lowered) {
+        return;
+    }
     module.version = cx.options.target.map_or(0, capability::version_of);
     for resource in &mut module.resources {
         resource.contents = cx
@@ -23,6 +26,15 @@ pub fn finish(cx: &mut Context, module: &mut Module) {
     for entry in 0..module.entries.len() {
         finish_entry(cx, module, entry, &mut source);
     }
+    passes(cx, module, Form::Specialized);
+}
+
+/// Whether there is no error so far, the verifier's included.
+fn passes(cx: &mut Context, module: &Module, form: Form) -> bool {
+    if cx.options.verify_ir && cx.reporter.error_count() == 0 {
+        verify(cx, module, form);
+    }
+    cx.reporter.error_count() == 0
 }
 
 /// Tries harder only while a resource or a required constant is unresolved.
@@ -36,7 +48,7 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
     ];
     let mut faults = Vec::new();
     for strategy in &STRATEGIES[!cx.options.disable_optimization as usize..] {
-        let first = module.insts.len as u32;
+        let first = module.next_value();
         let function = match specialize(cx, module, entry, source, *strategy) {
             Ok(function) => function,
             // If unrolling went too far, the fault that it was meant to mend is the news.
@@ -46,10 +58,11 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
                 return;
             }
         };
-        if cx.options.for_wgpu() {
-            unshare::run(cx, module, entry, function);
+        let mut live = live::mark(cx, module, function);
+        if cx.target.lacks_any() {
+            refusals::find(cx, module, entry, function, &mut live);
         }
-        let live = live::mark(cx, module, function);
+        live.sort_faults();
         if live.faults.is_empty() {
             module.entries[entry].function = function;
             precise::propagate(module, function, &live.precise);
@@ -57,9 +70,7 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
                 non_uniform::propagate(module, first);
             }
             usage::record(cx, module, entry, &live);
-            if cx.options.for_wgpu() {
-                wgpu::check(cx, module, &live);
-            }
+
             return;
         }
         faults = live.faults;

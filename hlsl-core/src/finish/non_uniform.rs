@@ -2,20 +2,20 @@
 //! around a loop, or through a local that stays in memory.
 
 use crate::base::hash::FastMap;
-use crate::ir::{Module, Op, Value, flag};
+use crate::ir::{Mark, Module, Op, Value, flag};
 
 /// The function's instructions are those from `first` on.
-pub(super) fn propagate(module: &mut Module, first: u32) {
+pub(super) fn propagate(module: &mut Module, first: Value) {
     let mut users: FastMap<Value, Vec<Value>> = FastMap::default();
     let mut work = Vec::new();
-    for value in (first..module.insts.len as u32).map(Value) {
+    for value in module.values_from(first) {
         let inst = module.inst(value);
-        if inst.flags & flag::LIVE == 0 {
+        if !module.is(value, Mark::Live) {
             continue;
         }
         if inst.op == Op::Store {
             let variable = module.root(module.arg(value, 0));
-            if module.op(variable) == Op::Variable {
+            if matches!(module.op(variable), Op::Variable { .. }) {
                 users.entry(module.arg(value, 1)).or_default().push(variable);
             }
         } else if inst.op == Op::NonUniform {

@@ -1,25 +1,26 @@
 //! `precise` covers all the arithmetic that a value depends on.
 
 use crate::base::hash::FastMap;
-use crate::ir::{FunctionId, Module, Op, Value, flag};
+use crate::ir::{FunctionId, Mark, Module, Op, Value, flag};
 
 pub(super) fn propagate(module: &mut Module, function: FunctionId, roots: &[Value]) {
-    let (mut work, mut stores) = (roots.to_vec(), None);
+    let mut work = roots.to_vec();
+    let mut stores = None;
     while let Some(value) = work.pop() {
-        let inst = module.inst_mut(value);
-        if inst.flags & (flag::PRECISE | flag::FIXED) != 0 {
+        let inst = *module.inst(value);
+        if module.is(value, Mark::Precise) || inst.flags & flag::FIXED != 0 {
             continue;
         }
-        inst.flags |= flag::PRECISE;
+        module.mark(value, Mark::Precise);
         // The branches that lead to a value count too.
         work.push(inst.scope);
         match inst.op {
-            Op::Variable => {
+            Op::Variable { .. } => {
                 let stores = stores.get_or_insert_with(|| stores_by_root(module, function));
                 work.extend(stores.remove(&value).unwrap_or_default());
             }
-            Op::Phi => work.push(Value(inst.imm)),
-            Op::Block | Op::Switch | Op::Loop => work.extend(&module.region(value).exits),
+            Op::Phi(marker) => work.push(marker),
+            Op::Block(_) | Op::Switch(_) | Op::Loop(_) => work.extend(&module.region(value).exits),
             _ => {}
         }
         work.extend_from_slice(module.args(value));
@@ -28,7 +29,7 @@ pub(super) fn propagate(module: &mut Module, function: FunctionId, roots: &[Valu
 
 fn stores_by_root(module: &Module, function: FunctionId) -> FastMap<Value, Vec<Value>> {
     let mut stores: FastMap<Value, Vec<Value>> = FastMap::default();
-    let body = module.functions[function.0 as usize].body.as_slice();
+    let body = module[function].body.as_slice();
     for &store in body.iter().filter(|&&value| module.op(value) == Op::Store) {
         stores.entry(module.root(module.arg(store, 0))).or_default().push(store);
     }

@@ -1,66 +1,57 @@
 //! Records what an entry point's live code uses and needs.
 
-use spirv::Op as Spv;
+use spirv::{Capability, Op as Spv};
 
 use super::live::Live;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Decoration, Module, Need, Op, Usage, Value, capability};
+use crate::ir::{ImageKind, Inst, Interpolation, Module, Need, Op, Query, Ray, Value, capability};
+use crate::target::Rewrite;
 
 pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: &Live) {
     let mut needs: Vec<(Need, Loc)> = Vec::new();
     let point = &mut module.entries[entry];
     needs.extend(point.needs.drain(..).map(|need| (need, point.loc)));
     for &(value, _) in &live.fixed {
-        let inst = *module.inst(value);
-        match inst.op {
-            Op::Global => module.entries[entry].globals.push(inst.imm),
-            Op::SpecConstant => module.spec_constants[inst.imm as usize].live = true,
-            Op::Resource => {
-                module.resources[inst.imm as usize].usage.live = true;
-                module.entries[entry].resources.push(inst.imm);
+        match module.op(value) {
+            Op::Global(id) => module.entries[entry].globals.push(id),
+            Op::SpecConstant(id) => module[id].live = true,
+            Op::Resource(id) => {
+                module[id].usage.live = true;
+                module.entries[entry].resources.push(id.0);
             }
             _ => {}
         }
     }
     for &value in &live.uses {
-        match module.op(value) {
-            Op::Need => needs.push((
-                module.needs[module.inst(value).imm as usize].clone(),
-                module.inst(value).loc,
-            )),
-            Op::Interpolate if module.inst(value).imm == 0 => {
-                let global = module.inst(module.root(module.arg(value, 0))).imm;
-                let global = &mut module.globals[global as usize];
-                global.per_vertex = true;
-                if !global.decorations.contains(&Decoration::new(spirv::Decoration::Flat, &[])) {
+        let Inst { op, loc, .. } = *module.inst(value);
+        match op {
+            Op::Need(need) => needs.push((module[need].clone(), loc)),
+            Op::Interpolate(Interpolation::Vertex) => {
+                let Some(id) = module.global_of(module.arg(value, 0)) else { continue };
+                module[id].per_vertex = true;
+                if !module[id].decorations.iter().any(|it| it.is(spirv::Decoration::Flat)) {
                     let message = "`GetAttributeAtVertex` needs a `nointerpolation` input";
-                    needs.push((Need::Error(message.to_owned()), module.inst(value).loc));
+                    needs.push((Need::Error(message.to_owned()), loc));
                 }
-                needs.push((
-                    Need::Capability(spirv::Capability::FragmentBarycentricKHR),
-                    module.inst(value).loc,
-                ));
+                needs.push((Need::Capability(Capability::FragmentBarycentricKHR), loc));
             }
-            Op::Spirv if forces_micromaps(module, value) => {
-                needs.push((
-                    Need::Capability(spirv::Capability::RayTracingOpacityMicromapEXT),
-                    module.inst(value).loc,
-                ));
+            _ if forces_micromaps(module, value) => {
+                needs.push((Need::Capability(Capability::RayTracingOpacityMicromapEXT), loc));
             }
-            Op::Spirv if cx.options.for_wgpu() && module.inst(value).is_atomic() => {
+            _ if op.is_atomic() && cx.target.rewrites(Rewrite::ScalarAtomics) => {
                 record_atomic(module, value)
             }
             _ => record_use(module, value),
         }
     }
     let point = &mut module.entries[entry];
-    for list in [&mut point.globals, &mut point.resources] {
-        list.sort_unstable();
-        list.dedup();
-    }
-    for &index in &point.globals {
-        let global = &module.globals[index as usize];
+    point.globals.sort_unstable();
+    point.globals.dedup();
+    point.resources.sort_unstable();
+    point.resources.dedup();
+    for &id in &module.entries[entry].globals {
+        let global = &module[id];
         needs.extend(global.needs.iter().map(|need| (need.clone(), global.loc)));
     }
     for (need, loc) in needs {
@@ -71,9 +62,11 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
 /// Whether a ray has the one flag that needs a capability of its own.
 fn forces_micromaps(module: &Module, value: Value) -> bool {
     const FORCE_OPACITY_MICROMAP_2_STATE: u64 = 0x400;
-    let flags = match Spv::from_u32(module.inst(value).imm) {
-        Some(Spv::TraceRayKHR) => module.args(value).get(1),
-        Some(Spv::RayQueryInitializeKHR) => module.args(value).get(2),
+    const TRACE: u32 = Spv::TraceRayKHR as u32;
+    const START: u32 = Spv::RayQueryInitializeKHR as u32;
+    let flags = match module.op(value) {
+        Op::Ray(Ray::Trace) | Op::Spirv(TRACE) => module.args(value).get(1),
+        Op::Query(Query::Start) | Op::Spirv(START) => module.args(value).get(2),
         _ => None,
     };
     let flags = flags.and_then(|&flags| module.constant(module.unwrapped(flags)));
@@ -82,44 +75,59 @@ fn forces_micromaps(module: &Module, value: Value) -> bool {
 
 fn record_atomic(module: &mut Module, atomic: Value) {
     let pointer = module.arg(atomic, 0);
-    let root = *module.inst(module.root(pointer));
-    if root.op == Op::Global
+    if let Some(id) = module.global_of(pointer)
         && module.op(pointer) == Op::Access
         && module.ty(module.arg(pointer, 0)).is_vector()
     {
-        module.globals[root.imm as usize].has_atomic_lanes = true;
+        module[id].has_atomic_lanes = true;
     }
 }
 
 fn record_use(module: &mut Module, value: Value) {
-    let inst = *module.inst(value);
-    let Some(index) = module.args(value).first().and_then(|&handle| module.resource_of(handle))
-    else {
-        return;
-    };
-    let is_sampled = module.op(module.arg(value, 0)) == Op::SampledImage;
-    record_handles(module, module.arg(value, 0));
-    let Usage { counter, long_words, atomic, read, written, sampled, compared, .. } =
-        &mut module.resources[index as usize].usage;
-    *sampled |= is_sampled;
-    match (inst.op, Spv::from_u32(inst.imm)) {
-        (Op::Counter, _) => *counter = true,
-        (Op::LongWords, _) => *long_words = true,
-        (Op::Texel, _) => (*atomic, *read, *written) = (true, true, true),
-        (_, Some(Spv::ImageRead | Spv::ImageSparseRead)) => *read = true,
-        (_, Some(Spv::ImageWrite)) => *written = true,
-        (
-            _,
+    let Some(&handle) = module.args(value).first() else { return };
+    let Some(id) = module.resource_of(handle) else { return };
+    record_handles(module, handle);
+    let mut usage = module[id].usage;
+    usage.sampled |= module.op(handle) == Op::SampledImage;
+    usage.compared |= compares(module, value);
+    match module.op(value) {
+        Op::Counter => usage.counter = true,
+        Op::LongWords => usage.long_words = true,
+        Op::Texel => {
+            usage.atomic = true;
+            usage.read = true;
+            usage.written = true;
+        }
+        Op::Image(op) => {
+            usage.read |= op.kind == ImageKind::Read;
+            usage.written |= op.kind == ImageKind::Write;
+        }
+        Op::Spirv(opcode) => {
+            let op = Spv::from_u32(opcode);
+            usage.read |= matches!(op, Some(Spv::ImageRead | Spv::ImageSparseRead));
+            usage.written |= op == Some(Spv::ImageWrite);
+        }
+        _ => {}
+    }
+    module[id].usage = usage;
+}
+
+/// Whether an instruction compares against its first operand, a texture.
+pub(super) fn compares(module: &Module, value: Value) -> bool {
+    match module.op(value) {
+        Op::Image(op) => module.image(value, op).reference.is_some(),
+        Op::Spirv(opcode) => matches!(
+            Spv::from_u32(opcode),
             Some(
                 Spv::ImageSampleDrefImplicitLod
-                | Spv::ImageSampleDrefExplicitLod
-                | Spv::ImageDrefGather
-                | Spv::ImageSparseSampleDrefImplicitLod
-                | Spv::ImageSparseSampleDrefExplicitLod
-                | Spv::ImageSparseDrefGather,
-            ),
-        ) => *compared = true,
-        _ => {}
+                    | Spv::ImageSampleDrefExplicitLod
+                    | Spv::ImageDrefGather
+                    | Spv::ImageSparseSampleDrefImplicitLod
+                    | Spv::ImageSparseSampleDrefExplicitLod
+                    | Spv::ImageSparseDrefGather
+            )
+        ),
+        _ => false,
     }
 }
 
@@ -129,10 +137,10 @@ fn record_handles(module: &mut Module, handle: Value) {
     let Some(resource) = module.resource_of(handle) else { return };
     match (module.op(handle), module.args(handle)) {
         (Op::Element, &[_, index]) if module.constant(module.unwrapped(index)).is_none() => {
-            module.resources[resource as usize].usage.indexed_dynamically = true;
+            module[resource].usage.indexed_dynamically = true;
         }
         (Op::SampledImage, &[image, sampler]) if !module.is_combined(handle) => {
-            let pair = module.resource_of(sampler).map(|sampler| (sampler, resource));
+            let pair = module.resource_of(sampler).map(|sampler| (sampler.0, resource.0));
             module.sampler_pairs.extend(pair);
             record_handles(module, image);
             record_handles(module, sampler);
@@ -151,9 +159,10 @@ fn declare(cx: &mut Context, module: &mut Module, entry: usize, need: Need, loc:
             cx.reporter.error(loc, message.clone());
             return;
         }
+        Need::Feature(_) => return,
         Need::Capability(wanted) => capability::least_version(*wanted),
         Need::RawCapability(number) => {
-            spirv::Capability::from_u32(*number).map_or(0, capability::least_version)
+            Capability::from_u32(*number).map_or(0, capability::least_version)
         }
         Need::Version(version) => *version,
         Need::ModeId(..) => 2,

@@ -9,10 +9,8 @@ use super::{Declaration, Declared, restrictions};
 use crate::base::options::{Options, Slot};
 use crate::context::Context;
 use crate::ir::{Module, Resource};
+use crate::target::Rewrite;
 use crate::types::{Access, BufferKind, ObjectKind, Types};
-
-/// wgpu's default limit on binding numbers.
-const WGPU_BINDINGS: u32 = 1000;
 
 pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
     let (twins, options) = (Twins::find(cx, module, declared), cx.options);
@@ -221,7 +219,7 @@ impl Numbering<'_, '_> {
 
     fn sets_to_renumber(&self, declarations: &[&Declaration]) -> Vec<u32> {
         let options = self.cx.options;
-        if !options.auto_bindings && !options.for_wgpu() {
+        if !options.auto_bindings && !self.cx.target.rewrites(Rewrite::UniqueBindings) {
             return Vec::new();
         }
         let resources = declarations.iter().flat_map(|it| &it.parts);
@@ -231,7 +229,10 @@ impl Numbering<'_, '_> {
         slots.sort_unstable();
         let mut sets = Vec::new();
         for (at, slot) in slots.iter().enumerate() {
-            if options.auto_bindings || slot.1 >= WGPU_BINDINGS || slots.get(at + 1) == Some(slot) {
+            if options.auto_bindings
+                || u64::from(slot.1) >= self.cx.target.limits.binding_numbers
+                || slots.get(at + 1) == Some(slot)
+            {
                 sets.push(slot.0);
             }
         }
@@ -253,7 +254,7 @@ impl Numbering<'_, '_> {
         // The two halves of a combined image sampler stay together.
         let pairing = |it: &Declaration| self.first_part(it).pairing.filter(|_| it.combined);
         if let Some(wanted @ (_, Some(_))) = pairing(declaration)
-            && !self.cx.options.for_wgpu()
+            && !self.cx.target.rewrites(Rewrite::SeparateSamplers)
             && let Some(first) = all.iter().find(|other| pairing(other) == Some(wanted))
             && !std::ptr::eq(*first, declaration)
         {

@@ -166,7 +166,7 @@ impl Collector<'_, '_> {
 
     fn image(&self, resource: &Resource, object: Object, shape: ImageShape) -> model::Image {
         const ATTACHMENT: u32 = spirv::Decoration::InputAttachmentIndex as u32;
-        let (storage, options) = (shape.access.writable(), self.cx.options);
+        let storage = shape.access.writable();
         let has_format = resource.format != spirv::ImageFormat::Unknown;
         model::Image {
             dimension: match shape.dimension {
@@ -181,8 +181,8 @@ impl Collector<'_, '_> {
             multisampled: shape.multisampled,
             scalar: scalar(self.cx.types.texel_scalar(object.element)),
             storage,
-            readable: storage && resource.is_readable(options),
-            writable: storage && resource.is_writable(options),
+            readable: storage && resource.is_readable(self.cx.target),
+            writable: storage && resource.is_writable(self.cx.target),
             format: has_format.then_some(resource.format),
             format_is_guessed: false,
             normalized: false,

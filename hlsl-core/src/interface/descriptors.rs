@@ -43,8 +43,10 @@ impl Descriptors {
         parts.chain(&declared.heaps).for_each(|&index| is_bound[index as usize] = true);
         let mut is_inline_and_used = vec![false; module.resources.len()];
         for &(stand_in, global) in &declared.inline_globals {
-            is_inline_and_used[stand_in as usize] =
-                module.entries.iter().any(|entry| entry.globals.contains(&global));
+            is_inline_and_used[stand_in as usize] = module
+                .entries
+                .iter()
+                .any(|entry| entry.globals.contains(&crate::ir::GlobalId(global)));
         }
 
         let mut all: Vec<Descriptor> = Vec::new();

@@ -26,7 +26,7 @@ pub fn find(cx: &Context, module: &Module) -> Vec<Need> {
                 needs.push(Need::SubgroupsInVertexStage);
             }
         }
-        let globals = entry.globals.iter().map(|&index| &module.globals[index as usize]);
+        let globals = entry.globals.iter().map(|&id| &module[id]);
         needs.extend(globals.flat_map(|global| &global.decorations).filter_map(of_decoration));
     }
     for resource in module.resources.iter().filter(|resource| resource.is_emitted()) {

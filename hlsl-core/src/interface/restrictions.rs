@@ -1,5 +1,5 @@
 //! What a host could not bind: two resources in one place, formats that do not fit, and the kinds
-//! that wgpu lacks.
+//! that the target lacks.
 
 use spirv::{ImageFormat, StorageClass};
 
@@ -9,8 +9,9 @@ use crate::base::hash::{FastMap, FastSet};
 use crate::base::options::{Slot, Stage};
 use crate::base::report::Warning;
 use crate::context::Context;
-use crate::ir::{Decoration, Module, Resource, ResourceClass};
+use crate::ir::{Module, Resource, ResourceClass};
 use crate::model::{Count, FormatInfo, FormatKind};
+use crate::target::Feature;
 use crate::types::{Access, Dimension, ObjectKind};
 
 const COLLISION: Warning = Warning { name: "binding-collision", shared_with_dxc: false };
@@ -25,7 +26,7 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
         {
             cx.reporter.error(record.loc, "only a ray-tracing shader has a shader record");
         }
-        let mut globals = entry.globals.iter().map(|&it| &module.globals[it as usize]);
+        let mut globals = entry.globals.iter().map(|&it| &module[it]);
         if !matches!(entry.stage, Stage::Compute | Stage::Mesh | Stage::Amplification)
             && let Some(shared) = globals.find(|it| it.class == StorageClass::Workgroup)
         {
@@ -47,14 +48,14 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
         live.dedup();
         collisions(cx, module, &live, &aliases);
     }
-    if cx.options.for_wgpu() {
-        for (index, resource) in (0..).zip(&module.resources).filter(|it| it.1.usage.live) {
-            let is_heap = declared.heaps.contains(&index);
-            let what =
-                if is_heap { Some("descriptor heaps") } else { refused_by_wgpu(cx, resource) };
-            if let Some(what) = what {
-                cx.reporter.error(resource.loc, format!("wgpu does not support {what}"));
-            }
+    for (index, resource) in (0..).zip(&module.resources).filter(|it| it.1.usage.live) {
+        let features = features_of(cx, resource, declared.heaps.contains(&index));
+        if let Some(&feature) = features.iter().find(|&&feature| cx.target.lacks(feature)) {
+            cx.target.require(feature, resource.loc, &mut cx.reporter);
+        } else if resource.slot.set > cx.target.limits.last_set {
+            let last = cx.target.limits.last_set;
+            let why = format!("does not support a set or register space above {last}");
+            cx.reporter.error(resource.loc, cx.target.says(&why));
         }
     }
 }
@@ -153,36 +154,34 @@ fn report_collision(cx: &mut Context, slot: Slot, first: Occupant, second: Occup
     );
 }
 
-fn refused_by_wgpu(cx: &Context, resource: &Resource) -> Option<&'static str> {
-    let object = cx.types.as_object(resource.ty)?;
-    Some(match object.kind {
-        _ if resource.slot.set >= 8 => "a set or register space above 7",
-        ObjectKind::AccelerationStructure => "acceleration structures in SPIR-V",
-        ObjectKind::Buffer(..) if resource.count != Count::One => "arrays of buffers",
-        ObjectKind::Buffer(_, Access::RasterizerOrdered) => "rasterizer-ordered views",
-        ObjectKind::Image(shape) => match shape.dimension {
-            _ if shape.access == Access::RasterizerOrdered => "rasterizer-ordered views",
-            _ if shape.combined => "combined image samplers",
-            Dimension::Buffer => "`Buffer` and `RWBuffer`; use a structured buffer",
-            Dimension::Subpass => "subpass inputs",
-            Dimension::D1 if shape.arrayed => "arrays of one-dimensional textures",
-            _ if shape.multisampled && shape.arrayed => "arrays of multisampled textures",
-            _ if shape.multisampled && shape.access.writable() => "multisampled storage images",
-            _ if shape.access.writable() && resource.count != Count::One => {
-                "arrays of storage images"
-            }
-            _ if resource
-                .decorations
-                .contains(&Decoration::new(spirv::Decoration::Coherent, &[])) =>
-            {
-                "`globallycoherent` on an image"
-            }
-            _ if cx.types.texel_scalar(object.element).bits() == 64 => "64-bit texels",
-            _ if shape.access.writable() && resource.format == ImageFormat::Unknown => {
-                "a storage image without a format"
-            }
-            _ => return None,
-        },
-        _ => return None,
-    })
+/// What a resource asks of the target, the most telling first.
+fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature> {
+    let Some(object) = cx.types.as_object(resource.ty) else { return Vec::new() };
+    let is_array = resource.count != Count::One;
+    let mut all = vec![(is_heap, Feature::DescriptorHeaps)];
+    match object.kind {
+        ObjectKind::AccelerationStructure => all.push((true, Feature::AccelerationStructures)),
+        ObjectKind::Buffer(_, access) => all.extend([
+            (is_array, Feature::BufferArrays),
+            (access == Access::RasterizerOrdered, Feature::OrderedViews),
+        ]),
+        ObjectKind::Image(shape) => {
+            let is_storage = shape.access.writable();
+            all.extend([
+                (shape.access == Access::RasterizerOrdered, Feature::OrderedViews),
+                (shape.combined, Feature::CombinedSamplerTypes),
+                (shape.dimension == Dimension::Buffer, Feature::TexelBuffers),
+                (shape.dimension == Dimension::Subpass, Feature::SubpassInputs),
+                (shape.dimension == Dimension::D1 && shape.arrayed, Feature::LayeredLinearTextures),
+                (shape.multisampled && shape.arrayed, Feature::LayeredMultisampling),
+                (shape.multisampled && is_storage, Feature::MultisampledStorage),
+                (is_storage && is_array, Feature::StorageImageArrays),
+                (resource.is_coherent(), Feature::CoherentImages),
+                (cx.types.texel_scalar(object.element).bits() == 64, Feature::LongTexels),
+                (is_storage && resource.format == ImageFormat::Unknown, Feature::FormatlessImages),
+            ])
+        }
+        _ => {}
+    }
+    all.into_iter().filter(|&(applies, _)| applies).map(|(_, feature)| feature).collect()
 }

@@ -1,7 +1,7 @@
 //! Building values from parts and taking them apart. Parts are found again without any instruction,
 //! which is what splits structs and carries resources through them.
 
-use super::{Builder, Op, Value, flag};
+use super::{Builder, Intrinsic, Op, Picks, Value, flag};
 use crate::types::eval::BinaryOp;
 use crate::types::{Scalar, TypeId};
 
@@ -13,7 +13,8 @@ impl Builder<'_, '_> {
             return parts[0];
         }
         if ty.is_vector() {
-            let (mut lanes, mut count) = ([(Value::NONE, 0); 4], 0);
+            let mut lanes = [(Value::NONE, 0); 4];
+            let mut count = 0;
             for &part in parts {
                 for lane in 0..self.ty(part).columns() {
                     lanes[count] = (part, lane);
@@ -22,29 +23,29 @@ impl Builder<'_, '_> {
             }
             return self.gather(&lanes[..count]);
         }
-        let (mut common, mut at) = (flag::FIXED | flag::CONSTANT, 0);
+        let mut common = flag::FIXED | flag::CONSTANT;
+        let mut at = 0;
         while at < parts.len() {
             common &= self.module.inst(parts[at]).flags;
             at += 1;
         }
         if common & flag::FIXED != 0 {
-            return self.fixed(Op::Composite, common, ty, 0, parts);
+            return self.fixed(Op::Composite, common, ty, parts);
         }
         if ty.is_matrix() {
             return match self.taken_apart(ty, parts) {
                 Some(whole) => whole,
-                None => self.merge(Op::Construct, 0, ty, 0, parts),
+                None => self.numbered(Op::Construct, 0, ty, parts),
             };
         }
         // Nearly all of these die, so they are not worth hashing.
-        self.append(Op::Construct, flag::PURE, ty, 0, parts)
+        self.append(Op::Construct, flag::PURE, ty, parts)
     }
 
     /// The value whose parts these are, in order.
     fn taken_apart(&self, ty: TypeId, parts: &[Value]) -> Option<Value> {
         let source = |(index, &part): (usize, &Value)| {
-            let inst = self.module.inst(part);
-            (inst.op == Op::Extract && inst.imm as usize == index).then(|| self.module.arg(part, 0))
+            (self.module.op(part) == Op::Extract(index as u32)).then(|| self.module.arg(part, 0))
         };
         let mut sources = parts.iter().enumerate().map(source);
         let whole = sources.next()??;
@@ -99,7 +100,7 @@ impl Builder<'_, '_> {
 
     /// The scalar that a vector repeats.
     pub(super) fn splat_source(&mut self, vector: Value) -> Option<Value> {
-        let Op::Lanes = self.module.op(vector) else { return None };
+        let Op::Lanes(_) = self.module.op(vector) else { return None };
         let first = self.lane_source(vector, 0);
         let same =
             (1..self.module.inst(vector).len).all(|lane| self.lane_source(vector, lane) == first);
@@ -108,7 +109,8 @@ impl Builder<'_, '_> {
 
     /// Lanes of a scalar or vector.
     pub fn swizzle(&mut self, value: Value, lanes: &[u8]) -> Value {
-        let (mut picked, mut at) = ([(value, 0); 4], 0);
+        let mut picked = [(value, 0); 4];
+        let mut at = 0;
         while at < lanes.len() {
             picked[at].1 = lanes[at] as u32;
             at += 1;
@@ -127,22 +129,25 @@ impl Builder<'_, '_> {
             return self.extract(lanes[0].0, lanes[0].1);
         }
         let ty = TypeId::vector(self.ty(lanes[0].0).element(), lanes.len() as u32);
-        let (mut sources, mut picks) = ([Value::NONE; 4], 0);
-        let (mut constant, mut in_order, mut at) = (true, true, 0);
+        let mut sources = [Value::NONE; 4];
+        let mut picks = 0;
+        let mut constant = true;
+        let mut in_order = true;
+        let mut at = 0;
         while at < lanes.len() {
             let (source, lane) = self.lane_source(lanes[at].0, lanes[at].1);
             sources[at] = source;
             picks |= lane << (2 * at);
-            constant &= matches!(self.module.op(source), Op::Constant);
+            constant &= matches!(self.module.op(source), Op::Constant(_));
             in_order &= source.0 == sources[0].0 && lane as usize == at;
             at += 1;
         }
         if constant {
-            self.fixed(Op::Composite, flag::CONSTANT, ty, 0, &sources[..at])
+            self.fixed(Op::Composite, flag::CONSTANT, ty, &sources[..at])
         } else if in_order && self.ty(sources[0]).0 == ty.0 {
             sources[0]
         } else {
-            self.merge(Op::Lanes, 0, ty, picks, &sources[..at])
+            self.numbered(Op::Lanes(Picks(picks)), 0, ty, &sources[..at])
         }
     }
 
@@ -150,11 +155,11 @@ impl Builder<'_, '_> {
     pub fn lane_source(&mut self, value: Value, lane: u32) -> (Value, u32) {
         let inst = self.module.inst(value);
         match inst.op {
-            Op::Lanes => (self.module.arg(value, lane), inst.imm >> (2 * lane) & 3),
+            Op::Lanes(picks) => (self.module.arg(value, lane), picks.lane(lane)),
             Op::Composite => (self.module.arg(value, lane), 0),
             Op::Undefined => (self.undefined(TypeId::scalar(inst.ty.element())), 0),
-            Op::Extract if self.ty(self.module.arg(value, 0)).is_vector() => {
-                (self.module.arg(value, 0), inst.imm)
+            Op::Extract(index) if self.ty(self.module.arg(value, 0)).is_vector() => {
+                (self.module.arg(value, 0), index)
             }
             _ => (value, lane),
         }
@@ -171,10 +176,10 @@ impl Builder<'_, '_> {
         }
         let ty = self.cx.types.part(inst.ty, index);
         match inst.op {
-            Op::Lanes => self.extract(self.module.arg(whole, index), inst.imm >> (2 * index) & 3),
+            Op::Lanes(picks) => self.extract(self.module.arg(whole, index), picks.lane(index)),
             Op::Zero => self.zero(ty),
             Op::Undefined => self.undefined(ty),
-            Op::Resource | Op::Element | Op::Conflict => {
+            Op::Resource(_) | Op::Element | Op::Conflict => {
                 let index = self.uint(index);
                 self.element(whole, index)
             }
@@ -182,7 +187,7 @@ impl Builder<'_, '_> {
                 let pointer = self.field(self.module.arg(whole, 0), index);
                 self.load(pointer)
             }
-            _ => self.merge(Op::Extract, 0, ty, index, &[whole]),
+            _ => self.numbered(Op::Extract(index), 0, ty, &[whole]),
         }
     }
 
@@ -194,10 +199,11 @@ impl Builder<'_, '_> {
     /// A lane, row or element by an `int` or `uint`. A constant one out of range gives zero.
     pub fn index(&mut self, whole: Value, index: Value) -> Value {
         let inst = *self.module.inst(whole);
-        let (ty, count) = (self.cx.types.part(inst.ty, 0), self.cx.types.part_count(inst.ty));
+        let ty = self.cx.types.part(inst.ty, 0);
+        let count = self.cx.types.part_count(inst.ty);
         match (inst.op, self.module.constant(index)) {
             _ if inst.ty.is_scalar() => whole,
-            (Op::Resource | Op::Element | Op::Conflict, _) => self.element(whole, index),
+            (Op::Resource(_) | Op::Element | Op::Conflict, _) => self.element(whole, index),
             (Op::Load, _) if self.narrows(whole) => {
                 let pointer = self.access(self.module.arg(whole, 0), index);
                 self.load(pointer)
@@ -210,11 +216,11 @@ impl Builder<'_, '_> {
                 self.choose(whole, index, 0, count)
             }
             _ if self.specializing && !inst.ty.is_vector() => {
-                let copy = self.merge(Op::Spill, flag::READ_ONLY, inst.ty, 0, &[whole]);
+                let copy = self.numbered(Op::Spill, flag::READ_ONLY, inst.ty, &[whole]);
                 let pointer = self.access(copy, index);
                 self.load(pointer)
             }
-            _ => self.merge(Op::Index, 0, ty, 0, &[whole, index]),
+            _ => self.numbered(Op::Index, 0, ty, &[whole, index]),
         }
     }
 
@@ -224,8 +230,8 @@ impl Builder<'_, '_> {
             return self.extract(array, first);
         }
         let middle = first + (end - first) / 2;
-        let (low, high) =
-            (self.choose(array, index, first, middle), self.choose(array, index, middle, end));
+        let low = self.choose(array, index, first, middle);
+        let high = self.choose(array, index, middle, end);
         let is_low = self.with_bits(BinaryOp::Lt, index, middle as u64);
         self.either(is_low, low, high)
     }
@@ -235,7 +241,8 @@ impl Builder<'_, '_> {
         let ty = self.ty(x);
         if self.cx.types.has_handle(ty) && self.cx.types.part_count(ty) > 0 {
             return self.map_parts(ty, &mut |b, index| {
-                let (x, y) = (b.extract(x, index), b.extract(y, index));
+                let x = b.extract(x, index);
+                let y = b.extract(y, index);
                 b.either(condition, x, y)
             });
         }
@@ -244,7 +251,7 @@ impl Builder<'_, '_> {
             return selected;
         }
         self.module.has_choices = true;
-        self.detached(Op::Choice, 0, ty, 0, &[condition, x, y])
+        self.detached(Op::Choice, 0, ty, &[condition, x, y])
     }
 
     /// Vulkan's arrays of resources have one dimension, so the indices of several are combined.
@@ -256,7 +263,7 @@ impl Builder<'_, '_> {
         match inst.op {
             Op::Conflict => {
                 let both = [self.module.arg(array, 0), self.module.arg(array, 1)];
-                return self.detached(Op::Conflict, 0, ty, 0, &both);
+                return self.detached(Op::Conflict, 0, ty, &both);
             }
             Op::Element => {
                 root = self.module.arg(array, 0);
@@ -267,9 +274,9 @@ impl Builder<'_, '_> {
             _ => {}
         }
         if self.module.has(index, flag::CONSTANT) {
-            return self.fixed(Op::Element, 0, ty, 0, &[root, index]);
+            return self.fixed(Op::Element, 0, ty, &[root, index]);
         }
-        self.merge(Op::Element, 0, ty, 0, &[root, index])
+        self.numbered(Op::Element, 0, ty, &[root, index])
     }
 
     /// The resource that is one of `handles`. They must be elements of one array, whose indices
@@ -288,11 +295,12 @@ impl Builder<'_, '_> {
         let Some(&first) = handles.iter().find(|&&handle| is_set(self, handle)) else {
             return handles[0];
         };
-        let (ty, array) = (self.ty(first), root(self, first));
+        let ty = self.ty(first);
+        let array = root(self, first);
         if let Some(&other) =
             handles.iter().find(|&&other| is_set(self, other) && root(self, other) != array)
         {
-            return self.detached(Op::Conflict, 0, ty, 0, &[first, other]);
+            return self.detached(Op::Conflict, 0, ty, &[first, other]);
         }
         if array == first {
             return first;
@@ -303,9 +311,9 @@ impl Builder<'_, '_> {
         let indices: Vec<Value> = handles.iter().map(index_of).collect();
         let index = merge_indices(self, &indices);
         if self.module.has(index, flag::CONSTANT) {
-            return self.fixed(Op::Element, 0, ty, 0, &[array, index]);
+            return self.fixed(Op::Element, 0, ty, &[array, index]);
         }
-        self.merge(Op::Element, 0, ty, 0, &[array, index])
+        self.numbered(Op::Element, 0, ty, &[array, index])
     }
 
     /// `whole` with one part replaced.
@@ -324,7 +332,7 @@ impl Builder<'_, '_> {
         if inst.ty.is_matrix() {
             self.construct(inst.ty, &parts)
         } else {
-            self.append(Op::Construct, flag::PURE, inst.ty, 0, &parts)
+            self.append(Op::Construct, flag::PURE, inst.ty, &parts)
         }
     }
 
@@ -348,11 +356,11 @@ impl Builder<'_, '_> {
             }
             Some(_) => whole,
             None if ty.is_vector() => {
-                self.pure(spirv::Op::VectorInsertDynamic, ty, &[whole, part, index])
+                self.intrinsic(Intrinsic::InsertLane, ty, &[whole, part, index])
             }
             None => self.map_parts(ty, &mut |b, at| {
-                let (here, old) =
-                    (b.with_bits(BinaryOp::Eq, index, at as u64), b.extract(whole, at));
+                let here = b.with_bits(BinaryOp::Eq, index, at as u64);
+                let old = b.extract(whole, at);
                 b.select(here, part, old)
             }),
         }

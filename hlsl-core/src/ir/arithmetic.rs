@@ -2,6 +2,7 @@
 //! needs to know whether a value is `precise`.
 
 use super::{Builder, Op, Value, flag};
+use crate::target::{Rewrite, Workaround};
 use crate::types::eval::{self, BinaryOp, UnaryOp};
 use crate::types::{Scalar, TypeId};
 
@@ -19,24 +20,24 @@ impl Builder<'_, '_> {
         {
             return folded;
         }
-        if matches!(inst.op, Op::Unary) && inst.imm == op as u32 {
+        if inst.op == Op::Unary(op) {
             return self.module.arg(x, 0);
         }
-        if self.cx.options.for_wgpu()
+        if self.cx.target.rewrites(Rewrite::SubtractToNegate)
             && op == UnaryOp::Negate
             && !ty.element().is_float()
             && !ty.element().is_signed()
         {
-            // wgpu negates no unsigned number.
             let zero = self.zero(ty);
             return self.sub(zero, x);
         }
-        self.merge(Op::Unary, self.precision(ty), ty, op as u32, &[x])
+        self.numbered(Op::Unary(op), self.precision(ty), ty, &[x])
     }
 
     /// On two scalars, vectors or matrices of one type. One may also be a scalar of the other's.
     pub fn binary(&mut self, op: BinaryOp, mut x: Value, mut y: Value) -> Value {
-        let (left, right) = (self.ty(x), self.ty(y));
+        let left = self.ty(x);
+        let right = self.ty(y);
         if left.0 != right.0 {
             if left.is_scalar() && !right.is_scalar() {
                 x = self.fill(right, x);
@@ -57,7 +58,7 @@ impl Builder<'_, '_> {
         if self.specializing {
             return self.machine_binary(op, ty, x, y);
         }
-        self.merge(Op::Binary, self.precision(ty), ty, op as u32, &[x, y])
+        self.numbered(Op::Binary(op), self.precision(ty), ty, &[x, y])
     }
 
     pub fn add(&mut self, x: Value, y: Value) -> Value {
@@ -121,20 +122,14 @@ impl Builder<'_, '_> {
 
     /// `(x + a) + b` is `x + (a + b)`: raw buffer loads are full of these.
     fn add_to_sum(&mut self, sum: Value, bits: u64) -> Option<Value> {
-        let inst = self.module.inst(sum);
-        if !matches!(inst.op, Op::Binary) || inst.imm != BinaryOp::Add as u32 {
-            return None;
-        }
+        let Op::Binary(BinaryOp::Add) = self.module.op(sum) else { return None };
         let inner = self.module.constant(self.module.arg(sum, 1))?;
         Some(self.with_bits(BinaryOp::Add, self.module.arg(sum, 0), inner.wrapping_add(bits)))
     }
 
     /// `(x & a) & b` is `x & (a & b)`: many shift counts are masked already.
     fn mask_again(&mut self, masked: Value, bits: u64) -> Option<Value> {
-        let inst = self.module.inst(masked);
-        if !matches!(inst.op, Op::Binary) || inst.imm != BinaryOp::And as u32 {
-            return None;
-        }
+        let Op::Binary(BinaryOp::And) = self.module.op(masked) else { return None };
         let inner = self.constant_splat(self.module.arg(masked, 1))?;
         Some(if inner & bits == inner {
             masked
@@ -152,8 +147,10 @@ impl Builder<'_, '_> {
 
     /// Converts each element of a scalar, vector or matrix, as a cast does.
     pub fn convert(&mut self, x: Value, to: Scalar) -> Value {
-        let (source, to) = (self.ty(x), to.machine());
-        let (from, ty) = (source.element(), source.with_element(to));
+        let source = self.ty(x);
+        let to = to.machine();
+        let from = source.element();
+        let ty = source.with_element(to);
         if from as u8 == to as u8 {
             return x;
         }
@@ -170,12 +167,14 @@ impl Builder<'_, '_> {
             return self.with_bits(BinaryOp::Ne, x, 0);
         }
         if from.is_bool() {
-            let (one, zero) = (self.number(ty, 1.0), self.zero(ty));
+            let one = self.number(ty, 1.0);
+            let zero = self.zero(ty);
             return self.select(x, one, zero);
         }
-        if from.is_float() && matches!(to, Scalar::I16 | Scalar::U16) && self.cx.options.for_wgpu()
+        if from.is_float()
+            && matches!(to, Scalar::I16 | Scalar::U16)
+            && self.cx.target.works_around(Workaround::FloatToShortByWord)
         {
-            // naga's writers for Metal and Direct3D panic on the direct conversion.
             let wide = self.convert(x, Scalar::integer(32, to.is_signed()));
             return self.convert(wide, to);
         }
@@ -184,12 +183,13 @@ impl Builder<'_, '_> {
             let resized = self.convert(x, Scalar::integer(to.bits(), from.is_signed()));
             return self.bitcast(resized, ty);
         }
-        self.merge(Op::Convert, 0, ty, 0, &[x])
+        self.numbered(Op::Convert, 0, ty, &[x])
     }
 
     /// The same bits as another scalar or vector of the same size, or another matrix of the same shape.
     pub fn bitcast(&mut self, x: Value, ty: TypeId) -> Value {
-        let (inst, ty) = (*self.module.inst(x), self.machine(ty));
+        let inst = *self.module.inst(x);
+        let ty = self.machine(ty);
         if inst.ty.0 == ty.0 {
             return x;
         }
@@ -207,7 +207,7 @@ impl Builder<'_, '_> {
         {
             return folded;
         }
-        self.merge(Op::Bitcast, 0, ty, 0, &[x])
+        self.numbered(Op::Bitcast, 0, ty, &[x])
     }
 
     /// `condition ? x : y`. The condition is a scalar or has their shape; they have any one type.
@@ -240,14 +240,14 @@ impl Builder<'_, '_> {
             }
             return self.gather(&lanes[..ty.columns() as usize]);
         }
-        self.merge(Op::Select, 0, ty, 0, &[condition, x, y])
+        self.numbered(Op::Select, 0, ty, &[condition, x, y])
     }
 
     fn select_parts(&mut self, condition: Value, x: Value, y: Value) -> Value {
         let ty = self.ty(x);
         if self.cx.types.part_count(ty) == 0 && self.cx.types.has_handle(ty) {
             if !self.specializing {
-                return self.append(Op::Select, 0, ty, 0, &[condition, x, y]);
+                return self.append(Op::Select, 0, ty, &[condition, x, y]);
             }
             return self.merge_handles(&[x, y], &mut |b, indices| {
                 b.select(condition, indices[0], indices[1])
@@ -256,7 +256,8 @@ impl Builder<'_, '_> {
         self.map_parts(ty, &mut |b, index| {
             let condition =
                 if b.ty(condition).is_scalar() { condition } else { b.extract(condition, index) };
-            let (x, y) = (b.extract(x, index), b.extract(y, index));
+            let x = b.extract(x, index);
+            let y = b.extract(y, index);
             b.select(condition, x, y)
         })
     }

@@ -1,13 +1,14 @@
-//! Appends instructions to a function, folding and merging them on the way.
+//! Appends instructions to a function, folding and value-numbering them on the way.
 //!
 //! The other files of this module add the methods for constants, arithmetic, aggregates, memory
 //! and control. A method that takes a type accepts an HLSL type as well as a machine type.
 
 use spirv::GlslStd450Op;
 
-use super::{FunctionId, Inst, Module, Need, Op, Pool, Value, flag};
-use crate::base::hash::mix;
-use crate::base::intern::Name;
+use super::{
+    FunctionId, Inst, Interpolation, Intrinsic, Mark, Module, Need, NeedId, Op, Pool, Value, flag,
+};
+
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::types::TypeId;
@@ -19,7 +20,7 @@ pub struct Builder<'a, 'o> {
     pub loc: Loc,
     /// Whether new float arithmetic is of minimum precision.
     pub relaxed: bool,
-    /// Whether this is the final copy. Only then is it worth merging equal instructions.
+    /// Whether this is the final copy. Only then is it worth numbering values.
     pub specializing: bool,
     pub body: Body,
 }
@@ -42,34 +43,45 @@ impl<'a, 'o> Builder<'a, 'o> {
     pub fn begin_function(&mut self) -> Body {
         let fresh = Body { insts: Pool::default(), scope: Value::NONE, params: Vec::new() };
         let outer = std::mem::replace(&mut self.body, fresh);
-        self.body.scope = self.detached(Op::Function, flag::OPEN, TypeId::VOID, 0, &[]);
+        self.body.scope = self.detached(Op::Function, 0, TypeId::VOID, &[]);
         outer
     }
 
     /// Goes back to `outer`, and returns what was built.
     pub fn leave_function(&mut self, outer: Body) -> Body {
         let built = std::mem::replace(&mut self.body, outer);
-        self.module.inst_mut(built.scope).flags &= !flag::OPEN;
+        self.module.mark(built.scope, Mark::Closed);
         built
     }
 
     /// Makes what was built the body of `id`, and goes back to `outer`.
     pub fn end_function(&mut self, id: FunctionId, result: Value, outer: Body) {
         let built = self.leave_function(outer);
-        let function = &mut self.module.functions[id.0 as usize];
-        (function.params, function.body, function.result) = (built.params, built.insts, result);
+        let function = &mut self.module[id];
+        function.params = built.params;
+        function.body = built.insts;
+        function.result = result;
     }
 
     /// The next parameter: a value of type `ty`, or a pointer to one, as the callers see fit.
     pub fn param(&mut self, ty: TypeId) -> Value {
-        let param = self.detached(Op::Param, 0, self.machine(ty), 0, &[]);
+        self.add_param(ty, false)
+    }
+
+    /// The pointer to a method's object.
+    pub fn this_param(&mut self, ty: TypeId) -> Value {
+        self.add_param(ty, true)
+    }
+
+    fn add_param(&mut self, ty: TypeId, is_this: bool) -> Value {
+        let param = self.detached(Op::Param { is_this }, 0, self.machine(ty), &[]);
         self.body.params.push(param);
         param
     }
 
     /// A function as a value, which may travel through variables and parameters.
     pub fn callee(&mut self, function: FunctionId, ty: TypeId) -> Value {
-        self.fixed(Op::Callee, 0, ty, function.0, &[])
+        self.fixed(Op::Callee(function), 0, ty, &[])
     }
 
     pub fn call(&mut self, function: FunctionId, result: TypeId, args: &[Value]) -> Value {
@@ -79,7 +91,7 @@ impl<'a, 'o> Builder<'a, 'o> {
 
     /// Calls a [`Self::callee`]. One that is not known until inlining may write no variable.
     pub fn call_value(&mut self, callee: Value, result: TypeId, args: &[Value]) -> Value {
-        self.append(Op::Call, flag::EFFECT, self.machine(result), 0, &[&[callee], args].concat())
+        self.append(Op::Call, flag::EFFECT, self.machine(result), &[&[callee], args].concat())
     }
 
     #[inline(always)]
@@ -92,90 +104,64 @@ impl<'a, 'o> Builder<'a, 'o> {
         self.cx.types.machine(ty)
     }
 
-    /// A SPIR-V instruction whose result depends on its operands alone.
-    ///
-    /// Here and below, an operand may be a value, a [`Self::literal`], a pointer, a resource or a
-    /// [`Self::sampled_image`].
-    pub fn pure(&mut self, op: spirv::Op, ty: TypeId, args: &[Value]) -> Value {
+    /// An operation whose result depends on its operands alone.
+    pub(super) fn pure(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
         let ty = self.machine(ty);
-        match self.fold_spirv(op, ty, args) {
-            Some(folded) => folded,
-            None => self.merge(Op::Spirv, self.precision(ty), ty, op as u32, args),
-        }
+        self.numbered(op, self.precision(ty), ty, args)
     }
 
-    /// A SPIR-V instruction that is dropped if unused but never merged with another: it reads
+    /// An operation that is dropped if unused but never shared with an equal one: it reads
     /// writable memory, or depends on which invocations are active.
-    pub fn observe(&mut self, op: spirv::Op, ty: TypeId, args: &[Value]) -> Value {
-        self.append(Op::Spirv, 0, self.machine(ty), op as u32, args)
+    pub fn observe(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
+        self.append(op, 0, self.machine(ty), args)
     }
 
-    /// A SPIR-V instruction that is always kept. It has a result unless `ty` is `void`.
-    pub fn effect(&mut self, op: spirv::Op, ty: TypeId, args: &[Value]) -> Value {
-        self.raw_effect(op as u32, ty, args)
+    /// An operation that is always kept. It has a result unless `ty` is `void`.
+    pub fn effect(&mut self, op: Op, ty: TypeId, args: &[Value]) -> Value {
+        self.append(op, flag::EFFECT, self.machine(ty), args)
     }
 
-    /// As [`Self::effect`], by number.
-    pub fn raw_effect(&mut self, opcode: u32, ty: TypeId, args: &[Value]) -> Value {
-        self.append(Op::Spirv, flag::EFFECT, self.machine(ty), opcode, args)
-    }
-
-    /// An instruction of GLSL.std.450.
-    pub fn glsl(&mut self, op: GlslStd450Op, ty: TypeId, args: &[Value]) -> Value {
-        let ty = self.machine(ty);
-        match self.fold_glsl(op, ty, args) {
+    pub fn intrinsic(&mut self, op: Intrinsic, ty: TypeId, args: &[Value]) -> Value {
+        match self.fold_intrinsic(op, self.machine(ty), args) {
             Some(folded) => folded,
-            None => self.merge(Op::Glsl, self.precision(ty), ty, op as u32, args),
+            None => self.pure(Op::Intrinsic(op), ty, args),
         }
     }
 
-    /// An instruction of any extended set. It is always kept.
-    pub fn extended(&mut self, set: Name, instruction: u32, ty: TypeId, args: &[Value]) -> Value {
-        let set = self.string(set);
-        self.append(
-            Op::Extended,
-            flag::EFFECT,
-            self.machine(ty),
-            instruction,
-            &[&[set], args].concat(),
-        )
+    pub fn math(&mut self, op: GlslStd450Op, ty: TypeId, args: &[Value]) -> Value {
+        match self.fold_math(op, self.machine(ty), args) {
+            Some(folded) => folded,
+            None => self.pure(Op::Math(op), ty, args),
+        }
     }
 
     /// `sampler` is `None` for an image that carries its own.
     pub fn sampled_image(&mut self, image: Value, sampler: Option<Value>) -> Value {
         let args = [image, sampler.unwrap_or(Value::NONE)];
-        self.merge(Op::SampledImage, 0, self.ty(image), 0, &args[..1 + sampler.is_some() as usize])
+        self.numbered(Op::SampledImage, 0, self.ty(image), &args[..1 + sampler.is_some() as usize])
     }
 
-    /// Evaluates again the stage input that `input` was read from: with one of the `InterpolateAt`
-    /// instructions, or with `None` at the vertex `operand`. Any other `input` is an error.
+    /// Evaluates again the stage input that `input` was read from. Any other `input` is an error.
     pub fn interpolate(
         &mut self,
-        how: Option<GlslStd450Op>,
+        at: Interpolation,
         input: Value,
         operand: Option<Value>,
     ) -> Value {
         let args = [input, operand.unwrap_or(Value::NONE)];
-        let how = how.map_or(0, |op| op as u32);
-        self.append(
-            Op::Interpolate,
-            0,
-            self.ty(input),
-            how,
-            &args[..1 + operand.is_some() as usize],
-        )
+        self.observe(Op::Interpolate(at), self.ty(input), &args[..1 + operand.is_some() as usize])
     }
 
     /// Declares `need` if control can reach this point.
     pub fn need(&mut self, need: Need) {
-        let index = self.need_index(need);
-        self.append(Op::Need, flag::EFFECT, TypeId::VOID, index, &[]);
+        let need = self.need_id(need);
+        self.append(Op::Need(need), flag::EFFECT, TypeId::VOID, &[]);
     }
 
     /// Yields `value`, and declares `need` if the result is used.
     pub fn needing(&mut self, value: Value, need: Need) -> Value {
-        let index = self.need_index(need);
-        self.merge(Op::Need, 0, self.ty(value), index, &[value])
+        let need = self.need_id(need);
+        self.numbered(Op::Need(need), 0, self.ty(value), &[value])
     }
 
     /// An error at the current location if control can reach this point. Yields a stand-in.
@@ -189,8 +175,8 @@ impl<'a, 'o> Builder<'a, 'o> {
         if self.module.has(value, flag::CONSTANT) {
             return value;
         }
-        let index = self.need_index(Need::Error(message.to_owned()));
-        self.append(Op::RequireConstant, 0, self.ty(value), index, &[value])
+        let need = self.need_id(Need::Error(message.to_owned()));
+        self.append(Op::RequireConstant(need), 0, self.ty(value), &[value])
     }
 
     /// A `bool` that is decided during compilation, so a branch on it leaves no trace.
@@ -199,7 +185,7 @@ impl<'a, 'o> Builder<'a, 'o> {
         if known || self.specializing {
             return self.bool(known);
         }
-        self.append(Op::IsConstant, 0, TypeId::BOOL, 0, &[value])
+        self.append(Op::IsConstant, 0, TypeId::BOOL, &[value])
     }
 
     /// Yields `value`. A resource indexed by anything computed from it is marked non-uniform.
@@ -210,15 +196,14 @@ impl<'a, 'o> Builder<'a, 'o> {
         if self.cx.types.has_handle(self.ty(value)) && self.specializing {
             let Op::Element = self.module.op(value) else { return value };
             let index = self.non_uniform(self.module.arg(value, 1));
-            return self.merge(
+            return self.numbered(
                 Op::Element,
                 0,
                 self.ty(value),
-                0,
                 &[self.module.arg(value, 0), index],
             );
         }
-        self.merge(Op::NonUniform, flag::NON_UNIFORM, self.ty(value), 0, &[value])
+        self.numbered(Op::NonUniform, flag::NON_UNIFORM, self.ty(value), &[value])
     }
 
     /// Yields `value`, and keeps the arithmetic behind it from being fused or reordered.
@@ -227,7 +212,7 @@ impl<'a, 'o> Builder<'a, 'o> {
         if self.module.has(value, flag::FIXED) || (ty.is_numeric() && !ty.element().is_float()) {
             value
         } else if ty.is_numeric() {
-            self.merge(Op::Precise, 0, ty, 0, &[value])
+            self.numbered(Op::Precise, 0, ty, &[value])
         } else if self.cx.types.part_count(ty) == 0 {
             value
         } else {
@@ -238,14 +223,15 @@ impl<'a, 'o> Builder<'a, 'o> {
         }
     }
 
-    fn need_index(&mut self, need: Need) -> u32 {
+    fn need_id(&mut self, need: Need) -> NeedId {
         let needs = &mut self.module.needs;
         let recent = needs.len().saturating_sub(16);
         let known = needs[recent..].iter().position(|known| *known == need).map(|at| recent + at);
-        known.unwrap_or_else(|| {
+        let index = known.unwrap_or_else(|| {
             needs.push(need);
             needs.len() - 1
-        }) as u32
+        });
+        NeedId(index as u32)
     }
 
     #[inline(always)]
@@ -254,14 +240,7 @@ impl<'a, 'o> Builder<'a, 'o> {
     }
 
     /// A new instruction that is in no body.
-    pub fn detached(
-        &mut self,
-        op: Op,
-        mut flags: u16,
-        ty: TypeId,
-        imm: u32,
-        args: &[Value],
-    ) -> Value {
+    pub fn detached(&mut self, op: Op, mut flags: u16, ty: TypeId, args: &[Value]) -> Value {
         let module = &mut *self.module;
         let start = module.operands.len as u32;
         let mut at = 0;
@@ -271,131 +250,15 @@ impl<'a, 'o> Builder<'a, 'o> {
             at += 1;
         }
         let scope = if flags & flag::FIXED == 0 { self.body.scope } else { Value::NONE };
-        module.insts.push(Inst { op, flags, ty, imm, start, len: at as u32, scope, loc: self.loc });
+        module.insts.push(Inst { op, flags, ty, start, len: at as u32, scope, loc: self.loc });
         Value(module.insts.len as u32 - 1)
     }
 
     /// A new instruction at the end of the body.
     #[inline(always)]
-    pub fn append(&mut self, op: Op, flags: u16, ty: TypeId, imm: u32, args: &[Value]) -> Value {
-        let value = self.detached(op, flags, ty, imm, args);
+    pub fn append(&mut self, op: Op, flags: u16, ty: TypeId, args: &[Value]) -> Value {
+        let value = self.detached(op, flags, ty, args);
         self.body.insts.push(value);
         value
     }
-
-    /// A pure instruction: an equal one that is still visible, or else a new one.
-    pub fn merge(&mut self, op: Op, flags: u16, ty: TypeId, imm: u32, args: &[Value]) -> Value {
-        if !self.specializing {
-            return self.append(op, flags | flag::PURE, ty, imm, args);
-        }
-        let (slot, found) = self.find(op, ty, imm, 0, args);
-        if !found.is_none() && self.module.has(self.module.inst(found).scope, flag::OPEN) {
-            // Full precision serves a use that wanted less, but not the other way round.
-            self.module.inst_mut(found).flags &= flags | !flag::RELAXED;
-            return found;
-        }
-        let value = self.detached(op, flags | flag::PURE, ty, imm, args);
-        if !op.is_pointer() {
-            self.body.insts.push(value);
-        }
-        self.remember(slot, value);
-        value
-    }
-
-    /// The module's one instruction of this form.
-    pub fn fixed(&mut self, op: Op, flags: u16, ty: TypeId, imm: u32, args: &[Value]) -> Value {
-        let (slot, found) = self.find(op, ty, imm, 0, args);
-        if !found.is_none() {
-            return found;
-        }
-        let value = self.detached(op, flags | flag::FIXED, ty, imm, args);
-        self.remember(slot, value);
-        value
-    }
-
-    /// The slot of the table that holds such an instruction, or that would.
-    pub(super) fn find(
-        &self,
-        op: Op,
-        ty: TypeId,
-        imm: u32,
-        high: u32,
-        args: &[Value],
-    ) -> (usize, Value) {
-        let module = &*self.module;
-        let table = &*module.merged.0;
-        let mut slot = hash(op, ty, imm, high, args);
-        loop {
-            slot &= table.len() - 1;
-            let value = table[slot];
-            if value.is_none() {
-                return (slot, value);
-            }
-            let inst = module.inst(value);
-            if inst.op as u8 == op as u8
-                && inst.imm == imm
-                && inst.ty.0 == ty.0
-                && inst.len as usize == args.len()
-            {
-                let mut at = 0;
-                while at < args.len()
-                    && module.operands.items[inst.start as usize + at].0 == args[at].0
-                {
-                    at += 1;
-                }
-                if at == args.len() && (!matches!(op, Op::Constant) || inst.start == high) {
-                    return (slot, value);
-                }
-            }
-            slot += 1;
-        }
-    }
-
-    pub(super) fn remember(&mut self, slot: usize, value: Value) {
-        let (table, count) = &mut self.module.merged;
-        *count += table[slot].is_none() as usize;
-        table[slot] = value;
-        if *count * 2 > table.len() {
-            self.rehash();
-        }
-    }
-
-    /// Also forgets what is no longer visible.
-    fn rehash(&mut self) {
-        let module = &*self.module;
-        let old = &*module.merged.0;
-        let mut visible = Pool::default();
-        let mut at = 0;
-        while at < old.len() {
-            if !old[at].is_none() && module.has(module.inst(old[at]).scope, flag::OPEN) {
-                visible.push(old[at]);
-            }
-            at += 1;
-        }
-        let mut table = [Value::NONE]
-            .repeat((visible.len * 4).next_power_of_two().max(old.len()))
-            .into_boxed_slice();
-        for &value in visible.as_slice() {
-            let inst = module.inst(value);
-            let high = if let Op::Constant = inst.op { inst.start } else { 0 };
-            let mut slot =
-                hash(inst.op, inst.ty, inst.imm, high, module.args(value)) & (table.len() - 1);
-            while !table[slot].is_none() {
-                slot = (slot + 1) & (table.len() - 1);
-            }
-            table[slot] = value;
-        }
-        self.module.merged = (table, visible.len);
-    }
-}
-
-#[inline(always)]
-fn hash(op: Op, ty: TypeId, imm: u32, high: u32, args: &[Value]) -> usize {
-    let mut hash = mix(op as u64 | (ty.0 as u64) << 8, (imm ^ high) as u64);
-    let mut at = 0;
-    while at < args.len() {
-        hash = mix(hash, args[at].0 as u64);
-        at += 1;
-    }
-    (hash >> 32) as usize
 }

@@ -1,21 +1,14 @@
 //! Fixed values.
 
-use super::{Builder, Global, Op, Value, flag};
+use super::{Bits, Builder, Global, GlobalId, Op, ResourceId, Value, flag};
 use crate::base::intern::Name;
 use crate::types::{Scalar, TypeId, eval};
 
 impl Builder<'_, '_> {
     /// A scalar constant from its bits.
     pub fn scalar(&mut self, scalar: Scalar, bits: u64) -> Value {
-        let (ty, low, high) = (TypeId::scalar(scalar.machine()), bits as u32, (bits >> 32) as u32);
-        let (slot, found) = self.find(Op::Constant, ty, low, high, &[]);
-        if !found.is_none() {
-            return found;
-        }
-        let value = self.detached(Op::Constant, flag::FIXED | flag::CONSTANT, ty, low, &[]);
-        self.module.inst_mut(value).start = high;
-        self.remember(slot, value);
-        value
+        let op = Op::Constant(Bits { low: bits as u32, high: (bits >> 32) as u32 });
+        self.fixed(op, flag::CONSTANT, TypeId::scalar(scalar.machine()), &[])
     }
 
     pub fn bool(&mut self, value: bool) -> Value {
@@ -50,37 +43,36 @@ impl Builder<'_, '_> {
         } else if self.cx.types.as_object(ty).is_some() {
             self.undefined(ty)
         } else {
-            self.fixed(Op::Zero, flag::CONSTANT, ty, 0, &[])
+            self.fixed(Op::Zero, flag::CONSTANT, ty, &[])
         }
     }
 
     pub fn undefined(&mut self, ty: TypeId) -> Value {
-        self.fixed(Op::Undefined, 0, self.machine(ty), 0, &[])
+        self.fixed(Op::Undefined, 0, self.machine(ty), &[])
     }
 
     /// An operand that is written as this word rather than as an id.
     pub fn literal(&mut self, word: u32) -> Value {
-        self.fixed(Op::Literal, 0, TypeId::VOID, word, &[])
+        self.fixed(Op::Literal(word), 0, TypeId::VOID, &[])
     }
 
-    /// An `OpString`.
     pub fn string(&mut self, text: Name) -> Value {
-        self.fixed(Op::String, 0, TypeId::STRING, text.0, &[])
+        self.fixed(Op::String(text), 0, TypeId::STRING, &[])
     }
 
-    /// Adds a global to the module and returns a pointer to it. Its index is the `imm`.
+    /// Adds a global to the module and returns a pointer to it.
     pub fn add_global(&mut self, mut global: Global) -> Value {
         global.ty = self.machine(global.ty);
         let flags = if global.class == spirv::StorageClass::Input { flag::READ_ONLY } else { 0 };
-        let pointer =
-            self.fixed(Op::Global, flags, global.ty, self.module.globals.len() as u32, &[]);
+        let id = GlobalId(self.module.globals.len() as u32);
+        let pointer = self.fixed(Op::Global(id), flags, global.ty, &[]);
         self.module.globals.push(global);
         pointer
     }
 
     /// The resource at `index` in the module. `ty` is its object type, within any array dimensions.
     pub fn resource(&mut self, index: u32, ty: TypeId) -> Value {
-        self.fixed(Op::Resource, 0, ty, index, &[])
+        self.fixed(Op::Resource(ResourceId(index)), 0, ty, &[])
     }
 
     /// The bits of one lane of a constant scalar or vector. A scalar has them in every lane.
@@ -116,6 +108,6 @@ impl Builder<'_, '_> {
         for index in 0..ty.columns() {
             lanes[index as usize] = self.scalar(ty.element(), lane(self, index)?);
         }
-        Some(self.fixed(Op::Composite, flag::CONSTANT, ty, 0, &lanes[..ty.columns() as usize]))
+        Some(self.fixed(Op::Composite, flag::CONSTANT, ty, &lanes[..ty.columns() as usize]))
     }
 }

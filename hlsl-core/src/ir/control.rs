@@ -1,23 +1,21 @@
 //! Branches and loops. While lowering, a value leaves a region through a variable.
 
-use super::{Builder, Op, Region, Value, flag};
+use super::{Builder, Header, Hint, Mark, Op, Region, RegionId, Terminator, Value};
 use crate::types::TypeId;
 
 impl Builder<'_, '_> {
-    /// Opens an `If`, `Block`, `Switch` or `Loop`, and returns its marker. `hint` is 0,
-    /// `flag::EXPAND` or `flag::KEEP`.
-    pub fn open(&mut self, op: Op, hint: u16, args: &[Value]) -> Value {
-        let mut region = 0;
+    /// Opens an `Op::If`, `Op::Block`, `Op::Switch` or `Op::Loop`, and returns its marker.
+    pub fn open(&mut self, op: fn(Header) -> Op, hint: Hint, args: &[Value]) -> Value {
+        let region = RegionId(self.module.regions.len() as u32);
         if self.specializing {
-            region = self.module.regions.len() as u32;
             self.module.regions.push(Region::default());
         }
-        self.body.scope = self.append(op, hint | flag::OPEN, TypeId::VOID, region, args);
+        self.body.scope = self.append(op(Header { hint, region }), 0, TypeId::VOID, args);
         self.body.scope
     }
 
     pub fn begin_if(&mut self, condition: Value) {
-        self.open(Op::If, 0, &[condition]);
+        self.open(Op::If, Hint::None, &[condition]);
     }
 
     pub fn begin_else(&mut self) {
@@ -31,13 +29,13 @@ impl Builder<'_, '_> {
 
     fn begin_arm(&mut self, op: Op, args: &[Value]) {
         self.body.scope = self.leave_arm();
-        self.body.scope = self.append(op, flag::OPEN, TypeId::VOID, 0, args);
+        self.body.scope = self.append(op, 0, TypeId::VOID, args);
     }
 
     /// Closes the current region, and returns the marker of its construct.
     fn leave_arm(&mut self) -> Value {
-        let marker = self.module.inst_mut(self.body.scope);
-        marker.flags &= !flag::OPEN;
+        self.module.mark(self.body.scope, Mark::Closed);
+        let marker = self.module.inst(self.body.scope);
         if let Op::Else | Op::Case = marker.op { marker.scope } else { self.body.scope }
     }
 
@@ -45,22 +43,22 @@ impl Builder<'_, '_> {
     pub fn end(&mut self) {
         let construct = self.leave_arm();
         self.body.scope = construct;
-        self.append(Op::End, 0, TypeId::VOID, 0, &[]);
+        self.append(Op::End, 0, TypeId::VOID, &[]);
         self.body.scope = self.module.inst(construct).scope;
     }
 
     /// Goes to the end of an enclosing `Block`, `Switch` or `Loop`.
     pub fn exit(&mut self, target: Value) -> Value {
-        self.append(Op::Exit, 0, TypeId::VOID, target.0, &[])
+        self.append(Op::Exit(target), 0, TypeId::VOID, &[])
     }
 
     /// The test of the loop `target`, which must be the innermost construct.
     pub fn exit_unless(&mut self, condition: Value, target: Value) -> Value {
-        self.append(Op::ExitUnless, 0, TypeId::VOID, target.0, &[condition])
+        self.append(Op::ExitUnless(target), 0, TypeId::VOID, &[condition])
     }
 
-    /// Ends the invocation, with `OpKill`, `OpIgnoreIntersectionKHR` or their like.
-    pub fn terminate(&mut self, op: spirv::Op, args: &[Value]) {
-        self.append(Op::Terminate, flag::EFFECT, TypeId::VOID, op as u32, args);
+    /// Ends the invocation.
+    pub fn terminate(&mut self, how: Terminator, args: &[Value]) {
+        self.effect(Op::Terminate(how), TypeId::VOID, args);
     }
 }

@@ -1,14 +1,19 @@
-//! Folds SPIR-V's own instructions on constants.
+//! Folds functions of constants.
 
-use spirv::{GlslStd450Op as Glsl, Op as Spv};
+use spirv::GlslStd450Op;
 
-use super::{Builder, Value, flag};
+use super::{Builder, Intrinsic, Value, flag};
 use crate::builtins::fold_extended;
 use crate::types::TypeId;
 use crate::types::eval::BinaryOp;
 
 impl Builder<'_, '_> {
-    pub(super) fn fold_spirv(&mut self, op: Spv, ty: TypeId, args: &[Value]) -> Option<Value> {
+    pub(super) fn fold_intrinsic(
+        &mut self,
+        op: Intrinsic,
+        ty: TypeId,
+        args: &[Value],
+    ) -> Option<Value> {
         let &first = args.first()?;
         if !self.module.has(first, flag::CONSTANT)
             || !args.iter().all(|&arg| self.module.has(arg, flag::CONSTANT))
@@ -17,26 +22,27 @@ impl Builder<'_, '_> {
         }
         let bits = self.ty(first).is_numeric().then(|| self.ty(first).element().bits())?;
         match op {
-            Spv::Any => self.reduce(BinaryOp::Or, first),
-            Spv::All => self.reduce(BinaryOp::And, first),
-            Spv::Dot => {
+            Intrinsic::Any => self.reduce(BinaryOp::Or, first),
+            Intrinsic::All => self.reduce(BinaryOp::And, first),
+            Intrinsic::Dot => {
                 let products = self.mul(first, args[1]);
                 self.reduce(BinaryOp::Add, products)
             }
-            Spv::VectorTimesMatrix => Some(self.map_parts(ty, &mut |b, index| {
+            Intrinsic::VectorTimesMatrix => Some(self.map_parts(ty, &mut |b, index| {
                 let row = b.extract(args[1], index);
-                b.pure(Spv::Dot, TypeId::scalar(ty.element()), &[first, row])
+                b.intrinsic(Intrinsic::Dot, TypeId::scalar(ty.element()), &[first, row])
             })),
-            Spv::MatrixTimesVector => {
+            Intrinsic::MatrixTimesVector => {
                 let terms = self.map_parts(self.ty(first), &mut |b, index| {
-                    let (row, weight) = (b.extract(first, index), b.extract(args[1], index));
+                    let row = b.extract(first, index);
+                    let weight = b.extract(args[1], index);
                     b.mul(row, weight)
                 });
                 self.reduce(BinaryOp::Add, terms)
             }
-            Spv::BitCount => self
+            Intrinsic::BitCount => self
                 .fold_lanes(ty, &|b, lane| Some(b.constant_lane(first, lane)?.count_ones() as u64)),
-            Spv::BitReverse => self.fold_lanes(ty, &|b, lane| {
+            Intrinsic::BitReverse => self.fold_lanes(ty, &|b, lane| {
                 Some(b.constant_lane(first, lane)?.reverse_bits() >> (64 - bits))
             }),
             _ => None,
@@ -47,7 +53,12 @@ impl Builder<'_, '_> {
         self.parts(whole).into_iter().reduce(|so_far, lane| self.binary(op, so_far, lane))
     }
 
-    pub(super) fn fold_glsl(&mut self, op: Glsl, ty: TypeId, args: &[Value]) -> Option<Value> {
+    pub(super) fn fold_math(
+        &mut self,
+        op: GlslStd450Op,
+        ty: TypeId,
+        args: &[Value],
+    ) -> Option<Value> {
         if !self.module.has(*args.first()?, flag::CONSTANT) || !(ty.is_scalar() || ty.is_vector()) {
             return None;
         }

@@ -1,7 +1,8 @@
-//! Rewrites HLSL's operators so that each `Binary` is one SPIR-V instruction that means the same
-//! on every driver and through wgpu.
+//! Rewrites HLSL's operators so that each `Binary` is one instruction of the target, which means the
+//! same on every driver.
 
-use super::{Builder, Need, Op, Value};
+use super::{Builder, Op, Value};
+use crate::target::{Rewrite, Workaround};
 use crate::types::eval::{BinaryOp, UnaryOp};
 use crate::types::{Scalar, TypeId};
 
@@ -20,7 +21,8 @@ impl Builder<'_, '_> {
                 if let Some(factor) = self.splat_source(y) {
                     y = factor;
                 } else if let Some(factor) = self.splat_source(x) {
-                    (x, y) = (y, factor);
+                    x = y;
+                    y = factor;
                 }
             }
             // Vulkan leaves a count of the width or more undefined; HLSL masks it.
@@ -36,47 +38,23 @@ impl Builder<'_, '_> {
                 let multiple = self.mul(y, quotient);
                 return self.sub(x, multiple);
             }
-            BinaryOp::Div
-            | BinaryOp::Rem
-            | BinaryOp::Ne
-            | BinaryOp::And
-            | BinaryOp::Or
-            | BinaryOp::Xor
-                if self.cx.options.for_wgpu() =>
+            BinaryOp::Ne
+                if scalar.is_float()
+                    && self.cx.target.works_around(Workaround::OrderedComparisons) =>
             {
-                if let Some(value) = self.wgpu_binary(op, ty, x, y) {
-                    return value;
-                }
+                let equal = self.binary(BinaryOp::Eq, x, y);
+                return self.unary(UnaryOp::Not, equal);
+            }
+            BinaryOp::And | BinaryOp::Or
+                if scalar.is_bool()
+                    && ty.is_vector()
+                    && self.cx.target.rewrites(Rewrite::SelectForVectorLogic) =>
+            {
+                let operands = if op == BinaryOp::And { [x, y, x] } else { [x, x, y] };
+                return self.numbered(Op::Select, 0, ty, &operands);
             }
             _ => {}
         }
-        self.merge(Op::Binary, self.precision(ty), ty, op as u32, &[x, y])
-    }
-
-    fn wgpu_binary(&mut self, op: BinaryOp, ty: TypeId, x: Value, y: Value) -> Option<Value> {
-        let scalar = self.ty(x).element();
-        match op {
-            // wgpu turns every float comparison into an ordered one.
-            BinaryOp::Ne if scalar.is_float() => {
-                let equal = self.binary(BinaryOp::Eq, x, y);
-                Some(self.unary(UnaryOp::Not, equal))
-            }
-            // Its `&&` and `||` are for scalars only.
-            BinaryOp::And | BinaryOp::Or if scalar.is_bool() && ty.is_vector() => {
-                let operands = if op == BinaryOp::And { [x, y, x] } else { [x, x, y] };
-                Some(self.merge(Op::Select, 0, ty, 0, &operands))
-            }
-            BinaryOp::Div | BinaryOp::Rem
-                if scalar.is_integer()
-                    && (0..ty.columns()).any(|lane| self.constant_lane(y, lane) == Some(0)) =>
-            {
-                let stand_in = self.undefined(ty);
-                Some(self.needing(
-                    stand_in,
-                    Need::Error("wgpu refuses an integer division by zero".to_owned()),
-                ))
-            }
-            _ => None,
-        }
+        self.numbered(Op::Binary(op), self.precision(ty), ty, &[x, y])
     }
 }

@@ -1,17 +1,18 @@
-//! Pointers, loads and stores. Values have no layout; `emit` applies the root's.
+//! Pointers, loads and stores. Values have no layout; a back end applies the root's.
 
-use super::{Builder, Op, ROW_MAJOR_ADDRESS, Value, flag};
+use super::{Builder, Op, Value, flag};
+use crate::target::Rewrite;
 use crate::types::{BufferKind, ObjectKind, Scalar, TypeId};
 
 impl Builder<'_, '_> {
     /// A pointer to a new local variable, visible until the current region ends.
     pub fn variable(&mut self, ty: TypeId) -> Value {
-        self.append(Op::Variable, 0, self.machine(ty), 0, &[])
+        self.append(Op::Variable { zeroed: false, pinned: false }, 0, self.machine(ty), &[])
     }
 
     /// As [`Self::variable`], for a SPIR-V instruction that takes a pointer.
     pub fn pinned_variable(&mut self, ty: TypeId) -> Value {
-        self.append(Op::Variable, flag::PINNED, self.machine(ty), 0, &[])
+        self.append(Op::Variable { zeroed: false, pinned: true }, 0, self.machine(ty), &[])
     }
 
     /// A pointer to a lane, row, element or field. A scalar is its own lane 0.
@@ -28,12 +29,13 @@ impl Builder<'_, '_> {
         }
         let mut constant = self.module.constant(index);
         if let Some(at @ 1..) = constant
-            && (inst.ty.is_numeric() || self.cx.options.for_wgpu())
+            && (inst.ty.is_numeric() || self.cx.target.rewrites(Rewrite::ClampConstantIndices))
             && let count @ 1.. = self.cx.types.part_count(inst.ty)
             && at >= count as u64
         {
             // Folding can leave such an index in code that never runs, and validators refuse it.
-            (index, constant) = (self.uint(count - 1), Some(count as u64 - 1));
+            index = self.uint(count - 1);
+            constant = Some(count as u64 - 1);
         } else if let Some(0x8000_0000..) = constant {
             index = self.convert(index, Scalar::U32);
         }
@@ -48,13 +50,12 @@ impl Builder<'_, '_> {
                 self.fill_hole(self.module.arg(pointer, 0), self.module.arg(pointer, 1), index)
             }
             _ if inst.flags & flag::IN_SLOT != 0 => {
-                self.detached(Op::Access, flag::IN_SLOT, ty, 0, &[pointer, index])
+                self.detached(Op::Access, flag::IN_SLOT, ty, &[pointer, index])
             }
-            _ => self.merge(
+            _ => self.numbered(
                 Op::Access,
                 inst.flags & (flag::READ_ONLY | flag::SCATTERED),
                 ty,
-                0,
                 &[pointer, index],
             ),
         }
@@ -68,28 +69,28 @@ impl Builder<'_, '_> {
         let ty = self.machine(contents);
         let writable =
             access.writable() || matches!(kind, BufferKind::Append | BufferKind::Consume);
-        self.merge(Op::Contents, if writable { 0 } else { flag::READ_ONLY }, ty, 0, &[buffer])
+        self.numbered(Op::Contents, if writable { 0 } else { flag::READ_ONLY }, ty, &[buffer])
     }
 
     /// A pointer to a byte-address buffer as an unsized array of `uint64_t`.
     pub fn long_words(&mut self, buffer: Value) -> Value {
         let ty = self.cx.types.array(TypeId::UINT64, 0);
-        self.merge(Op::LongWords, 0, ty, 0, &[buffer])
+        self.numbered(Op::LongWords, 0, ty, &[buffer])
     }
 
     /// A pointer to the `uint` that counts a structured buffer's elements.
     pub fn counter(&mut self, buffer: Value) -> Value {
-        self.merge(Op::Counter, 0, TypeId::UINT, 0, &[buffer])
+        self.numbered(Op::Counter, 0, TypeId::UINT, &[buffer])
     }
 
     /// How many elements or words a buffer has, as a `uint`.
     pub fn array_length(&mut self, buffer: Value) -> Value {
-        self.merge(Op::ArrayLength, 0, TypeId::UINT, 0, &[buffer])
+        self.numbered(Op::ArrayLength, 0, TypeId::UINT, &[buffer])
     }
 
     /// A pointer to a texel of the scalar type `ty`, for an atomic. `sample` is a `uint`.
     pub fn texel(&mut self, ty: TypeId, image: Value, coordinates: Value, sample: Value) -> Value {
-        self.merge(Op::Texel, 0, self.machine(ty), 0, &[image, coordinates, sample])
+        self.numbered(Op::Texel, 0, self.machine(ty), &[image, coordinates, sample])
     }
 
     /// A pointer to a `ty` at a `uint64_t` device address, under the layout of storage buffers.
@@ -100,26 +101,25 @@ impl Builder<'_, '_> {
         alignment: u32,
         row_major: bool,
     ) -> Value {
-        let imm = alignment | if row_major { ROW_MAJOR_ADDRESS } else { 0 };
-        self.merge(Op::Address, 0, self.machine(ty), imm, &[address])
+        self.numbered(Op::Address { alignment, row_major }, 0, self.machine(ty), &[address])
     }
 
     /// A pointer to a vector or aggregate whose parts lie at `pointers`. A part that has no place
     /// is [`Self::undefined`]: stores to it are dropped.
     pub fn scattered(&mut self, ty: TypeId, pointers: &[Value]) -> Value {
-        self.merge(Op::Parts, flag::SCATTERED, self.machine(ty), 0, pointers)
+        self.numbered(Op::Parts, flag::SCATTERED, self.machine(ty), pointers)
     }
 
     /// The index that [`Self::indexed`] fills in.
     pub fn hole(&mut self) -> Value {
-        self.fixed(Op::Hole, 0, TypeId::UINT, 0, &[])
+        self.fixed(Op::Hole(0), 0, TypeId::UINT, &[])
     }
 
     /// A pointer to an array whose element `i` is `element` with `i` for each [`Self::hole`]. With
     /// [`Self::scattered`], this shows several arrays of outputs as one array of structs.
     pub fn indexed(&mut self, array: TypeId, element: Value) -> Value {
         let hole = self.hole();
-        self.merge(Op::Indexed, flag::SCATTERED, self.machine(array), 0, &[element, hole])
+        self.numbered(Op::Indexed, flag::SCATTERED, self.machine(array), &[element, hole])
     }
 
     fn fill_hole(&mut self, pointer: Value, hole: Value, index: Value) -> Value {
@@ -149,23 +149,23 @@ impl Builder<'_, '_> {
         for part in &mut parts {
             *part = f(self, *part);
         }
-        self.merge(op, flag::SCATTERED, ty, 0, &parts)
+        self.numbered(op, flag::SCATTERED, ty, &parts)
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {
         let inst = self.module.inst(pointer);
         if inst.flags & flag::READ_ONLY != 0 {
-            return self.merge(Op::Load, 0, inst.ty, 0, &[pointer]);
+            return self.numbered(Op::Load, 0, inst.ty, &[pointer]);
         }
-        self.append(Op::Load, 0, inst.ty, 0, &[pointer])
+        self.append(Op::Load, 0, inst.ty, &[pointer])
     }
 
     /// Loads a built-in input whose value can change, such as `HelperInvocation`.
     pub fn load_volatile(&mut self, pointer: Value) -> Value {
-        self.observe(spirv::Op::Load, self.ty(pointer), &[pointer])
+        self.observe(Op::LoadVolatile, self.ty(pointer), &[pointer])
     }
 
     pub fn store(&mut self, pointer: Value, value: Value) {
-        self.append(Op::Store, flag::EFFECT, TypeId::VOID, 0, &[pointer, value]);
+        self.append(Op::Store, flag::EFFECT, TypeId::VOID, &[pointer, value]);
     }
 }

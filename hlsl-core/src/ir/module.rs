@@ -1,26 +1,27 @@
-//! A module: its instructions, and the declarations that they refer to.
+//! A module: its instructions, functions and entry points.
 
-use std::borrow::Cow;
+use spirv::ExecutionModel;
 
-use spirv::{Capability, ExecutionModel, ImageFormat, StorageClass};
-
-use super::{Inst, Op, Pool, Value, flag};
+use super::numbering::Table;
+use super::{
+    Decoration, FunctionId, Global, GlobalId, Inst, Need, Op, Pool, RegionId, Resource, ResourceId,
+    SpecConstant, Value, flag,
+};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
-use crate::base::options::{Options, Slot, Stage};
+use crate::base::options::Stage;
 use crate::base::source::Loc;
-use crate::model::Count;
-use crate::types::layout::Rule;
-use crate::types::{BufferKind, ObjectKind, StructId, TypeId, Types};
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct FunctionId(pub u32);
+use crate::types::{StructId, TypeId};
 
 pub struct Module {
-    pub insts: Pool<Inst>,
-    pub operands: Pool<Value>,
-    /// An open-addressed table of the fixed and pure instructions, and how many it holds.
-    pub(super) merged: (Box<[Value]>, usize),
+    pub(super) insts: Pool<Inst>,
+    pub(super) operands: Pool<Value>,
+    pub(super) numbered: Table,
+    /// By value: a bit for each `Mark`. It may be shorter than `insts`.
+    pub(super) marks: Box<[u8]>,
+    pub(super) names: FastMap<Value, Name>,
+    /// Whether anyone will read the names of variables. Keeping them costs time.
+    pub keeps_names: bool,
     pub regions: Vec<Region>,
     pub functions: Vec<Function>,
     pub entries: Vec<EntryPoint>,
@@ -79,7 +80,7 @@ pub struct EntryPoint {
     /// Its execution modes and capabilities. `finish` adds those of live code and live globals.
     pub needs: Vec<Need>,
     /// The globals that it declares even if unused. `finish` adds the live ones.
-    pub globals: Vec<u32>,
+    pub globals: Vec<GlobalId>,
     /// Filled by `finish`: the live resources.
     pub resources: Vec<u32>,
 }
@@ -92,195 +93,15 @@ pub struct Export {
     pub result: TypeId,
 }
 
-/// What a module or entry point must declare. A capability brings its extension and SPIR-V version.
-#[derive(Clone, PartialEq, Debug)]
-pub enum Need {
-    Capability(Capability),
-    /// One that the `spirv` crate may not know, from inline SPIR-V. It brings nothing along.
-    RawCapability(u32),
-    Extension(Cow<'static, str>),
-    /// At least SPIR-V 1.x.
-    Version(u8),
-    /// An execution mode with literal operands.
-    Mode(u32, Vec<u32>),
-    /// An execution mode whose operands are constants or specialisation constants.
-    ModeId(u32, Vec<Value>),
-    /// Something that cannot be done here. It is reported at the instruction or global.
-    Error(String),
-}
-
-#[derive(Clone, PartialEq, Debug)]
-pub enum Decoration {
-    Literals(u32, Vec<u32>),
-    Ids(u32, Vec<Value>),
-    Strings(u32, Vec<Name>),
-}
-
-impl Decoration {
-    pub fn new(kind: spirv::Decoration, operands: &[u32]) -> Self {
-        Decoration::Literals(kind as u32, operands.to_vec())
-    }
-}
-
-/// A variable without a layout: a stage input or output, a payload, or groupshared memory.
-/// `finish` may add private ones.
-pub struct Global {
-    pub name: Name,
-    /// Emitted as it is, so a `bool` stays a `bool`.
-    pub ty: TypeId,
-    pub class: StorageClass,
-    pub loc: Loc,
-    pub decorations: Vec<Decoration>,
-    pub needs: Vec<Need>,
-    /// Makes it a block with this layout, rather than a plain variable. Only for a struct.
-    pub rule: Option<Rule>,
-    /// Negates lane 1 of each `float4` stored to it.
-    pub invert_y: bool,
-    /// Set by `finish`: `GetAttributeAtVertex` reads it, so it is emitted as an array of three.
-    pub per_vertex: bool,
-    /// Set by `finish` for wgpu, which cannot do that: an atomic changes a lane of a vector in it.
-    pub has_atomic_lanes: bool,
-}
-
-impl Global {
-    pub fn new(name: Name, ty: TypeId, class: StorageClass, loc: Loc) -> Self {
-        let (decorations, needs) = (Vec::new(), Vec::new());
-        Global {
-            name,
-            ty,
-            class,
-            loc,
-            decorations,
-            needs,
-            rule: None,
-            invert_y: false,
-            per_vertex: false,
-            has_atomic_lanes: false,
-        }
-    }
-}
-
-pub struct SpecConstant {
-    pub name: Name,
-    pub id: u32,
-    /// A `Constant`.
-    pub default: Value,
-    /// Set by `finish`.
-    pub live: bool,
-}
-
-/// One variable that the host binds.
-pub struct Resource {
-    pub name: Name,
-    /// An object type.
-    pub ty: TypeId,
-    pub count: Count,
-    pub class: ResourceClass,
-    pub loc: Loc,
-    /// Assigned after `finish`, which tells what is used.
-    pub slot: Slot,
-    /// Assigned with `slot`. A counter is emitted if it has one and is used or kept.
-    pub counter_slot: Option<Slot>,
-    /// Of an image, as it is emitted.
-    pub format: ImageFormat,
-    /// An image whose variable also holds its sampler.
-    pub combined: bool,
-    /// The set and binding that it asks for, if it may be half of a combined image sampler.
-    pub pairing: Option<(u32, Option<u32>)>,
-    /// `Coherent`, `InputAttachmentIndex` and the like; not the set, binding or access.
-    pub decorations: Vec<Decoration>,
-    /// Emit it even if it is not live.
-    pub keep: bool,
-    pub usage: Usage,
-    /// What a buffer holds instead of its HLSL type, to suit wgpu. It has explicit offsets, and is
-    /// laid out by `Rule::Scalar`.
-    pub physical: Option<TypeId>,
-    /// Set by `finish`: a buffer's struct, or the unsized array of its elements.
-    pub contents: TypeId,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum ResourceClass {
-    Descriptor,
-    PushConstant,
-    ShaderRecord,
-}
-
-/// What live code does with a resource. Filled by `finish`.
-#[derive(Clone, Copy, Default, Debug)]
-pub struct Usage {
-    pub live: bool,
-    pub counter: bool,
-    pub long_words: bool,
-    /// An array of them has an index that is no constant.
-    pub indexed_dynamically: bool,
-    /// These five are of images.
-    pub atomic: bool,
-    pub read: bool,
-    pub written: bool,
-    pub sampled: bool,
-    pub compared: bool,
-}
-
-impl Resource {
-    pub fn new(name: Name, ty: TypeId, count: Count, loc: Loc) -> Self {
-        Resource {
-            name,
-            ty,
-            count,
-            class: ResourceClass::Descriptor,
-            loc,
-            slot: Slot { set: 0, binding: 0 },
-            counter_slot: None,
-            format: ImageFormat::Unknown,
-            combined: false,
-            pairing: None,
-            decorations: Vec::new(),
-            keep: false,
-            usage: Usage::default(),
-            physical: None,
-            contents: TypeId::VOID,
-        }
-    }
-
-    pub fn is_emitted(&self) -> bool {
-        self.usage.live || self.usage.counter || self.keep
-    }
-
-    /// Whether the module lets a storage image be read. wgpu wants this said; most of its formats
-    /// can only be written.
-    pub fn is_readable(&self, options: &Options) -> bool {
-        self.usage.read || !options.for_wgpu()
-    }
-
-    /// Whether the module lets a storage image be written.
-    pub fn is_writable(&self, options: &Options) -> bool {
-        self.usage.written || !self.usage.read || !options.for_wgpu()
-    }
-
-    /// The layout rule of a buffer.
-    pub fn rule(&self, types: &Types, options: &Options) -> Rule {
-        match (self.class, types.as_object(self.ty).map(|object| object.kind)) {
-            (ResourceClass::Descriptor, Some(ObjectKind::Buffer(BufferKind::Constant, _))) => {
-                Rule::uniform(options.layout)
-            }
-            (_, Some(ObjectKind::Buffer(BufferKind::Texture, _))) => {
-                Rule::texture_buffer(options.layout)
-            }
-            _ => Rule::storage(options.layout),
-        }
-    }
-}
-
 impl Default for Module {
     fn default() -> Self {
         let mut insts = Pool::default();
         // `Value::NONE`, which is also the scope of the fixed values.
         insts.push(Inst {
             op: Op::Undefined,
-            flags: flag::FIXED | flag::OPEN,
+            flags: flag::FIXED,
             ty: TypeId::VOID,
-            imm: 0,
+
             start: 0,
             len: 0,
             scope: Value::NONE,
@@ -289,7 +110,10 @@ impl Default for Module {
         Module {
             insts,
             operands: Pool::default(),
-            merged: (Box::new([Value::NONE; 512]), 0),
+            numbered: Table::default(),
+            marks: Box::default(),
+            names: FastMap::default(),
+            keeps_names: false,
             regions: Vec::new(),
             functions: Vec::new(),
             entries: Vec::new(),
@@ -312,7 +136,7 @@ impl Default for Module {
 impl Module {
     /// Whether an `Op::SampledImage` is its image's variable as it is, so that no sampler is live.
     pub fn is_combined(&self, sampled: Value) -> bool {
-        let resource = |&value: &Value| Some(&self.resources[self.resource_of(value)? as usize]);
+        let resource = |&value: &Value| Some(&self[self.resource_of(value)?]);
         let mut halves = self.args(sampled).iter().map(resource);
         let Some(image) = halves.next().flatten().filter(|image| image.combined) else {
             return false;
@@ -350,20 +174,44 @@ impl Module {
         self.operands.items[(self.insts.items[value.0 as usize].start + index) as usize]
     }
 
+    /// As [`Self::arg`], where the instruction is at hand.
+    #[inline(always)]
+    pub fn operand(&self, inst: &Inst, index: u32) -> Value {
+        self.operands.items[(inst.start + index) as usize]
+    }
+
+    pub fn set_arg(&mut self, value: Value, index: u32, arg: Value) {
+        let place = self.inst(value).start + index;
+        self.operands.items[place as usize] = arg;
+    }
+
+    /// What the next instruction will be.
+    #[inline(always)]
+    pub fn next_value(&self) -> Value {
+        Value(self.insts.len as u32)
+    }
+
+    /// Every instruction from `first` on, whatever function it is in.
+    pub fn values_from(&self, first: Value) -> impl Iterator<Item = Value> + use<> {
+        (first.0..self.next_value().0).map(Value)
+    }
+
+    /// Of all instructions together.
+    #[inline(always)]
+    pub fn operand_count(&self) -> usize {
+        self.operands.len
+    }
+
     pub fn args(&self, value: Value) -> &[Value] {
         let inst = self.inst(value);
-        if inst.len == 0 {
-            return &[];
-        }
         &self.operands.items[inst.start as usize..(inst.start + inst.len) as usize]
     }
 
     /// The bits of a scalar constant.
     #[inline(always)]
     pub fn constant(&self, value: Value) -> Option<u64> {
-        let inst = self.inst(value);
-        match inst.op {
-            Op::Constant => Some(inst.imm as u64 | (inst.start as u64) << 32),
+        match self.inst(value).op {
+            Op::Constant(bits) => Some(bits.low as u64 | (bits.high as u64) << 32),
             _ => None,
         }
     }
@@ -378,30 +226,47 @@ impl Module {
 
     /// The value within any instructions that only yield their operand.
     pub fn unwrapped(&self, mut value: Value) -> Value {
-        while let Op::Copy | Op::NonUniform | Op::Precise | Op::Need = self.op(value) {
+        while let Op::Copy | Op::NonUniform | Op::Precise | Op::Need(_) = self.op(value) {
             value = self.arg(value, 0);
         }
         value
     }
 
     /// The declaration behind a resource value.
-    pub fn resource_of(&self, handle: Value) -> Option<u32> {
+    pub fn resource_of(&self, handle: Value) -> Option<ResourceId> {
         match self.op(handle) {
-            Op::Resource => Some(self.inst(handle).imm),
-            Op::Element | Op::SampledImage | Op::Copy | Op::Need => {
+            Op::Resource(id) => Some(id),
+            Op::Element | Op::SampledImage | Op::Copy | Op::Need(_) => {
                 self.resource_of(self.arg(handle, 0))
             }
             _ => None,
         }
     }
 
+    /// The global that a pointer leads into.
+    pub fn global_of(&self, pointer: Value) -> Option<GlobalId> {
+        match self.op(self.root(pointer)) {
+            Op::Global(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    fn region_of(&self, marker: Value) -> RegionId {
+        match self.op(marker) {
+            Op::If(header) | Op::Block(header) | Op::Switch(header) | Op::Loop(header) => {
+                header.region
+            }
+            op => unreachable!("{op:?} opens no construct"),
+        }
+    }
+
     pub fn region(&self, marker: Value) -> &Region {
-        &self.regions[self.inst(marker).imm as usize]
+        &self[self.region_of(marker)]
     }
 
     pub fn region_mut(&mut self, marker: Value) -> &mut Region {
-        let index = self.inst(marker).imm as usize;
-        &mut self.regions[index]
+        let region = self.region_of(marker);
+        &mut self[region]
     }
 
     /// A function with an empty body, to be defined later.

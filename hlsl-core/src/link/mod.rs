@@ -12,6 +12,7 @@ use crate::base::source::Loc;
 use crate::context::Context;
 use crate::interface::{self, Descriptor, Descriptors, Owner};
 use crate::pipeline::Finished;
+use crate::target::{Profile, Rewrite};
 
 /// Where each resource of some linked programs is bound.
 #[derive(Clone, Debug, Default)]
@@ -34,11 +35,11 @@ pub struct Policy {
 
 impl Policy {
     pub fn of(options: &Options) -> Self {
-        let for_wgpu = options.for_wgpu();
+        let target = Profile::of(options);
         Policy {
-            may_renumber: options.auto_bindings || for_wgpu,
-            declares_every_spec_id: for_wgpu,
-            matches_access_exactly: for_wgpu,
+            may_renumber: options.auto_bindings || target.rewrites(Rewrite::UniqueBindings),
+            declares_every_spec_id: target.rewrites(Rewrite::DeclareEverySpecId),
+            matches_access_exactly: target.rewrites(Rewrite::ExactImageAccess),
         }
     }
 }

@@ -57,7 +57,8 @@ impl Lowerer<'_, '_> {
             {
                 values.push(pointer);
                 if self.is_precise(arg)
-                    && root.is_some_and(|root| self.b.module.op(root) == Op::Variable)
+                    && root
+                        .is_some_and(|root| matches!(self.b.module.op(root), Op::Variable { .. }))
                 {
                     // Storing the result again marks it.
                     copies.push(CopyOut { temporary: pointer, ty, place, arg });
@@ -98,8 +99,10 @@ impl Lowerer<'_, '_> {
     fn can_lend(&self, root: Value, written: &[Value]) -> bool {
         match self.b.module.op(root) {
             // The callee can name a static, and our own object may be one.
-            Op::Static => false,
-            Op::Variable | Op::Param => root != self.frame.this && !written.contains(&root),
+            Op::Static(_) => false,
+            Op::Variable { .. } | Op::Param { .. } => {
+                root != self.frame.this && !written.contains(&root)
+            }
             _ => true,
         }
     }

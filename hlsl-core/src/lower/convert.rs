@@ -10,7 +10,8 @@ use crate::types::{BitField, Type, TypeId};
 impl Lowerer<'_, '_> {
     /// Any conversion that sema allows, implicit or by a cast.
     pub fn convert(&mut self, value: Value, from: TypeId, to: TypeId) -> Value {
-        let (source, target) = (self.b.machine(from), self.b.machine(to));
+        let source = self.b.machine(from);
+        let target = self.b.machine(to);
         if source.0 == target.0 {
             return value;
         }

@@ -14,14 +14,15 @@ impl Lowerer<'_, '_> {
         let wrapper = self.b.module.declare_function(function.name);
         let outer = self.b.begin_function();
         self.b.loc = function.loc;
-        let (mut params, mut args) = (Vec::new(), Vec::new());
+        let mut params = Vec::new();
+        let mut args = Vec::new();
         for param in &function.params {
-            let (ty, unique) =
-                (self.b.machine(self.hir.local(param.local).ty), self.b.module.insts.len);
+            let ty = self.b.machine(self.hir.local(param.local).ty);
+            let unique = self.b.module.next_value().0;
             if self.b.cx.types.has_handle(ty) {
                 self.b.fail(TypeId::VOID, "an exported function cannot take a resource");
             }
-            let pointer = self.b.fixed(Op::Argument, 0, ty, unique as u32, &[]);
+            let pointer = self.b.fixed(Op::Argument(unique), 0, ty, &[]);
             params.push(pointer);
             args.push(if param.direction == Direction::In {
                 self.b.load(pointer)
@@ -32,7 +33,7 @@ impl Lowerer<'_, '_> {
         let target = self.function(id);
         let result = self.b.call(target, function.result, &args);
         if function.result != TypeId::VOID {
-            self.b.terminate(spirv::Op::ReturnValue, &[result]);
+            self.b.terminate(ir::Terminator::Return, &[result]);
         }
         self.b.end_function(wrapper, Value::NONE, outer);
 

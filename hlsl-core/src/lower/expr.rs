@@ -25,7 +25,8 @@ impl Lowerer<'_, '_> {
                 self.b.swizzle(base, &elements[..count as usize])
             }
             ExprKind::Binary(op, left, right) => {
-                let (left, right) = (self.value(left), self.value(right));
+                let left = self.value(left);
+                let right = self.value(right);
                 self.arithmetic(expr, op, left, right)
             }
             ExprKind::Convert(operand) => {
@@ -57,7 +58,9 @@ impl Lowerer<'_, '_> {
                 self.conditional(expr.ty, condition, yes, no)
             }
             ExprKind::Select(condition, yes, no) => {
-                let (condition, yes, no) = (self.value(condition), self.value(yes), self.value(no));
+                let condition = self.value(condition);
+                let yes = self.value(yes);
+                let no = self.value(no);
                 if yes.is_none() { yes } else { self.b.select(condition, yes, no) }
             }
             ExprKind::Comma(first, second) => {
@@ -104,7 +107,8 @@ impl Lowerer<'_, '_> {
         value: ExprId,
         postfix: bool,
     ) -> Value {
-        let (place_ty, operation) = (self.hir.expr(place).ty, self.hir.expr(value));
+        let place_ty = self.hir.expr(place).ty;
+        let operation = self.hir.expr(value);
         let right = self.value(value);
         let target = self.place(place);
         self.b.loc = expr.loc;
@@ -123,7 +127,8 @@ impl Lowerer<'_, '_> {
             return self.value(if known != 0 { yes } else { no });
         }
         if ty.is_numeric() && self.is_harmless(yes, 3) && self.is_harmless(no, 3) {
-            let (yes, no) = (self.value(yes), self.value(no));
+            let yes = self.value(yes);
+            let no = self.value(no);
             return self.b.select(condition, yes, no);
         }
         let result = if ty == TypeId::VOID { Value::NONE } else { self.b.variable(ty) };

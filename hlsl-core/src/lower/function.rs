@@ -3,7 +3,7 @@
 use super::Lowerer;
 use crate::builtins::Direction;
 use crate::hir::{self, Attribute, StmtId, StmtKind};
-use crate::ir::{self, Op, Value, flag};
+use crate::ir::{self, Hint, Op, Value};
 use crate::types::TypeId;
 
 /// Where the function being lowered keeps its object and result, and where its jumps go.
@@ -40,11 +40,12 @@ impl Lowerer<'_, '_> {
         self.b.loc = function.loc;
         self.frame = Frame::default();
         if let Some(ty) = function.this {
-            self.frame.this = self.b.param(ty);
-            self.b.module.inst_mut(self.frame.this).flags |= flag::PINNED;
+            self.frame.this = self.b.this_param(ty);
         }
         for param in &function.params {
-            let value = self.b.param(self.hir.local(param.local).ty);
+            let local = self.hir.local(param.local);
+            let value = self.b.param(local.ty);
+            self.b.module.name(value, local.name);
             match param.direction {
                 Direction::In => self.bind(param.local, value),
                 Direction::Out | Direction::InOut => {
@@ -80,7 +81,7 @@ impl Lowerer<'_, '_> {
         }
         let needs_block = self.returns(body);
         if needs_block {
-            self.frame.body = self.b.open(Op::Block, 0, &[]);
+            self.frame.body = self.b.open(Op::Block, Hint::None, &[]);
         }
         self.statement(body);
         if needs_block {
@@ -110,6 +111,7 @@ impl Lowerer<'_, '_> {
         if local.precise {
             value = self.b.precise(value);
         }
+        self.b.module.name(value, local.name);
         self.locals[id.0 as usize] = (value, false);
         if local.mutated {
             let pointer = self.declare(id);
@@ -119,7 +121,9 @@ impl Lowerer<'_, '_> {
 
     /// Makes a variable for a local.
     pub(super) fn declare(&mut self, id: hir::LocalId) -> Value {
-        let pointer = self.b.variable(self.hir.local(id).ty);
+        let local = self.hir.local(id);
+        let pointer = self.b.variable(local.ty);
+        self.b.module.name(pointer, local.name);
         self.locals[id.0 as usize] = (pointer, true);
         pointer
     }

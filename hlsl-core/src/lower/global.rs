@@ -7,6 +7,7 @@ use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::hir::{self, Attribute, ExprId, ExprKind, GlobalId, Storage};
 use crate::ir::{self, Decoration, Need, Op, Value, flag};
+use crate::target::Feature;
 use crate::types::TypeId;
 use crate::types::eval::UnaryOp;
 
@@ -67,9 +68,14 @@ impl Lowerer<'_, '_> {
         };
         let is_narrow =
             self.b.ty(default).element().bits() == 16 && self.b.ty(default).element().is_integer();
-        if self.b.cx.options.for_wgpu() && (is_narrow || id > Some(0xFFFF)) {
-            let message = "wgpu takes no 16-bit integer as a constant, and no id above 65535";
-            self.b.cx.reporter.error(global.loc, message);
+        let cx = &mut *self.b.cx;
+        if is_narrow {
+            cx.target.require(Feature::ShortSpecConstants, global.loc, &mut cx.reporter);
+        }
+        let largest = cx.target.limits.largest_spec_id;
+        if id > Some(largest) {
+            let why = format!("takes no id above {largest} for a constant");
+            cx.reporter.error(global.loc, cx.target.says(&why));
         }
         let wanted =
             ir::SpecConstant { name: global.name, id: id.unwrap_or(0), default, live: false };
@@ -79,7 +85,7 @@ impl Lowerer<'_, '_> {
             module.spec_constants.push(wanted);
             module.spec_constants.len() - 1
         });
-        self.b.fixed(Op::SpecConstant, 0, self.b.ty(default), index as u32, &[])
+        self.b.fixed(Op::SpecConstant(ir::SpecConstantId(index as u32)), 0, self.b.ty(default), &[])
     }
 
     fn declare_variable(&mut self, global: &hir::Global) -> Value {
@@ -158,10 +164,11 @@ impl Lowerer<'_, '_> {
             .collect()
     }
 
-    fn new_static(&mut self, ty: TypeId) -> Value {
+    fn new_static(&mut self, name: Name, ty: TypeId) -> Value {
         let index = self.b.module.static_count;
         self.b.module.static_count += 1;
-        let variable = self.b.fixed(Op::Static, 0, self.b.machine(ty), index, &[]);
+        let variable = self.b.fixed(Op::Static(index), 0, self.b.machine(ty), &[]);
+        self.b.module.name(variable, name);
         self.statics.variables.push(variable);
         variable
     }
@@ -174,7 +181,8 @@ impl Lowerer<'_, '_> {
         self.statics.values.insert(id, value);
         match global.init {
             Some(init) if global.storage == Storage::Static => {
-                let (function, loc) = (self.b.module.declare_function(global.name), self.b.loc);
+                let function = self.b.module.declare_function(global.name);
+                let loc = self.b.loc;
                 let outer = self.b.begin_function();
                 let first = self.value(init);
                 let is_constant = global.is_const
@@ -182,12 +190,12 @@ impl Lowerer<'_, '_> {
                     && !self.has_effects(init);
                 self.b.end_function(function, first, outer);
                 self.b.loc = loc;
-                value = if is_constant { first } else { self.new_static(global.ty) };
+                value = if is_constant { first } else { self.new_static(global.name, global.ty) };
                 if !is_constant {
                     self.statics.initializers.push((id, value, function));
                 }
             }
-            _ => value = self.new_static(global.ty),
+            _ => value = self.new_static(global.name, global.ty),
         }
         self.statics.values.insert(id, value);
         value
@@ -205,7 +213,8 @@ impl Lowerer<'_, '_> {
             }
             self.b.body.insts.len = before;
         }
-        let (variable, done) = (self.new_static(global.ty), self.new_static(TypeId::BOOL));
+        let variable = self.new_static(global.name, global.ty);
+        let done = self.new_static(Name::EMPTY, TypeId::BOOL);
         self.statics.values.insert(id, variable);
         let was_done = self.b.load(done);
         let first_time = self.b.unary(UnaryOp::Not, was_done);
@@ -219,11 +228,11 @@ impl Lowerer<'_, '_> {
 
     fn constant_static_local(&mut self, id: GlobalId, first: Value) {
         let global = self.hir.global(id);
-        let value = if global.is_const { first } else { self.new_static(global.ty) };
+        let value = if global.is_const { first } else { self.new_static(global.name, global.ty) };
         self.statics.values.insert(id, value);
         if !global.is_const {
             let function = self.b.module.declare_function(global.name);
-            self.b.module.functions[function.0 as usize].result = first;
+            self.b.module[function].result = first;
             self.statics.initializers.push((id, value, function));
         }
     }
@@ -272,7 +281,7 @@ impl Lowerer<'_, '_> {
         let mut initializers = std::mem::take(&mut self.statics.initializers);
         // Constants come first, as in C++: an earlier initialiser's calls may read them.
         initializers.sort_by_key(|&(id, _, function)| {
-            let first = self.b.module.functions[function.0 as usize].result;
+            let first = self.b.module[function].result;
             let has_effects = self.hir.global(id).init.is_some_and(|init| self.has_effects(init));
             (has_effects || !self.b.module.has(first, flag::FIXED), id.0)
         });

@@ -80,11 +80,13 @@ impl Lowerer<'_, '_> {
                 width,
             },
             ExprKind::Sample { image, level, position } => {
-                let (image, level) = (self.value(image), Some(self.value(level)));
+                let image = self.value(image);
+                let level = Some(self.value(level));
                 Place::Texel { image, level, position: self.value(position) }
             }
             ExprKind::Convert(operand) => {
-                let (from, to) = (self.hir.expr(operand).ty, expr.ty);
+                let from = self.hir.expr(operand).ty;
+                let to = expr.ty;
                 match self.place(operand) {
                     Place::Value(value) => Place::Value(self.convert(value, from, to)),
                     base if self.b.machine(from) == self.b.machine(to) => base,
@@ -96,7 +98,8 @@ impl Lowerer<'_, '_> {
     }
 
     fn contents(&mut self, handle: ExprId) -> Value {
-        let (value, ty) = (self.value(handle), self.hir.expr(handle).ty);
+        let value = self.value(handle);
+        let ty = self.hir.expr(handle).ty;
         match self.b.cx.types.as_object(ty) {
             Some(Object { kind: ObjectKind::BufferPointer, element, count, row_major, .. }) => {
                 self.b.address(element, value, count, row_major)
@@ -134,11 +137,13 @@ impl Lowerer<'_, '_> {
                 Place::Texel { image: self.value(base), position: self.value(index), level: None }
             }
             Some(ObjectKind::Buffer(..)) => {
-                let (elements, index) = (self.contents(base), self.value(index));
+                let elements = self.contents(base);
+                let index = self.value(index);
                 Place::Pointer(self.b.access(elements, index))
             }
             _ => {
-                let (base, index) = (self.place(base), self.value(index));
+                let base = self.place(base);
+                let index = self.value(index);
                 // The IR has no matrix of one row, and no vector of one lane.
                 let is_whole = ty.is_numeric()
                     && if ty.is_matrix() { ty.rows() == 1 } else { ty.columns() == 1 };
@@ -255,7 +260,8 @@ impl Lowerer<'_, '_> {
     fn store_converted(&mut self, base: &Place, from: TypeId, to: TypeId, value: Value) {
         let types = &self.b.cx.types;
         let whole = if types.scalar_count(to) < types.scalar_count(from) {
-            let (mut all, mut written) = (Vec::new(), Vec::new());
+            let mut all = Vec::new();
+            let mut written = Vec::new();
             let old = self.load(base);
             self.flatten(old, from, &mut all);
             self.flatten(value, to, &mut written);
@@ -284,7 +290,8 @@ impl Lowerer<'_, '_> {
 
     /// A bit-field of type `ty`, out of its word.
     pub(super) fn extract_bits(&mut self, word: Value, ty: TypeId, offset: u8, width: u8) -> Value {
-        let (bits, scalar) = (self.b.ty(word).element().bits(), self.b.machine(ty).element());
+        let bits = self.b.ty(word).element().bits();
+        let scalar = self.b.machine(ty).element();
         let word = self.b.convert(word, Scalar::integer(bits, scalar.is_signed()));
         let field = if scalar.is_signed() {
             let top =

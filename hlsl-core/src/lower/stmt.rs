@@ -3,19 +3,12 @@
 use super::Lowerer;
 use crate::base::options::{Stage, Target};
 use crate::hir::{self, ExprId, Hint, StmtId, StmtKind};
-use crate::ir::{Need, Op, Value, flag};
+use crate::ir::{Need, Op, StageOp, Terminator, Value};
+use crate::target::Rewrite;
 use crate::types::TypeId;
 
-/// A longer `else if` chain is flattened, since SPIR-V and wgpu both limit nesting.
+/// A longer `else if` chain is flattened, since SPIR-V and WGSL both limit nesting.
 const NESTED_ARMS: usize = 24;
-
-pub(super) fn hint_flags(hint: Hint) -> u16 {
-    match hint {
-        Hint::None => 0,
-        Hint::Expand => flag::EXPAND,
-        Hint::Keep => flag::KEEP,
-    }
-}
 
 impl Lowerer<'_, '_> {
     pub(super) fn statement(&mut self, id: StmtId) {
@@ -86,7 +79,8 @@ impl Lowerer<'_, '_> {
         let options = self.b.cx.options;
         let asked =
             options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation");
-        !options.for_wgpu() && (asked || options.target >= Some(Target::Vulkan1_3))
+        !self.b.cx.target.rewrites(Rewrite::CoreInstructionsOnly)
+            && (asked || options.target >= Some(Target::Vulkan1_3))
     }
 
     pub fn discard(&mut self) {
@@ -94,24 +88,26 @@ impl Lowerer<'_, '_> {
             self.b.fail(TypeId::VOID, "`discard` and `clip` are only for pixel shaders");
         } else if self.demotes() {
             self.b.need(Need::Capability(spirv::Capability::DemoteToHelperInvocation));
-            self.b.effect(spirv::Op::DemoteToHelperInvocation, TypeId::VOID, &[]);
+            self.b.effect(Op::Stage(StageOp::Demote), TypeId::VOID, &[]);
         } else {
-            self.b.terminate(spirv::Op::Kill, &[]);
+            self.b.terminate(Terminator::Kill, &[]);
         }
     }
 
     fn if_chain(&mut self, first: StmtId) {
-        let (mut arms, mut next) = (0, Some(first));
+        let mut arms = 0;
+        let mut next = Some(first);
         while let Some(StmtKind::If { otherwise, .. }) = next.map(|id| self.hir.stmt(id).kind) {
-            (arms, next) = (arms + 1, otherwise);
+            arms = arms + 1;
+            next = otherwise;
         }
-        let block = (arms > NESTED_ARMS).then(|| self.b.open(Op::Block, 0, &[]));
+        let block = (arms > NESTED_ARMS).then(|| self.b.open(Op::Block, Hint::None, &[]));
         next = Some(first);
         while let Some(StmtKind::If { condition, then, otherwise, hint }) =
             next.map(|id| self.hir.stmt(id).kind)
         {
             let condition = self.value(condition);
-            self.b.open(Op::If, hint_flags(hint), &[condition]);
+            self.b.open(Op::If, hint, &[condition]);
             self.statement(then);
             if let Some(block) = block {
                 self.b.exit(block);
@@ -132,13 +128,13 @@ impl Lowerer<'_, '_> {
     /// `continue` exits a block around the body, so the IR needs no other kind of jump.
     fn repeat(&mut self, repeated: &hir::Loop) {
         let outer = (self.frame.break_target, self.frame.continue_target);
-        let marker = self.b.open(Op::Loop, hint_flags(repeated.hint), &[]);
+        let marker = self.b.open(Op::Loop, repeated.hint, &[]);
         self.frame.break_target = marker;
         if repeated.test_first {
             self.loop_test(repeated.condition, marker);
         }
         if repeated.has_continue {
-            self.frame.continue_target = self.b.open(Op::Block, 0, &[]);
+            self.frame.continue_target = self.b.open(Op::Block, Hint::None, &[]);
         }
         self.statement(repeated.body);
         if repeated.has_continue {

@@ -1,10 +1,11 @@
-//! `switch`. The IR's cases never fall through, and wgpu mistranslates those that do, so labels
+//! `switch`. The IR's cases never fall through, as WGSL's cannot, so labels
 //! joined by fall-through share one case, in which each stretch runs under a test of the selector.
 
 use super::Lowerer;
-use super::stmt::hint_flags;
+
 use crate::hir::{ExprId, Hint, StmtId, StmtKind};
 use crate::ir::{Op, Value};
+use crate::target::Rewrite;
 use crate::types::eval::{BinaryOp, UnaryOp};
 
 /// Adjacent labels and the statements up to the next label.
@@ -21,7 +22,9 @@ impl<'a> Lowerer<'a, '_> {
         // A local declared under one label is still in scope under the next.
         self.hoist_locals(body);
         let mut stretches = self.stretches(selector, body);
-        if self.b.cx.options.for_wgpu() && self.b.ty(selector).element().bits() == 64 {
+        if self.b.cx.target.rewrites(Rewrite::WordSwitches)
+            && self.b.ty(selector).element().bits() == 64
+        {
             selector = self.number_labels(selector, &mut stretches);
         }
         let mut chains: Vec<&[Stretch]> = stretches
@@ -32,7 +35,7 @@ impl<'a> Lowerer<'a, '_> {
         let default = default.map_or(&[][..], |index| chains.remove(index));
 
         let outer = self.frame.break_target;
-        self.frame.break_target = self.b.open(Op::Switch, hint_flags(hint), &[selector]);
+        self.frame.break_target = self.b.open(Op::Switch, hint, &[selector]);
         for chain in chains {
             let constants: Vec<Value> =
                 chain.iter().flat_map(|stretch| stretch.constants.iter().copied()).collect();
@@ -45,7 +48,7 @@ impl<'a> Lowerer<'a, '_> {
         self.frame.break_target = outer;
     }
 
-    /// wgpu switches only on words. Gives each label a number, and returns that of the selector.
+    /// Gives each label a number, and returns that of the selector.
     fn number_labels(&mut self, selector: Value, stretches: &mut [Stretch]) -> Value {
         let mut found = self.b.uint(0);
         let labels = stretches.iter_mut().flat_map(|stretch| &mut stretch.constants);

@@ -18,6 +18,7 @@ use crate::{emit, finish, hir, interface, ir, preprocess, sema};
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Stop {
     Ast,
+    Lowered,
     Ir,
 }
 
@@ -59,9 +60,12 @@ pub fn show(cx: &mut Context, source: &Source, files: &dyn Files, stop: Stop) ->
     if stop == Stop::Ast {
         return Some(listing(cx, programs));
     }
-    let (mut module, _) = lower(cx, &programs)?;
+    let (mut module, _) = lower(cx, &programs, true)?;
+    if stop == Stop::Lowered {
+        return Some(ir::print::lowered(cx, &module));
+    }
     specialize(cx, &mut module)?;
-    Some(ir::print::print(cx, &module))
+    Some(ir::print::specialized(cx, &module))
 }
 
 fn entries(options: &Options) -> Vec<Option<&Entry>> {
@@ -94,10 +98,15 @@ fn check(
     program
 }
 
-fn lower(cx: &mut Context, programs: &[hir::Program]) -> Option<(ir::Module, Declared)> {
+fn lower(
+    cx: &mut Context,
+    programs: &[hir::Program],
+    keeps_names: bool,
+) -> Option<(ir::Module, Declared)> {
     let units = programs.iter().zip(entries(cx.options));
     let units: Vec<Unit> = units.map(|(program, entry)| Unit { program, entry }).collect();
     let mut module = ir::Module::default();
+    module.keeps_names = keeps_names;
     let declared = lower_all(cx, &mut module, &units);
     interface::apply_formats(cx, &mut module);
     passed(cx, "lower")?;
@@ -110,7 +119,7 @@ fn specialize(cx: &mut Context, module: &mut ir::Module) -> Option<()> {
 }
 
 fn bind(cx: &mut Context, programs: Vec<hir::Program>) -> Option<Finished> {
-    let (mut module, declared) = lower(cx, &programs)?;
+    let (mut module, declared) = lower(cx, &programs, cx.options.debug_info)?;
     specialize(cx, &mut module)?;
     interface::complete(cx, &mut module, &declared);
     passed(cx, "interface")?;

@@ -4,17 +4,17 @@
 
 use std::rc::Rc;
 
-use spirv::{Op as Spv, StorageClass};
+use spirv::StorageClass;
 
 use super::Specializer;
 use crate::base::hash::FastSet;
-use crate::ir::{Module, Op, Value, flag};
+use crate::ir::{Barrier, FunctionId, GlobalId, Module, Op, ResourceId, Value, flag};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Memory {
     /// `None` is a buffer that is not known before inlining.
-    Buffer(Option<u32>),
-    GroupShared(u32),
+    Buffer(Option<ResourceId>),
+    GroupShared(GlobalId),
 }
 
 /// What a function and its callees do with memory that others share.
@@ -30,8 +30,8 @@ pub(super) struct Reach {
 impl Specializer<'_, '_> {
     /// Maps to a copy each parameter of `callee` that needs one. Returns the copies with the places
     /// that they go back to.
-    pub(super) fn copy_aliased_arguments(&mut self, callee: u32) -> Vec<(Value, Value)> {
-        let params = &self.functions[callee as usize].params;
+    pub(super) fn copy_aliased_arguments(&mut self, callee: FunctionId) -> Vec<(Value, Value)> {
+        let params = &self.functions[callee.0 as usize].params;
         let behind = |param: &Value| memory_behind(self.b.module, self.map[param.0 as usize]);
         let passed: Vec<Option<Memory>> = params.iter().map(behind).collect();
         let mut copies = Vec::new();
@@ -45,9 +45,14 @@ impl Specializer<'_, '_> {
                 || reach.named.contains(&memory)
                 || (matches!(memory, Memory::Buffer(_))
                     && reach.named.contains(&Memory::Buffer(None)));
-            if aliased && !reach.needs_references && !self.b.module.has(param, flag::PINNED) {
-                let (place, ty) = (self.map[param.0 as usize], self.b.ty(param));
-                let (copy, value) = (self.declare(ty, false), self.load_as(place, ty));
+            if aliased
+                && !reach.needs_references
+                && self.b.module.op(param) != (Op::Param { is_this: true })
+            {
+                let place = self.map[param.0 as usize];
+                let ty = self.b.ty(param);
+                let copy = self.declare(ty, false);
+                let value = self.load_as(place, ty);
                 self.store(copy, value);
                 self.map[param.0 as usize] = copy;
                 copies.push((copy, place));
@@ -56,19 +61,22 @@ impl Specializer<'_, '_> {
         copies
     }
 
-    fn reach(&mut self, function: u32) -> Rc<Reach> {
+    fn reach(&mut self, function: FunctionId) -> Rc<Reach> {
         if let Some(known) = self.reaches.get(&function) {
             return known.clone();
         }
-        let (module, mut reach) = (&*self.b.module, Reach::default());
-        let (mut work, mut seen) = (vec![function], FastSet::default());
+        let module = &*self.b.module;
+        let mut reach = Reach::default();
+        let mut work = vec![function];
+        let mut seen = FastSet::default();
         while let Some(function) = work.pop() {
-            let body = self.functions[function as usize].body.as_slice();
+            let body = self.functions[function.0 as usize].body.as_slice();
             self.visited += body.len() / 8;
             for &value in body {
                 reach.note(module, value);
-                if module.op(value) == Op::Call && module.op(module.arg(value, 0)) == Op::Callee {
-                    let callee = module.inst(module.arg(value, 0)).imm;
+                if module.op(value) == Op::Call
+                    && let Op::Callee(callee) = module.op(module.arg(value, 0))
+                {
                     work.extend(seen.insert(callee).then_some(callee));
                 }
             }
@@ -83,12 +91,15 @@ impl Reach {
         if inst.op == Op::Contents && inst.flags & flag::READ_ONLY == 0 {
             self.named.extend(memory_behind(module, value));
         }
-        let globals = module.args(value).iter().filter(|&&arg| module.op(arg) == Op::Global);
+        let globals =
+            module.args(value).iter().filter(|&&arg| matches!(module.op(arg), Op::Global(_)));
         self.named.extend(globals.filter_map(|&global| memory_behind(module, global)));
-        let is_param = |&pointer: &Value| module.op(module.root(pointer)) == Op::Param;
-        self.needs_references |= (inst.is_atomic()
+        let is_param =
+            |&pointer: &Value| matches!(module.op(module.root(pointer)), Op::Param { .. });
+        self.needs_references |= (inst.op.is_atomic()
             && module.args(value).first().is_some_and(is_param))
-            || (inst.op == Op::Spirv && inst.imm == Spv::ControlBarrier as u32);
+            || matches!(inst.op, Op::Barrier(Barrier { syncs: true, .. }))
+            || inst.op == Op::Spirv(spirv::Op::ControlBarrier as u32);
     }
 }
 
@@ -96,8 +107,8 @@ fn memory_behind(module: &Module, pointer: Value) -> Option<Memory> {
     let inst = module.inst(pointer);
     match inst.op {
         Op::Contents => Some(Memory::Buffer(module.resource_of(module.arg(pointer, 0)))),
-        Op::Global if module.globals[inst.imm as usize].class == StorageClass::Workgroup => {
-            Some(Memory::GroupShared(inst.imm))
+        Op::Global(id) if module[id].class == StorageClass::Workgroup => {
+            Some(Memory::GroupShared(id))
         }
         Op::Access | Op::Indexed => memory_behind(module, module.arg(pointer, 0)),
         Op::Parts | Op::Columns => {

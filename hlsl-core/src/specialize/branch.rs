@@ -1,17 +1,17 @@
 //! `If`, `Switch` and `Block`. Each takes the place of its marker, and returns that of its `End`.
 
 use super::Specializer;
-use crate::ir::{Inst, Op, Value};
+use crate::ir::{Hint, Inst, Op, Value};
 
 impl Specializer<'_, '_> {
-    pub(super) fn branch(&mut self, body: &[Value], at: usize, inst: &Inst) -> usize {
+    pub(super) fn branch(&mut self, body: &[Value], at: usize, inst: &Inst, hint: Hint) -> usize {
         let condition = self.operand(inst, 0);
         if let Some(known) = self.b.module.constant(condition) {
             let middle = self.arm(known != 0, body, at);
             let has_else = matches!(self.b.module.op(body[middle]), Op::Else);
             return if has_else { self.arm(known == 0, body, middle) } else { middle };
         }
-        self.open(Op::If, inst.flags, &[condition], Value::NONE);
+        self.open(Op::If, hint, &[condition], Value::NONE);
         let mut at = self.region(body, at + 1);
         self.end_arm();
         self.b.begin_else();
@@ -29,18 +29,24 @@ impl Specializer<'_, '_> {
     }
 
     pub(super) fn block(&mut self, body: &[Value], at: usize) -> usize {
-        self.open(Op::Block, 0, &[], body[at]);
+        self.open(Op::Block, Hint::None, &[], body[at]);
         let end = self.region(body, at + 1);
         self.end_arm();
         self.close();
         end
     }
 
-    pub(super) fn switch(&mut self, body: &[Value], start: usize, inst: &Inst) -> usize {
+    pub(super) fn switch(
+        &mut self,
+        body: &[Value],
+        start: usize,
+        inst: &Inst,
+        hint: Hint,
+    ) -> usize {
         let selector = self.operand(inst, 0);
         let mut at = self.skip(body, start + 1);
         if self.b.module.constant(selector).is_some() {
-            self.open(Op::Block, 0, &[], body[start]);
+            self.open(Op::Block, Hint::None, &[], body[start]);
             let mut found = false;
             while let Op::Case = self.b.module.op(body[at]) {
                 let constants = self.b.module.args(body[at]);
@@ -50,7 +56,7 @@ impl Specializer<'_, '_> {
             }
             self.end_arm();
         } else {
-            self.open(Op::Switch, inst.flags, &[selector], body[start]);
+            self.open(Op::Switch, hint, &[selector], body[start]);
             while let Op::Case = self.b.module.op(body[at]) {
                 let constants = self.b.module.args(body[at]).to_vec();
                 self.b.begin_case(&constants);

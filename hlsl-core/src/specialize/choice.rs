@@ -2,13 +2,17 @@
 //! declarations, so each use of the result becomes a branch with one declaration on each side.
 
 use super::Specializer;
-use crate::ir::{Inst, Op, Value};
+use crate::ir::{Hint, Inst, Op, Value};
 use crate::types::TypeId;
 
 impl Specializer<'_, '_> {
     /// The copy of a source instruction, if it uses a `Choice`.
     pub(super) fn chosen_use(&mut self, inst: &Inst) -> Option<Value> {
-        if !matches!(inst.op, Op::Load | Op::Store | Op::Spirv | Op::ArrayLength) {
+        use Op::{ArrayLength, Atomic, Image, Load, Query, Ray, Spirv, Store};
+        if !matches!(
+            inst.op,
+            Load | Store | ArrayLength | Image(_) | Atomic(_) | Query(_) | Ray(_) | Spirv(_)
+        ) {
             return None;
         }
         let args: Vec<Value> = (0..inst.len).map(|index| self.operand(inst, index)).collect();
@@ -23,7 +27,7 @@ impl Specializer<'_, '_> {
         let module = &*self.b.module;
         match module.op(value) {
             Op::Choice => Some(value),
-            Op::Access | Op::Contents | Op::LongWords | Op::Counter | Op::Texel | Op::Need => {
+            Op::Access | Op::Contents | Op::LongWords | Op::Counter | Op::Texel | Op::Need(_) => {
                 self.choice_in(*module.args(value).first()?)
             }
             Op::SampledImage => module.args(value).iter().find_map(|&part| self.choice_in(part)),
@@ -36,7 +40,7 @@ impl Specializer<'_, '_> {
         let slots = self.variables.slots.len;
         let result =
             if inst.ty == TypeId::VOID { Value::NONE } else { self.declare(inst.ty, false) };
-        self.open(Op::If, 0, &[self.b.module.arg(choice, 0)], Value::NONE);
+        self.open(Op::If, Hint::None, &[self.b.module.arg(choice, 0)], Value::NONE);
         for side in [1, 2] {
             if side == 2 {
                 self.b.begin_else();
@@ -82,14 +86,15 @@ impl Specializer<'_, '_> {
         } else if self.b.module.op(value) == Op::Choice || self.choice_in(value).is_none() {
             return value;
         }
-        let (inst, mut args) = (*self.b.module.inst(value), self.b.module.args(value).to_vec());
+        let inst = *self.b.module.inst(value);
+        let mut args = self.b.module.args(value).to_vec();
         for arg in &mut args {
             *arg = self.substitute(*arg, choice, chosen);
         }
         match inst.op {
             Op::Access => self.b.access(args[0], args[1]),
             Op::Contents => self.contents(args[0]),
-            _ => self.b.merge(inst.op, 0, inst.ty, inst.imm, &args),
+            _ => self.b.numbered(inst.op, 0, inst.ty, &args),
         }
     }
 }

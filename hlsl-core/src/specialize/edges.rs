@@ -4,7 +4,7 @@
 //! and is taken up again behind it, under a flag.
 
 use super::Specializer;
-use crate::ir::{Op, Pool, Value, flag};
+use crate::ir::{Header, Hint, Op, Pool, SlotId, Value, flag};
 use crate::types::Type;
 
 #[derive(Default)]
@@ -19,10 +19,10 @@ struct Construct {
     /// The source's marker, which exits name; `NONE` for an `If`.
     source: Value,
     slot_count: usize,
-    trail_start: usize,
+    log_start: usize,
     edges: Vec<Edge>,
     /// The slots written on each edge, and their values.
-    changes: Pool<(u32, Value)>,
+    changes: Pool<(SlotId, Value)>,
 }
 
 #[derive(Clone, Copy)]
@@ -43,14 +43,21 @@ enum Join<'e> {
 }
 
 impl Specializer<'_, '_> {
-    pub(super) fn open(&mut self, op: Op, hint: u16, args: &[Value], source: Value) -> Value {
-        let marker = self.b.open(op, hint & (flag::EXPAND | flag::KEEP), args);
-        let (slot_count, trail_start) = (self.variables.slots.len, self.variables.trail.len);
+    pub(super) fn open(
+        &mut self,
+        op: fn(Header) -> Op,
+        hint: Hint,
+        args: &[Value],
+        source: Value,
+    ) -> Value {
+        let marker = self.b.open(op, hint, args);
+        let slot_count = self.variables.slots.len;
+        let log_start = self.variables.undo_log.len;
         let construct = Construct {
             marker,
             source,
             slot_count,
-            trail_start,
+            log_start,
             edges: Vec::new(),
             changes: Pool::default(),
         };
@@ -61,17 +68,19 @@ impl Specializer<'_, '_> {
 
     /// Notes that control goes from here to the end of the open construct at `index`.
     fn add_edge(&mut self, index: usize, onward: Value) {
-        let (construct, variables) = (&mut self.constructs.open[index], &self.variables);
-        let mut at = construct.trail_start;
-        self.visited += (variables.trail.len - at) / 4;
-        while at < variables.trail.len {
-            let slot = variables.trail.items[at].0;
-            if (slot as usize) < construct.slot_count {
-                construct.changes.push((slot, variables.slots.items[slot as usize].value));
+        let construct = &mut self.constructs.open[index];
+        let variables = &self.variables;
+        let mut at = construct.log_start;
+        self.visited += (variables.undo_log.len - at) / 4;
+        while at < variables.undo_log.len {
+            let slot = variables.undo_log.items[at].0;
+            if (slot.0 as usize) < construct.slot_count {
+                construct.changes.push((slot, variables.slots.items[slot.0 as usize].value));
             }
             at += 1;
         }
-        let (position, scope) = (self.b.body.insts.len, self.b.body.scope);
+        let position = self.b.body.insts.len;
+        let scope = self.b.body.scope;
         construct.edges.push(Edge { position, scope, changes_end: construct.changes.len, onward });
     }
 
@@ -81,11 +90,12 @@ impl Specializer<'_, '_> {
         if self.reachable {
             self.add_edge(index, Value::NONE);
         }
-        let (construct, variables) = (&self.constructs.open[index], &mut self.variables);
-        while variables.trail.len > construct.trail_start {
-            variables.trail.len -= 1;
-            let (slot, old) = variables.trail.items[variables.trail.len];
-            variables.slots.items[slot as usize] = old;
+        let construct = &self.constructs.open[index];
+        let variables = &mut self.variables;
+        while variables.undo_log.len > construct.log_start {
+            variables.undo_log.len -= 1;
+            let (slot, old) = variables.undo_log.items[variables.undo_log.len];
+            variables.slots.items[slot.0 as usize] = old;
         }
         variables.slots.len = construct.slot_count;
         self.reachable = self.abort.is_none();
@@ -96,8 +106,10 @@ impl Specializer<'_, '_> {
         let Some(index) = open.iter().rposition(|construct| !construct.source.is_none()) else {
             return Value::NONE;
         };
-        let (marker, arrives) = (open[index].marker, open[index].source == target);
-        let runs_off_the_end = index + 1 == open.len() && self.b.module.op(marker) != Op::Loop;
+        let marker = open[index].marker;
+        let arrives = open[index].source == target;
+        let runs_off_the_end =
+            index + 1 == open.len() && !matches!(self.b.module.op(marker), Op::Loop(_));
         self.add_edge(index, if arrives { Value::NONE } else { target });
         if !runs_off_the_end {
             let exit = self.b.exit(marker);
@@ -132,12 +144,12 @@ impl Specializer<'_, '_> {
         let mut join = Join::Phi(construct.marker, &construct.edges);
         let body = &mut self.b.body.insts;
         match marker.op {
-            Op::Block => self.b.module.region_mut(construct.marker).is_trivial = !has_exits,
+            Op::Block(_) => self.b.module.region_mut(construct.marker).is_trivial = !has_exits,
             // Dropping it would let control run on into whatever follows.
-            Op::Loop if !has_exits => {
+            Op::Loop(_) if !has_exits => {
                 self.b.module.inst_mut(construct.marker).flags |= flag::EFFECT
             }
-            Op::If
+            Op::If(_)
                 if body.items[body.len - 3] == construct.marker && construct.edges.len() == 2 =>
             {
                 body.len -= 3;
@@ -167,17 +179,19 @@ impl Specializer<'_, '_> {
     }
 
     fn join_variables(&mut self, construct: &Construct, join: Join) {
-        let (changes, count) = (construct.changes.as_slice(), construct.edges.len());
+        let changes = construct.changes.as_slice();
+        let count = construct.edges.len();
         if count == 1 || changes.is_empty() {
             return changes.iter().for_each(|&(slot, value)| self.set_slot(slot, value));
         }
         // A row of `count` values for each slot that any edge changes.
-        let (mut slots, mut table) = (Vec::new(), Vec::new());
+        let mut slots = Vec::new();
+        let mut table = Vec::new();
         let mut at = 0;
         for (edge, Edge { changes_end, .. }) in construct.edges.iter().enumerate() {
             while at < *changes_end {
                 let (index, value) = changes[at];
-                let slot = &mut self.variables.slots.items[index as usize];
+                let slot = &mut self.variables.slots.items[index.0 as usize];
                 if slots.get(slot.column as usize) != Some(&index) {
                     slot.column = slots.len() as u32;
                     slots.push(index);
@@ -220,7 +234,7 @@ impl Specializer<'_, '_> {
             Some(0) => {}
             Some(_) => then(self),
             None => {
-                self.open(Op::If, 0, &[condition], Value::NONE);
+                self.open(Op::If, Hint::None, &[condition], Value::NONE);
                 then(self);
                 self.end_arm();
                 self.b.begin_else();
@@ -233,7 +247,9 @@ impl Specializer<'_, '_> {
     /// One value for each edge. Structs and arrays are joined part by part.
     fn join(&mut self, values: &[Value], join: Join) -> Value {
         let module = &*self.b.module;
-        let (mut first, mut same, mut unset) = (Value::NONE, true, false);
+        let mut first = Value::NONE;
+        let mut same = true;
+        let mut unset = false;
         let mut at = 0;
         while at < values.len() {
             match module.op(values[at]) {
@@ -262,7 +278,7 @@ impl Specializer<'_, '_> {
         if has_handle {
             if unset && values.iter().any(|&value| self.b.module.op(value) == Op::Choice) {
                 // Its condition is not visible here.
-                return self.b.detached(Op::Conflict, 0, ty, 0, &[first, first]);
+                return self.b.detached(Op::Conflict, 0, ty, &[first, first]);
             }
             return self
                 .b
@@ -275,7 +291,7 @@ impl Specializer<'_, '_> {
     pub(super) fn splits(&self, ty: crate::types::TypeId, values: &[Value]) -> bool {
         let any = |test: fn(Op) -> bool| values.iter().any(|&value| test(self.b.module.op(value)));
         matches!(self.b.cx.types.get(ty), Type::Struct(_) | Type::Array(_, 1..))
-            && (!any(|op| matches!(op, Op::Resource | Op::Element | Op::Conflict))
+            && (!any(|op| matches!(op, Op::Resource(_) | Op::Element | Op::Conflict))
                 || any(|op| matches!(op, Op::Construct | Op::Composite)))
     }
 
@@ -288,7 +304,7 @@ impl Specializer<'_, '_> {
                 if let Some(&equal) = recent.find(|&&phi| b.module.args(phi) == values) {
                     return equal;
                 }
-                let phi = b.detached(Op::Phi, 0, b.ty(values[0]), marker.0, values);
+                let phi = b.detached(Op::Phi(marker), 0, b.ty(values[0]), values);
                 b.module.region_mut(marker).phis.push(phi);
                 phi
             }
@@ -341,7 +357,8 @@ impl Specializer<'_, '_> {
         }
         code.sort_by_key(|&(position, _)| position);
         let body = self.b.body.insts.as_slice();
-        let (mut all, mut copied) = (Vec::with_capacity(body.len() + code.len()), 0);
+        let mut all = Vec::with_capacity(body.len() + code.len());
+        let mut copied = 0;
         for (position, inst) in code {
             all.extend_from_slice(&body[copied..position]);
             all.push(inst);

@@ -2,12 +2,17 @@
 //! that it came from. Once everything is inlined, that can be traced.
 
 use super::Specializer;
-use crate::ir::{Op, Value, flag};
+use crate::ir::{Interpolation, Op, Value, flag};
 use crate::types::eval::BinaryOp;
 
 impl Specializer<'_, '_> {
     /// `operand` may be `NONE`. The result's first operand is a pointer to the input.
-    pub(super) fn interpolate(&mut self, how: u32, value: Value, operand: Value) -> Value {
+    pub(super) fn interpolate(
+        &mut self,
+        how: Interpolation,
+        value: Value,
+        operand: Value,
+    ) -> Value {
         let inst = *self.b.module.inst(value);
         let again =
             |s: &mut Self, index: u32| s.interpolate(how, s.b.module.arg(value, index), operand);
@@ -23,28 +28,26 @@ impl Specializer<'_, '_> {
                 self.interpolate_input(how, value, operand)
             }
             Op::Copy | Op::Precise => again(self, 0),
-            Op::Extract if self.b.ty(self.b.module.arg(value, 0)).is_vector() => {
+            Op::Extract(lane) if self.b.ty(self.b.module.arg(value, 0)).is_vector() => {
                 let whole = again(self, 0);
-                self.b.extract(whole, inst.imm)
+                self.b.extract(whole, lane)
             }
             Op::Index => {
                 let whole = again(self, 0);
                 self.b.index(whole, self.b.module.arg(value, 1))
             }
-            Op::Lanes => {
-                let lanes: Vec<_> = (0..inst.len)
-                    .map(|lane| (again(self, lane), inst.imm >> (2 * lane) & 3))
-                    .collect();
+            Op::Lanes(picks) => {
+                let lanes: Vec<_> =
+                    (0..inst.len).map(|lane| (again(self, lane), picks.lane(lane))).collect();
                 self.b.gather(&lanes)
             }
             Op::Convert | Op::Bitcast => {
                 let source = again(self, 0);
-                self.b.merge(inst.op, 0, inst.ty, 0, &[source])
+                self.b.numbered(inst.op, 0, inst.ty, &[source])
             }
             // A `bool` input arrives as a number.
-            Op::Binary
-                if inst.imm == BinaryOp::Ne as u32
-                    && self.b.module.has(self.b.module.arg(value, 1), flag::CONSTANT) =>
+            Op::Binary(BinaryOp::Ne)
+                if self.b.module.has(self.b.module.arg(value, 1), flag::CONSTANT) =>
             {
                 let source = again(self, 0);
                 self.b.binary(BinaryOp::Ne, source, self.b.module.arg(value, 1))
@@ -56,22 +59,21 @@ impl Specializer<'_, '_> {
     }
 
     fn is_input(&self, pointer: Value) -> bool {
-        let root = self.b.module.inst(self.b.module.root(pointer));
-        root.op == Op::Global
-            && self.b.module.globals[root.imm as usize].class == spirv::StorageClass::Input
+        let module = &*self.b.module;
+        module.global_of(pointer).is_some_and(|id| module[id].class == spirv::StorageClass::Input)
     }
 
-    fn interpolate_input(&mut self, how: u32, load: Value, operand: Value) -> Value {
-        let (pointer, ty) = (self.b.module.arg(load, 0), self.b.ty(load));
+    fn interpolate_input(&mut self, how: Interpolation, load: Value, operand: Value) -> Value {
+        let pointer = self.b.module.arg(load, 0);
+        let ty = self.b.ty(load);
         // An integer is the same all over the primitive.
-        if how != 0 && !ty.element().is_float() {
+        if how != Interpolation::Vertex && !ty.element().is_float() {
             return load;
         }
         self.b.append(
-            Op::Interpolate,
+            Op::Interpolate(how),
             0,
             ty,
-            how,
             &[pointer, operand][..if operand.is_none() { 1 } else { 2 }],
         )
     }

@@ -2,7 +2,7 @@
 
 use super::{Specializer, Unroll};
 use crate::base::limits;
-use crate::ir::{Inst, Op, Value, flag};
+use crate::ir::{Hint, Op, SlotId, Value, flag};
 use crate::types::eval::UnaryOp;
 use crate::types::{Type, TypeId};
 
@@ -10,8 +10,8 @@ const HOPEFUL_ITERATIONS: usize = 64;
 
 impl Specializer<'_, '_> {
     /// Takes the place of the `Loop`, and returns that of its `End`.
-    pub(super) fn repeat(&mut self, body: &[Value], at: usize, inst: &Inst) -> usize {
-        let is_marked = inst.flags & flag::EXPAND != 0;
+    pub(super) fn repeat(&mut self, body: &[Value], at: usize, hint: Hint) -> usize {
+        let is_marked = hint == Hint::Expand;
         let (wanted, is_hopeful) = match self.strategy.unroll {
             Unroll::Nothing => (false, false),
             Unroll::Marked => (is_marked, false),
@@ -20,18 +20,16 @@ impl Specializer<'_, '_> {
         };
         let test = if wanted { self.test_of(body, at) } else { None };
         if test.is_none() && !is_hopeful {
-            return self.keep_loop(body, at, inst);
+            return self.keep_loop(body, at, hint);
         }
-        self.unroll(body, at, inst, test, if is_hopeful { HOPEFUL_ITERATIONS } else { 0 })
+        self.unroll(body, at, hint, test, if is_hopeful { HOPEFUL_ITERATIONS } else { 0 })
     }
 
     /// The source condition of a loop, if folding might ever end it.
     fn test_of(&mut self, body: &[Value], at: usize) -> Option<Value> {
         let end = self.skip(body, at + 1);
         let module = &*self.b.module;
-        let is_test = |&&value: &&Value| {
-            module.op(value) == Op::ExitUnless && module.inst(value).imm == body[at].0
-        };
+        let is_test = |&&value: &&Value| module.op(value) == Op::ExitUnless(body[at]);
         let condition = module.arg(*body[at..end].iter().find(is_test)?, 0);
         (module.constant(condition) != Some(1)).then_some(condition)
     }
@@ -41,12 +39,13 @@ impl Specializer<'_, '_> {
         &mut self,
         body: &[Value],
         at: usize,
-        inst: &Inst,
+        hint: Hint,
         test: Option<Value>,
         least: usize,
     ) -> usize {
-        self.open(Op::Block, 0, &[], body[at]);
-        let (slots, mut end) = (self.variables.slots.len, at);
+        self.open(Op::Block, Hint::None, &[], body[at]);
+        let slots = self.variables.slots.len;
+        let mut end = at;
         for count in 1..=limits::UNROLLED_ITERATIONS {
             end = self.region(body, at + 1);
             self.variables.slots.len = slots;
@@ -57,8 +56,8 @@ impl Specializer<'_, '_> {
             }
         }
         if self.reachable {
-            self.b.loc = inst.loc;
-            self.keep_loop(body, at, inst);
+            self.b.loc = self.b.module.inst(body[at]).loc;
+            self.keep_loop(body, at, hint);
         }
         self.end_arm();
         self.close();
@@ -66,7 +65,7 @@ impl Specializer<'_, '_> {
     }
 
     pub(super) fn loop_test(&mut self, condition: Value, source: Value) -> Value {
-        if self.b.module.constant(condition).is_none() && self.innermost() == Op::Loop {
+        if self.b.module.constant(condition).is_none() && matches!(self.innermost(), Op::Loop(_)) {
             self.exit_loop_unless(condition);
         } else {
             let done = self.b.unary(UnaryOp::Not, condition);
@@ -79,7 +78,7 @@ impl Specializer<'_, '_> {
 
     /// A resource has no phi, so the body is copied on the guess that it keeps each one's
     /// declaration. If it does not, it is copied again with what that taught.
-    fn keep_loop(&mut self, body: &[Value], at: usize, inst: &Inst) -> usize {
+    fn keep_loop(&mut self, body: &[Value], at: usize, hint: Hint) -> usize {
         let written = self.slots_written_in(body, at);
         loop {
             let mut carried: Vec<Value> = Vec::with_capacity(written.len());
@@ -87,7 +86,7 @@ impl Specializer<'_, '_> {
                 carried.push(self.map_leaves(self.slot(slot), fields, &mut |_, leaf| leaf));
             }
             let start = self.b.body.insts.len;
-            let marker = self.open(Op::Loop, inst.flags, &[], body[at]);
+            let marker = self.open(Op::Loop, hint, &[], body[at]);
             for (&(slot, fields), value) in written.iter().zip(&mut carried) {
                 *value = self.map_leaves(*value, fields, &mut |s, leaf| s.carry(leaf, marker));
                 self.set_slot(slot, *value);
@@ -98,7 +97,7 @@ impl Specializer<'_, '_> {
                 // Even if it computes nothing, it may be waiting for another group's write.
                 self.b.module.inst_mut(marker).flags |= flag::EFFECT;
             }
-            self.b.loc = inst.loc;
+            self.b.loc = self.b.module.inst(body[at]).loc;
             let mut wrong = Vec::new();
             for (&(slot, _), &top) in written.iter().zip(&carried) {
                 if self.reachable && !self.feed_back(top, self.slot(slot), marker) {
@@ -122,8 +121,8 @@ impl Specializer<'_, '_> {
     }
 
     #[inline(always)]
-    fn slot(&self, index: u32) -> Value {
-        self.variables.slots.items[index as usize].value
+    fn slot(&self, id: SlotId) -> Value {
+        self.variables.slots.items[id.0 as usize].value
     }
 
     /// Rebuilds a value with `f` applied to each leaf. Of a struct, only the `fields` are entered.
@@ -136,7 +135,7 @@ impl Specializer<'_, '_> {
         let inst = *self.b.module.inst(value);
         let is_struct = match self.b.cx.types.get(inst.ty) {
             _ if inst.op.is_pointer() => return value,
-            _ if matches!(inst.op, Op::Resource | Op::Element | Op::Conflict) => {
+            _ if matches!(inst.op, Op::Resource(_) | Op::Element | Op::Conflict) => {
                 return f(self, value);
             }
             Type::Struct(_) => true,
@@ -160,12 +159,12 @@ impl Specializer<'_, '_> {
         let ty = self.b.ty(first);
         if let Op::Element = self.b.module.op(first) {
             let index = self.carry(self.b.module.arg(first, 1), marker);
-            return self.b.merge(Op::Element, 0, ty, 0, &[self.b.module.arg(first, 0), index]);
+            return self.b.numbered(Op::Element, 0, ty, &[self.b.module.arg(first, 0), index]);
         }
         if self.b.cx.types.has_handle(ty) {
             return first;
         }
-        let phi = self.b.detached(Op::Phi, 0, ty, marker.0, &[first, first]);
+        let phi = self.b.detached(Op::Phi(marker), 0, ty, &[first, first]);
         self.b.module.region_mut(marker).loop_phis.push(phi);
         phi
     }
@@ -176,8 +175,8 @@ impl Specializer<'_, '_> {
         let inst = *self.b.module.inst(top);
         match inst.op {
             _ if top == next => true,
-            Op::Phi if inst.imm == marker.0 => {
-                self.b.module.operands.items[inst.start as usize + 1] = next;
+            Op::Phi(owner) if owner == marker => {
+                self.b.module.set_arg(top, 1, next);
                 true
             }
             Op::Construct | Op::Composite if !inst.ty.is_numeric() => {
@@ -212,7 +211,8 @@ impl Specializer<'_, '_> {
     /// `first`, with each resource made to stand for that in `next` too. Nothing else of `next` is
     /// visible here.
     fn widen(&mut self, first: Value, next: Value) -> Value {
-        let (ty, op) = (self.b.ty(first), self.b.module.op(first));
+        let ty = self.b.ty(first);
+        let op = self.b.module.op(first);
         if self.stands_for(first, next) {
             return first;
         }
@@ -228,12 +228,13 @@ impl Specializer<'_, '_> {
         }
         match (op, self.b.module.op(next)) {
             (Op::Undefined | Op::Zero, Op::Element) => {
-                let (array, unset) = (self.b.module.arg(next, 0), self.b.undefined(TypeId::UINT));
-                self.b.merge(Op::Element, 0, ty, 0, &[array, unset])
+                let array = self.b.module.arg(next, 0);
+                let unset = self.b.undefined(TypeId::UINT);
+                self.b.numbered(Op::Element, 0, ty, &[array, unset])
             }
             (Op::Undefined | Op::Zero, _) if self.b.module.has(next, flag::FIXED) => next,
-            (Op::Undefined | Op::Zero, _) => self.b.detached(Op::Conflict, 0, ty, 0, &[next, next]),
-            _ => self.b.detached(Op::Conflict, 0, ty, 0, &[first, next]),
+            (Op::Undefined | Op::Zero, _) => self.b.detached(Op::Conflict, 0, ty, &[next, next]),
+            _ => self.b.detached(Op::Conflict, 0, ty, &[first, next]),
         }
     }
 
@@ -242,14 +243,17 @@ impl Specializer<'_, '_> {
         let module = &mut *self.b.module;
         let mut phis = std::mem::take(&mut module.region_mut(marker).loop_phis);
         phis.retain(|&phi| {
-            let (first, mut next) = (module.arg(phi, 0), module.arg(phi, 1));
+            let first = module.arg(phi, 0);
+            let mut next = module.arg(phi, 1);
             while next != first && module.op(next) == Op::Copy {
                 next = module.arg(next, 0);
             }
             let changes = next != first && next != phi;
             if !changes {
                 let inst = module.inst_mut(phi);
-                (inst.op, inst.len, inst.imm, inst.scope) = (Op::Copy, 1, 0, Value::NONE);
+                inst.op = Op::Copy;
+                inst.len = 1;
+                inst.scope = Value::NONE;
             }
             changes
         });

@@ -3,7 +3,7 @@
 use spirv::StorageClass;
 
 use super::Specializer;
-use crate::ir::{Decoration, Inst, Need, Op, Value, flag};
+use crate::ir::{Inst, Intrinsic, Need, Op, Value, flag};
 use crate::types::eval::{BinaryOp, UnaryOp};
 use crate::types::{Type, TypeId};
 
@@ -44,13 +44,14 @@ impl Specializer<'_, '_> {
     }
 
     fn load_writable(&mut self, pointer: Value) -> Value {
-        let (value, root) = (self.b.load(pointer), self.b.module.root(pointer));
+        let value = self.b.load(pointer);
+        let root = self.b.module.root(pointer);
         let inst = *self.b.module.inst(root);
         match inst.op {
             Op::Contents => self.note_read(self.b.module.arg(root, 0)),
-            Op::Global
+            Op::Global(id)
                 if self.has_write_only_outputs
-                    && self.b.module.globals[inst.imm as usize].class == StorageClass::Output =>
+                    && self.b.module[id].class == StorageClass::Output =>
             {
                 let message = "a mesh shader cannot read its outputs; keep the value in a local";
                 return self.b.needing(value, Need::Error(message.to_owned()));
@@ -62,10 +63,7 @@ impl Specializer<'_, '_> {
 
     pub(super) fn note_read(&mut self, resource: Value) {
         let module = &*self.b.module;
-        let is_coherent = |decoration: &Decoration| matches!(decoration, Decoration::Literals(kind, _) if *kind == spirv::Decoration::Coherent as u32);
-        if let Some(index) = module.resource_of(resource)
-            && module.resources[index as usize].decorations.iter().any(is_coherent)
-        {
+        if module.resource_of(resource).is_some_and(|id| module[id].is_coherent()) {
             self.coherent_reads += 1;
         }
     }
@@ -84,7 +82,7 @@ impl Specializer<'_, '_> {
     }
 
     fn is_in_buffer(&self, pointer: Value) -> bool {
-        matches!(self.b.module.op(self.b.module.root(pointer)), Op::Contents | Op::Address)
+        matches!(self.b.module.op(self.b.module.root(pointer)), Op::Contents | Op::Address { .. })
     }
 
     fn load_columns(&mut self, pointer: Value) -> Value {
@@ -100,7 +98,7 @@ impl Specializer<'_, '_> {
         let from = self.b.ty(matrix);
         let to = TypeId::matrix(from.element(), from.columns(), from.rows());
         if from.element().is_float() {
-            return self.b.pure(spirv::Op::Transpose, to, &[matrix]);
+            return self.b.intrinsic(Intrinsic::Transpose, to, &[matrix]);
         }
         let rows = self.b.parts(matrix);
         self.b.map_parts(to, &mut |b, lane| {
@@ -130,8 +128,8 @@ impl Specializer<'_, '_> {
                 || (!inst.ty.is_numeric() && self.inverts_y(pointer)) =>
             {
                 for index in 0..self.b.cx.types.part_count(inst.ty) {
-                    let (field, part) =
-                        (self.b.field(pointer, index), self.b.extract(value, index));
+                    let field = self.b.field(pointer, index);
+                    let part = self.b.extract(value, index);
                     self.store(field, part);
                 }
             }
@@ -150,7 +148,8 @@ impl Specializer<'_, '_> {
 
     /// A dynamic index into parts that lie apart becomes a branch for each.
     fn store_to_chosen_part(&mut self, pointer: Value, value: Value) {
-        let (mut path, pointer) = (self.indices(pointer), self.b.module.root(pointer));
+        let mut path = self.indices(pointer);
+        let pointer = self.b.module.root(pointer);
         let Some(index) = path.pop() else { return };
         for at in 0..self.b.cx.types.part_count(self.b.ty(pointer)) {
             let chosen = self.b.with_bits(BinaryOp::Eq, index, at as u64);
@@ -164,19 +163,20 @@ impl Specializer<'_, '_> {
 
     /// Copies an instruction that takes pointers to what is not in one piece of memory.
     pub(super) fn through_memory(&mut self, inst: &Inst, args: &mut [Value]) -> Value {
-        if inst.is_atomic() {
+        if inst.op.is_atomic() {
             let message = "an atomic operation needs groupshared memory, a buffer or a texture, not a local or static variable";
             return self.b.fail(inst.ty, message);
         }
         let mut copies = Vec::new();
         for arg in args.iter_mut() {
             if self.b.module.has(*arg, flag::IN_SLOT | flag::SCATTERED) {
-                let (cell, value) = (self.cell(self.b.ty(*arg), false), self.load(*arg));
+                let cell = self.cell(self.b.ty(*arg), false);
+                let value = self.load(*arg);
                 self.b.store(cell, value);
                 copies.push((std::mem::replace(arg, cell), cell));
             }
         }
-        let result = self.b.append(inst.op, flag::EFFECT, inst.ty, inst.imm, args);
+        let result = self.b.append(inst.op, flag::EFFECT, inst.ty, args);
         for (pointer, cell) in copies {
             let value = self.b.load(cell);
             self.store(pointer, value);
@@ -185,8 +185,7 @@ impl Specializer<'_, '_> {
     }
 
     fn inverts_y(&self, pointer: Value) -> bool {
-        let root = self.b.module.inst(self.b.module.root(pointer));
-        matches!(root.op, Op::Global) && self.b.module.globals[root.imm as usize].invert_y
+        self.b.module.global_of(pointer).is_some_and(|id| self.b.module[id].invert_y)
     }
 
     /// `value` is a position, or the lane of one that `pointer` picks.

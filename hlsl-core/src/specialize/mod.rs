@@ -1,6 +1,23 @@
 //! Copies an entry point through the folding builder. That one walk inlines every call, turns
 //! variables into SSA values, drops constant branches, and unrolls loops if it is asked to.
 //!
+//! The walk is an interpreter whose values are instructions of the result:
+//!
+//! - `map` says what each *source* instruction stands for just now. A call sets the entries of the
+//!   callee's parameters and walks its body, and that is all that inlining takes.
+//! - A variable is a *slot*, which holds the value last stored. A load makes no instruction.
+//! - Writes in a branch go on an *undo log*, so that the other arm starts from the old values. Each
+//!   way to a construct's end is an *edge*, and a slot that differs between edges gets a phi.
+//!
+//! ```text
+//! source                 slot of x    result
+//! x = 1                  1
+//! If c                                If c
+//!   x = x + f(y)         %2             %2 = Add 1, y      (f returns its argument)
+//! End                    %3           Else, End; %3 = Phi %2, 1
+//! out = x * 1                         Store @out, %3
+//! ```
+//!
 //! The source functions are never changed, so the walk can be repeated with another [`Strategy`].
 
 mod aliasing;
@@ -21,7 +38,8 @@ use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Builder, Function, FunctionId, Inst, Module, Need, Pool, Value};
+use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, Value};
+use crate::target::Rewrite;
 use crate::types::TypeId;
 
 /// How hard to try to turn values into constants.
@@ -56,18 +74,19 @@ pub struct Source {
     map: Box<[Value]>,
     /// The arrays that are written at a dynamic index.
     indexed_types: Vec<TypeId>,
-    /// naga cannot do an atomic on a vector's lane.
+    /// Whether buffers hold integer vectors as scalars, for `Rewrite::ScalarAtomics`.
     splits_integers: bool,
 }
 
 impl Source {
     /// Call once everything is lowered.
     pub fn new(cx: &mut Context, module: &mut Module) -> Self {
-        let lowered = module.insts.as_slice();
+        let mut lowered = module.values_from(Value::NONE);
         let source = Source {
-            map: identity(lowered.len()),
+            map: identity(module.next_value().0 as usize),
             indexed_types: variables::dynamically_written_types(module),
-            splits_integers: cx.options.for_wgpu() && lowered.iter().any(Inst::is_atomic),
+            splits_integers: cx.target.rewrites(Rewrite::ScalarAtomics)
+                && lowered.any(|value| module.op(value).is_atomic()),
         };
         let mut b = Builder::new(cx, module);
         b.specializing = true;
@@ -86,8 +105,7 @@ struct Specializer<'a, 'o> {
     constructs: edges::Constructs,
     writes: writes::Writes,
     views: view::Views,
-    /// By function.
-    reaches: FastMap<u32, Rc<aliasing::Reach>>,
+    reaches: FastMap<FunctionId, Rc<aliasing::Reach>>,
     /// How many reads of `globallycoherent` resources the result has so far.
     coherent_reads: u32,
     has_write_only_outputs: bool,
@@ -110,7 +128,8 @@ pub fn specialize(
     source: &mut Source,
     strategy: Strategy,
 ) -> Result<FunctionId, Abort> {
-    let (root, statics) = (module.entries[entry].function, module.entries[entry].statics.clone());
+    let root = module.entries[entry].function;
+    let statics = module.entries[entry].statics.clone();
     let has_write_only_outputs = module.entries[entry].model == spirv::ExecutionModel::MeshEXT;
     let functions = std::mem::take(&mut module.functions);
     let mut b = Builder::new(cx, module);
@@ -137,6 +156,7 @@ pub fn specialize(
     };
     for variable in statics {
         s.map[variable.0 as usize] = s.declare(s.b.ty(variable), true);
+        s.pass_name_on(variable);
     }
     s.inline(root);
     s.place_edge_code();

@@ -1,10 +1,11 @@
-//! Variables as values. A slot holds a variable's current value, and a trail lets a branch be undone.
+//! Variables as values. A slot holds a variable's current value, and an undo log lets a branch be undone.
 //!
 //! An array that is written at a dynamic index stays in memory. Its place in the value, which may
 //! be deep in a struct, holds a pointer to that memory instead: a cell.
 
 use super::{Specializer, Strategy, Unroll};
-use crate::ir::{Builder, Module, Op, Pool, Value, flag};
+use crate::base::intern::Name;
+use crate::ir::{Builder, Module, Op, Pool, SlotId, Value, flag};
 use crate::types::eval::BinaryOp;
 use crate::types::{ObjectKind, Type, TypeId};
 
@@ -15,10 +16,12 @@ const WIDEST_PROMOTED: u32 = 512;
 #[derive(Clone, Copy)]
 pub(super) struct Slot {
     pub value: Value,
-    /// The region that has put its old value on the trail.
+    /// The region that has put its old value on the undo log.
     pub saved_in: Value,
     /// Scratch for merging.
     pub column: u32,
+    /// The variable's, if the module keeps names.
+    name: Name,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,7 +38,7 @@ enum Storage {
 pub(super) struct Variables {
     pub slots: Pool<Slot>,
     /// Slots as they were before the open regions wrote them.
-    pub trail: Pool<(u32, Slot)>,
+    pub undo_log: Pool<(SlotId, Slot)>,
     /// The slots from here on are local to the innermost construct, and are never saved.
     pub outer_count: usize,
     /// By type. Arrays are judged by type, which needs no analysis across calls.
@@ -50,15 +53,16 @@ impl Variables {
                 storage[ty.0 as usize] = Storage::DynamicallyWritten;
             }
         }
-        Variables { slots: Pool::default(), trail: Pool::default(), outer_count: 0, storage }
+        Variables { slots: Pool::default(), undo_log: Pool::default(), outer_count: 0, storage }
     }
 }
 
 pub(super) fn dynamically_written_types(module: &Module) -> Vec<TypeId> {
-    let (mut types, mut at) = (Vec::new(), 0);
-    while at < module.insts.len {
-        if let Op::Store | Op::Call = module.insts.items[at].op {
-            for &operand in module.args(Value(at as u32)) {
+    let mut types = Vec::new();
+    let mut at = 0;
+    while at < module.next_value().0 {
+        if let Op::Store | Op::Call = module.op(Value(at)) {
+            for &operand in module.args(Value(at)) {
                 note_dynamic_indices(module, operand, &mut types);
             }
         }
@@ -71,7 +75,10 @@ pub(super) fn dynamically_written_types(module: &Module) -> Vec<TypeId> {
 
 fn note_dynamic_indices(module: &Module, mut pointer: Value, types: &mut Vec<TypeId>) {
     if !matches!(module.op(pointer), Op::Access)
-        || !matches!(module.op(module.root(pointer)), Op::Variable | Op::Param | Op::Static)
+        || !matches!(
+            module.op(module.root(pointer)),
+            Op::Variable { .. } | Op::Param { .. } | Op::Static(_)
+        )
     {
         return;
     }
@@ -131,9 +138,14 @@ impl Specializer<'_, '_> {
     /// A pointer to a new variable.
     pub(super) fn declare(&mut self, ty: TypeId, zeroed: bool) -> Value {
         let value = self.first_value(ty, zeroed, true);
-        let index = self.variables.slots.len as u32;
-        self.variables.slots.push(Slot { value, saved_in: Value::NONE, column: 0 });
-        self.b.detached(Op::Slot, flag::IN_SLOT, ty, index, &[])
+        let id = SlotId(self.variables.slots.len as u32);
+        self.variables.slots.push(Slot {
+            value,
+            saved_in: Value::NONE,
+            column: 0,
+            name: Name::EMPTY,
+        });
+        self.b.detached(Op::Slot(id), flag::IN_SLOT, ty, &[])
     }
 
     fn first_value(&mut self, ty: TypeId, zeroed: bool, cells: bool) -> Value {
@@ -147,7 +159,7 @@ impl Specializer<'_, '_> {
             return if zeroed { self.b.zero(ty) } else { self.b.undefined(ty) };
         }
         if self.b.cx.types.as_object(ty).is_some() {
-            let query = self.b.detached(Op::Query, 0, ty, 0, &[]);
+            let query = self.b.detached(Op::NewQuery, 0, ty, &[]);
             self.b.module.inst_mut(query).scope = self.outermost;
             return query;
         }
@@ -176,29 +188,42 @@ impl Specializer<'_, '_> {
     }
 
     pub(super) fn cell(&mut self, ty: TypeId, zeroed: bool) -> Value {
-        let cell = self.b.detached(Op::Variable, 0, ty, zeroed as u32, &[]);
+        let cell = self.b.detached(Op::Variable { zeroed, pinned: false }, 0, ty, &[]);
         self.b.module.inst_mut(cell).scope = self.outermost;
         cell
     }
 
-    pub(super) fn set_slot(&mut self, index: u32, value: Value) {
-        let (variables, scope) = (&mut self.variables, self.b.body.scope);
-        let slot = &mut variables.slots.items[index as usize];
-        if (index as usize) < variables.outer_count && slot.saved_in.0 != scope.0 {
-            variables.trail.push((index, *slot));
+    pub(super) fn set_slot(&mut self, id: SlotId, value: Value) {
+        let variables = &mut self.variables;
+        let scope = self.b.body.scope;
+        let slot = &mut variables.slots.items[id.0 as usize];
+        if (id.0 as usize) < variables.outer_count && slot.saved_in.0 != scope.0 {
+            variables.undo_log.push((id, *slot));
             slot.saved_in = scope;
         }
         slot.value = value;
+        self.b.module.name(value, slot.name);
+    }
+
+    /// Gives the name of a source instruction to its copy. A variable's goes to all that it holds.
+    pub(super) fn pass_name_on(&mut self, source: Value) {
+        let Some(name) = self.b.module.name_of(source) else { return };
+        let mut copy = self.map[source.0 as usize];
+        if let Op::Slot(id) = self.b.module.op(copy) {
+            let slot = &mut self.variables.slots.items[id.0 as usize];
+            slot.name = name;
+            copy = slot.value;
+        }
+        self.b.module.name(copy, name);
     }
 
     /// What a pointer into a slot leads to: a value, or a pointer into a cell.
     fn resolve(&mut self, pointer: Value) -> Value {
-        let inst = self.b.module.inst(pointer);
-        if let Op::Slot = inst.op {
-            return self.variables.slots.items[inst.imm as usize].value;
+        if let Op::Slot(id) = self.b.module.op(pointer) {
+            return self.variables.slots.items[id.0 as usize].value;
         }
-        let (whole, index) =
-            (self.resolve(self.b.module.arg(pointer, 0)), self.b.module.arg(pointer, 1));
+        let whole = self.resolve(self.b.module.arg(pointer, 0));
+        let index = self.b.module.arg(pointer, 1);
         if self.b.module.op(whole).is_pointer() {
             self.b.access(whole, index)
         } else {
@@ -231,13 +256,15 @@ impl Specializer<'_, '_> {
         if let Storage::Value = self.storage(root) {
             return self.replace(pointer, value);
         }
-        let (found, ty) = (self.resolve(pointer), self.b.ty(pointer));
+        let found = self.resolve(pointer);
+        let ty = self.b.ty(pointer);
         if self.b.module.op(found).is_pointer() {
             // Only a read makes this live.
-            self.b.append(Op::Store, 0, TypeId::VOID, 0, &[found, value]);
+            self.b.append(Op::Store, 0, TypeId::VOID, &[found, value]);
         } else if self.storage(ty) == Storage::Mixed {
             for index in 0..self.b.cx.types.part_count(ty) {
-                let (field, part) = (self.b.field(pointer, index), self.b.extract(value, index));
+                let field = self.b.field(pointer, index);
+                let part = self.b.extract(value, index);
                 self.write(field, part);
             }
         } else {
@@ -246,17 +273,19 @@ impl Specializer<'_, '_> {
     }
 
     fn replace(&mut self, pointer: Value, value: Value) {
-        let inst = self.b.module.inst(pointer);
-        if let Op::Slot = inst.op {
-            return self.set_slot(inst.imm, value);
+        if let Op::Slot(id) = self.b.module.op(pointer) {
+            return self.set_slot(id, value);
         }
-        let slot = *self.b.module.inst(self.b.module.root(pointer));
-        if self.b.cx.types.has_handle(slot.ty) {
-            let whole = self.variables.slots.items[slot.imm as usize].value;
+        let root = *self.b.module.inst(self.b.module.root(pointer));
+        if let Op::Slot(id) = root.op
+            && self.b.cx.types.has_handle(root.ty)
+        {
+            let whole = self.variables.slots.items[id.0 as usize].value;
             let whole = self.replaced(whole, &self.indices(pointer), value);
-            return self.set_slot(slot.imm, whole);
+            return self.set_slot(id, whole);
         }
-        let (base, index) = (self.b.module.arg(pointer, 0), self.b.module.arg(pointer, 1));
+        let base = self.b.module.arg(pointer, 0);
+        let index = self.b.module.arg(pointer, 1);
         let whole = self.resolve(base);
         let whole = self.b.insert_at(whole, index, value);
         self.replace(base, whole);
@@ -285,8 +314,8 @@ impl Specializer<'_, '_> {
         let mut parts = self.b.parts(whole);
         self.visited += parts.len();
         for (at, old) in (0..).zip(&mut parts) {
-            let (here, new) =
-                (self.b.with_bits(BinaryOp::Eq, index, at), self.replaced(*old, rest, value));
+            let here = self.b.with_bits(BinaryOp::Eq, index, at);
+            let new = self.replaced(*old, rest, value);
             *old = self.b.select(here, new, *old);
         }
         self.b.construct(ty, &parts)

@@ -1,5 +1,5 @@
-//! Buffers whose own type cannot be declared: all of them for wgpu, which ignores some layout
-//! decorations and refuses others, and for Vulkan those in which a vector straddles 16 bytes.
+//! Buffers whose own type cannot be declared: all of them under `Rewrite::NaturalLayouts`, and
+//! otherwise those in which a vector straddles 16 bytes.
 //!
 //! A buffer is declared with a type whose undecorated WGSL layout already has the right bytes:
 //! structs flattened and padded, matrices as vectors, misaligned vectors as scalars, and arrays
@@ -9,7 +9,8 @@
 use super::Specializer;
 
 use crate::base::hash::FastMap;
-use crate::ir::{Builder, Need, Op, Resource, ResourceClass, Value, flag};
+use crate::ir::{Builder, Need, Op, Resource, ResourceClass, ResourceId, Value, flag};
+use crate::target::Rewrite;
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Field, ObjectKind, Scalar, Type, TypeId};
 
@@ -76,7 +77,8 @@ impl Planner<'_, '_, '_> {
         members: &mut Members,
     ) -> Plan {
         let types = &self.b.cx.types;
-        let (machine, layout) = (types.machine(ty), types.layout(ty, self.rule, row_major));
+        let machine = types.machine(ty);
+        let layout = types.layout(ty, self.rule, row_major);
         self.too_large |= members.fields.len() > MOST_MEMBERS;
         match types.get(machine) {
             _ if layout.size == 0
@@ -98,7 +100,8 @@ impl Planner<'_, '_, '_> {
                 self.array(element, count, row_major, offset, limit, members)
             }
             Type::Struct(_) => {
-                let (fields, offsets) = (types.fields(ty).to_vec(), types.offsets(ty, self.rule));
+                let fields = types.fields(ty).to_vec();
+                let offsets = types.offsets(ty, self.rule);
                 let mut sorted = offsets.clone();
                 sorted.sort_unstable();
                 let place = |(field, &at): (&Field, &u32)| {
@@ -119,7 +122,8 @@ impl Planner<'_, '_, '_> {
     }
 
     fn vector(&mut self, ty: TypeId, offset: u32, members: &mut Members) -> Plan {
-        let (scalar, size) = (ty.element(), ty.element().bits() / 8);
+        let scalar = ty.element();
+        let size = ty.element().bits() / 8;
         let aligned =
             common_align(offset, members.align) >= size * ty.columns().next_power_of_two();
         if ty.is_vector() && (!aligned || (self.split_integers && scalar.is_integer())) {
@@ -230,16 +234,14 @@ impl Planner<'_, '_, '_> {
                 let column = TypeId::vector(ty.element(), ty.rows());
                 let columns: Vec<Value> =
                     plans.iter().map(|plan| self.view(plan, column, base, depth)).collect();
-                self.b.merge(Op::Columns, flag::SCATTERED, ty, 0, &columns)
+                self.b.numbered(Op::Columns, flag::SCATTERED, ty, &columns)
             }
             Plan::Array(offset, plan) => {
-                let (array, hole) = (
-                    self.member(base, *offset),
-                    self.b.fixed(Op::Hole, 0, TypeId::UINT, depth, &[]),
-                );
+                let array = self.member(base, *offset);
+                let hole = self.b.fixed(Op::Hole(depth), 0, TypeId::UINT, &[]);
                 let element = self.b.access(array, hole);
                 let element = self.view(plan, self.b.cx.types.part(ty, 0), element, depth + 1);
-                self.b.merge(Op::Indexed, flag::SCATTERED, ty, 0, &[element, hole])
+                self.b.numbered(Op::Indexed, flag::SCATTERED, ty, &[element, hole])
             }
         }
     }
@@ -269,10 +271,13 @@ fn space_of(resource: &Resource, kind: ObjectKind) -> Space {
 pub(super) fn declare_physical_types(b: &mut Builder, splits_integers: bool) {
     let outer = b.begin_function();
     for index in 0..b.module.resources.len() {
-        let (cx, resource) = (&*b.cx, &b.module.resources[index]);
+        let cx = &*b.cx;
+        let resource = &b.module.resources[index];
         let kind = cx.types.as_object(resource.ty).map(|object| object.kind);
         let is_buffer = matches!(kind, Some(ObjectKind::Buffer(..)));
-        if (is_buffer && cx.options.for_wgpu() && cx.options.preserve_bindings)
+        if (is_buffer
+            && cx.target.rewrites(Rewrite::NaturalLayouts)
+            && cx.options.preserve_bindings)
             || (resource.rule(&cx.types, cx.options) == Rule::Relaxed430
                 && cx.types.straddles(resource.contents, 0))
         {
@@ -292,16 +297,15 @@ impl Specializer<'_, '_> {
         if self.b.module.op(contents) != Op::Undefined {
             return length;
         }
-        self.b.needing(
-            length,
-            Need::Error("wgpu cannot count elements that take no bytes".to_owned()),
-        )
+        let message = self.b.cx.target.says("cannot count elements that take no bytes");
+        self.b.needing(length, Need::Error(message))
     }
 
     /// A pointer to what a buffer holds.
     pub(super) fn contents(&mut self, buffer: Value) -> Value {
-        let has_view = |index: u32| self.b.module.resources[index as usize].physical.is_some();
-        if !self.b.cx.options.for_wgpu() && !self.b.module.resource_of(buffer).is_some_and(has_view)
+        let has_view = |id: ResourceId| self.b.module[id].physical.is_some();
+        if !self.b.cx.target.rewrites(Rewrite::NaturalLayouts)
+            && !self.b.module.resource_of(buffer).is_some_and(has_view)
         {
             return self.b.contents(buffer);
         }
@@ -314,10 +318,12 @@ impl Specializer<'_, '_> {
         };
         let mut view = None;
         self.aside(self.outermost, &mut |s| {
-            view = build_view(&mut s.b, buffer, index as usize, plain, s.views.splits_integers)
+            view = build_view(&mut s.b, buffer, index.0 as usize, plain, s.views.splits_integers)
         });
         let Some(view) = view else {
-            self.refuse("wgpu cannot describe the layout of this buffer: it has too many parts that it cannot hold as an array");
+            let why = "cannot describe the layout of this buffer: it has too many parts that it \
+                       cannot hold as an array";
+            self.refuse(&self.b.cx.target.says(why));
             return plain;
         };
         self.views.by_handle.insert(buffer, view);
@@ -332,11 +338,15 @@ fn build_view(
     plain: Value,
     splits_integers: bool,
 ) -> Option<Value> {
-    let (cx, resource) = (&*b.cx, &b.module.resources[index]);
+    let cx = &*b.cx;
+    let resource = &b.module.resources[index];
     let object = cx.types.as_object(resource.ty)?;
-    let (rule, space) = (resource.rule(&cx.types, cx.options), space_of(resource, object.kind));
-    let (known, name) = (resource.physical, format!("type.{}", cx.names.text(resource.name)));
-    let (logical, read_only) = (b.ty(plain), b.module.inst(plain).flags & flag::READ_ONLY);
+    let rule = resource.rule(&cx.types, cx.options);
+    let space = space_of(resource, object.kind);
+    let known = resource.physical;
+    let name = format!("type.{}", cx.names.text(resource.name));
+    let logical = b.ty(plain);
+    let read_only = b.module.inst(plain).flags & flag::READ_ONLY;
     let is_block =
         matches!(object.kind, ObjectKind::Buffer(BufferKind::Constant | BufferKind::Texture, _));
     let stored = if is_block { object.element } else { logical };
@@ -358,6 +368,6 @@ fn build_view(
         return None;
     }
     planner.b.module.resources[index].physical = Some(physical);
-    let root = planner.b.merge(Op::Contents, read_only, physical, 0, &[buffer]);
+    let root = planner.b.numbered(Op::Contents, read_only, physical, &[buffer]);
     Some(planner.view(&plan, logical, root, 1))
 }

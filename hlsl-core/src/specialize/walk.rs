@@ -1,13 +1,8 @@
 //! The walk over source instructions, and inlining.
 
-use spirv::GlslStd450Op;
-
 use super::Specializer;
 use crate::base::limits;
-use crate::ir::{FunctionId, Inst, Op, Value, flag};
-use crate::types::eval::{BinaryOp, UnaryOp};
-
-static BINARY_OPS: [BinaryOp; 16] = BinaryOp::ALL;
+use crate::ir::{FunctionId, ImageKind, ImageOp, Inst, Op, Picks, Value, flag};
 
 impl Specializer<'_, '_> {
     /// Copies the body of a function whose parameters are mapped already. Returns its result.
@@ -45,18 +40,21 @@ impl Specializer<'_, '_> {
             self.b.loc = inst.loc;
             self.visited += 1;
             if self.visited > limits::INSTRUCTIONS
-                || self.b.module.operands.len > 16 * limits::INSTRUCTIONS
+                || self.b.module.operand_count() > 16 * limits::INSTRUCTIONS
             {
                 self.too_large();
             }
             match inst.op {
                 Op::Else | Op::Case | Op::End => break,
-                Op::If => at = self.branch(body, at, &inst),
-                Op::Block => at = self.block(body, at),
-                Op::Switch => at = self.switch(body, at, &inst),
-                Op::Loop => at = self.repeat(body, at, &inst),
+                Op::If(header) => at = self.branch(body, at, &inst, header.hint),
+                Op::Block(_) => at = self.block(body, at),
+                Op::Switch(header) => at = self.switch(body, at, &inst, header.hint),
+                Op::Loop(header) => at = self.repeat(body, at, header.hint),
                 Op::Call => self.map[source.0 as usize] = self.call(&inst),
                 _ => self.map[source.0 as usize] = self.instruction(&inst),
+            }
+            if self.b.module.keeps_names {
+                self.pass_name_on(source);
             }
             at += 1;
         }
@@ -74,12 +72,13 @@ impl Specializer<'_, '_> {
 
     /// As [`Self::region`], copying nothing.
     pub(super) fn skip(&mut self, body: &[Value], mut at: usize) -> usize {
-        let (mut depth, start) = (0, at);
+        let mut depth = 0;
+        let start = at;
         while at < body.len() {
             match self.b.module.op(body[at]) {
                 Op::Else | Op::Case | Op::End if depth == 0 => break,
                 Op::End => depth -= 1,
-                Op::If | Op::Block | Op::Switch | Op::Loop => depth += 1,
+                Op::If(_) | Op::Block(_) | Op::Switch(_) | Op::Loop(_) => depth += 1,
                 _ => {}
             }
             at += 1;
@@ -90,16 +89,16 @@ impl Specializer<'_, '_> {
 
     #[inline(always)]
     pub(super) fn operand(&self, inst: &Inst, index: u32) -> Value {
-        self.map[self.b.module.operands.items[(inst.start + index) as usize].0 as usize]
+        self.map[self.b.module.operand(inst, index).0 as usize]
     }
 
     fn call(&mut self, inst: &Inst) -> Value {
-        let callee = *self.b.module.inst(self.operand(inst, 0));
-        if !matches!(callee.op, Op::Callee) {
+        let Op::Callee(callee) = self.b.module.op(self.operand(inst, 0)) else {
             return self.b.fail(inst.ty, "cannot tell which stream this is");
-        }
-        let params = &*self.functions[callee.imm as usize].params;
-        let (mut at, mut passes_memory) = (0, false);
+        };
+        let params = &*self.functions[callee.0 as usize].params;
+        let mut at = 0;
+        let mut passes_memory = false;
         while at < params.len() {
             let arg = self.operand(inst, at as u32 + 1);
             self.map[params[at].0 as usize] = arg;
@@ -108,10 +107,10 @@ impl Specializer<'_, '_> {
             at += 1;
         }
         if !passes_memory {
-            return self.inline(FunctionId(callee.imm));
+            return self.inline(callee);
         }
-        let copies = self.copy_aliased_arguments(callee.imm);
-        let result = self.inline(FunctionId(callee.imm));
+        let copies = self.copy_aliased_arguments(callee);
+        let result = self.inline(callee);
         for (copy, place) in copies {
             if self.reachable {
                 let value = self.read(copy);
@@ -132,27 +131,28 @@ impl Specializer<'_, '_> {
             return value;
         }
         match inst.op {
-            Op::Binary => self.b.binary(BINARY_OPS[inst.imm as usize], x, y),
+            Op::Binary(op) => self.b.binary(op, x, y),
             Op::Load => self.load_as(x, inst.ty),
             Op::Store => {
                 self.store(x, y);
                 Value::NONE
             }
             Op::Access => self.b.access(x, y),
-            Op::Extract => self.b.extract(x, inst.imm),
+            Op::Extract(index) => self.b.extract(x, index),
             Op::Convert => self.b.convert(x, inst.ty.element()),
             Op::Bitcast => self.b.bitcast(x, inst.ty),
-            Op::Lanes => self.lanes(inst),
-            Op::Variable if inst.flags & flag::PINNED == 0 => self.declare(inst.ty, false),
+            Op::Lanes(picks) => self.lanes(inst, picks),
+            Op::Variable { pinned: false, .. } => self.declare(inst.ty, false),
             Op::Contents => self.contents(x),
             _ => self.other_instruction(inst, x, y),
         }
     }
 
-    fn lanes(&mut self, inst: &Inst) -> Value {
-        let (mut lanes, mut at) = ([(Value::NONE, 0); 4], 0);
+    fn lanes(&mut self, inst: &Inst, picks: Picks) -> Value {
+        let mut lanes = [(Value::NONE, 0); 4];
+        let mut at = 0;
         while at < inst.len {
-            lanes[at as usize] = (self.operand(inst, at), inst.imm >> (2 * at) & 3);
+            lanes[at as usize] = (self.operand(inst, at), picks.lane(at));
             at += 1;
         }
         self.b.gather(&lanes[..at as usize])
@@ -160,35 +160,35 @@ impl Specializer<'_, '_> {
 
     fn other_instruction(&mut self, inst: &Inst, x: Value, y: Value) -> Value {
         match inst.op {
-            Op::Unary => {
-                self.b.unary(if inst.imm == 0 { UnaryOp::Negate } else { UnaryOp::Not }, x)
-            }
+            Op::Unary(op) => self.b.unary(op, x),
             Op::Select => self.b.select(x, y, self.operand(inst, 2)),
             Op::Index => self.b.index(x, y),
-            Op::Variable => self.cell(inst.ty, false),
+            Op::Variable { .. } => self.cell(inst.ty, false),
             Op::NonUniform => self.b.non_uniform(x),
             Op::Precise => self.b.precise(x),
             Op::IsConstant => self.b.is_constant(x),
-            Op::RequireConstant if self.b.module.has(x, flag::CONSTANT) => x,
-            Op::Interpolate => self.interpolate(inst.imm, x, y),
-            Op::Exit => self.exit(Value(inst.imm)),
-            Op::ExitUnless => self.loop_test(x, Value(inst.imm)),
+            Op::RequireConstant(_) if self.b.module.has(x, flag::CONSTANT) => x,
+            Op::Interpolate(at) => self.interpolate(at, x, y),
+            Op::Exit(target) => self.exit(target),
+            Op::ExitUnless(target) => self.loop_test(x, target),
             Op::Element if self.b.module.has(y, flag::CONSTANT) => {
-                self.b.fixed(Op::Element, 0, inst.ty, 0, &[x, y])
+                self.b.fixed(Op::Element, 0, inst.ty, &[x, y])
             }
             _ => self.copy(inst),
         }
     }
 
     fn copy(&mut self, inst: &Inst) -> Value {
-        let (mut few, mut many) = ([Value::NONE; 8], Vec::new());
+        let mut few = [Value::NONE; 8];
+        let mut many = Vec::new();
         let args = if inst.len <= 8 {
             &mut few[..inst.len as usize]
         } else {
             many.resize(inst.len as usize, Value::NONE);
             &mut many[..]
         };
-        let (mut operand_flags, mut at) = (0, 0);
+        let mut operand_flags = 0;
+        let mut at = 0;
         while at < args.len() {
             args[at] = self.operand(inst, at as u32);
             operand_flags |= self.b.module.inst(args[at]).flags;
@@ -199,36 +199,30 @@ impl Specializer<'_, '_> {
 
     /// `operand_flags` has the flags of all the `args`; it only opens the way to folding and checks.
     pub(super) fn rebuild(&mut self, inst: &Inst, args: &mut [Value], operand_flags: u16) -> Value {
-        let takes_pointers = matches!(inst.op, Op::Spirv | Op::Glsl | Op::Extended);
-        if takes_pointers && operand_flags & (flag::IN_SLOT | flag::SCATTERED) != 0 {
+        if operand_flags & (flag::IN_SLOT | flag::SCATTERED) != 0
+            && matches!(inst.op, Op::Atomic(_) | Op::Spirv(_) | Op::Extended(..))
+        {
             return self.through_memory(inst, args);
         }
         let flags = inst.flags & !flag::NON_UNIFORM;
         match inst.op {
             Op::Construct => self.b.construct(inst.ty, args),
             Op::ArrayLength => self.array_length(args[0]),
-            Op::Glsl if operand_flags & flag::CONSTANT != 0 => {
-                match GlslStd450Op::from_u32(inst.imm) {
-                    Some(op) => self.b.glsl(op, inst.ty, args),
-                    None => self.b.merge(inst.op, flags, inst.ty, inst.imm, args),
-                }
+            Op::Math(op) if operand_flags & flag::CONSTANT != 0 => self.b.math(op, inst.ty, args),
+            Op::Intrinsic(op) if operand_flags & flag::CONSTANT != 0 => {
+                self.b.intrinsic(op, inst.ty, args)
             }
-            Op::Spirv if operand_flags & flag::CONSTANT != 0 && flags & flag::PURE != 0 => {
-                match spirv::Op::from_u32(inst.imm) {
-                    Some(op) => self.b.pure(op, inst.ty, args),
-                    None => self.b.merge(inst.op, flags, inst.ty, inst.imm, args),
-                }
-            }
-            _ if flags & flag::PURE != 0 => self.b.merge(inst.op, flags, inst.ty, inst.imm, args),
+            _ if flags & flag::PURE != 0 => self.b.numbered(inst.op, flags, inst.ty, args),
             _ => {
-                self.reachable &= !matches!(inst.op, Op::Terminate);
-                if matches!(inst.op, Op::Spirv)
-                    && inst.imm == spirv::Op::ImageRead as u32
+                self.reachable &= !matches!(inst.op, Op::Terminate(_));
+                const INLINE_READ: u32 = spirv::Op::ImageRead as u32;
+                if let Op::Image(ImageOp { kind: ImageKind::Read, .. }) | Op::Spirv(INLINE_READ) =
+                    inst.op
                     && !args.is_empty()
                 {
                     self.note_read(args[0]);
                 }
-                self.b.append(inst.op, flags, inst.ty, inst.imm, args)
+                self.b.append(inst.op, flags, inst.ty, args)
             }
         }
     }

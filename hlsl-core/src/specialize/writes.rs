@@ -6,20 +6,20 @@ use std::rc::Rc;
 use super::Specializer;
 use crate::base::hash::FastMap;
 use crate::base::limits;
-use crate::ir::{Op, Value, flag};
+use crate::ir::{FunctionId, Op, SlotId, Value};
 
 /// Source `Variable`s, `Param`s and `Static`s, each with a bit for every field (modulo 64).
 type Summary = Rc<[(Value, u64)]>;
 
 #[derive(Default)]
 pub(super) struct Writes {
-    functions: FastMap<u32, Summary>,
+    functions: FastMap<FunctionId, Summary>,
     loops: FastMap<Value, Summary>,
 }
 
 impl Specializer<'_, '_> {
     /// The slots that the loop at `at` may write, in order.
-    pub(super) fn slots_written_in(&mut self, body: &[Value], at: usize) -> Vec<(u32, u64)> {
+    pub(super) fn slots_written_in(&mut self, body: &[Value], at: usize) -> Vec<(SlotId, u64)> {
         let summary = match self.writes.loops.get(&body[at]) {
             Some(known) => known.clone(),
             None => {
@@ -33,8 +33,8 @@ impl Specializer<'_, '_> {
         let mut slots = Vec::with_capacity(summary.len());
         for &(root, fields) in summary.iter() {
             let (root, fields) = self.root_and_fields(self.map[root.0 as usize], fields);
-            if let Op::Slot = self.b.module.op(root) {
-                slots.push((self.b.module.inst(root).imm, fields));
+            if let Op::Slot(id) = self.b.module.op(root) {
+                slots.push((id, fields));
             }
         }
         unite(&mut slots);
@@ -58,8 +58,10 @@ impl Specializer<'_, '_> {
         let mut note = |s: &Self, pointer, fields| {
             let (root, fields) = s.root_and_fields(pointer, fields);
             match s.b.module.op(root) {
-                Op::Variable if root.0 >= first_local.0 => {}
-                Op::Variable | Op::Param | Op::Static => written.push((root.0, fields)),
+                Op::Variable { .. } if root.0 >= first_local.0 => {}
+                Op::Variable { .. } | Op::Param { .. } | Op::Static(_) => {
+                    written.push((root.0, fields))
+                }
                 _ => {}
             }
         };
@@ -70,16 +72,18 @@ impl Specializer<'_, '_> {
             match self.b.module.op(inst) {
                 Op::Store => note(self, self.b.module.arg(inst, 0), u64::MAX),
                 // Inline SPIR-V can write through any pointer that it is given.
-                Op::Spirv | Op::Extended if self.b.module.has(inst, flag::EFFECT) => {
+                Op::Spirv(_) | Op::Extended(..) => {
                     self.b
                         .module
                         .args(inst)
                         .iter()
                         .for_each(|&operand| note(self, operand, u64::MAX));
                 }
-                Op::Call if self.b.module.op(self.b.module.arg(inst, 0)) == Op::Callee => {
-                    let callee = self.b.module.inst(self.b.module.arg(inst, 0)).imm;
-                    let params = &self.functions[callee as usize].params;
+                Op::Call => {
+                    let Op::Callee(callee) = self.b.module.op(self.b.module.arg(inst, 0)) else {
+                        continue;
+                    };
+                    let params = &self.functions[callee.0 as usize].params;
                     let summary = self.function_writes(callee);
                     self.visited += summary.len();
                     for &(root, fields) in
@@ -101,7 +105,7 @@ impl Specializer<'_, '_> {
         written.into_iter().map(|(root, fields)| (Value(root), fields)).collect()
     }
 
-    fn function_writes(&mut self, function: u32) -> Summary {
+    fn function_writes(&mut self, function: FunctionId) -> Summary {
         if let Some(known) = self.writes.functions.get(&function) {
             return known.clone();
         }
@@ -111,7 +115,7 @@ impl Specializer<'_, '_> {
         self.depth += 1;
         if self.depth <= limits::CALL_DEPTH && self.visited <= limits::INSTRUCTIONS {
             summary =
-                self.summarize(self.functions[function as usize].body.as_slice(), Value::NONE);
+                self.summarize(self.functions[function.0 as usize].body.as_slice(), Value::NONE);
         }
         self.depth -= 1;
         self.writes.functions.insert(function, summary.clone());
@@ -120,7 +124,7 @@ impl Specializer<'_, '_> {
 }
 
 /// Sorts, and joins the entries of one variable.
-fn unite(written: &mut Vec<(u32, u64)>) {
+fn unite<Key: Ord>(written: &mut Vec<(Key, u64)>) {
     written.sort_unstable();
     written.dedup_by(|later, kept| {
         let same = later.0 == kept.0;

@@ -38,12 +38,6 @@ pub enum UnaryOp {
 }
 
 impl BinaryOp {
-    /// By discriminant.
-    pub const ALL: [BinaryOp; 16] = {
-        use BinaryOp::*;
-        [Add, Sub, Mul, Div, Rem, Shl, Shr, And, Or, Xor, Eq, Ne, Lt, Le, Gt, Ge]
-    };
-
     #[inline(always)]
     pub fn is_comparison(self) -> bool {
         self as u8 >= BinaryOp::Eq as u8

@@ -1,10 +1,11 @@
 //! The `Interlocked` functions and methods. As in Direct3D, they order no other access.
 
-use spirv::{Capability, Op, Scope, StorageClass};
+use spirv::{Capability, StorageClass};
 
-use super::{Call, Lowerer, Place, for_wgpu, math, raw, wgpu_lacks};
+use super::{Call, Lowerer, Place, math, raw};
 use crate::builtins::operation::Atomic;
-use crate::ir::{self, Builder, Need, Value};
+use crate::ir::{self, AtomicOp, Builder, Hint, Need, Op, Scope, Value};
+use crate::target::Rewrite;
 use crate::types::eval::BinaryOp;
 use crate::types::{Scalar, TypeId};
 
@@ -29,19 +30,14 @@ pub(super) fn lower(l: &mut Lowerer, op: Atomic, call: &Call) -> Value {
 }
 
 fn destination(b: &mut Builder, op: Atomic, place: &Place, ty: TypeId) -> Result<Value, String> {
-    if ty.element().is_float() {
-        if op == Atomic::CompareExchange {
-            return Err("Vulkan compares and exchanges only integers: keep the bits in a `uint`, \
-                        or use an `RWByteAddressBuffer`"
-                .to_owned());
-        }
-        if for_wgpu(b) {
-            return Err(wgpu_lacks("atomics on floats"));
-        }
+    if ty.element().is_float() && op == Atomic::CompareExchange {
+        return Err("Vulkan compares and exchanges only integers: keep the bits in a `uint`, \
+                    or use an `RWByteAddressBuffer`"
+            .to_owned());
     }
     match *place {
         Place::Pointer(pointer) => Ok(pointer),
-        Place::Texel { .. } if for_wgpu(b) => Err(wgpu_lacks("atomics on textures")),
+
         Place::Texel { image, position, level } => {
             let sample = level.unwrap_or_else(|| b.uint(0));
             Ok(b.texel(ty, image, position, sample))
@@ -56,25 +52,25 @@ fn destination(b: &mut Builder, op: Atomic, place: &Place, ty: TypeId) -> Result
     }
 }
 
-fn instruction(op: Atomic, ty: TypeId) -> Op {
+fn instruction(op: Atomic, ty: TypeId) -> AtomicOp {
     match (op, ty.element().is_signed()) {
-        (Atomic::Add, _) => Op::AtomicIAdd,
-        (Atomic::And, _) => Op::AtomicAnd,
-        (Atomic::Or, _) => Op::AtomicOr,
-        (Atomic::Xor, _) => Op::AtomicXor,
-        (Atomic::Min, true) => Op::AtomicSMin,
-        (Atomic::Min, false) => Op::AtomicUMin,
-        (Atomic::Max, true) => Op::AtomicSMax,
-        (Atomic::Max, false) => Op::AtomicUMax,
-        (Atomic::Exchange, _) => Op::AtomicExchange,
-        (Atomic::CompareExchange, _) => Op::AtomicCompareExchange,
+        (Atomic::Add, _) => AtomicOp::Add,
+        (Atomic::And, _) => AtomicOp::And,
+        (Atomic::Or, _) => AtomicOp::Or,
+        (Atomic::Xor, _) => AtomicOp::Xor,
+        (Atomic::Min, true) => AtomicOp::SignedMin,
+        (Atomic::Min, false) => AtomicOp::UnsignedMin,
+        (Atomic::Max, true) => AtomicOp::SignedMax,
+        (Atomic::Max, false) => AtomicOp::UnsignedMax,
+        (Atomic::Exchange, _) => AtomicOp::Exchange,
+        (Atomic::CompareExchange, _) => AtomicOp::CompareExchange,
     }
 }
 
 /// One atomic instruction. Returns the old value.
 pub(super) fn update(
     b: &mut Builder,
-    op: Op,
+    op: AtomicOp,
     pointer: Value,
     value: Value,
     expected: Option<Value>,
@@ -83,14 +79,13 @@ pub(super) fn update(
     if ty.element().bits() == 64 && ty.element().is_integer() {
         b.need(Need::Capability(Capability::Int64Atomics));
     }
-    let root = b.module.inst(b.module.root(pointer));
-    let is_shared = root.op == ir::Op::Global
-        && b.module.globals[root.imm as usize].class == StorageClass::Workgroup;
-    let scope = b.uint(if is_shared { Scope::Workgroup } else { Scope::Device } as u32);
-    let relaxed = b.uint(0);
+    let global = b.module.global_of(pointer);
+    let is_shared = global.is_some_and(|id| b.module[id].class == StorageClass::Workgroup);
+    let op =
+        Op::Atomic(ir::Atomic { op, scope: if is_shared { Scope::Group } else { Scope::Device } });
     match expected {
-        Some(expected) => b.effect(op, ty, &[pointer, scope, relaxed, relaxed, value, expected]),
-        None => b.effect(op, ty, &[pointer, scope, relaxed, value]),
+        Some(expected) => b.effect(op, ty, &[pointer, value, expected]),
+        None => b.effect(op, ty, &[pointer, value]),
     }
 }
 
@@ -106,14 +101,15 @@ fn on_raw_buffer(
     let word_type = TypeId::scalar(Scalar::integer(ty.element().bits(), false));
     let pointer = if word_type == TypeId::UINT {
         raw::word_at(b, buffer, address)
-    } else if for_wgpu(b) {
-        return b.fail(ty, wgpu_lacks("64-bit atomics on a byte-address buffer"));
     } else {
-        let (words, index) = (b.long_words(buffer), b.with_bits(BinaryOp::Shr, address, 3));
+        let words = b.long_words(buffer);
+        let index = b.with_bits(BinaryOp::Shr, address, 3);
         b.access(words, index)
     };
     let op = instruction(op, ty);
-    let old = if for_wgpu(b) && matches!(op, Op::AtomicSMin | Op::AtomicSMax) {
+    let old = if b.cx.target.rewrites(Rewrite::SignedAtomicsByExchange)
+        && matches!(op, AtomicOp::SignedMin | AtomicOp::SignedMax)
+    {
         signed_extreme(b, op, pointer, value)
     } else {
         let expected = expected.map(|expected| b.bitcast(expected, word_type));
@@ -123,17 +119,18 @@ fn on_raw_buffer(
     b.bitcast(old, ty)
 }
 
-/// wgpu takes an atomic's sign from the memory, which here is unsigned.
-fn signed_extreme(b: &mut Builder, op: Op, pointer: Value, value: Value) -> Value {
-    let (seen, zero) = (b.variable(TypeId::UINT), b.uint(0));
+/// A signed `min` or `max` of unsigned memory.
+fn signed_extreme(b: &mut Builder, op: AtomicOp, pointer: Value, value: Value) -> Value {
+    let seen = b.variable(TypeId::UINT);
+    let zero = b.uint(0);
     b.store(seen, zero);
-    let attempts = b.open(ir::Op::Loop, 0, &[]);
+    let attempts = b.open(Op::Loop, Hint::None, &[]);
     let expected = b.load(seen);
     let signed = b.convert(expected, Scalar::I32);
-    let pick = if op == Op::AtomicSMin { math::min } else { math::max };
+    let pick = if op == AtomicOp::SignedMin { math::min } else { math::max };
     let wanted = pick(b, signed, value);
     let wanted = b.convert(wanted, Scalar::U32);
-    let old = update(b, Op::AtomicCompareExchange, pointer, wanted, Some(expected));
+    let old = update(b, AtomicOp::CompareExchange, pointer, wanted, Some(expected));
     b.store(seen, old);
     let changed = b.binary(BinaryOp::Ne, old, expected);
     b.exit_unless(changed, attempts);

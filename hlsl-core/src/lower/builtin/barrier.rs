@@ -1,11 +1,9 @@
 //! Memory and execution barriers.
 
-use spirv::{MemorySemantics, Op, Scope};
-
 use super::{Call, Lowerer};
 use crate::base::options::Stage;
 use crate::builtins::operation::Barrier;
-use crate::ir::Value;
+use crate::ir::{self, Op, Scope, Value};
 use crate::types::TypeId;
 
 /// The flags of `Barrier`'s first argument, and of its second.
@@ -26,25 +24,18 @@ pub(super) fn lower(l: &mut Lowerer, op: Barrier, call: &Call) -> Value {
             let message = format!("this `{name}` needs a compute, mesh or amplification shader");
             return l.b.fail(TypeId::VOID, message);
         }
-        (memory, scopes) = (UAV_MEMORY, DEVICE_SCOPE);
+        memory = UAV_MEMORY;
+        scopes = DEVICE_SCOPE;
     }
-    let mut semantics = MemorySemantics::empty();
-    if scopes & (GROUP_SCOPE | DEVICE_SCOPE) != 0 {
-        let resources = MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
-        semantics.set(resources, memory & UAV_MEMORY != 0);
-        semantics.set(MemorySemantics::WORKGROUP_MEMORY, memory & GROUP_SHARED_MEMORY != 0);
-    }
-    let orders = !semantics.is_empty();
-    semantics.set(MemorySemantics::ACQUIRE_RELEASE, orders);
-
-    let b = &mut l.b;
-    let group = b.uint(Scope::Workgroup as u32);
-    let scope = if scopes & DEVICE_SCOPE != 0 { b.uint(Scope::Device as u32) } else { group };
-    let semantics = b.uint(semantics.bits());
-    if syncs {
-        b.effect(Op::ControlBarrier, TypeId::VOID, &[group, scope, semantics]);
-    } else if orders {
-        b.effect(Op::MemoryBarrier, TypeId::VOID, &[scope, semantics]);
+    let orders = scopes & (GROUP_SCOPE | DEVICE_SCOPE) != 0;
+    let barrier = ir::Barrier {
+        syncs,
+        scope: if scopes & DEVICE_SCOPE != 0 { Scope::Device } else { Scope::Group },
+        resources: orders && memory & UAV_MEMORY != 0,
+        group_shared: orders && memory & GROUP_SHARED_MEMORY != 0,
+    };
+    if syncs || barrier.resources || barrier.group_shared {
+        l.b.effect(Op::Barrier(barrier), TypeId::VOID, &[]);
     }
     Value::NONE
 }

@@ -1,20 +1,21 @@
 //! The functions of each element's bits. Vulkan counts and finds bits only in 32-bit words.
 
-use spirv::{GlslStd450Op as Glsl, Op};
+use spirv::GlslStd450Op as Glsl;
 
 use super::math::glsl;
-use super::{Call, Lowerer, for_wgpu, map_elements, unless_wgpu};
+use super::{Call, Lowerer, map_elements};
 use crate::builtins::operation::Bits;
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, Intrinsic, Value};
+use crate::target::Rewrite;
 use crate::types::eval::BinaryOp::*;
 use crate::types::{Scalar, TypeId};
 
 const WORDS: TypeId = TypeId::vector(Scalar::U32, 2);
 const FLOATS: TypeId = TypeId::vector(Scalar::F32, 2);
-const DOUBLE_BITS: &str = "taking a `double` as bits, or bits as a `double`";
 
 pub(super) fn lower(l: &mut Lowerer, op: Bits, call: &Call) -> Value {
-    let (x, ty) = (call.values[0], call.ty);
+    let x = call.values[0];
+    let ty = call.ty;
     let b = &mut l.b;
     match op {
         Bits::Reinterpret => b.bitcast(x, ty),
@@ -43,21 +44,21 @@ pub(super) fn lower(l: &mut Lowerer, op: Bits, call: &Call) -> Value {
 
 /// The two halves in a word, as a `float2`.
 pub(super) fn unpack_halves(b: &mut Builder, word: Value) -> Value {
-    b.glsl(Glsl::UnpackHalf2x16, FLOATS, &[word])
+    b.math(Glsl::UnpackHalf2x16, FLOATS, &[word])
 }
 
 /// A `float` as a half in the low bits of a word.
 pub(super) fn pack_half(b: &mut Builder, x: Value) -> Value {
     let zero = b.zero(TypeId::FLOAT);
     let pair = b.construct(FLOATS, &[x, zero]);
-    b.glsl(Glsl::PackHalf2x16, TypeId::UINT, &[pair])
+    b.math(Glsl::PackHalf2x16, TypeId::UINT, &[pair])
 }
 
 /// The low and high words of a `double`, or of 64-bit integers.
 pub(super) fn split(b: &mut Builder, x: Value) -> [Value; 2] {
     if b.ty(x).element().is_float() {
         let words = b.bitcast(x, WORDS);
-        let words = unless_wgpu(b, words, DOUBLE_BITS);
+
         return [b.extract(words, 0), b.extract(words, 1)];
     }
     let x = b.convert(x, Scalar::U64);
@@ -68,13 +69,13 @@ pub(super) fn split(b: &mut Builder, x: Value) -> [Value; 2] {
 /// The inverse of [`split`].
 pub(super) fn join(b: &mut Builder, low: Value, high: Value, scalar: Scalar) -> Value {
     let ty = b.ty(low).with_element(scalar);
-    // wgpu's casts keep the width.
-    if ty.is_scalar() && (scalar.is_float() || !for_wgpu(b)) {
+
+    if ty.is_scalar() && (scalar.is_float() || !b.cx.target.rewrites(Rewrite::SameWidthBitcasts)) {
         let words = b.construct(WORDS, &[low, high]);
-        let whole = b.bitcast(words, ty);
-        return unless_wgpu(b, whole, DOUBLE_BITS);
+        return b.bitcast(words, ty);
     }
-    let (low, high) = (b.convert(low, Scalar::U64), b.convert(high, Scalar::U64));
+    let low = b.convert(low, Scalar::U64);
+    let high = b.convert(high, Scalar::U64);
     let high = b.with_bits(Shl, high, 32);
     let whole = b.binary(Or, low, high);
     b.bitcast(whole, ty)
@@ -96,7 +97,7 @@ fn count(b: &mut Builder, x: Value) -> Value {
         return b.add(low, high);
     }
     let word = widen(b, x);
-    b.pure(Op::BitCount, b.ty(word), &[word])
+    b.intrinsic(Intrinsic::BitCount, b.ty(word), &[word])
 }
 
 fn reverse(b: &mut Builder, x: Value) -> Value {
@@ -106,7 +107,7 @@ fn reverse(b: &mut Builder, x: Value) -> Value {
         return join(b, high, low, scalar);
     }
     let word = widen(b, x);
-    let reversed = b.pure(Op::BitReverse, b.ty(word), &[word]);
+    let reversed = b.intrinsic(Intrinsic::BitReverse, b.ty(word), &[word]);
     let lowered = b.with_bits(Shr, reversed, 32 - scalar.bits() as u64);
     b.convert(lowered, scalar)
 }
@@ -135,7 +136,9 @@ fn first_high(b: &mut Builder, mut x: Value) -> Value {
         x = b.binary(Xor, x, sign);
     }
     let [low, high] = split(b, x);
-    let (in_low, in_high) = (first_high(b, low), first_high(b, high));
-    let (is_short, in_high) = (b.with_bits(Eq, high, 0), b.with_bits(Or, in_high, 32));
+    let in_low = first_high(b, low);
+    let in_high = first_high(b, high);
+    let is_short = b.with_bits(Eq, high, 0);
+    let in_high = b.with_bits(Or, in_high, 32);
     b.select(is_short, in_low, in_high)
 }

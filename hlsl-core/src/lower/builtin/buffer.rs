@@ -1,10 +1,8 @@
 //! The methods of structured and byte-address buffers.
 
-use spirv::Op;
-
 use super::{Call, Lowerer, atomic, raw};
 use crate::builtins::operation::Buffer;
-use crate::ir::{Builder, Value};
+use crate::ir::{AtomicOp, Builder, Value};
 use crate::types::eval::BinaryOp;
 use crate::types::layout::Rule;
 
@@ -18,10 +16,10 @@ pub(super) fn lower(l: &mut Lowerer, op: Buffer, call: &Call) -> Value {
             b.load(pointer)
         }
         Buffer::Dimensions => dimensions(l, call),
-        Buffer::Increment => step_counter(b, Op::AtomicIAdd, buffer),
+        Buffer::Increment => step_counter(b, AtomicOp::Add, buffer),
         Buffer::Decrement => decrement(b, buffer),
         Buffer::Append => {
-            let index = step_counter(b, Op::AtomicIAdd, buffer);
+            let index = step_counter(b, AtomicOp::Add, buffer);
             let pointer = element(b, buffer, index);
             b.store(pointer, x);
             Value::NONE
@@ -42,14 +40,15 @@ pub(super) fn element(b: &mut Builder, buffer: Value, index: Value) -> Value {
 }
 
 /// Returns the old count.
-fn step_counter(b: &mut Builder, op: Op, buffer: Value) -> Value {
-    let (counter, one) = (b.counter(buffer), b.uint(1));
+fn step_counter(b: &mut Builder, op: AtomicOp, buffer: Value) -> Value {
+    let counter = b.counter(buffer);
+    let one = b.uint(1);
     atomic::update(b, op, counter, one, None)
 }
 
 /// Returns the new count.
 fn decrement(b: &mut Builder, buffer: Value) -> Value {
-    let old = step_counter(b, Op::AtomicISub, buffer);
+    let old = step_counter(b, AtomicOp::Subtract, buffer);
     b.with_bits(BinaryOp::Sub, old, 1)
 }
 
@@ -60,7 +59,8 @@ fn dimensions(l: &mut Lowerer, call: &Call) -> Value {
     let elements = l.b.cx.types.array(object.element, 0);
     let rule = Rule::storage(l.b.cx.options.layout);
     let stride = l.b.cx.types.layout(elements, rule, object.row_major).stride;
-    let (count, stride) = (l.b.array_length(buffer), l.b.uint(stride));
+    let count = l.b.array_length(buffer);
+    let stride = l.b.uint(stride);
     let first = if call.places.len() == 1 { l.b.mul(count, stride) } else { count };
     call.write(l, 0, first);
     call.write(l, 1, stride);

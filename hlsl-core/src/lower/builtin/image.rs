@@ -1,13 +1,14 @@
 //! Reading, writing and measuring textures, typed buffers and subpass inputs. What needs a sampler
 //! is in `sample`.
 
-use spirv::{Capability, ImageOperands, Op};
+use spirv::Capability;
 
-use super::{Call, Lowerer, capable, sample, unless_wgpu};
+use super::{Call, Lowerer, capable, sample, using};
 use crate::base::options::HlslVersion;
 use crate::builtins::operation::Image as Method;
 use crate::builtins::{Param, extents, has_levels, record, texel_scalar};
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, ImageAccess, ImageKind, Value};
+use crate::target::Feature;
 use crate::types::eval::BinaryOp::*;
 use crate::types::{Dimension, ImageShape, Object, ObjectKind, Scalar, TypeId};
 
@@ -71,7 +72,7 @@ impl Arguments {
     fn of(b: &Builder, call: &Call) -> Arguments {
         let mut all = Arguments { wants_status: !call.places.is_empty(), ..Arguments::NONE };
         let params = call.builtin.params(&b.cx.types, b.ty(call.values[0]));
-        let given = |values: &[Value]| values.iter().filter(|value| !value.is_none()).count();
+        let count = |values: &[Value]| values.iter().filter(|value| !value.is_none()).count();
         for (param, &value) in params.iter().zip(call.operands()) {
             *match param {
                 Param::Sampler | Param::ComparisonSampler | Param::EitherSampler => {
@@ -82,8 +83,8 @@ impl Arguments {
                 Param::Reference => &mut all.reference,
                 Param::Bias => &mut all.bias,
                 Param::Level => &mut all.level,
-                Param::Gradient => &mut all.gradients[given(&all.gradients)],
-                Param::Offset => &mut all.offsets[given(&all.offsets)],
+                Param::Gradient => &mut all.gradients[count(&all.gradients)],
+                Param::Offset => &mut all.offsets[count(&all.offsets)],
                 Param::Clamp => &mut all.clamp,
                 _ => continue,
             } = value;
@@ -92,47 +93,22 @@ impl Arguments {
     }
 }
 
-/// The operands of an image instruction: its fixed ones, then a mask and those that it announces.
-pub(super) struct Operands {
-    values: Vec<Value>,
-    fixed: usize,
-    mask: ImageOperands,
+/// `None` for `Value::NONE`.
+pub(super) fn given(value: Value) -> Option<Value> {
+    (!value.is_none()).then_some(value)
 }
 
-impl Operands {
-    pub fn new(fixed: &[Value]) -> Self {
-        let values: Vec<_> = fixed.iter().copied().filter(|value| !value.is_none()).collect();
-        Operands { fixed: values.len(), values, mask: ImageOperands::empty() }
-    }
-
-    /// Does nothing for `Value::NONE`. Calls must follow the order of the mask's bits.
-    pub fn add(&mut self, kind: ImageOperands, value: Value) {
-        if !value.is_none() {
-            self.mask |= kind;
-            self.values.push(value);
-        }
-    }
-
-    fn finish(mut self, b: &mut Builder) -> Vec<Value> {
-        if !self.mask.is_empty() {
-            self.values.insert(self.fixed, b.literal(self.mask.bits()));
-        }
-        self.values
-    }
-
-    /// A texel of type `ty`, or with `sparse` a struct of its residency and it.
-    pub fn read(self, b: &mut Builder, ops: [Op; 2], ty: TypeId, sparse: bool) -> Value {
-        let (args, ty) = (self.finish(b), read_type(b, ty, sparse));
-        let result = match ops[sparse as usize] {
-            op @ (Op::ImageFetch | Op::ImageSampleExplicitLod) => b.pure(op, ty, &args),
-            op => b.observe(op, ty, &args),
-        };
-        if !sparse {
-            return result;
-        }
-        let result = capable(b, result, Capability::SparseResidency);
-        unless_wgpu(b, result, "the `status` argument")
-    }
+/// A texel of type `ty`, or with `sparse` a struct of its residency and it.
+pub(super) fn read(
+    b: &mut Builder,
+    kind: ImageKind,
+    access: ImageAccess,
+    ty: TypeId,
+    sparse: bool,
+) -> Value {
+    let ty = read_type(b, ty, sparse);
+    let result = b.image(kind, access, ty, sparse);
+    if sparse { capable(b, result, Capability::SparseResidency) } else { result }
 }
 
 pub(super) fn read_type(b: &mut Builder, texel: TypeId, sparse: bool) -> TypeId {
@@ -174,7 +150,8 @@ pub(super) fn lower(l: &mut Lowerer, method: Method, call: &Call) -> Value {
 }
 
 fn load(l: &mut Lowerer, image: Image, mut args: Arguments) -> Value {
-    let (b, count) = (&mut l.b, image.shape.coordinates());
+    let b = &mut l.b;
+    let count = image.shape.coordinates();
     if image.shape.dimension == Dimension::Subpass {
         if l.stage != crate::Stage::Pixel {
             b.fail(TypeId::VOID, "`SubpassLoad` is only for pixel shaders");
@@ -192,7 +169,7 @@ fn load(l: &mut Lowerer, image: Image, mut args: Arguments) -> Value {
             let message = "before Shader Model 6.7 the offset of a `Load` must be a constant";
             args.offsets[0] = b.require_constant(args.offsets[0], message);
         }
-        // The instruction's own offset must be a constant, and wgpu ignores it.
+        // The instruction's own offset must be a constant, and some translators ignore it.
         let offset = b.convert(args.offsets[0], b.ty(args.position).element());
         let layer = b.zero(TypeId::scalar(b.ty(offset).element()));
         let offset =
@@ -203,15 +180,15 @@ fn load(l: &mut Lowerer, image: Image, mut args: Arguments) -> Value {
 }
 
 fn fetch(b: &mut Builder, image: Image, args: Arguments) -> Value {
-    let mut operands = Operands::new(&[image.value, args.position]);
-    operands.add(ImageOperands::LOD, args.level);
-    operands.add(ImageOperands::SAMPLE, args.sample);
-    let ops = if image.shape.access.writable() || image.shape.dimension == Dimension::Subpass {
-        [Op::ImageRead, Op::ImageSparseRead]
-    } else {
-        [Op::ImageFetch, Op::ImageSparseFetch]
+    let access = ImageAccess {
+        position: Some(args.position),
+        level: given(args.level),
+        sample: given(args.sample),
+        ..ImageAccess::new(image.value)
     };
-    operands.read(b, ops, image.texel(), args.wants_status)
+    let changes = image.shape.access.writable() || image.shape.dimension == Dimension::Subpass;
+    let kind = if changes { ImageKind::Read } else { ImageKind::Fetch };
+    read(b, kind, access, image.texel(), args.wants_status)
 }
 
 /// `image[position]`, as the image's element type. `level` is from `.mips` or `.sample`.
@@ -248,16 +225,23 @@ pub(in crate::lower) fn write_texel(
     } else {
         l.assemble(image.texel(), &mut channels.into_iter())
     };
-    let mut operands = Operands::new(&[image.value, position, texel]);
-    if image.shape.multisampled {
-        operands.add(ImageOperands::SAMPLE, level.unwrap_or_else(|| l.b.uint(0)));
-    }
-    let args = operands.finish(&mut l.b);
-    l.b.effect(Op::ImageWrite, TypeId::VOID, &args);
+    let access = ImageAccess {
+        position: Some(position),
+        texel: Some(texel),
+        sample: image.shape.multisampled.then(|| level.unwrap_or_else(|| l.b.uint(0))),
+        ..ImageAccess::new(image.value)
+    };
+    l.b.image(ImageKind::Write, access, TypeId::VOID, false);
 }
 
-fn query(b: &mut Builder, op: Op, ty: TypeId, args: &[Value]) -> Value {
-    let answer = b.pure(op, ty, args);
+fn query(
+    b: &mut Builder,
+    kind: ImageKind,
+    ty: TypeId,
+    image: Image,
+    level: Option<Value>,
+) -> Value {
+    let answer = b.image(kind, ImageAccess { level, ..ImageAccess::new(image.value) }, ty, false);
     capable(b, answer, Capability::ImageQuery)
 }
 
@@ -265,23 +249,19 @@ fn query(b: &mut Builder, op: Op, ty: TypeId, args: &[Value]) -> Value {
 fn dimensions(l: &mut Lowerer, image: Image, call: &Call) -> Value {
     let count = extents(image.shape);
     let ty = TypeId::lanes(Scalar::U32, count);
-    let size = if has_levels(image.shape) {
-        let level = if call.values[1].is_none() { l.b.uint(0) } else { call.values[1] };
-        query(&mut l.b, Op::ImageQuerySizeLod, ty, &[image.value, level])
-    } else {
-        query(&mut l.b, Op::ImageQuerySize, ty, &[image.value])
-    };
+    let level =
+        has_levels(image.shape).then(|| given(call.values[1]).unwrap_or_else(|| l.b.uint(0)));
+    let size = query(&mut l.b, ImageKind::Size, ty, image, level);
     for axis in 0..count {
         let mut extent = l.b.extract(size, axis);
         if image.shape.arrayed && axis == count - 1 {
-            extent = unless_wgpu(&mut l.b, extent, "asking for the number of layers");
+            extent = using(&mut l.b, extent, Feature::LayerCount);
         }
         call.write(l, axis as usize, extent);
     }
     if call.places.len() > count as usize {
-        let op =
-            if image.shape.multisampled { Op::ImageQuerySamples } else { Op::ImageQueryLevels };
-        let last = query(&mut l.b, op, TypeId::UINT, &[image.value]);
+        let kind = if image.shape.multisampled { ImageKind::Samples } else { ImageKind::Levels };
+        let last = query(&mut l.b, kind, TypeId::UINT, image, None);
         call.write(l, count as usize, last);
     }
     Value::NONE
@@ -305,11 +285,13 @@ fn sample_position(b: &mut Builder, image: Image, index: Value) -> Value {
         let lanes = SAMPLE_POSITIONS[at as usize].map(|n| b.number(TypeId::FLOAT, n as f64 / 16.0));
         b.construct(pair, &lanes)
     });
-    let count = query(b, Op::ImageQuerySamples, TypeId::UINT, &[image.value]);
+    let count = query(b, ImageKind::Samples, TypeId::UINT, image, None);
     let index = b.convert(index, Scalar::U32);
-    let (exists, is_standard) = (b.binary(Lt, index, count), b.with_bits(Le, count, 16));
-    let (is_known, entry, centre) =
-        (b.binary(And, exists, is_standard), b.add(count, index), b.uint(0));
+    let exists = b.binary(Lt, index, count);
+    let is_standard = b.with_bits(Le, count, 16);
+    let is_known = b.binary(And, exists, is_standard);
+    let entry = b.add(count, index);
+    let centre = b.uint(0);
     let entry = b.select(is_known, entry, centre);
     b.index(table, entry)
 }

@@ -70,12 +70,12 @@ pub(in crate::lower) fn inline_instruction(
         l.b.need(Need::Capability(spirv::Capability::InterpolationFunction));
     }
     let result = match (set, op.filter(|op| TERMINATORS.contains(op))) {
-        (Some(set), _) => l.b.extended(set, opcode, expr.ty, &operands.values),
+        (Some(set), _) => l.b.effect(ir::Op::Extended(set, opcode), expr.ty, &operands.values),
         (None, Some(op)) => {
-            l.b.terminate(op, &operands.values);
+            l.b.terminate(ir::Terminator::Spirv(op), &operands.values);
             l.b.undefined(expr.ty)
         }
-        (None, None) => l.b.raw_effect(opcode, expr.ty, &operands.values),
+        (None, None) => l.b.effect(ir::Op::Spirv(opcode), expr.ty, &operands.values),
     };
     for (variable, place, arg) in operands.copies {
         let value = l.b.load(variable);
@@ -128,7 +128,8 @@ impl Operands {
 
     /// A local that is held as a value is copied into memory for the instruction.
     fn reference(&mut self, l: &mut Lowerer, arg: ExprId) -> Result<Value, &'static str> {
-        let (place, ty) = (l.place(arg), l.b.machine(l.hir.expr(arg).ty));
+        let place = l.place(arg);
+        let ty = l.b.machine(l.hir.expr(arg).ty);
         match place {
             // The value of a ray query or a buffer is already a pointer.
             _ if l.b.cx.types.as_object(ty).is_some() => Ok(l.load(&place)),
@@ -139,8 +140,10 @@ impl Operands {
             Place::Pointer(pointer) => {
                 let root = l.b.module.root(pointer);
                 match l.b.module.op(root) {
-                    ir::Op::Variable => l.b.module.inst_mut(root).flags |= flag::PINNED,
-                    ir::Op::Static => return Ok(self.copy(l, place, arg)),
+                    ir::Op::Variable { zeroed, .. } => {
+                        l.b.module.inst_mut(root).op = ir::Op::Variable { zeroed, pinned: true }
+                    }
+                    ir::Op::Static(_) => return Ok(self.copy(l, place, arg)),
                     _ => {}
                 }
                 Ok(pointer)
@@ -177,8 +180,8 @@ fn is_variable(program: &hir::Program, expr: ExprId) -> bool {
 /// A constant or a string, as SPIR-V writes literals.
 fn literal_words(b: &Builder, value: Value) -> Option<Vec<u32>> {
     let inst = b.module.inst(value);
-    if inst.op == ir::Op::String {
-        let text = b.cx.names.text(crate::base::intern::Name(inst.imm)).as_bytes();
+    if let ir::Op::String(text) = inst.op {
+        let text = b.cx.names.text(text).as_bytes();
         let mut words = vec![0; text.len() / 4 + 1];
         for (at, &byte) in text.iter().enumerate() {
             words[at / 4] |= (byte as u32) << (at % 4 * 8);

@@ -3,12 +3,12 @@
 //! A row of HLSL is a column of SPIR-V, so the operands of a matrix product change sides. SPIR-V
 //! has matrices only of floats.
 
-use spirv::{GlslStd450Op as Glsl, Op};
+use spirv::GlslStd450Op as Glsl;
 
 use super::math::{self, glsl};
 use super::{Call, Lowerer, reduce};
 use crate::builtins::operation::Linear;
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, Intrinsic, Value};
 use crate::types::TypeId;
 use crate::types::eval::BinaryOp::{self, *};
 
@@ -17,12 +17,13 @@ pub(super) fn lower(l: &mut Lowerer, op: Linear, call: &Call) -> Value {
     let b = &mut l.b;
     match op {
         Linear::Ext(op) if b.ty(x).is_scalar() => on_scalars(b, op, call.operands()),
-        Linear::Ext(op) => b.glsl(op, call.ty, call.operands()),
+        Linear::Ext(op) => b.math(op, call.ty, call.operands()),
         Linear::All => all(b, x),
         Linear::Any => any(b, x),
         Linear::Dot => dot(b, x, y),
         Linear::Mul => {
-            let (left, right) = (l.hir.expr(call.args[0]).ty, l.hir.expr(call.args[1]).ty);
+            let left = l.hir.expr(call.args[0]).ty;
+            let right = l.hir.expr(call.args[1]).ty;
             if left.is_scalar() || right.is_scalar() {
                 return scale(b, x, y, call.ty);
             }
@@ -31,16 +32,17 @@ pub(super) fn lower(l: &mut Lowerer, op: Linear, call: &Call) -> Value {
         }
         Linear::Transpose => transpose(b, x),
         Linear::Determinant if b.ty(x).is_scalar() => x,
-        Linear::Determinant => b.glsl(Glsl::Determinant, call.ty, &[x]),
+        Linear::Determinant => b.math(Glsl::Determinant, call.ty, &[x]),
         Linear::Dst => {
-            let (one, product) = (b.number(TypeId::scalar(call.ty.element()), 1.0), b.mul(x, y));
+            let one = b.number(TypeId::scalar(call.ty.element()), 1.0);
+            let product = b.mul(x, y);
             b.gather(&[(one, 0), (product, 1), (x, 2), (y, 3)])
         }
         Linear::Lit => lit(b, x, y, z),
     }
 }
 
-/// wgpu has the geometric functions only for vectors.
+/// WGSL has the geometric functions only for vectors.
 fn on_scalars(b: &mut Builder, op: Glsl, args: &[Value]) -> Value {
     match op {
         Glsl::Length => math::abs(b, args[0]),
@@ -63,27 +65,27 @@ fn on_scalars(b: &mut Builder, op: Glsl, args: &[Value]) -> Value {
 }
 
 pub(super) fn any(b: &mut Builder, conditions: Value) -> Value {
-    test(b, Or, Op::Any, conditions)
+    test(b, Or, Intrinsic::Any, conditions)
 }
 
 pub(super) fn all(b: &mut Builder, conditions: Value) -> Value {
-    test(b, And, Op::All, conditions)
+    test(b, And, Intrinsic::All, conditions)
 }
 
-fn test(b: &mut Builder, join: BinaryOp, op: Op, mut conditions: Value) -> Value {
+fn test(b: &mut Builder, join: BinaryOp, op: Intrinsic, mut conditions: Value) -> Value {
     if b.ty(conditions).is_matrix() {
         conditions = reduce(b, join, conditions);
     }
     if b.ty(conditions).is_scalar() {
         return conditions;
     }
-    b.pure(op, TypeId::BOOL, &[conditions])
+    b.intrinsic(op, TypeId::BOOL, &[conditions])
 }
 
 pub(super) fn dot(b: &mut Builder, x: Value, y: Value) -> Value {
     let ty = b.ty(x);
     if ty.is_vector() && ty.element().is_float() {
-        return b.pure(Op::Dot, TypeId::scalar(ty.element()), &[x, y]);
+        return b.intrinsic(Intrinsic::Dot, TypeId::scalar(ty.element()), &[x, y]);
     }
     let products = b.mul(x, y);
     reduce(b, Add, products)
@@ -94,7 +96,7 @@ fn scale(b: &mut Builder, x: Value, y: Value, ty: TypeId) -> Value {
         return b.mul(x, y);
     }
     let operands = if b.ty(x).is_matrix() { [x, y] } else { [y, x] };
-    b.pure(Op::MatrixTimesScalar, ty, &operands)
+    b.intrinsic(Intrinsic::MatrixTimesScalar, ty, &operands)
 }
 
 /// Of a `rows` by `inner` matrix and an `inner` by `columns` one. Any of the three may be 1.
@@ -103,11 +105,11 @@ fn product(b: &mut Builder, x: Value, y: Value, [rows, inner, columns]: [u32; 3]
     let ty = b.machine(TypeId::matrix(scalar, rows, columns));
     if scalar.is_float() && inner > 1 && !ty.is_scalar() {
         let op = match (rows, columns) {
-            (1, _) => Op::MatrixTimesVector,
-            (_, 1) => Op::VectorTimesMatrix,
-            _ => Op::MatrixTimesMatrix,
+            (1, _) => Intrinsic::MatrixTimesVector,
+            (_, 1) => Intrinsic::VectorTimesMatrix,
+            _ => Intrinsic::MatrixTimesMatrix,
         };
-        return b.pure(op, ty, &[y, x]);
+        return b.intrinsic(op, ty, &[y, x]);
     }
     let mut row_times = |b: &mut Builder, index| {
         let row = if rows == 1 { x } else { b.extract(x, index) };
@@ -118,7 +120,8 @@ fn product(b: &mut Builder, x: Value, y: Value, [rows, inner, columns]: [u32; 3]
             return b.mul(row, y);
         }
         let terms = b.map_parts(b.ty(y), &mut |b, k| {
-            let (weight, other) = (b.extract(row, k), b.extract(y, k));
+            let weight = b.extract(row, k);
+            let other = b.extract(y, k);
             b.mul(weight, other)
         });
         reduce(b, Add, terms)
@@ -133,7 +136,7 @@ pub(super) fn transpose(b: &mut Builder, x: Value) -> Value {
     }
     let ty = TypeId::matrix(source.element(), source.columns(), source.rows());
     if ty.element().is_float() {
-        return b.pure(Op::Transpose, ty, &[x]);
+        return b.intrinsic(Intrinsic::Transpose, ty, &[x]);
     }
     let rows = b.parts(x);
     b.map_parts(ty, &mut |b, column| {
@@ -142,9 +145,11 @@ pub(super) fn transpose(b: &mut Builder, x: Value) -> Value {
 }
 
 fn lit(b: &mut Builder, diffuse: Value, specular: Value, power: Value) -> Value {
-    let (zero, one) = (b.zero(b.ty(diffuse)), b.number(b.ty(diffuse), 1.0));
+    let zero = b.zero(b.ty(diffuse));
+    let one = b.number(b.ty(diffuse), 1.0);
     let least = math::min(b, diffuse, specular);
-    let (is_dark, highlight) = (b.binary(Lt, least, zero), glsl(b, Glsl::Pow, &[specular, power]));
+    let is_dark = b.binary(Lt, least, zero);
+    let highlight = glsl(b, Glsl::Pow, &[specular, power]);
     let lanes = [one, math::max(b, diffuse, zero), b.select(is_dark, zero, highlight), one];
     b.gather(&lanes.map(|lane| (lane, 0)))
 }

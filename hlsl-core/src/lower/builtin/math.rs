@@ -1,10 +1,11 @@
 //! The functions that treat each element alike.
 
-use spirv::{GlslStd450Op as Glsl, Op};
+use spirv::{Capability, GlslStd450Op as Glsl};
 
-use super::{Call, Lowerer, for_wgpu, observe, stage};
+use super::{Call, Lowerer, capable, stage};
 use crate::builtins::operation::Math;
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, Derivative, Intrinsic, Op, Value};
+use crate::target::Rewrite;
 use crate::types::Scalar;
 use crate::types::eval::{self, BinaryOp::*};
 
@@ -15,7 +16,8 @@ pub(super) fn lower(l: &mut Lowerer, op: Math, call: &Call) -> Value {
     match op {
         Math::Select => l.b.select(x, y, z),
         Math::SinCos => {
-            let (sine, cosine) = (glsl(&mut l.b, Glsl::Sin, &[x]), glsl(&mut l.b, Glsl::Cos, &[x]));
+            let sine = glsl(&mut l.b, Glsl::Sin, &[x]);
+            let cosine = glsl(&mut l.b, Glsl::Cos, &[x]);
             call.write(l, 0, sine);
             call.write(l, 1, cosine);
             Value::NONE
@@ -83,7 +85,7 @@ fn on_vectors(b: &mut Builder, op: Math, args: &[Value]) -> Value {
 pub(super) fn glsl(b: &mut Builder, op: Glsl, args: &[Value]) -> Value {
     let ty = b.ty(args[0]);
     if !ty.is_matrix() {
-        return b.glsl(op, ty, args);
+        return b.math(op, ty, args);
     }
     b.map_rows(ty, args, &mut |b, row| glsl(b, op, row))
 }
@@ -152,7 +154,8 @@ fn clamp(b: &mut Builder, x: Value, low: Value, high: Value) -> Value {
 }
 
 pub(super) fn clamp_to(b: &mut Builder, x: Value, low: f64, high: f64) -> Value {
-    let (low, high) = (b.number(b.ty(x), low), b.number(b.ty(x), high));
+    let low = b.number(b.ty(x), low);
+    let high = b.number(b.ty(x), high);
     clamp(b, x, low, high)
 }
 
@@ -161,10 +164,12 @@ fn smoothstep(b: &mut Builder, from: Value, to: Value, x: Value) -> Value {
     if known(b, Lt, from, to) {
         return glsl(b, Glsl::SmoothStep, &[from, to, x]);
     }
-    let (offset, span) = (b.sub(x, from), b.sub(to, from));
+    let offset = b.sub(x, from);
+    let span = b.sub(to, from);
     let ratio = b.binary(Div, offset, span);
     let t = clamp_to(b, ratio, 0.0, 1.0);
-    let (twice, three) = (b.add(t, t), b.number(b.ty(t), 3.0));
+    let twice = b.add(t, t);
+    let three = b.number(b.ty(t), 3.0);
     let rest = b.sub(three, twice);
     let partial = b.mul(t, rest);
     b.mul(t, partial)
@@ -179,12 +184,12 @@ fn float_bits(b: &mut Builder, x: Value) -> Value {
 fn classify(b: &mut Builder, class: Math, mut x: Value) -> Value {
     let ty = b.ty(x);
     let (comparison, instruction) = match class {
-        Math::IsNan => (Gt, Some(Op::IsNan)),
-        Math::IsInf => (Eq, Some(Op::IsInf)),
+        Math::IsNan => (Gt, Some(Intrinsic::IsNan)),
+        Math::IsInf => (Eq, Some(Intrinsic::IsInf)),
         _ => (Lt, None),
     };
-    if let Some(op) = instruction.filter(|_| !for_wgpu(b)) {
-        return b.pure(op, ty.with_element(Scalar::Bool), &[x]);
+    if let Some(op) = instruction.filter(|_| !b.cx.target.rewrites(Rewrite::ClassifyByBits)) {
+        return b.intrinsic(op, ty.with_element(Scalar::Bool), &[x]);
     }
     if ty.element() == Scalar::F64 {
         // Every finite `double` becomes a finite `float`.
@@ -201,7 +206,8 @@ fn is_normal(b: &mut Builder, x: Value) -> Value {
         Scalar::F64 => f64::MIN_POSITIVE,
         _ => f32::MIN_POSITIVE as f64,
     };
-    let (finite, magnitude) = (classify(b, Math::IsFinite, x), abs(b, x));
+    let finite = classify(b, Math::IsFinite, x);
+    let magnitude = abs(b, x);
     let large = b.with_number(Ge, magnitude, least);
     b.binary(And, finite, large)
 }
@@ -209,9 +215,11 @@ fn is_normal(b: &mut Builder, x: Value) -> Value {
 /// The mantissa, in [0.5, 1), and the exponent. Zero and denormals are their own mantissa.
 fn frexp(b: &mut Builder, x: Value) -> (Value, Value) {
     const HALF: u64 = 0x3F00_0000;
-    let (ty, bits) = (b.ty(x), float_bits(b, x));
+    let ty = b.ty(x);
+    let bits = float_bits(b, x);
     let field = b.with_bits(And, bits, EXPONENT);
-    let (is_tiny, half) = (b.with_bits(Eq, field, 0), b.bits(b.ty(bits), HALF));
+    let is_tiny = b.with_bits(Eq, field, 0);
+    let half = b.bits(b.ty(bits), HALF);
     let field = b.select(is_tiny, half, field);
     let excess = b.sub(field, half);
     let mantissa = b.sub(bits, excess);
@@ -221,9 +229,12 @@ fn frexp(b: &mut Builder, x: Value) -> (Value, Value) {
 }
 
 /// Vulkan differentiates only 32-bit floats.
-fn derivative(b: &mut Builder, op: Op, x: Value) -> Value {
+fn derivative(b: &mut Builder, op: Derivative, x: Value) -> Value {
     let ty = b.ty(x);
     let single = b.convert(x, Scalar::F32);
-    let slope = observe(b, op, b.ty(single), &[single]);
+    let mut slope = b.observe(Op::Derivative(op), b.ty(single), &[single]);
+    if !matches!(op, Derivative::X | Derivative::Y | Derivative::Width) {
+        slope = capable(b, slope, Capability::DerivativeControl);
+    }
     b.convert(slope, ty.element())
 }

@@ -1,8 +1,8 @@
 //! Intrinsics and the methods of built-in objects.
 //!
 //! Each function here declares what its instructions need, on the value if it has one, so that
-//! dead code costs no capability and no error. What wgpu would refuse or mistranslate takes another
-//! shape under that host, or is an error that names it.
+//! dead code costs no capability and no error. What the target has in another form takes that
+//! form here; what it lacks is found later, in live code.
 
 mod atomic;
 mod barrier;
@@ -35,6 +35,7 @@ use crate::builtins::operation::{Math, Operation, Stage, Vulkan};
 use crate::builtins::{Builtin, Direction, MAX_PARAMS};
 use crate::hir::{Expr, ExprId};
 use crate::ir::{Builder, Need, Value};
+use crate::target::{Feature, Rewrite};
 use crate::types::TypeId;
 
 /// A call whose arguments have been evaluated.
@@ -100,7 +101,8 @@ pub(super) fn call(l: &mut Lowerer, builtin: Builtin, args: &[ExprId], expr: &Ex
 }
 
 fn evaluate<'a>(l: &mut Lowerer, builtin: Builtin, args: &'a [ExprId], expr: &Expr) -> Call<'a> {
-    let (ty, values) = (l.b.machine(expr.ty), [Value::NONE; MAX_PARAMS]);
+    let ty = l.b.machine(expr.ty);
+    let values = [Value::NONE; MAX_PARAMS];
     let mut call = Call { builtin, args, ty, values, places: Vec::new() };
     let first = if args.is_empty() { TypeId::VOID } else { l.hir.expr(args[0]).ty };
     let params = builtin.params(&l.b.cx.types, first);
@@ -127,32 +129,19 @@ pub(super) fn is_pure(builtin: Builtin) -> bool {
     computes && !builtin.writes_arguments()
 }
 
-fn for_wgpu(b: &Builder) -> bool {
-    b.cx.options.for_wgpu()
-}
-
 /// Whether `-fspv-extension` names the extension, which says that the device has it.
 fn asked_for(b: &Builder, extension: &str) -> bool {
-    !for_wgpu(b) && b.cx.options.extensions.iter().any(|name| name == extension)
+    !b.cx.target.rewrites(Rewrite::CoreInstructionsOnly)
+        && b.cx.options.extensions.iter().any(|name| name == extension)
 }
 
 fn capable(b: &mut Builder, value: Value, capability: Capability) -> Value {
     b.needing(value, Need::Capability(capability))
 }
 
-/// An instruction, as for [`Builder::observe`], with the capability that it implies.
-fn observe(b: &mut Builder, op: spirv::Op, ty: TypeId, args: &[Value]) -> Value {
-    let value = b.observe(op, ty, args);
-    implied::instruction_capability(op).map_or(value, |capability| capable(b, value, capability))
-}
-
-/// An error under wgpu if `value` is used.
-fn unless_wgpu(b: &mut Builder, value: Value, feature: &str) -> Value {
-    if for_wgpu(b) { b.needing(value, Need::Error(wgpu_lacks(feature))) } else { value }
-}
-
-fn wgpu_lacks(feature: &str) -> String {
-    format!("wgpu does not support {feature}")
+/// Yields `value`, and refuses the shader if that is used and the target lacks `feature`.
+fn using(b: &mut Builder, value: Value, feature: Feature) -> Value {
+    if b.cx.target.lacks(feature) { b.needing(value, Need::Feature(feature)) } else { value }
 }
 
 /// What `arm` gives for the value of `condition`, with only that arm run.

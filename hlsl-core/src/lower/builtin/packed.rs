@@ -1,11 +1,12 @@
 //! The functions of bytes and halves that share a word.
 
-use spirv::{Capability, Op};
+use spirv::Capability;
 
-use super::{Call, asked_for, capable, for_wgpu, linear, math, reduce};
+use super::{Call, asked_for, capable, linear, math, reduce};
 use crate::base::options::Target;
 use crate::builtins::operation::Packed;
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, Intrinsic, Value};
+use crate::target::Rewrite;
 use crate::types::eval::BinaryOp::*;
 use crate::types::{Scalar, TypeId};
 
@@ -27,7 +28,8 @@ pub(super) fn lower(b: &mut Builder, op: Packed, call: &Call) -> Value {
             b.add(product, z)
         }
         Packed::Dot2Add => {
-            let (x, y) = (b.convert(x, Scalar::F32), b.convert(y, Scalar::F32));
+            let x = b.convert(x, Scalar::F32);
+            let y = b.convert(y, Scalar::F32);
             let product = linear::dot(b, x, y);
             b.add(product, z)
         }
@@ -52,14 +54,16 @@ fn shifts(b: &mut Builder, scalar: Scalar, counts: [u64; 4]) -> Value {
 
 fn pack(b: &mut Builder, lanes: Value) -> Value {
     let lanes = b.convert(lanes, Scalar::U32);
-    let (bytes, counts) = (b.with_bits(And, lanes, 0xFF), shifts(b, Scalar::U32, [0, 8, 16, 24]));
+    let bytes = b.with_bits(And, lanes, 0xFF);
+    let counts = shifts(b, Scalar::U32, [0, 8, 16, 24]);
     let placed = b.binary(Shl, bytes, counts);
     reduce(b, Or, placed)
 }
 
 fn unpack(b: &mut Builder, word: Value, signed: bool) -> Value {
     let scalar = Scalar::integer(32, signed);
-    let (word, counts) = (b.convert(word, scalar), shifts(b, scalar, [24, 16, 8, 0]));
+    let word = b.convert(word, scalar);
+    let counts = shifts(b, scalar, [24, 16, 8, 0]);
     let on_top = b.binary(Shl, word, counts);
     b.with_bits(Shr, on_top, 24)
 }
@@ -67,13 +71,14 @@ fn unpack(b: &mut Builder, word: Value, signed: bool) -> Value {
 /// The instruction is used where every device has it, or its extension is asked for.
 fn dot_bytes(b: &mut Builder, x: Value, y: Value, ty: TypeId) -> Value {
     let signed = ty.element().is_signed();
-    let is_core = b.cx.options.target >= Some(Target::Vulkan1_3) && !for_wgpu(b);
+    let is_core = b.cx.options.target >= Some(Target::Vulkan1_3)
+        && !b.cx.target.rewrites(Rewrite::CoreInstructionsOnly);
     if !is_core && !asked_for(b, "SPV_KHR_integer_dot_product") {
-        let (x, y) = (unpack(b, x, signed), unpack(b, y, signed));
+        let x = unpack(b, x, signed);
+        let y = unpack(b, y, signed);
         return linear::dot(b, x, y);
     }
-    let format = b.literal(spirv::PackedVectorFormat::PackedVectorFormat4x8Bit as u32);
-    let product = b.pure(if signed { Op::SDot } else { Op::UDot }, ty, &[x, y, format]);
+    let product = b.intrinsic(Intrinsic::DotBytes, ty, &[x, y]);
     let product = capable(b, product, Capability::DotProduct);
     capable(b, product, Capability::DotProductInput4x8BitPacked)
 }
@@ -81,7 +86,8 @@ fn dot_bytes(b: &mut Builder, x: Value, y: Value, ty: TypeId) -> Value {
 /// Slides the reference's four bytes along the source's eight. Its zero bytes do not count.
 fn masked_differences(b: &mut Builder, reference: Value, source: Value) -> Value {
     let reference = unpack(b, reference, false);
-    let (is_masked, zero) = (b.with_bits(Eq, reference, 0), b.zero(b.ty(reference)));
+    let is_masked = b.with_bits(Eq, reference, 0);
+    let zero = b.zero(b.ty(reference));
     let words = [0, 1].map(|lane| {
         let word = b.extract(source, lane);
         unpack(b, word, false)
@@ -89,7 +95,8 @@ fn masked_differences(b: &mut Builder, reference: Value, source: Value) -> Value
     b.map_parts(b.ty(reference), &mut |b, start| {
         let window =
             b.gather(&[0, 1, 2, 3].map(|k| (words[(start + k) as usize / 4], (start + k) % 4)));
-        let (high, low) = (math::max(b, window, reference), math::min(b, window, reference));
+        let high = math::max(b, window, reference);
+        let low = math::min(b, window, reference);
         let differences = b.sub(high, low);
         let counted = b.select(is_masked, zero, differences);
         reduce(b, Add, counted)
@@ -104,7 +111,8 @@ fn add_with_carry(b: &mut Builder, x: Value, y: Value) -> Value {
     }
     let sum = b.add(x, y);
     let wrapped = b.binary(Lt, sum, x);
-    let (carries, zero) = (b.convert(wrapped, Scalar::U32), b.uint(0));
+    let carries = b.convert(wrapped, Scalar::U32);
+    let zero = b.uint(0);
     let lanes = [(zero, 0), (carries, 0), (zero, 0), (carries, 2)];
     let carries = b.gather(&lanes[..ty.columns() as usize]);
     b.add(sum, carries)

@@ -1,11 +1,10 @@
 //! Values of any type in a byte-address buffer, which is an array of words. They are packed as
 //! `sizeof` says. An address is a multiple of 4, or of 2 if the type has only 16-bit scalars.
 
-use spirv::Op;
-
-use super::{atomic, bits, buffer, for_wgpu};
+use super::{atomic, bits, buffer};
 use crate::base::limits;
-use crate::ir::{Builder, Value};
+use crate::ir::{AtomicOp, Builder, Value};
+use crate::target::Rewrite;
 use crate::types::eval::BinaryOp::*;
 use crate::types::layout::Rule;
 use crate::types::{Scalar, Type, TypeId};
@@ -40,7 +39,9 @@ fn positions(b: &Builder, ty: TypeId, at: Position) -> Vec<Position> {
         }
         _ => {
             let by_rows = at.row_major || b.cx.options.legacy_buffer_matrix_order;
-            let (rows, columns, size) = (ty.rows(), ty.columns(), ty.element().bits() / 8);
+            let rows = ty.rows();
+            let columns = ty.columns();
+            let size = ty.element().bits() / 8;
             let stored =
                 |index| if by_rows { index } else { index % columns * rows + index / columns };
             (0..rows * columns).map(|index| after(stored(index) * size)).collect()
@@ -155,8 +156,12 @@ impl Reader {
         if scalar.is_integer() {
             return b.convert(low, scalar);
         }
-        // wgpu's casts keep the width.
-        let pair = if for_wgpu(b) { bits::unpack_halves(b, low) } else { b.bitcast(low, HALVES) };
+
+        let pair = if b.cx.target.rewrites(Rewrite::SameWidthBitcasts) {
+            bits::unpack_halves(b, low)
+        } else {
+            b.bitcast(low, HALVES)
+        };
         let first = b.extract(pair, 0);
         b.convert(first, scalar)
     }
@@ -232,7 +237,7 @@ fn short_bits(b: &mut Builder, short: Value) -> Value {
     if b.ty(short).element().is_integer() {
         return bits::widen(b, short);
     }
-    if for_wgpu(b) {
+    if b.cx.target.rewrites(Rewrite::SameWidthBitcasts) {
         let single = b.convert(short, Scalar::F32);
         return bits::pack_half(b, single);
     }
@@ -254,8 +259,8 @@ fn write(b: &mut Builder, words: Words, pieces: &[Piece], skip: u32) {
             // Another invocation may be writing the word's other half.
             [only] if only.is_short => {
                 let kept = b.uint(!(0xFFFF << shift(only)));
-                atomic::update(b, Op::AtomicAnd, pointer, kept, None);
-                atomic::update(b, Op::AtomicOr, pointer, word, None);
+                atomic::update(b, AtomicOp::And, pointer, kept, None);
+                atomic::update(b, AtomicOp::Or, pointer, word, None);
             }
             _ => b.store(pointer, word),
         }

@@ -1,12 +1,12 @@
 //! The intrinsics of the ray-tracing stages, and ray queries.
 
-use spirv::{BuiltIn, Capability, Op, StorageClass};
+use spirv::{BuiltIn, Capability, StorageClass};
 
-use super::{Call, Lowerer, for_wgpu, linear, wgpu_lacks};
+use super::{Call, Lowerer, linear};
 use crate::base::intern::Name;
 use crate::base::options::Stage::{self, *};
 use crate::builtins::operation::Ray;
-use crate::ir::{self, Builder, Decoration, Global, Need, Value};
+use crate::ir::{self, Builder, Decoration, Global, GlobalId, Need, Op, Query, Terminator, Value};
 use crate::lower::entry;
 use crate::types::eval::{BinaryOp, UnaryOp};
 use crate::types::{Scalar, TypeId};
@@ -15,9 +15,6 @@ use crate::types::{Scalar, TypeId};
 const PRIMITIVE_CULLING: u64 = 0x300;
 
 pub(super) fn lower(l: &mut Lowerer, op: Ray, call: &Call) -> Value {
-    if for_wgpu(&l.b) {
-        return l.b.fail(call.ty, wgpu_lacks("ray tracing"));
-    }
     if let Some((stages, names)) = stages(op)
         && !stages.contains(&l.stage)
     {
@@ -33,29 +30,33 @@ pub(super) fn lower(l: &mut Lowerer, op: Ray, call: &Call) -> Value {
             let [scene, flags, mask, offset, stride, miss, ray, ..] = call.values;
             check_flags(&mut l.b, flags);
             let args = [&[scene, flags, mask, offset, stride, miss], &l.b.parts(ray)[..]].concat();
-            let op = if is_nv { Op::TraceNV } else { Op::TraceRayKHR };
+            let op = if is_nv { ir::Ray::TraceNv } else { ir::Ray::Trace };
             call_with_payload(l, op, args, StorageClass::RayPayloadKHR, call)
         }
         Ray::CallShader => {
-            let op = if is_nv { Op::ExecuteCallableNV } else { Op::ExecuteCallableKHR };
+            let op = if is_nv { ir::Ray::CallNv } else { ir::Ray::Call };
             call_with_payload(l, op, vec![call.values[0]], StorageClass::CallableDataKHR, call)
         }
         Ray::ReportHit => report_hit(l, call),
-        Ray::End(mut op) => {
-            if is_nv {
-                let accepts = op == Op::TerminateRayKHR;
-                let nv = if accepts { Op::TerminateRayNV } else { Op::IgnoreIntersectionNV };
-                l.b.effect(nv, TypeId::VOID, &[]);
-                op = Op::Return;
-            }
-            l.b.terminate(op, &[]);
-            Value::NONE
+        Ray::IgnoreHit => {
+            end(&mut l.b, Terminator::IgnoreHit, is_nv.then_some(ir::Ray::IgnoreHitNv))
         }
-        Ray::StartQuery => start_query(l, call),
+        Ray::AcceptHit => {
+            end(&mut l.b, Terminator::AcceptHit, is_nv.then_some(ir::Ray::AcceptHitNv))
+        }
+        Ray::Query(Query::Start) => start_query(l, call),
         Ray::Query(op) => query(&mut l.b, op, call),
-        Ray::Candidate(op) => hit(&mut l.b, op, 0, call),
-        Ray::Committed(op) => hit(&mut l.b, op, 1, call),
     }
+}
+
+/// Ends an any-hit shader, with NVIDIA's instruction if one is given.
+fn end(b: &mut Builder, mut how: Terminator, nv: Option<ir::Ray>) -> Value {
+    if let Some(op) = nv {
+        b.effect(Op::Ray(op), TypeId::VOID, &[]);
+        how = Terminator::Return;
+    }
+    b.terminate(how, &[]);
+    Value::NONE
 }
 
 /// The stages that may use it, if not all.
@@ -77,7 +78,7 @@ fn stages(op: Ray) -> Option<(&'static [Stage], &'static str)> {
             "ray-generation, closest-hit, miss and callable",
         ),
         Ray::ReportHit => (&[Intersection], "intersection"),
-        Ray::End(_) => (&[AnyHit], "any-hit"),
+        Ray::IgnoreHit | Ray::AcceptHit => (&[AnyHit], "any-hit"),
         _ => return None,
     })
 }
@@ -110,9 +111,10 @@ fn shared_variable(b: &mut Builder, name: Name, class: StorageClass, ty: TypeId)
     let globals = &b.module.globals;
     let is_same = |global: &Global| (global.name, global.class, global.ty) == (name, class, ty);
     if let Some(index) = globals.iter().position(is_same) {
-        return (b.fixed(ir::Op::Global, 0, ty, index as u32, &[]), index as u32);
+        return (b.fixed(Op::Global(GlobalId(index as u32)), 0, ty, &[]), index as u32);
     }
-    let (index, mut global) = (globals.len() as u32, Global::new(name, ty, class, b.loc));
+    let index = globals.len() as u32;
+    let mut global = Global::new(name, ty, class, b.loc);
     if entry::uses_nv_ray_tracing(b.cx.options) && class != StorageClass::HitAttributeKHR {
         global.decorations.push(Decoration::new(spirv::Decoration::Location, &[index]));
     }
@@ -123,7 +125,7 @@ fn shared_variable(b: &mut Builder, name: Name, class: StorageClass, ty: TypeId)
 /// ends with that variable or, in NVIDIA's extension, with its location.
 fn call_with_payload(
     l: &mut Lowerer,
-    op: Op,
+    op: ir::Ray,
     mut args: Vec<Value>,
     class: StorageClass,
     call: &Call,
@@ -137,9 +139,9 @@ fn call_with_payload(
     let name = b.cx.names.intern("@payload");
     let (variable, location) = shared_variable(b, name, class, ty);
     b.store(variable, before);
-    let by_location = matches!(op, Op::TraceNV | Op::ExecuteCallableNV);
+    let by_location = matches!(op, ir::Ray::TraceNv | ir::Ray::CallNv);
     args.push(if by_location { b.int(location as i32) } else { variable });
-    b.effect(op, TypeId::VOID, &args);
+    b.effect(Op::Ray(op), TypeId::VOID, &args);
     let after = b.load(variable);
     call.write(l, 0, after);
     Value::NONE
@@ -148,14 +150,16 @@ fn call_with_payload(
 /// Vulkan gives an entry point one variable for attributes.
 fn report_hit(l: &mut Lowerer, call: &Call) -> Value {
     let [distance, kind, attributes, ..] = call.values;
-    let (b, entry) = (&mut l.b, l.entry.function.map_or(0, |function| function.0));
-    let (name, ty) = (b.cx.names.intern(&format!("@attributes{entry}")), b.ty(attributes));
+    let b = &mut l.b;
+    let entry = l.entry.function.map_or(0, |function| function.0);
+    let name = b.cx.names.intern(&format!("@attributes{entry}"));
+    let ty = b.ty(attributes);
     if b.module.globals.iter().any(|global| global.name == name && global.ty != ty) {
         return b.fail(TypeId::BOOL, "in Vulkan every `ReportHit` of a shader must pass one type");
     }
     let (variable, _) = shared_variable(b, name, StorageClass::HitAttributeKHR, ty);
     b.store(variable, attributes);
-    b.effect(Op::ReportIntersectionKHR, TypeId::BOOL, &[distance, kind])
+    b.effect(Op::Ray(ir::Ray::ReportHit), TypeId::BOOL, &[distance, kind])
 }
 
 fn start_query(l: &mut Lowerer, call: &Call) -> Value {
@@ -167,22 +171,17 @@ fn start_query(l: &mut Lowerer, call: &Call) -> Value {
     check_flags(b, fixed);
     check_flags(b, flags);
     let args = [&[query, scene, flags, mask], &b.parts(ray)[..]].concat();
-    b.effect(Op::RayQueryInitializeKHR, TypeId::VOID, &args)
+    b.effect(Op::Query(Query::Start), TypeId::VOID, &args)
 }
 
-fn query(b: &mut Builder, op: Op, call: &Call) -> Value {
-    if call.ty == TypeId::VOID || op == Op::RayQueryProceedKHR {
-        return b.effect(op, call.ty, call.operands());
+fn query(b: &mut Builder, op: Query, call: &Call) -> Value {
+    if call.ty == TypeId::VOID || op == Query::Proceed {
+        return b.effect(Op::Query(op), call.ty, call.operands());
     }
-    let answer = b.observe(op, call.ty, call.operands());
+    let answer = b.observe(Op::Query(op), stored_type(call.ty), call.operands());
     match op {
-        Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR => b.unary(UnaryOp::Not, answer),
-        _ => answer,
+        // HLSL asks whether it is not.
+        Query::IsBoxOpaque => b.unary(UnaryOp::Not, answer),
+        _ => from_stored(b, answer, call.ty),
     }
-}
-
-fn hit(b: &mut Builder, op: Op, committed: u32, call: &Call) -> Value {
-    let which = b.uint(committed);
-    let answer = b.observe(op, stored_type(call.ty), &[call.values[0], which]);
-    from_stored(b, answer, call.ty)
 }

@@ -1,32 +1,36 @@
 //! The texture methods that use a sampler.
 
-use spirv::{Capability, GlslStd450Op as Glsl, ImageOperands, Op};
+use spirv::{Capability, GlslStd450Op as Glsl};
 
-use super::image::{Arguments, Image, Operands, read_type};
-use super::{Call, Lowerer, branch, capable, for_wgpu, math, stage, unless_wgpu, vulkan};
+use super::image::{Arguments, Image, given, read, read_type};
+use super::{Call, Lowerer, branch, capable, math, stage, vulkan};
 use crate::base::options::HlslVersion;
 use crate::base::report::Warning;
 use crate::builtins::operation::Legacy;
-use crate::ir::{Builder, Value};
+use crate::ir::{Builder, GatherOffsets, ImageAccess, ImageKind, Value};
+use crate::target::{Rewrite, Workaround};
 use crate::types::eval::BinaryOp;
-use crate::types::{Dimension, Scalar, TypeId};
+use crate::types::{Scalar, TypeId};
 
 const IMPLICIT_LOD: Warning = Warning { name: "implicit-lod", shared_with_dxc: false };
 
-/// The image with its sampler, and the position in it.
-fn locate(b: &mut Builder, image: Image, args: &Arguments) -> (Value, Value) {
-    let sampled = b.sampled_image(image.value, (!args.sampler.is_none()).then_some(args.sampler));
+/// The image with its sampler, the position in it, and what is compared against.
+fn locate(b: &mut Builder, image: Image, args: &Arguments) -> ImageAccess {
+    let sampled = b.sampled_image(image.value, given(args.sampler));
     let mut position = args.position;
-    if image.shape.arrayed && for_wgpu(b) {
-        // wgpu truncates the layer.
+    if image.shape.arrayed && b.cx.target.works_around(Workaround::RoundLayers) {
         let layer = b.extract(position, image.shape.axes());
         let layer = math::glsl(b, Glsl::RoundEven, &[layer]);
         position = b.insert(position, image.shape.axes(), layer);
     }
-    (sampled, position)
+    ImageAccess {
+        position: Some(position),
+        reference: given(args.reference),
+        ..ImageAccess::new(sampled)
+    }
 }
 
-/// Any of the `Sample` methods. The result is as for `Operands::read`.
+/// Any of the `Sample` methods. The result is as for `image::read`.
 pub(super) fn sample(l: &mut Lowerer, image: Image, mut args: Arguments, name: &str) -> Value {
     let mut is_implicit = args.level.is_none() && args.gradients[0].is_none();
     if is_implicit && !stage::has_derivatives(l) && l.b.cx.options.hlsl <= HlslVersion::V2018 {
@@ -44,55 +48,24 @@ pub(super) fn sample(l: &mut Lowerer, image: Image, mut args: Arguments, name: &
         l.b.need(stage::no_derivatives(name));
     }
     let b = &mut l.b;
-    let (sampled, position) = locate(b, image, &args);
-    let mut operands = Operands::new(&[sampled, position, args.reference]);
-    operands.add(ImageOperands::BIAS, args.bias);
-    operands.add(ImageOperands::LOD, args.level);
-    operands.add(ImageOperands::GRAD, args.gradients[0]);
-    operands.add(ImageOperands::GRAD, args.gradients[1]);
-    if let Some(offset) = nonzero(b, args.offsets[0]) {
-        let message = "the offset of a sample must be a constant; `[unroll]` may make it one";
-        operands.add(ImageOperands::CONST_OFFSET, b.require_constant(offset, message));
-    }
-    operands.add(ImageOperands::MIN_LOD, args.clamp);
-
-    let compares = !args.reference.is_none();
-    let ops = match (compares, is_implicit) {
-        (false, true) => [Op::ImageSampleImplicitLod, Op::ImageSparseSampleImplicitLod],
-        (false, false) => [Op::ImageSampleExplicitLod, Op::ImageSparseSampleExplicitLod],
-        (true, true) => [Op::ImageSampleDrefImplicitLod, Op::ImageSparseSampleDrefImplicitLod],
-        (true, false) => [Op::ImageSampleDrefExplicitLod, Op::ImageSparseSampleDrefExplicitLod],
+    let mut access = ImageAccess {
+        bias: given(args.bias),
+        level: given(args.level),
+        gradient_x: given(args.gradients[0]),
+        gradient_y: given(args.gradients[1]),
+        clamp: given(args.clamp),
+        ..locate(b, image, &args)
     };
-    let ty = if compares { TypeId::scalar(image.scalar) } else { image.texel() };
-    let mut result = operands.read(b, ops, ty, args.wants_status);
+    if let Some(offset) = given(args.offsets[0]).filter(|&it| b.constant_splat(it) != Some(0)) {
+        let message = "the offset of a sample must be a constant; `[unroll]` may make it one";
+        access.offset = Some(b.require_constant(offset, message));
+    }
+    let ty = if access.reference.is_some() { TypeId::scalar(image.scalar) } else { image.texel() };
+    let mut result = read(b, ImageKind::Sample, access, ty, args.wants_status);
     if !args.clamp.is_none() {
         result = capable(b, result, Capability::MinLod);
     }
-    if for_wgpu(b)
-        && let Some(feature) = missing_in_wgpu(b, image, &args)
-    {
-        result = unless_wgpu(b, result, feature);
-    }
     if is_implicit { stage::with_derivatives(l, result, name) } else { result }
-}
-
-fn nonzero(b: &Builder, value: Value) -> Option<Value> {
-    (!value.is_none() && b.constant_splat(value) != Some(0)).then_some(value)
-}
-
-fn missing_in_wgpu(b: &Builder, image: Image, args: &Arguments) -> Option<&'static str> {
-    let is_steered = !args.bias.is_none() || !args.gradients[0].is_none();
-    if !args.clamp.is_none() {
-        Some("a clamp on the level of detail")
-    } else if !image.scalar.is_float() {
-        Some("sampling a texture of integers")
-    } else if !args.reference.is_none() && (is_steered || nonzero(b, args.level).is_some()) {
-        Some("a comparison with a bias, gradients or a level other than 0")
-    } else if image.shape.dimension == Dimension::D1 && (is_steered || !args.reference.is_none()) {
-        Some("a bias, gradients or a comparison on a `Texture1D`")
-    } else {
-        None
-    }
 }
 
 pub(super) fn legacy_arguments(
@@ -116,12 +89,12 @@ pub(super) fn legacy_arguments(
     args
 }
 
-/// Any of the `Gather` methods. The result is as for `Operands::read`.
+/// Any of the `Gather` methods. The result is as for `image::read`.
 pub(super) fn gather(b: &mut Builder, image: Image, args: Arguments, channel: u32) -> Value {
     let ty = read_type(b, image.texel(), args.wants_status);
     let gather = Gather { image, args, channel };
     match args.offsets {
-        [Value::NONE, ..] => gather.once(b, ImageOperands::empty(), Value::NONE),
+        [Value::NONE, ..] => gather.once(b, GatherOffsets::Constant, None),
         [offset, Value::NONE, ..] => {
             let is_constant = b.is_constant(offset);
             branch(b, is_constant, ty, &mut |b, is_constant| gather.at(b, offset, is_constant))
@@ -143,38 +116,29 @@ struct Gather {
 }
 
 impl Gather {
-    fn once(&self, b: &mut Builder, offset_kind: ImageOperands, offset: Value) -> Value {
-        let (sampled, position) = locate(b, self.image, &self.args);
-        let (ops, selector) = match self.args.reference {
-            Value::NONE => ([Op::ImageGather, Op::ImageSparseGather], b.int(self.channel as i32)),
-            reference => ([Op::ImageDrefGather, Op::ImageSparseDrefGather], reference),
-        };
-        let mut operands = Operands::new(&[sampled, position, selector]);
-        operands.add(offset_kind, offset);
-        let mut texels = operands.read(b, ops, self.image.texel(), self.args.wants_status);
-        if !self.args.reference.is_none() && !self.image.scalar.is_float() {
-            texels = unless_wgpu(b, texels, "comparing a texture of integers");
+    fn once(&self, b: &mut Builder, offsets: GatherOffsets, offset: Option<Value>) -> Value {
+        let access = ImageAccess { offset, ..locate(b, self.image, &self.args) };
+        let kind = ImageKind::Gather { channel: self.channel as u8, offsets };
+        let texels = read(b, kind, access, self.image.texel(), self.args.wants_status);
+        if offsets == GatherOffsets::Constant {
+            return texels;
         }
-        if offset_kind.intersects(ImageOperands::OFFSET | ImageOperands::CONST_OFFSETS) {
-            let texels = capable(b, texels, Capability::ImageGatherExtended);
-            return unless_wgpu(b, texels, "a gather whose offset is not a constant");
-        }
-        texels
+        capable(b, texels, Capability::ImageGatherExtended)
     }
 
     fn at(&self, b: &mut Builder, offset: Value, is_constant: bool) -> Value {
-        let kind = if is_constant { ImageOperands::CONST_OFFSET } else { ImageOperands::OFFSET };
-        self.once(b, kind, offset)
+        let kind = if is_constant { GatherOffsets::Constant } else { GatherOffsets::Variable };
+        self.once(b, kind, Some(offset))
     }
 
     /// As in DXC, constant offsets each give the first texel of their footprint, which is lane 3 of
     /// a gather there, and other offsets each give their own lane.
     fn at_four(&self, b: &mut Builder, ty: TypeId, are_constant: bool) -> Value {
         let offsets = self.args.offsets;
-        if are_constant && !for_wgpu(b) {
+        if are_constant && !b.cx.target.rewrites(Rewrite::SingleGatherOffsets) {
             let array = b.cx.types.array(b.ty(offsets[0]), 4);
             let array = b.construct(array, &offsets);
-            return self.once(b, ImageOperands::CONST_OFFSETS, array);
+            return self.once(b, GatherOffsets::Four, Some(array));
         }
         let results = offsets.map(|offset| self.at(b, offset, are_constant));
         let lanes = [0, 1, 2, 3].map(|lane| {
@@ -203,11 +167,11 @@ pub(super) fn level_of_detail(
     name: &str,
 ) -> Value {
     let b = &mut l.b;
-    let sampled = b.sampled_image(image.value, (!args.sampler.is_none()).then_some(args.sampler));
-    let both =
-        b.observe(Op::ImageQueryLod, TypeId::vector(Scalar::F32, 2), &[sampled, args.position]);
+    let sampled = b.sampled_image(image.value, given(args.sampler));
+    let access = ImageAccess { position: Some(args.position), ..ImageAccess::new(sampled) };
+    let both = b.image(ImageKind::LevelOfDetail, access, TypeId::vector(Scalar::F32, 2), false);
     let level = b.extract(both, !clamped as u32);
     let level = capable(b, level, Capability::ImageQuery);
-    let level = unless_wgpu(b, level, "`CalculateLevelOfDetail`");
+
     stage::with_derivatives(l, level, name)
 }

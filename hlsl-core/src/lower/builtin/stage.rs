@@ -1,12 +1,12 @@
 //! The intrinsics that belong to one stage, and where derivatives exist.
 
-use spirv::{Capability, ExecutionMode, GlslStd450Op as Glsl, Op};
+use spirv::{Capability, ExecutionMode, GlslStd450Op as Glsl};
 
-use super::{Call, Lowerer, capable, for_wgpu, linear, observe, unless_wgpu};
+use super::{Call, Lowerer, capable, linear};
 use crate::base::options::Stage;
 use crate::builtins::operation::Stage as Intrinsic;
 use crate::hir::{Expr, ExprId};
-use crate::ir::{Builder, Need, Value};
+use crate::ir::{Builder, Interpolation, Need, Op, StageOp, Value};
 use crate::lower::entry;
 use crate::types::eval::BinaryOp::*;
 use crate::types::{Scalar, TypeId};
@@ -22,8 +22,14 @@ pub(super) fn lower(l: &mut Lowerer, op: Intrinsic, call: &Call) -> Value {
             l.b.end();
         }
         Intrinsic::IsHelperLane => return is_helper_lane(l),
-        Intrinsic::Interpolate(how) => return interpolate(l, Some(how), call),
-        Intrinsic::AttributeAtVertex => return interpolate(l, None, call),
+        Intrinsic::Interpolate(Glsl::InterpolateAtCentroid) => {
+            return interpolate(l, Interpolation::Centroid, call);
+        }
+        Intrinsic::Interpolate(Glsl::InterpolateAtSample) => {
+            return interpolate(l, Interpolation::Sample, call);
+        }
+        Intrinsic::Interpolate(_) => return interpolate(l, Interpolation::Offset, call),
+        Intrinsic::AttributeAtVertex => return interpolate(l, Interpolation::Vertex, call),
         Intrinsic::EmitVertex => entry::emit_vertex(l, x, y),
         Intrinsic::RestartStrip => entry::end_primitive(l, x),
         Intrinsic::SetMeshOutputCounts => entry::set_mesh_output_counts(l, x, y),
@@ -44,31 +50,31 @@ fn is_helper_lane(l: &mut Lowerer) -> Value {
         return l.b.bool(false);
     }
     if l.demotes() {
-        return observe(&mut l.b, Op::IsHelperInvocationEXT, TypeId::BOOL, &[]);
+        let is_helper = l.b.observe(Op::Stage(StageOp::IsHelper), TypeId::BOOL, &[]);
+        return capable(&mut l.b, is_helper, Capability::DemoteToHelperInvocation);
     }
     let pointer = entry::builtin_input(l, spirv::BuiltIn::HelperInvocation, TypeId::BOOL);
-    let is_helper = l.b.load_volatile(pointer);
-    unless_wgpu(&mut l.b, is_helper, "`IsHelperLane`")
+    l.b.load_volatile(pointer)
 }
 
-fn interpolate(l: &mut Lowerer, how: Option<Glsl>, call: &Call) -> Value {
-    let (b, name) = (&mut l.b, call.builtin.name());
+fn interpolate(l: &mut Lowerer, how: Interpolation, call: &Call) -> Value {
+    let b = &mut l.b;
+    let name = call.builtin.name();
     if l.stage != Stage::Pixel {
         return b.fail(call.ty, format!("`{name}` is only for pixel shaders"));
     }
     let [input, given, ..] = call.values;
     let operand = match how {
-        Some(Glsl::InterpolateAtCentroid) => None,
-        Some(Glsl::InterpolateAtOffset) => Some(snapped_offset(b, given)),
+        Interpolation::Centroid => None,
+        Interpolation::Offset => Some(snapped_offset(b, given)),
         _ => Some(given),
     };
     let value = b.map_rows(call.ty, &[input], &mut |b, row| b.interpolate(how, row[0], operand));
     let capability = match how {
-        Some(_) => Capability::InterpolationFunction,
-        None => Capability::FragmentBarycentricKHR,
+        Interpolation::Vertex => Capability::FragmentBarycentricKHR,
+        _ => Capability::InterpolationFunction,
     };
-    let value = capable(b, value, capability);
-    unless_wgpu(b, value, &format!("`{name}`"))
+    capable(b, value, capability)
 }
 
 /// The low four bits of each lane are a signed number of sixteenths of a pixel.
@@ -112,9 +118,6 @@ pub(super) fn no_derivatives(name: &str) -> Need {
 pub(super) fn with_derivatives(l: &mut Lowerer, value: Value, name: &str) -> Value {
     if l.stage == Stage::Pixel {
         return value;
-    }
-    if for_wgpu(&l.b) {
-        return unless_wgpu(&mut l.b, value, &format!("`{name}` outside pixel shaders"));
     }
     let Some((capability, mode)) = derivative_groups(l) else {
         return l.b.needing(value, no_derivatives(name));

@@ -23,7 +23,8 @@ pub(super) fn lower(l: &mut Lowerer, patch: Patch, reduction: Reduction, call: &
         let name = call.builtin.name();
         return l.b.fail(TypeId::VOID, format!("`{name}` needs a hull shader's `[partitioning]`"));
     };
-    let ([factors, scale, ..], b) = (call.values, &mut l.b);
+    let [factors, scale, ..] = call.values;
+    let b = &mut l.b;
     let edges = mode.clamp(b, factors);
     let mut results = vec![mode.round(b, edges)];
     if patch == Patch::Isoline {
@@ -31,8 +32,8 @@ pub(super) fn lower(l: &mut Lowerer, patch: Patch, reduction: Reduction, call: &
         let density = Partitioning::Integer.clamp(b, scale);
         results.push(Partitioning::Integer.round(b, density));
     } else {
-        let (inside, scale) =
-            (inside(b, patch, reduction, edges), math::clamp_to(b, scale, 0.0, 1.0));
+        let inside = inside(b, patch, reduction, edges);
+        let scale = math::clamp_to(b, scale, 0.0, 1.0);
         let unrounded = b.mul(inside, scale);
         let clamped = mode.clamp(b, unrounded);
         results.extend([mode.round(b, clamped), unrounded]);

@@ -1,11 +1,11 @@
 //! Descriptor indexing, residency, `printf`, and the functions of the namespace `vk`.
 
-use spirv::{Capability, Op, Scope};
+use spirv::{Capability, Scope};
 
-use super::{Call, Lowerer, capable, for_wgpu, observe, unless_wgpu, wgpu_lacks};
+use super::{Call, Lowerer, capable};
 use crate::builtins::operation::Vulkan;
 use crate::hir::{Expr, ExprId};
-use crate::ir::{Builder, Need, Value};
+use crate::ir::{Builder, Intrinsic, Need, Op, Value};
 use crate::types::layout::Rule;
 use crate::types::{Scalar, TypeId};
 
@@ -32,9 +32,8 @@ pub(super) fn lower(b: &mut Builder, op: Vulkan, call: &Call) -> Value {
 }
 
 pub(super) fn is_mapped(b: &mut Builder, status: Value) -> Value {
-    let is_mapped = b.pure(Op::ImageSparseTexelsResident, TypeId::BOOL, &[status]);
-    let is_mapped = capable(b, is_mapped, Capability::SparseResidency);
-    unless_wgpu(b, is_mapped, "`CheckAccessFullyMapped`")
+    let is_mapped = b.intrinsic(Intrinsic::IsResident, TypeId::BOOL, &[status]);
+    capable(b, is_mapped, Capability::SparseResidency)
 }
 
 fn read_clock(b: &mut Builder, scope: Value) -> Value {
@@ -44,15 +43,12 @@ fn read_clock(b: &mut Builder, scope: Value) -> Value {
         return b.fail(TypeId::UINT64, message);
     }
     let scope = b.require_constant(scope, message);
-    let time = observe(b, Op::ReadClockKHR, TypeId::UINT64, &[scope]);
-    unless_wgpu(b, time, "`vk::ReadClock`")
+    let time = b.observe(Op::ReadClock, TypeId::UINT64, &[scope]);
+    capable(b, time, Capability::ShaderClockKHR)
 }
 
 /// Vulkan needs at least the alignment of the largest scalar, which is also the default.
 fn pointer(b: &mut Builder, call: &Call, ty: TypeId, alignment: Value) -> Result<Value, String> {
-    if for_wgpu(b) {
-        return Err(wgpu_lacks("device addresses"));
-    }
     let given = if alignment.is_none() { Some(1) } else { b.module.constant(alignment) };
     let Some(given) = given.filter(|&given| given.is_power_of_two() && given < 1 << 31) else {
         return Err("the alignment must be a constant power of two".to_owned());
@@ -62,13 +58,10 @@ fn pointer(b: &mut Builder, call: &Call, ty: TypeId, alignment: Value) -> Result
 }
 
 pub(super) fn printf(l: &mut Lowerer, args: &[ExprId], expr: &Expr) -> Value {
-    const DEBUG_PRINTF: u32 = 1;
     let mut values: Vec<Value> = args.iter().map(|&arg| l.value(arg)).collect();
     let b = &mut l.b;
     b.loc = expr.loc;
-    if for_wgpu(b) {
-        return b.fail(TypeId::VOID, wgpu_lacks("`printf`"));
-    }
+
     for value in &mut values[1..] {
         let ty = b.ty(*value);
         if !ty.is_scalar() && !ty.is_vector() {
@@ -79,7 +72,6 @@ pub(super) fn printf(l: &mut Lowerer, args: &[ExprId], expr: &Expr) -> Value {
         }
     }
     b.need(Need::Extension("SPV_KHR_non_semantic_info".into()));
-    let set = b.cx.names.intern("NonSemantic.DebugPrintf");
-    b.extended(set, DEBUG_PRINTF, TypeId::VOID, &values);
+    b.effect(Op::Print, TypeId::VOID, &values);
     Value::NONE
 }

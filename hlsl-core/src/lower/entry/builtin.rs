@@ -44,8 +44,8 @@ pub fn inline_input(l: &mut Lowerer, global: &hir::Global) -> Option<Place> {
     let is_signed = ty.is_numeric() && ty.element() == Scalar::I32;
     let pointer =
         builtin_input(l, builtin, if is_signed { ty.with_element(Scalar::U32) } else { ty });
-    let (decorations, needs) =
-        (l.inline_decorations(&global.annotations), l.inline_needs(&global.annotations));
+    let decorations = l.inline_decorations(&global.annotations);
+    let needs = l.inline_needs(&global.annotations);
     add_to_global(l, pointer, decorations, needs);
     if l.b.ty(pointer) == ty {
         return Some(Place::Pointer(pointer));
@@ -64,7 +64,8 @@ pub fn variable(l: &mut Lowerer, builtin: BuiltIn, class: StorageClass, ty: Type
     if let Some(known) = find(l, builtin, class) {
         return known;
     }
-    let (options, is_output) = (l.b.cx.options, class == StorageClass::Output);
+    let options = l.b.cx.options;
+    let is_output = class == StorageClass::Output;
     let name = l.b.cx.names.intern(&format!("{builtin:?}"));
     let mut global = ir::Global::new(name, ty, class, l.b.loc);
     make_builtin(l, &mut global, builtin as u32, !is_output);
@@ -84,7 +85,8 @@ pub fn variable(l: &mut Lowerer, builtin: BuiltIn, class: StorageClass, ty: Type
 
 /// Gives a variable all that Vulkan asks of a built-in. Inline SPIR-V may name an unknown one.
 pub fn make_builtin(l: &Lowerer, global: &mut ir::Global, number: u32, is_input: bool) {
-    let (types, options) = (&l.b.cx.types, l.b.cx.options);
+    let types = &l.b.cx.types;
+    let options = l.b.cx.options;
     global.class = if is_input { StorageClass::Input } else { StorageClass::Output };
     global.decorations.push(Decoration::new(Kind::BuiltIn, &[number]));
     let element = types.machine(types.innermost(global.ty));
@@ -106,11 +108,7 @@ pub fn make_builtin(l: &Lowerer, global: &mut ir::Global, number: u32, is_input:
         _ => None,
     };
     global.needs.extend(mode.map(|mode| Need::Mode(mode as u32, Vec::new())));
-    if options.for_wgpu()
-        && let Some(what) = refused_by_wgpu(builtin, !is_input)
-    {
-        global.needs.push(Need::Error(format!("wgpu does not support {what}")));
-    }
+    global.needs.extend(l.b.cx.target.builtin_refusal(builtin, !is_input).map(Need::Error));
 }
 
 /// A pointer to a built-in that the entry point's signature has.
@@ -167,26 +165,6 @@ fn capability(builtin: BuiltIn, stage: Stage, options: &Options) -> Option<Capab
         FullyCoveredEXT => Capability::FragmentFullyCoveredEXT,
         BaryCoordKHR | BaryCoordNoPerspKHR => Capability::FragmentBarycentricKHR,
         ShadingRateKHR | PrimitiveShadingRateKHR => Capability::FragmentShadingRateKHR,
-        _ => return None,
-    })
-}
-
-fn refused_by_wgpu(builtin: BuiltIn, is_output: bool) -> Option<&'static str> {
-    Some(match builtin {
-        Layer => "`SV_RenderTargetArrayIndex`",
-        ViewportIndex | ViewportMaskNV => "choosing a viewport",
-        BaseInstance => "reading the first instance's number",
-        BaseVertex => "reading the first vertex's number",
-        DrawIndex => "`DrawIndex`",
-        DeviceIndex => "`DeviceIndex`",
-        HelperInvocation => "`HelperInvocation`",
-        PointCoord => "`PointCoord`",
-        SampleMask => "`SV_Coverage`",
-        FullyCoveredEXT => "`SV_InnerCoverage`",
-        ClipDistance if !is_output => "`SV_ClipDistance` as an input",
-        CullDistance => "`SV_CullDistance`",
-        FragStencilRefEXT => "`SV_StencilRef`",
-        ShadingRateKHR | PrimitiveShadingRateKHR => "`SV_ShadingRate`",
         _ => return None,
     })
 }

@@ -9,8 +9,9 @@ use crate::types::{BufferKind, ObjectKind, TypeId};
 
 /// Appends them in order of use, perhaps more than once. `first` is where the entry point's
 /// instructions and functions start.
-pub fn record(l: &Lowerer, first: (usize, usize), order: &mut Vec<u32>) {
-    let (module, types) = (&*l.b.module, &l.b.cx.types);
+pub fn record(l: &Lowerer, first: (Value, usize), order: &mut Vec<u32>) {
+    let module = &*l.b.module;
+    let types = &l.b.cx.types;
     let may_count = |ty: TypeId| {
         matches!(types.as_object(ty).map(|object| object.kind),
             Some(ObjectKind::Buffer(BufferKind::Structured, access)) if access.writable())
@@ -19,9 +20,9 @@ pub fn record(l: &Lowerer, first: (usize, usize), order: &mut Vec<u32>) {
         return;
     }
     let mut note = |value: Value| {
-        if let Op::Resource | Op::Element = module.op(value) {
+        if let Op::Resource(_) | Op::Element = module.op(value) {
             let resource = module.resource_of(value);
-            order.extend(resource.filter(|&it| may_count(module.resources[it as usize].ty)));
+            order.extend(resource.filter(|&it| may_count(module[it].ty)).map(|it| it.0));
         }
     };
     let functions = &module.functions[first.1..];
@@ -31,14 +32,14 @@ pub fn record(l: &Lowerer, first: (usize, usize), order: &mut Vec<u32>) {
     l.locals.iter().for_each(|local| note(local.0));
 }
 
-fn copies(module: &Module, first: usize, note: &mut dyn FnMut(Value)) {
-    let mut at = first;
-    while at < module.insts.len {
+fn copies(module: &Module, first: Value, note: &mut dyn FnMut(Value)) {
+    let mut value = first;
+    while value.0 < module.next_value().0 {
         if let Op::Counter | Op::Call | Op::Store | Op::Construct | Op::Composite | Op::Select =
-            module.insts.items[at].op
+            module.op(value)
         {
-            module.args(Value(at as u32)).iter().for_each(|&operand| note(operand));
+            module.args(value).iter().for_each(|&operand| note(operand));
         }
-        at += 1;
+        value.0 += 1;
     }
 }

@@ -10,8 +10,6 @@ use super::{builtin, error};
 use crate::lower::Lowerer;
 use crate::types::TypeId;
 
-const WGPU_DISTANCES: u32 = 8;
-
 /// Packs the distances tightly, in the order of their semantics' indices.
 pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
     for (kind, builtin) in [BuiltIn::ClipDistance, BuiltIn::CullDistance].into_iter().enumerate() {
@@ -26,7 +24,8 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
         let mut length = written.and_then(|all| all.last()).map_or(0, |last| last.2);
         let mut starts = Vec::new();
         for &at in &members {
-            let (element, mut start) = (&elements[at], length);
+            let element = &elements[at];
+            let mut start = length;
             let count = l.b.cx.types.scalar_count(element.ty) as u32;
             let source = written.into_iter().flatten().find(|it| it.0 == element.key.index);
             match (previous, source) {
@@ -39,8 +38,9 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
             signature.exports.distances[kind].push((element.key.index, start, start + count));
         }
 
-        if l.b.cx.options.for_wgpu() && length > WGPU_DISTANCES {
-            let message = format!("wgpu supports at most {WGPU_DISTANCES} distances");
+        let most = l.b.cx.target.limits.distances;
+        if length > most {
+            let message = l.b.cx.target.says(&format!("supports at most {most} distances"));
             error(l, elements[first].loc, message);
         }
         let vertices = elements[first].role.count();

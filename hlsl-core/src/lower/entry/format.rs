@@ -3,12 +3,13 @@
 use spirv::ImageFormat::{self, *};
 
 use crate::context::Context;
+use crate::target::Rewrite;
 use crate::types::{Scalar, TypeId};
 
 /// DXC's guess: as many channels as the element has, each as wide as its scalar.
 pub fn guess(cx: &Context, element: TypeId) -> ImageFormat {
-    let for_wgpu = cx.options.for_wgpu();
-    if cx.options.unknown_image_format && !for_wgpu {
+    let needs_one = cx.target.rewrites(Rewrite::ConcreteFormats);
+    if cx.options.unknown_image_format && !needs_one {
         return Unknown;
     }
     let mut first = element;
@@ -30,8 +31,8 @@ pub fn guess(cx: &Context, element: TypeId) -> ImageFormat {
     match cx.types.scalar_count(element) {
         1 => one,
         2 => two,
-        // No format has three channels, and wgpu must be given one.
-        3 if !for_wgpu => Unknown,
+        // No format has three channels.
+        3 if !needs_one => Unknown,
         _ => four,
     }
 }

@@ -4,7 +4,7 @@
 //! travels through the shader as a value, and inlining leaves only the branch that each use asks
 //! for.
 
-use spirv::{Capability, ExecutionMode as Mode, ExecutionModel, Op};
+use spirv::{Capability, ExecutionMode as Mode, ExecutionModel};
 
 use super::signature::{Declarator, Node, Role, Signature};
 use super::wrapper::{Argument, declarator, split_array};
@@ -12,12 +12,14 @@ use super::{error, warn};
 use crate::builtins::Direction;
 use crate::hir::{Attribute, Function, Param, Primitive};
 use crate::ir::{Need, Value};
+use crate::ir::{Op, StageOp};
 use crate::lower::Lowerer;
 use crate::types::{ObjectKind, Topology, Type, TypeId};
 
 pub fn modes(l: &mut Lowerer, function: &Function) -> ExecutionModel {
     l.entry.capability(Capability::Geometry);
-    let (mut vertices, mut instances) = (None, 1);
+    let mut vertices = None;
+    let mut instances = 1;
     for (attribute, _) in &function.annotations.attributes {
         match *attribute {
             Attribute::MaxVertexCount(count) => vertices = Some(count),
@@ -97,7 +99,8 @@ pub fn vertices<'a>(
     inputs: &mut Signature<'a>,
     param: &'a Param,
 ) -> Option<Argument> {
-    let (wanted, array) = (mode_and_length(primitive(l, param)?).1, declarator(l, param));
+    let wanted = mode_and_length(primitive(l, param)?).1;
+    let array = declarator(l, param);
     if !matches!(l.b.cx.types.get(l.b.machine(array.ty)), Type::Array(..)) {
         return None;
     }
@@ -133,18 +136,16 @@ fn vertex_type(l: &Lowerer, stream: TypeId) -> TypeId {
 /// The value of a stream of type `ty`.
 pub fn writer(l: &mut Lowerer, outputs: &Signature, node: &Node, number: u32, ty: TypeId) -> Value {
     let has_several = l.entry.needs.contains(&Need::Capability(Capability::GeometryStreams));
-    let (operands, emit, end) = match has_several {
-        true => (&[l.b.uint(number)][..], Op::EmitStreamVertex, Op::EndStreamPrimitive),
-        false => (&[][..], Op::EmitVertex, Op::EndPrimitive),
-    };
+    let stream = has_several.then(|| l.b.uint(number));
     let function = l.b.module.declare_function(Default::default());
     let outer = l.b.begin_function();
-    let (vertex, emits) = (l.b.param(vertex_type(l, ty)), l.b.param(TypeId::BOOL));
+    let vertex = l.b.param(vertex_type(l, ty));
+    let emits = l.b.param(TypeId::BOOL);
     l.b.begin_if(emits);
     outputs.write(l, node, Value::NONE, vertex);
-    l.b.effect(emit, TypeId::VOID, operands);
+    l.b.effect(Op::Stage(StageOp::EmitVertex), TypeId::VOID, stream.as_slice());
     l.b.begin_else();
-    l.b.effect(end, TypeId::VOID, operands);
+    l.b.effect(Op::Stage(StageOp::EndPrimitive), TypeId::VOID, stream.as_slice());
     l.b.end();
     l.b.end_function(function, Value::NONE, outer);
     l.b.callee(function, ty)
@@ -158,6 +159,7 @@ pub fn emit_vertex(l: &mut Lowerer, stream: Value, vertex: Value) {
 
 /// `stream.RestartStrip()`
 pub fn end_primitive(l: &mut Lowerer, stream: Value) {
-    let (vertex, emits) = (l.b.undefined(vertex_type(l, l.b.ty(stream))), l.b.bool(false));
+    let vertex = l.b.undefined(vertex_type(l, l.b.ty(stream)));
+    let emits = l.b.bool(false);
     l.b.call_value(stream, TypeId::VOID, &[vertex, emits]);
 }

@@ -1,13 +1,14 @@
 //! Hull and domain shaders.
 
-use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel, MemorySemantics, Scope};
+use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel};
 
 use super::builtin::builtin_input;
 use super::signature::{Declarator, Role, Signature};
 use super::wrapper::{Argument, CONTROL_POINTS, Plan, Signatures, split_array};
-use super::{error, modes, warn};
+use super::{error, warn};
 use crate::base::options::Stage;
 use crate::hir::{Attribute, Function, FunctionId};
+use crate::ir::{Barrier, Op, Scope};
 use crate::lower::Lowerer;
 use crate::types::eval::BinaryOp;
 use crate::types::{ObjectKind, TypeId};
@@ -138,7 +139,9 @@ pub fn call(l: &mut Lowerer, io: &Signatures, main: &Plan, constants: Option<&Pl
     let invocation = l.b.load(invocation);
     io.call(l, main, invocation);
     let Some(constants) = constants else { return };
-    modes::barrier(l, Scope::Invocation, MemorySemantics::empty());
+    let barrier =
+        Barrier { syncs: true, scope: Scope::Invocation, resources: false, group_shared: false };
+    l.b.effect(Op::Barrier(barrier), TypeId::VOID, &[]);
     let is_first = l.b.with_bits(BinaryOp::Eq, invocation, 0);
     l.b.begin_if(is_first);
     io.call(l, constants, invocation);

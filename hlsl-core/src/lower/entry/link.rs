@@ -96,8 +96,9 @@ impl Exports {
                 && ty.columns() <= output.ty.columns();
         if !fits {
             let cx = &mut *l.b.cx;
-            let (label, read, written) =
-                (input.label(cx), cx.type_name(ty), cx.type_name(output.ty));
+            let label = input.label(cx);
+            let read = cx.type_name(ty);
+            let written = cx.type_name(output.ty);
             let message = format!("{label} is read as a `{read}`, but written as a `{written}`");
             cx.reporter.error(input.loc, message).note(output.loc, "it is written here");
         }

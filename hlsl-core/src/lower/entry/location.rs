@@ -9,6 +9,7 @@ use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::hir::Attribute;
 use crate::lower::Lowerer;
+use crate::target::Feature;
 use crate::types::{TypeId, Types};
 
 /// How many 32-bit components a location has.
@@ -26,8 +27,10 @@ struct Claim {
 }
 
 pub fn assign(l: &mut Lowerer, signature: &mut Signature) {
-    let (mut claims, mut implicit) = (Vec::new(), Vec::new());
-    let (mut explicit, mut next) = (None, 0);
+    let mut claims = Vec::new();
+    let mut implicit = Vec::new();
+    let mut explicit = None;
+    let mut next = 0;
     let is_output = signature.is_output;
     for (at, element) in signature.elements.iter_mut().enumerate() {
         next = element.location.take().unwrap_or(next);
@@ -97,7 +100,8 @@ fn fill_gaps(l: &mut Lowerer, signature: &mut Signature, implicit: &[usize], cla
             (first, element.component)
         });
         used[first..first + width].fill(component.saturating_add(size).min(COMPONENTS));
-        (element.location, element.component) = (Some(first as u32), component);
+        element.location = Some(first as u32);
+        element.component = component;
     }
 }
 
@@ -112,7 +116,8 @@ fn components_of(types: &Types, ty: TypeId) -> (u32, u32) {
 }
 
 fn claim(l: &mut Lowerer, element: &Element, first: u32, is_output: bool, claims: &mut Vec<Claim>) {
-    let (types, reporter) = (&l.b.cx.types, &mut l.b.cx.reporter);
+    let types = &l.b.cx.types;
+    let reporter = &mut l.b.cx.reporter;
     let direction = if is_output { "output" } else { "input" };
     let given = element.attribute(|it| matches!(it, Attribute::Location(_)).then_some(()));
     let loc = given.map_or(element.loc, |given| given.1);
@@ -156,8 +161,8 @@ pub fn blends_two_sources(l: &mut Lowerer, signature: &Signature) -> bool {
     let mut targets = signature.elements.iter().filter(|element| element.meaning.has_location());
     let is_source = |element: &Element| element.location == Some(0) && element.ty == second.ty;
     let is_pair = targets.clone().count() == 2 && targets.all(is_source);
-    if l.b.cx.options.for_wgpu() && !(is_pair && (second.ty.is_scalar() || second.ty.is_vector())) {
-        error(l, second.loc, "wgpu blends exactly two sources of one type, and no other target");
+    if !(is_pair && (second.ty.is_scalar() || second.ty.is_vector())) {
+        super::require(l, Feature::FreeDualSources, second.loc);
     }
     true
 }

@@ -1,13 +1,12 @@
 //! Mesh and amplification shaders, under SPV_EXT_mesh_shader or its forerunner SPV_NV_mesh_shader.
 
 use spirv::{
-    BuiltIn, Capability, Decoration as Kind, ExecutionMode as Mode, ExecutionModel,
-    MemorySemantics, Scope, StorageClass,
+    BuiltIn, Capability, Decoration as Kind, ExecutionMode as Mode, ExecutionModel, StorageClass,
 };
 
 use super::signature::{Role, Signature};
 use super::wrapper::{Argument, Plan, Signatures, declarator, split_array};
-use super::{builtin, decoration, error, global_mut, keep, modes};
+use super::{builtin, decoration, error, global_mut, keep};
 use crate::base::intern::Name;
 use crate::base::options::{Options, Stage, Target};
 use crate::builtins::Direction;
@@ -99,7 +98,8 @@ pub fn argument<'a>(
     outputs: &mut Signature<'a>,
     param: &'a Param,
 ) -> Option<Argument> {
-    let (own, has) = (declarator(l, param), |modifier| param.annotations.has(&modifier));
+    let own = declarator(l, param);
+    let has = |modifier| param.annotations.has(&modifier);
     if has(Attribute::Payload) {
         return Some(Argument::Pointer(payload(l, own.name, own.ty, StorageClass::Input)));
     }
@@ -112,7 +112,8 @@ pub fn argument<'a>(
             if has(Attribute::Vertices) { Role::Vertex(count) } else { Role::Primitive(count) };
         return Some(Argument::OutputArray(outputs.add(l, element, role)));
     }
-    let (corners, ty) = (corners(l).unwrap_or(0), l.b.machine(element.ty));
+    let corners = corners(l).unwrap_or(0);
+    let ty = l.b.machine(element.ty);
     let is_valid = ty.is_numeric() && matches!(ty.element(), Scalar::U32 | Scalar::I32);
     if corners != 0 && (!is_valid || ty.is_matrix() || ty.columns() != corners) {
         let wanted = l.b.cx.type_name(TypeId::lanes(Scalar::U32, corners));
@@ -161,8 +162,8 @@ pub fn call(l: &mut Lowerer, io: &Signatures, plan: &Plan) {
 /// which the group then copies.
 fn copy_nv_indices(l: &mut Lowerer, indices: Value) {
     let types = &mut l.b.cx.types;
-    let (count, corners) =
-        (types.part_count(l.b.module.ty(indices)), types.part(l.b.module.ty(indices), 0).columns());
+    let count = types.part_count(l.b.module.ty(indices));
+    let corners = types.part(l.b.module.ty(indices), 0).columns();
     let flat = types.array(TypeId::UINT, count * corners);
     let flat = builtin::variable(l, BuiltIn::PrimitiveIndicesNV, StorageClass::Output, flat);
     group_barrier(l);
@@ -174,12 +175,13 @@ fn copy_nv_indices(l: &mut Lowerer, indices: Value) {
         let exists = l.b.with_bits(BinaryOp::Lt, primitive, count as u64);
         l.b.begin_if(exists);
         let source = l.b.access(indices, primitive);
-        let (source, start) =
-            (l.b.load(source), l.b.with_bits(BinaryOp::Mul, primitive, corners as u64));
+        let source = l.b.load(source);
+        let start = l.b.with_bits(BinaryOp::Mul, primitive, corners as u64);
         for corner in 0..corners {
-            let (at, index) =
-                (l.b.with_bits(BinaryOp::Add, start, corner as u64), l.b.extract(source, corner));
-            let (target, index) = (l.b.access(flat, at), l.b.convert(index, Scalar::U32));
+            let at = l.b.with_bits(BinaryOp::Add, start, corner as u64);
+            let index = l.b.extract(source, corner);
+            let target = l.b.access(flat, at);
+            let index = l.b.convert(index, Scalar::U32);
             l.b.store(target, index);
         }
         l.b.end();
@@ -187,8 +189,9 @@ fn copy_nv_indices(l: &mut Lowerer, indices: Value) {
 }
 
 fn group_barrier(l: &mut Lowerer) {
-    let semantics = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::WORKGROUP_MEMORY;
-    modes::barrier(l, Scope::Workgroup, semantics);
+    let barrier =
+        ir::Barrier { syncs: true, scope: ir::Scope::Group, resources: false, group_shared: true };
+    l.b.effect(Op::Barrier(barrier), TypeId::VOID, &[]);
 }
 
 pub fn set_mesh_output_counts(l: &mut Lowerer, vertices: Value, primitives: Value) {
@@ -201,7 +204,7 @@ pub fn set_mesh_output_counts(l: &mut Lowerer, vertices: Value, primitives: Valu
     } else {
         check_count(l, vertices, Mode::OutputVertices, "vertices");
         check_count(l, primitives, Mode::OutputPrimitivesEXT, "primitives");
-        l.b.effect(spirv::Op::SetMeshOutputsEXT, TypeId::VOID, &[vertices, primitives]);
+        l.b.effect(Op::Stage(ir::StageOp::SetMeshOutputs), TypeId::VOID, &[vertices, primitives]);
     }
 }
 
@@ -212,8 +215,8 @@ fn check_count(l: &mut Lowerer, count: Value, mode: Mode, what: &str) {
         _ => None,
     });
     let Some(most) = declared else { return };
-    let (is_known, exceeds) =
-        (l.b.is_constant(count), l.b.with_bits(BinaryOp::Gt, count, most as u64));
+    let is_known = l.b.is_constant(count);
+    let exceeds = l.b.with_bits(BinaryOp::Gt, count, most as u64);
     let is_wrong = l.b.binary(BinaryOp::And, is_known, exceeds);
     l.b.begin_if(is_wrong);
     l.b.fail(TypeId::VOID, format!("the shader declares only {most} {what}"));
@@ -224,10 +227,11 @@ pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
     if l.stage != Stage::Amplification {
         return l.b.need(Need::Error("`DispatchMesh` is only for amplification shaders".into()));
     }
-    let (loc, place) = (l.b.loc, l.place(data));
+    let loc = l.b.loc;
+    let place = l.place(data);
     l.b.loc = loc;
     let shared = match place {
-        Place::Pointer(pointer) if l.b.module.op(pointer) == Op::Global => Some(pointer),
+        Place::Pointer(pointer) if matches!(l.b.module.op(pointer), Op::Global(_)) => Some(pointer),
         _ => None,
     };
     group_barrier(l);
@@ -249,7 +253,7 @@ pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
         copy_payload(l, &place, pointer);
         group_barrier(l);
     }
-    l.b.terminate(spirv::Op::EmitMeshTasksEXT, &[groups[0], groups[1], groups[2], pointer]);
+    l.b.terminate(ir::Terminator::DispatchMesh, &[groups[0], groups[1], groups[2], pointer]);
 }
 
 fn dispatch_nv(l: &mut Lowerer, groups: [Value; 3], shared: Option<Value>) {

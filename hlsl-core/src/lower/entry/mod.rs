@@ -41,6 +41,7 @@ use crate::hir;
 use crate::interface::{Declared, Uninterpolated};
 use crate::ir::{self, Need, Value};
 use crate::model;
+use crate::target::{Feature, Rewrite};
 use crate::types::TypeId;
 use link::{Exports, Link};
 
@@ -63,7 +64,7 @@ pub struct State {
     pub workgroup_size: [u32; 3],
     needs: Vec<Need>,
     /// The globals that are declared even if unused.
-    kept: Vec<u32>,
+    kept: Vec<ir::GlobalId>,
     builtins: Vec<(BuiltIn, StorageClass, Value)>,
     /// By the type of their elements.
     heaps: Vec<(TypeId, Value)>,
@@ -88,7 +89,8 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
     let mut shared: Vec<Shared> = units.iter().map(|_| Shared { globals: Vec::new() }).collect();
     let mut earlier: Vec<Exports> = Vec::new();
     for (at, (index, entry)) in chosen.iter().enumerate() {
-        let (program, stage) = (units[*index].program, entry.stage);
+        let program = units[*index].program;
+        let stage = entry.stage;
         let mut l = Lowerer::new(cx, module, program, stage, &mut shared[*index]);
         resource::declare_globals(&mut l, &mut declared);
         let mut later = chosen[at..].iter().map(|(_, entry)| entry.stage);
@@ -103,7 +105,7 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
         for function in select::exports(cx, unit) {
             let mut l = Lowerer::new(cx, module, unit.program, Stage::Compute, shared);
             resource::declare_globals(&mut l, &mut declared);
-            let first = (l.b.module.insts.len, l.b.module.functions.len());
+            let first = (l.b.module.next_value(), l.b.module.functions.len());
             l.export(function);
             record_uses(&l, first, &mut declared);
         }
@@ -118,8 +120,8 @@ fn lower_entry(
     declared: &mut Declared,
 ) -> Exports {
     let function = l.hir.function(entry.function);
-    let first_operand = l.b.module.operands.len;
-    let first = (l.b.module.insts.len, l.b.module.functions.len());
+
+    let first = (l.b.module.next_value(), l.b.module.functions.len());
     l.entry.function = Some(entry.function);
     l.b.loc = function.loc;
 
@@ -131,7 +133,7 @@ fn lower_entry(
     let (root, statics) = l.finish(wrapper);
     record_uses(l, first, declared);
     modes::reconvergence(l, function, first.0);
-    let root = modes::interlock(l, root, first_operand);
+    let root = modes::interlock(l, root, first.0);
 
     let mut described = model::EntryPoint::new(&entry.name, l.stage);
     described.workgroup_size = Some(l.entry.workgroup_size).filter(|size| size[0] != 0);
@@ -154,9 +156,11 @@ fn lower_entry(
 }
 
 /// Notes what needs a binding because the code that was just lowered uses it.
-fn record_uses(l: &Lowerer, first: (usize, usize), declared: &mut Declared) {
+fn record_uses(l: &Lowerer, first: (Value, usize), declared: &mut Declared) {
     counter::record(l, first, &mut declared.counters);
-    declared.heaps.extend(l.entry.heaps.iter().filter_map(|heap| l.b.module.resource_of(heap.1)));
+    declared
+        .heaps
+        .extend(l.entry.heaps.iter().filter_map(|heap| Some(l.b.module.resource_of(heap.1)?.0)));
 }
 
 /// As prose names it: "a pixel shader".
@@ -199,19 +203,32 @@ fn error(l: &mut Lowerer, loc: Loc, message: impl Into<String>) {
     l.b.cx.reporter.error(loc, message);
 }
 
+/// Refuses a declaration that needs what the target lacks.
+fn require(l: &mut Lowerer, feature: Feature, loc: Loc) {
+    l.b.cx.target.require(feature, loc, &mut l.b.cx.reporter);
+}
+
+fn rewrites(l: &Lowerer, rewrite: Rewrite) -> bool {
+    l.b.cx.target.rewrites(rewrite)
+}
+
 fn warn(l: &mut Lowerer, loc: Loc, message: impl Into<String>) {
     l.b.cx.reporter.warning(LENIENT, loc, message);
 }
 
 /// Has the entry point declare a global even if nothing uses it.
 fn keep(l: &mut Lowerer, pointer: Value) {
-    l.entry.kept.push(l.b.module.inst(pointer).imm);
+    l.entry.kept.push(global_id(l, pointer));
+}
+
+fn global_id(l: &Lowerer, pointer: Value) -> ir::GlobalId {
+    l.b.module.global_of(pointer).expect("a stage variable is a global")
 }
 
 /// The declaration behind an `Op::Global`.
-fn global_mut<'l>(l: &'l mut Lowerer, pointer: Value) -> &'l mut ir::Global {
-    let index = l.b.module.inst(pointer).imm;
-    &mut l.b.module.globals[index as usize]
+pub(super) fn global_mut<'l>(l: &'l mut Lowerer, pointer: Value) -> &'l mut ir::Global {
+    let id = global_id(l, pointer);
+    &mut l.b.module[id]
 }
 
 /// Leaves out what the global has already.

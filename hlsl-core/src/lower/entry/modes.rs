@@ -2,21 +2,21 @@
 
 use spirv::{BuiltIn, Capability, ExecutionMode as Mode, ExecutionModel as Model, StorageClass};
 
-use super::{builtin, error, geometry, hull, mesh, ray, resource, stage_name, warn};
+use super::{builtin, error, geometry, hull, mesh, ray, require, resource, stage_name, warn};
 use crate::base::options::{Stage, Target};
 use crate::base::source::Loc;
 use crate::hir::{Attribute, ExprId, Function};
-use crate::ir::{self, Need, Op, Value};
+use crate::ir::{self, Need, Op, Ray, StageOp, Value};
 use crate::lower::Lowerer;
+use crate::target::Feature;
 use crate::types::TypeId;
 
 const EARLY_AND_LATE_TESTS: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
 
 pub fn declare(l: &mut Lowerer, function: &Function) -> Model {
-    if l.b.cx.options.for_wgpu()
-        && !matches!(l.stage, Stage::Vertex | Stage::Pixel | Stage::Compute)
-    {
-        error(l, function.loc, format!("wgpu cannot run {}", stage_name(l.stage)));
+    if !l.b.cx.target.has_stage(l.stage) {
+        let why = format!("cannot run {}", stage_name(l.stage));
+        error(l, function.loc, l.b.cx.target.says(&why));
     }
     any_stage(l, function);
     if let Stage::Compute | Stage::Mesh | Stage::Amplification = l.stage {
@@ -39,14 +39,14 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
         l.entry.require(need);
     }
     let helper_lanes = function.annotations.has(&Attribute::WaveOpsIncludeHelperLanes);
-    if options.for_wgpu() {
-        if helper_lanes || options.maximal_reconvergence || options.preserve_denormals.is_some() {
-            let message = "wgpu has no control over helper lanes, reconvergence or denormals";
-            error(l, function.loc, message);
-        }
-        if options.pack_signatures {
-            error(l, function.loc, "wgpu does not support `-pack-optimized`");
-        }
+    if helper_lanes || options.maximal_reconvergence || options.preserve_denormals.is_some() {
+        require(l, Feature::LaneControl, function.loc);
+    }
+    if options.pack_signatures {
+        require(l, Feature::PackedSignatures, function.loc);
+    }
+    // What follows is about such control, or only warns of its absence.
+    if l.b.cx.target.lacks(Feature::LaneControl) {
         return;
     }
     if helper_lanes && l.stage == Stage::Pixel {
@@ -73,16 +73,21 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
 
 /// `first` is the entry point's first instruction. Vulkan forbids the mode in a shader that calls
 /// another, after which the subgroup may be a new one.
-pub fn reconvergence(l: &mut Lowerer, function: &Function, first: usize) {
+pub fn reconvergence(l: &mut Lowerer, function: &Function, first: Value) {
     use spirv::Op::{
         ExecuteCallableKHR, ExecuteCallableNV, ReportIntersectionKHR, TraceNV, TraceRayKHR,
     };
-    let calls =
+    let module = &*l.b.module;
+    let inline =
         [TraceRayKHR, TraceNV, ExecuteCallableKHR, ExecuteCallableNV, ReportIntersectionKHR];
-    let is_call = |it: &ir::Inst| it.op == Op::Spirv && calls.iter().any(|&op| op as u32 == it.imm);
+    let is_call = |value| match module.op(value) {
+        Op::Ray(op) => !matches!(op, Ray::IgnoreHitNv | Ray::AcceptHitNv),
+        Op::Spirv(opcode) => inline.iter().any(|&op| op as u32 == opcode),
+        _ => false,
+    };
     let is_wanted = l.b.cx.options.maximal_reconvergence
         || function.annotations.has(&Attribute::WaveOpsIncludeHelperLanes);
-    if is_wanted && !l.b.module.insts.as_slice()[first..].iter().any(is_call) {
+    if is_wanted && !module.values_from(first).any(is_call) {
         l.entry.require(Need::Extension("SPV_KHR_maximal_reconvergence".into()));
         l.entry.mode(Mode::MaximallyReconvergesKHR, &[]);
     }
@@ -102,8 +107,8 @@ fn pixel(l: &mut Lowerer, function: &Function) -> Model {
             Attribute::StencilMode(mode) => (mode, Some(Capability::StencilExportEXT), true),
             _ => continue,
         };
-        if l.b.cx.options.for_wgpu() && (is_amd || capability.is_some()) {
-            error(l, *loc, "wgpu does not support this attribute");
+        if is_amd || capability.is_some() {
+            require(l, Feature::FragmentTestControl, *loc);
         }
         l.entry.mode(mode, &[]);
         if let Some(capability) = capability {
@@ -146,8 +151,8 @@ fn given_size(l: &mut Lowerer, sizes: [ExprId; 3], loc: Loc) {
         }
         let module = &l.b.module;
         let mut default = *value;
-        if let Op::SpecConstant = module.op(default) {
-            default = module.spec_constants[module.inst(default).imm as usize].default;
+        if let Op::SpecConstant(id) = module.op(default) {
+            default = module[id].default;
             is_constant = false;
         }
         match module.constant(default) {
@@ -162,9 +167,8 @@ fn given_size(l: &mut Lowerer, sizes: [ExprId; 3], loc: Loc) {
         let size = l.entry.workgroup_size;
         return l.entry.mode(Mode::LocalSize, &size);
     }
-    if l.b.cx.options.for_wgpu() {
-        error(l, loc, "wgpu does not support specialisation constants in `numthreads`");
-    } else if l.b.cx.options.target.is_some_and(|target| target < Target::Vulkan1_3) {
+    require(l, Feature::SpecializedGroupSize, loc);
+    if l.b.cx.options.target.is_some_and(|target| target < Target::Vulkan1_3) {
         error(l, loc, "specialisation constants in `numthreads` need Vulkan 1.3");
     }
     l.entry.require(Need::Version(6));
@@ -173,14 +177,15 @@ fn given_size(l: &mut Lowerer, sizes: [ExprId; 3], loc: Loc) {
 
 /// Puts a pixel shader that uses rasterizer-ordered views into a critical section. Vulkan allows
 /// only one, entered exactly once, so it spans the whole shader. Returns the new root function.
-pub fn interlock(l: &mut Lowerer, root: ir::FunctionId, first_operand: usize) -> ir::FunctionId {
-    let (module, types) = (&*l.b.module, &l.b.cx.types);
+pub fn interlock(l: &mut Lowerer, root: ir::FunctionId, first: Value) -> ir::FunctionId {
+    let module = &*l.b.module;
+    let types = &l.b.cx.types;
     let is_ordered = |ty: TypeId| types.as_object(ty).is_some_and(resource::is_ordered);
     if l.stage != Stage::Pixel || !module.resources.iter().any(|resource| is_ordered(resource.ty)) {
         return root;
     }
-    let operands = &module.operands.as_slice()[first_operand..];
-    if !operands.iter().any(|&operand| is_ordered(module.ty(operand))) {
+    let mut operands = module.values_from(first).flat_map(|value| module.args(value));
+    if !operands.any(|&operand| is_ordered(module.ty(operand))) {
         return root;
     }
     let reads = |builtin| builtin::find(l, builtin, StorageClass::Input).is_some();
@@ -195,16 +200,9 @@ pub fn interlock(l: &mut Lowerer, root: ir::FunctionId, first_operand: usize) ->
     l.entry.mode(mode, &[]);
     let locked = l.b.module.declare_function(Default::default());
     let outer = l.b.begin_function();
-    l.b.effect(spirv::Op::BeginInvocationInterlockEXT, TypeId::VOID, &[]);
+    l.b.effect(Op::Stage(StageOp::BeginInterlock), TypeId::VOID, &[]);
     l.b.call(root, TypeId::VOID, &[]);
-    l.b.effect(spirv::Op::EndInvocationInterlockEXT, TypeId::VOID, &[]);
+    l.b.effect(Op::Stage(StageOp::EndInterlock), TypeId::VOID, &[]);
     l.b.end_function(locked, Value::NONE, outer);
     locked
-}
-
-/// Waits for the whole group or patch. `semantics` says which memory is made visible.
-pub fn barrier(l: &mut Lowerer, memory: spirv::Scope, semantics: spirv::MemorySemantics) {
-    let words = [spirv::Scope::Workgroup as u32, memory as u32, semantics.bits()];
-    let operands = words.map(|word| l.b.uint(word));
-    l.b.effect(spirv::Op::ControlBarrier, TypeId::VOID, &operands);
 }

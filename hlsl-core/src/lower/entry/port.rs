@@ -9,6 +9,7 @@ use super::semantic::Meaning;
 use super::signature::{Element, Node, Signature};
 use crate::ir::{Need, Value};
 use crate::lower::Lowerer;
+use crate::target::Rewrite;
 use crate::types::TypeId;
 use crate::types::eval::BinaryOp;
 
@@ -99,9 +100,10 @@ fn read_element(l: &mut Lowerer, element: &Element, vertex: Value) -> Value {
             l.b.load_volatile(pointer)
         }
         (Meaning::BuiltIn(BuiltIn::FragCoord), &Port::Variable { pointer, .. })
-            if options.dx_position_w || options.for_wgpu() =>
+            if options.dx_position_w || l.b.cx.target.rewrites(Rewrite::DirectXPositionW) =>
         {
-            let (position, one) = (l.b.load(pointer), l.b.number(TypeId::FLOAT, 1.0));
+            let position = l.b.load(pointer);
+            let one = l.b.number(TypeId::FLOAT, 1.0);
             let reciprocal = l.b.extract(position, 3);
             let w = l.b.binary(BinaryOp::Div, one, reciprocal);
             l.b.insert(position, 3, w)
@@ -118,7 +120,8 @@ fn read_element(l: &mut Lowerer, element: &Element, vertex: Value) -> Value {
         }
         (Meaning::LegacyFace, &Port::Variable { pointer, .. }) => {
             let is_front = l.b.load(pointer);
-            let (front, back) = (l.b.number(TypeId::FLOAT, 1.0), l.b.number(TypeId::FLOAT, -1.0));
+            let front = l.b.number(TypeId::FLOAT, 1.0);
+            let back = l.b.number(TypeId::FLOAT, -1.0);
             l.b.select(is_front, front, back)
         }
         (_, port) => port.read(l, element.ty, vertex),
@@ -128,7 +131,8 @@ fn read_element(l: &mut Lowerer, element: &Element, vertex: Value) -> Value {
 
 fn counted_from(l: &mut Lowerer, index: Value, base: BuiltIn) -> Value {
     let base = builtin_input(l, base, TypeId::UINT);
-    let (index, base) = (l.b.load(index), l.b.load(base));
+    let index = l.b.load(index);
+    let base = l.b.load(base);
     l.b.sub(index, base)
 }
 
@@ -166,8 +170,8 @@ impl Port {
                 l.b.construct(ty, &rows)
             }
             Port::Floats { pointer, arrayed, start } => {
-                let (array, count) =
-                    (select(l, pointer, arrayed, vertex), l.b.cx.types.scalar_count(ty));
+                let array = select(l, pointer, arrayed, vertex);
+                let count = l.b.cx.types.scalar_count(ty);
                 let load = |at| {
                     let pointer = l.b.field(array, at);
                     l.b.load(pointer)
@@ -194,10 +198,12 @@ impl Port {
                 }
             }
             Port::Floats { pointer, arrayed, start } => {
-                let (array, mut scalars) = (select(l, pointer, arrayed, vertex), Vec::new());
+                let array = select(l, pointer, arrayed, vertex);
+                let mut scalars = Vec::new();
                 l.flatten(value, l.b.ty(value), &mut scalars);
                 for (at, scalar) in (start..).zip(scalars) {
-                    let (pointer, scalar) = (l.b.field(array, at), adapt(l, scalar, TypeId::FLOAT));
+                    let pointer = l.b.field(array, at);
+                    let scalar = adapt(l, scalar, TypeId::FLOAT);
                     l.b.store(pointer, scalar);
                 }
             }
@@ -210,7 +216,8 @@ impl Port {
             Port::Absent => l.b.undefined(ty),
             Port::Variable { pointer, arrayed } => {
                 let pointer = select(l, pointer, arrayed, vertex);
-                let (types, stored) = (&l.b.cx.types, l.b.ty(pointer));
+                let types = &l.b.cx.types;
+                let stored = l.b.ty(pointer);
                 if stored == ty || (ty.is_scalar() && stored.is_scalar()) {
                     return pointer;
                 }
@@ -226,7 +233,8 @@ impl Port {
                 l.b.scattered(ty, &rows)
             }
             Port::Floats { pointer, arrayed, start } => {
-                let (array, mut scalars) = (select(l, pointer, arrayed, vertex), Vec::new());
+                let array = select(l, pointer, arrayed, vertex);
+                let mut scalars = Vec::new();
                 scalar_pointers(l, array, &mut scalars);
                 gather(l, ty, &mut scalars.into_iter().skip(start as usize))
             }
@@ -248,7 +256,8 @@ fn scalar_pointers(l: &mut Lowerer, pointer: Value, out: &mut Vec<Value>) {
 
 /// A pointer to a `ty` whose scalars lie at `scalars`.
 fn gather(l: &mut Lowerer, ty: TypeId, scalars: &mut dyn Iterator<Item = Value>) -> Value {
-    let (count, part) = (l.b.cx.types.part_count(ty), l.b.cx.types.part(ty, 0));
+    let count = l.b.cx.types.part_count(ty);
+    let part = l.b.cx.types.part(ty, 0);
     if count == 0 {
         return scalars.next().unwrap_or_else(|| l.b.undefined(ty));
     }

@@ -11,6 +11,7 @@ use crate::interface::{Declaration, Declared};
 use crate::ir::{self, Decoration, ResourceClass, Value};
 use crate::lower::Lowerer;
 use crate::model::Count;
+use crate::target::Rewrite;
 use crate::types::{
     Access, BufferKind, Dimension, Field, Object, ObjectKind, StructId, Type, TypeId, Types,
 };
@@ -49,7 +50,8 @@ fn declare_in_block(
     index: usize,
     id: hir::GlobalId,
 ) -> Value {
-    let (global, block) = (&l.hir.globals[index], l.hir.global(id));
+    let global = &l.hir.globals[index];
+    let block = l.hir.global(id);
     let own = declared.declarations.pop_if(|last| last.loc == block.loc);
     let mut annotations = global.annotations.clone();
     let places = |it: &&(Attribute, Loc)| {
@@ -82,7 +84,8 @@ fn declare_inline(l: &mut Lowerer, declared: &mut Declared, id: hir::GlobalId) {
     const BINDING: u32 = Kind::Binding as u32;
     let is_binding = |it: &Decoration| matches!(it, Decoration::Literals(BINDING, _));
     if !variable.decorations.iter().any(is_binding) {
-        let (resources, global) = (&mut l.b.module.resources, l.b.module.globals.len() as u32);
+        let resources = &mut l.b.module.resources;
+        let global = l.b.module.globals.len() as u32;
         let mut declaration = Declaration::new(name, loc, annotations, false);
         declaration.add_part(resources.len() as u32, Count::One);
         declared.declarations.push(declaration);
@@ -231,7 +234,8 @@ impl<'a> Splitter<'a> {
         ty: TypeId,
         id: StructId,
     ) -> Value {
-        let (mut parts, depth) = (Vec::new(), self.annotations.len());
+        let mut parts = Vec::new();
+        let depth = self.annotations.len();
         if !self.checked.contains(&id) {
             self.checked.push(id);
             self.refuse_use_of_data(l, ty);
@@ -316,8 +320,10 @@ fn apply_attributes(
                 error(l, loc, "only a `SubpassInput` can have an attachment index")
             }
             Attribute::ImageFormat(format) if is_image => resource.format = format,
-            // wgpu has no combined image samplers, and the pair works as well apart.
-            Attribute::CombinedImageSampler if is_image && !l.b.cx.options.for_wgpu() => {
+
+            Attribute::CombinedImageSampler
+                if is_image && !l.b.cx.target.rewrites(Rewrite::SeparateSamplers) =>
+            {
                 resource.combined = true
             }
             Attribute::GloballyCoherent => make_coherent(resource),
@@ -352,7 +358,7 @@ pub fn describe(l: &mut Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc)
     if is_ordered(object) {
         make_coherent(&mut resource);
     }
-    if l.b.cx.options.reflect && !l.b.cx.options.for_wgpu() {
+    if l.b.cx.options.reflect && !l.b.cx.target.rewrites(Rewrite::NoToolDecorations) {
         resource.decorations.extend(user_type(l, name, ty, object));
     }
     resource

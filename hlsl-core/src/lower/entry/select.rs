@@ -36,7 +36,8 @@ pub fn exports(cx: &Context, unit: &Unit) -> Vec<FunctionId> {
 
 fn library(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
     let program = unit.program;
-    let (mut chosen, mut taken) = (Vec::new(), FastSet::default());
+    let mut chosen = Vec::new();
+    let mut taken = FastSet::default();
     for (index, function) in (0..).zip(&program.functions) {
         let Some(stage) = declared_stage(function).filter(|_| function.body.is_some()) else {
             continue;
@@ -57,7 +58,8 @@ fn library(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
 }
 
 fn named(cx: &mut Context, program: &Program, name: &str, stage: Option<Stage>) -> Option<Chosen> {
-    let (qualified, bare) = (cx.names.intern(name.trim_start_matches("::")), cx.names.intern(name));
+    let qualified = cx.names.intern(name.trim_start_matches("::"));
+    let bare = cx.names.intern(name);
     let find = |is_it: &dyn Fn(&Function) -> bool| -> Vec<(u32, &Function)> {
         let all = (0..).zip(&program.functions);
         all.filter(|(_, it)| is_it(it) && it.is_free && it.body.is_some()).take(2).collect()

@@ -8,6 +8,7 @@ use crate::base::options::Stage::{self, *};
 use crate::base::source::Loc;
 use crate::hir::Attribute;
 use crate::lower::Lowerer;
+use crate::target::Rewrite;
 use crate::types::{Scalar, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +88,8 @@ pub fn classify<'a>(l: &mut Lowerer, inputs: &mut Signature<'a>, outputs: &mut S
     };
     for signature in [inputs, outputs] {
         for element in &mut signature.elements {
-            let (is_output, is_last) = (signature.is_output, !l.entry.feeds_vertices);
+            let is_output = signature.is_output;
+            let is_last = !l.entry.feeds_vertices;
             let point = Point { stage: l.stage, is_output, role: element.role, is_last };
             element.meaning = meaning(l, element, point, is_legacy);
         }
@@ -102,7 +104,8 @@ fn meaning(l: &mut Lowerer, element: &Element, point: Point, is_legacy: bool) ->
     let (loc, label, found) = match attribute {
         Some((name, loc)) => {
             let name = l.b.cx.names.text(name);
-            let (label, found) = (format!("`{name}`"), vulkan_builtin(name, point));
+            let label = format!("`{name}`");
+            let found = vulkan_builtin(name, point);
             if element.attribute(|it| matches!(it, Attribute::Location(_)).then_some(())).is_some()
             {
                 error(l, loc, "`vk::builtin` and `vk::location` cannot be used together");
@@ -208,8 +211,10 @@ fn by_semantic(
             None => point.has_locations().then_some(Meaning::User),
         },
     };
-    // The mode is only a promise, for which wgpu would want a feature that few of its backends have.
-    if let (Some(mode), true) = (depth_mode, point.output(Pixel) && !l.b.cx.options.for_wgpu()) {
+
+    if let (Some(mode), true) =
+        (depth_mode, point.output(Pixel) && !l.b.cx.target.rewrites(Rewrite::NoDepthPromises))
+    {
         l.entry.mode(mode, &[]);
     }
     found
@@ -295,7 +300,8 @@ fn check_builtin(l: &mut Lowerer, element: &Element, builtin: BuiltIn, attribute
     }
     let ty = builtin::type_of(&mut l.b.cx.types, builtin);
     let types = &l.b.cx.types;
-    let (has, wanted) = (types.scalar_count(element.ty), types.scalar_count(ty));
+    let has = types.scalar_count(element.ty);
+    let wanted = types.scalar_count(ty);
     let class = |ty| {
         let row = rows_of(types, ty).1;
         row.is_numeric().then(|| (row.element().is_bool(), row.element().is_float()))
@@ -314,7 +320,8 @@ fn check_builtin(l: &mut Lowerer, element: &Element, builtin: BuiltIn, attribute
         _ => false,
     };
     if is_wrong || has > wanted || (builtin == BuiltIn::Position && has < wanted) {
-        let (declared, ty) = (l.b.cx.type_name(element.ty), l.b.cx.type_name(ty));
+        let declared = l.b.cx.type_name(element.ty);
+        let ty = l.b.cx.type_name(ty);
         let message = format!("the built-in `{builtin:?}` has the type `{ty}`, not `{declared}`");
         let report = if is_wrong { error } else { warn };
         report(l, attribute.unwrap_or(element.loc), message);

@@ -156,7 +156,8 @@ struct Numbering {
 
 impl<'a> Signature<'a> {
     pub fn new(stage: Stage, is_output: bool) -> Self {
-        let (elements, taken) = (Vec::new(), FastSet::default());
+        let elements = Vec::new();
+        let taken = FastSet::default();
         Signature { is_output, elements, exports: Exports::new(stage), taken, rows: 0 }
     }
 
@@ -218,7 +219,8 @@ impl<'a> Signature<'a> {
         inherited: Inherited<'a>,
         numbering: &mut Numbering,
     ) -> Node {
-        let (types, ty) = (&l.b.cx.types, declarator.ty);
+        let types = &l.b.cx.types;
+        let ty = declarator.ty;
         let is_plain = !matches!(types.get(types.innermost(ty)), Type::Struct(_));
         let mut parts = Vec::new();
         match types.get(ty) {
@@ -276,7 +278,8 @@ impl<'a> Signature<'a> {
         let types = &l.b.cx.types;
         let (rows, row) = rows_of(types, ty);
         if !row.is_numeric() && !matches!(types.get(row), Type::Spirv(_)) {
-            let (ty, direction) = (l.b.cx.type_name(ty), self.direction());
+            let ty = l.b.cx.type_name(ty);
+            let direction = self.direction();
             error(l, loc, format!("a `{ty}` cannot be a stage {direction}"));
         } else if self.count_rows(l, rows as u64, loc) {
             let (key, semantic) = self.take_semantic(l, name, rows, inherited, numbering);

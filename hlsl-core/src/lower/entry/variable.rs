@@ -6,13 +6,17 @@ use super::link::{Export, Link};
 use super::port::Port;
 use super::semantic::Meaning;
 use super::signature::{Element, Key, Qualifiers, Role, Signature, locations_of, rows_of};
-use super::{add_to_global, builtin, decoration, distance, error, global_mut, keep, location};
+use super::{
+    add_to_global, builtin, decoration, distance, error, global_id, global_mut, keep, location,
+    rewrites,
+};
 use crate::base::options::Stage;
 use crate::context::Context;
 use crate::hir::Attribute;
 use crate::interface::Uninterpolated;
 use crate::ir::{self, Decoration, Need, Value};
 use crate::lower::Lowerer;
+use crate::target::{Feature, Rewrite};
 use crate::types::{Scalar, Type, TypeId};
 
 pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
@@ -42,7 +46,7 @@ pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
 struct Declarer<'a> {
     class: StorageClass,
     link: Link<'a>,
-    /// Whether there is a second source for blending. wgpu wants an index on both, or on neither.
+    /// Whether there is a second source for blending. Both then get an index.
     blends_two: bool,
     exports: &'a mut Vec<Export>,
     /// The previous stage's outputs that have an input.
@@ -63,8 +67,10 @@ impl Declarer<'_> {
     }
 
     fn builtin(&self, l: &mut Lowerer, element: &Element, builtin: BuiltIn) -> Port {
-        // wgpu draws every point as one pixel, and no pixel shader can read a point's size.
-        if builtin == BuiltIn::PointSize && (l.b.cx.options.for_wgpu() || l.stage == Stage::Pixel) {
+        // No pixel shader can read a point's size.
+        if builtin == BuiltIn::PointSize
+            && (rewrites(l, Rewrite::PlainBuiltIns) || l.stage == Stage::Pixel)
+        {
             return Port::Absent;
         }
         if let Some(previous) = self.link.previous
@@ -88,7 +94,9 @@ impl Declarer<'_> {
         let is_barycentric =
             matches!(builtin, BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR);
         if is_new {
-            if (is_barycentric || builtin == BuiltIn::FragCoord) && !l.b.cx.options.for_wgpu() {
+            if (is_barycentric || builtin == BuiltIn::FragCoord)
+                && !rewrites(l, Rewrite::PlainBuiltIns)
+            {
                 interpolate(l, pointer, Qualifiers { centroid, sample, ..Default::default() })
             } else if builtin == BuiltIn::Position && precise && self.is_output() {
                 global_mut(l, pointer).decorations.push(decoration(Kind::Invariant))
@@ -98,7 +106,8 @@ impl Declarer<'_> {
             error(l, element.loc, "of two `SV_Barycentrics`, exactly one must be `noperspective`");
         }
         // The factors can be declared one by one, as `SV_TessFactor0` and so on.
-        let (types, start) = (&l.b.cx.types, element.key.index);
+        let types = &l.b.cx.types;
+        let start = element.key.index;
         if matches!(builtin, BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner)
             && start as u64 + types.scalar_count(element.ty) <= types.scalar_count(ty)
         {
@@ -114,30 +123,39 @@ impl Declarer<'_> {
         port
     }
 
-    /// Arrays and matrices are split where wgpu needs it, where a linked stage may take their rows
+    /// Arrays and matrices are split where the target needs it, where a linked stage may take their rows
     /// one by one, and where other variables may lie between those.
     fn part(&mut self, l: &mut Lowerer, element: &Element, ty: TypeId, at: &mut Cursor) -> Port {
-        let (types, options) = (&l.b.cx.types, l.b.cx.options);
-        let splits = self.link.linked || options.for_wgpu() || options.pack_signatures;
+        let types = &l.b.cx.types;
+        let options = l.b.cx.options;
+        let splits = self.link.linked
+            || rewrites(l, Rewrite::SplitStageVariables)
+            || options.pack_signatures;
         // What inline SPIR-V makes a built-in has no location, and stays whole.
         let splits = splits && at.location.is_some();
         if splits && rows_of(types, ty).1 != ty {
-            let (count, part) = (types.part_count(ty), types.part(ty, 0));
+            let count = types.part_count(ty);
+            let part = types.part(ty, 0);
             return Port::Rows((0..count).map(|_| self.part(l, element, part, at)).collect());
         }
-        let (key, mut location, width) = (at.key, at.location, locations_of(types, ty));
+        let key = at.key;
+        let mut location = at.location;
+        let width = locations_of(types, ty);
         at.key.index = key.index.wrapping_add(1);
         at.location = location.map(|location| location.saturating_add(width));
 
         let mut ty = passed_as(l.b.cx, ty);
-        let (mut source, mut component) = (None, element.component);
+        let mut source = None;
+        let mut component = element.component;
         let is_linked = !self.is_output() && location.is_some();
         if let Some(previous) = self.link.previous.filter(|_| is_linked) {
             let Some(output) = previous.resolve(l, element, key, location, ty, &mut self.read)
             else {
                 return Port::Absent;
             };
-            (source, location, ty) = (Some(output), Some(output.location), output.ty);
+            source = Some(output);
+            location = Some(output.location);
+            ty = output.ty;
             component = output.component;
         }
         at.first = at.first.or(location);
@@ -162,7 +180,8 @@ impl Declarer<'_> {
         location: Option<u32>,
     ) -> Value {
         let cx = &mut *l.b.cx;
-        let (options, row) = (cx.options, rows_of(&cx.types, ty).1);
+        let options = cx.options;
+        let row = rows_of(&cx.types, ty).1;
         // Hosts that reflect DXC's modules look for these names.
         let own = match element.semantic.as_str() {
             "" => cx.names.text(element.name).to_owned(),
@@ -177,9 +196,9 @@ impl Declarer<'_> {
             global.decorations.push(Decoration::new(Kind::Index, &[source]));
         }
         match if row.is_numeric() { row.element() } else { Scalar::F32 } {
-            scalar @ (Scalar::I64 | Scalar::U64 | Scalar::F64) if options.for_wgpu() => {
-                let message = format!("wgpu does not support `{}` stage variables", scalar.name());
-                global.needs.push(Need::Error(message));
+            scalar if scalar.bits() == 64 && cx.target.lacks(Feature::LongStageVariables) => {
+                let refusal = cx.target.refusal(Feature::LongStageVariables, scalar.name());
+                global.needs.extend(refusal.map(Need::Error));
             }
             scalar if scalar.bits() == 64 && element.meaning == Meaning::Target => {
                 error(l, element.loc, "a render target cannot have 64-bit channels")
@@ -195,12 +214,13 @@ impl Declarer<'_> {
     }
 
     fn decorate(&self, l: &mut Lowerer, pointer: Value, element: &Element, source: Option<Export>) {
-        let (row, for_wgpu) = (rows_of(&l.b.cx.types, element.ty).1, l.b.cx.options.for_wgpu());
+        let row = rows_of(&l.b.cx.types, element.ty).1;
+        let must_match = rewrites(l, Rewrite::MatchingInterpolation);
         let mut qualifiers = element.qualifiers;
         qualifiers.flat |= row.is_numeric() && !matches!(row.element(), Scalar::F16 | Scalar::F32);
-        // Vulkan goes by the pixel shader alone; wgpu wants the vertex shader to agree.
+        // Vulkan goes by the pixel shader alone.
         let is_pixel_input = l.stage == Stage::Pixel && !self.is_output();
-        if is_pixel_input || (for_wgpu && l.stage == Stage::Vertex && self.is_output()) {
+        if is_pixel_input || (must_match && l.stage == Stage::Vertex && self.is_output()) {
             interpolate(l, pointer, qualifiers);
         }
         if is_pixel_input
@@ -211,12 +231,12 @@ impl Declarer<'_> {
             let is_float = row.is_numeric() && row.element() == Scalar::F32;
             l.entry.uninterpolated.push(Uninterpolated {
                 entry: l.b.module.entries.len(),
-                global: l.b.module.inst(pointer).imm,
+                global: global_id(l, pointer).0,
                 inherited: is_float && !is_own,
             });
         }
         match source {
-            Some(output) if for_wgpu => interpolate(l, output.pointer, qualifiers),
+            Some(output) if must_match => interpolate(l, output.pointer, qualifiers),
             Some(Export { role: Role::Primitive(_), .. }) => {
                 let capability = super::mesh::capability(l.b.cx.options);
                 let global = global_mut(l, pointer);
@@ -247,9 +267,7 @@ fn interpolate(l: &mut Lowerer, pointer: Value, how: Qualifiers) {
     ];
     let global = global_mut(l, pointer);
     for (kind, is_wanted) in wanted {
-        global
-            .decorations
-            .retain(|it| !matches!(it, Decoration::Literals(old, _) if *old == kind as u32));
+        global.decorations.retain(|it| !it.is(kind));
         global.decorations.extend(is_wanted.then(|| decoration(kind)));
     }
     if smooth && how.sample {
@@ -259,7 +277,8 @@ fn interpolate(l: &mut Lowerer, pointer: Value, how: Qualifiers) {
 
 /// Adds what built-ins and other variables have alike.
 fn annotate(l: &mut Lowerer, pointer: Value, element: &Element) {
-    let (mut decorations, mut needs) = (Vec::new(), Vec::new());
+    let mut decorations = Vec::new();
+    let mut needs = Vec::new();
     if let Some(annotations) = element.annotations {
         decorations = l.inline_decorations(annotations);
         // These have been assigned, since each row needs its own.
@@ -273,7 +292,10 @@ fn annotate(l: &mut Lowerer, pointer: Value, element: &Element) {
     if let Role::Primitive(_) = element.role {
         decorations.push(decoration(Kind::PerPrimitiveEXT));
     }
-    if l.b.cx.options.reflect && !l.b.cx.options.for_wgpu() && !element.semantic.is_empty() {
+    if l.b.cx.options.reflect
+        && !rewrites(l, Rewrite::NoToolDecorations)
+        && !element.semantic.is_empty()
+    {
         let semantic = l.b.cx.names.intern(&element.semantic);
         decorations.push(Decoration::Strings(Kind::UserSemantic as u32, vec![semantic]));
         needs.push(Need::Extension("SPV_GOOGLE_hlsl_functionality1".into()));
@@ -281,7 +303,7 @@ fn annotate(l: &mut Lowerer, pointer: Value, element: &Element) {
     add_to_global(l, pointer, decorations, needs);
 }
 
-/// A `bool` passes between stages as a `uint`, and for wgpu a 16-bit number as a 32-bit one.
+/// A `bool` passes between stages as a `uint`, and for some targets a 16-bit number as a 32-bit one.
 fn passed_as(cx: &mut Context, ty: TypeId) -> TypeId {
     match cx.types.get(ty) {
         Type::Array(element, length) => {
@@ -289,11 +311,13 @@ fn passed_as(cx: &mut Context, ty: TypeId) -> TypeId {
             cx.types.array(element, length)
         }
         _ if !ty.is_numeric() => ty,
-        _ => ty.with_element(match (ty.element(), cx.options.for_wgpu()) {
-            (Scalar::Bool, _) | (Scalar::U16, true) => Scalar::U32,
-            (Scalar::I16, true) => Scalar::I32,
-            (Scalar::F16, true) => Scalar::F32,
-            (other, _) => other,
-        }),
+        _ => {
+            ty.with_element(match (ty.element(), cx.target.rewrites(Rewrite::WideStageVariables)) {
+                (Scalar::Bool, _) | (Scalar::U16, true) => Scalar::U32,
+                (Scalar::I16, true) => Scalar::I32,
+                (Scalar::F16, true) => Scalar::F32,
+                (other, _) => other,
+            })
+        }
     }
 }

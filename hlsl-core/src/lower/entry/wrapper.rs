@@ -12,6 +12,7 @@ use crate::hir::{self, Attribute, FunctionId};
 use crate::interface::Declared;
 use crate::ir::Value;
 use crate::lower::Lowerer;
+use crate::target::Rewrite;
 use crate::types::{ObjectKind, Scalar, Type, TypeId};
 
 /// The most control points in a patch.
@@ -83,15 +84,16 @@ pub fn build<'a>(
     (io.inputs, io.outputs)
 }
 
-/// wgpu refuses a vertex shader that has none.
 fn write_missing_position(l: &mut Lowerer) {
-    let (position, class) = (BuiltIn::Position, StorageClass::Output);
+    let position = BuiltIn::Position;
+    let class = StorageClass::Output;
     if l.stage == Stage::Vertex
-        && l.b.cx.options.for_wgpu()
+        && l.b.cx.target.rewrites(Rewrite::AlwaysPosition)
         && builtin::find(l, position, class).is_none()
     {
         let ty = TypeId::vector(Scalar::F32, 4);
-        let (pointer, zero) = (builtin::variable(l, position, class, ty), l.b.zero(ty));
+        let pointer = builtin::variable(l, position, class, ty);
+        let zero = l.b.zero(ty);
         l.b.store(pointer, zero);
     }
 }
@@ -128,8 +130,9 @@ impl<'a> Signatures<'a> {
     ) -> Plan {
         let function = l.hir.function(id);
         let result = (function.result != TypeId::VOID).then(|| {
-            let (ty, loc, annotations) =
-                (function.result, function.loc, Some(&function.annotations));
+            let ty = function.result;
+            let loc = function.loc;
+            let annotations = Some(&function.annotations);
             self.outputs.add(l, Declarator { name: Name::EMPTY, ty, loc, annotations }, role)
         });
         let in_block = |l: &Lowerer, param: &hir::Param| {
@@ -210,7 +213,8 @@ impl<'a> Signatures<'a> {
 
     /// A value for an `in` parameter, and a pointer for any other.
     fn pass(&self, l: &mut Lowerer, param: &hir::Param, argument: &Argument) -> Value {
-        let (ty, by_value) = (l.hir.local(param.local).ty, param.direction == Direction::In);
+        let ty = l.hir.local(param.local).ty;
+        let by_value = param.direction == Direction::In;
         let value = match argument {
             Argument::Value(value) => *value,
             Argument::Pointer(pointer) if by_value => return l.b.load(*pointer),
