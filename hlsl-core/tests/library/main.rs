@@ -1,5 +1,6 @@
 //! Tests of the library that need no tool but Rust.
 
+mod architecture;
 mod args;
 mod diagnostics;
 mod files;

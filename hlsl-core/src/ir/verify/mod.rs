@@ -3,6 +3,8 @@
 //! It runs under `-verify-ir`, which the tests and the fuzzer pass. This file checks structure and
 //! visibility, and `types` what each operation takes and gives.
 
+#[cfg(test)]
+mod tests;
 mod types;
 
 use super::{Function, Mark, Module, Op, Value, flag};
