@@ -1,0 +1,57 @@
+//! Other forms of the same meaning, which a target's language or API asks for.
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Rewrite {
+    /// Buffers are declared with types whose undecorated WGSL layout already has the right bytes.
+    NaturalLayouts,
+    /// A set in which two resources share a number is renumbered.
+    UniqueBindings,
+    /// A module declares each specialisation constant that the host may set, even if it reads none.
+    DeclareEverySpecId,
+    /// A texture and a sampler stay two bindings, even if they are marked as combined.
+    SeparateSamplers,
+    /// A storage image says whether it is read and written. Most formats allow only one.
+    ExactImageAccess,
+    /// Every storage image has a format, with four channels in place of three.
+    ConcreteFormats,
+    /// No `RelaxedPrecision`, and nothing of `-fspv-reflect`.
+    NoToolDecorations,
+    /// Nothing from an optional extension: `discard` kills, and packed dot products are spelled out.
+    CoreInstructionsOnly,
+    /// `SV_Position.w` in a pixel shader is w and not its reciprocal, without a flag.
+    DirectXPositionW,
+    /// Each location has a variable of its own: no arrays and no matrices.
+    SplitStageVariables,
+    /// A 16-bit number passes between stages as a 32-bit one.
+    WideStageVariables,
+    /// A vertex shader's outputs are decorated as the pixel shader's inputs are.
+    MatchingInterpolation,
+    /// Built-ins have no interpolation modifiers, and a point's size is dropped.
+    PlainBuiltIns,
+    /// A vertex shader that has no position gets one.
+    AlwaysPosition,
+    /// `SV_DepthLessEqual` and its twin are `SV_Depth`. Few back ends have the promise.
+    NoDepthPromises,
+    /// A constant index past an array's end, which may lie in code that never runs, is clamped.
+    ClampConstantIndices,
+    /// Memory that an atomic may touch holds scalars in place of vectors.
+    ScalarAtomics,
+    /// An atomic takes its sign from the memory, so a signed `min` of raw words is a loop.
+    SignedAtomicsByExchange,
+    /// An unsigned number is negated by subtracting it from zero.
+    SubtractToNegate,
+    /// `&&` and `||` on vectors are selections.
+    SelectForVectorLogic,
+    /// A cast of bits keeps the width of each lane.
+    SameWidthBitcasts,
+    /// `isnan` and `isinf` test bits, since the target may assume finite numbers.
+    ClassifyByBits,
+    /// A `switch` on 64 bits numbers its labels, and switches on that.
+    WordSwitches,
+    /// A gather with four offsets is four gathers.
+    SingleGatherOffsets,
+    /// Only WGSL's subgroup operations, on its types. The others are built from them.
+    BasicWaveOperations,
+    /// In a group of several rows, a lane finds its index in a ballot.
+    LaneIndexByBallot,
+}
