@@ -1,11 +1,14 @@
 //! The element-wise functions on constants.
+//!
+//! Rust's own `sin` and its kin call the platform's library, whose last bit varies. `libm` gives the
+//! same bits on every machine.
 
 use super::Builtin;
 use super::form::Param;
 use super::index;
 use super::operation::{Bits, Math, Operation};
+use crate::types::Scalar;
 use crate::types::eval::{self, BinaryOp, UnaryOp, from_f64, from_i64, to_f64, to_i64};
-use crate::types::{Scalar, elementary};
 use spirv::GlslStd450Op as Ext;
 
 /// One element of an element-wise function of constants, for constant expressions. `operands`
@@ -69,8 +72,8 @@ fn fold_math(math: Math, scalar: Scalar, [a, b, c]: [u64; 3]) -> Option<u64> {
         }
         Math::Rcp => float(1.0 / x)?,
         Math::Fmod => float(x % y)?,
-        Math::Log10 => float(elementary::log10(x))?,
-        Math::Ldexp => float(x * elementary::exp2(y))?,
+        Math::Log10 => float(libm::log10(x))?,
+        Math::Ldexp => float(x * libm::exp2(y))?,
         Math::IsNan => x.is_nan() as u64,
         Math::IsInf => x.is_infinite() as u64,
         Math::IsFinite => x.is_finite() as u64,
@@ -91,18 +94,18 @@ fn float_function(op: Ext, x: f64, y: f64, z: f64) -> Option<f64> {
         Ext::Fract => x - x.floor(),
         Ext::Radians => x.to_radians(),
         Ext::Degrees => x.to_degrees(),
-        Ext::Sin => elementary::sin(x),
-        Ext::Cos => elementary::cos(x),
-        Ext::Tan => elementary::tan(x),
-        Ext::Asin => elementary::asin(x),
-        Ext::Acos => elementary::acos(x),
-        Ext::Atan => elementary::atan2(x, 1.0),
-        Ext::Atan2 => elementary::atan2(x, y),
-        Ext::Pow => elementary::pow(x, y),
-        Ext::Exp => elementary::exp(x),
-        Ext::Exp2 => elementary::exp2(x),
-        Ext::Log => elementary::log(x),
-        Ext::Log2 => elementary::log2(x),
+        Ext::Sin => libm::sin(x),
+        Ext::Cos => libm::cos(x),
+        Ext::Tan => libm::tan(x),
+        Ext::Asin => libm::asin(x),
+        Ext::Acos => libm::acos(x),
+        Ext::Atan => libm::atan(x),
+        Ext::Atan2 => libm::atan2(x, y),
+        Ext::Pow => libm::pow(x, y),
+        Ext::Exp => libm::exp(x),
+        Ext::Exp2 => libm::exp2(x),
+        Ext::Log => libm::log(x),
+        Ext::Log2 => libm::log2(x),
         Ext::Sqrt => x.sqrt(),
         Ext::InverseSqrt => 1.0 / x.sqrt(),
         Ext::FMix => x + (y - x) * z,

@@ -167,7 +167,7 @@ fn float_binary(op: BinaryOp, scalar: Scalar, x: f64, y: f64) -> Option<u64> {
     })
 }
 
-pub(super) fn power_of_two(exponent: i32) -> f64 {
+fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << 52)
 }
 

@@ -1,6 +1,5 @@
 //! HLSL's types, shared by every phase from sema on, with their constants and layouts.
 
-pub mod elementary;
 pub mod eval;
 mod id;
 pub mod layout;
