@@ -86,8 +86,7 @@ pub enum Param {
     Element,
     /// Four of the scalars of the object's element.
     FourTexels,
-    /// That type, though the argument has no say in `T`.
-    Like(&'static Param),
+
     Out(&'static Param),
     InOut(&'static Param),
     /// Takes no argument. Those after it may be left out.

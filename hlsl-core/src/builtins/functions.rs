@@ -2,7 +2,7 @@
 
 use super::form::Elements::*;
 use super::form::Param::{
-    Data, Fixed, Given, InOut, Lanes, Like, Optional, Out, Rest, Shaped, T, Vector,
+    Data, Fixed, Given, InOut, Lanes, Optional, Out, Rest, Shaped, T, Vector,
 };
 use super::form::*;
 use super::operation::Operation::{self, *};
@@ -121,7 +121,7 @@ pub static FUNCTIONS: &[Form] = &[
     function("normalize", Float, &[Vector], T, Linear(L::Ext(Ext::Normalize))),
     function("cross", Float, &[Lanes(3), Lanes(3)], Lanes(3), Linear(L::Ext(Ext::Cross))),
     function("reflect", Float, &[Vector, Vector], T, Linear(L::Ext(Ext::Reflect))),
-    function("refract", Float, &[Vector, Vector, Like(&Lanes(1))], T, Linear(L::Ext(Ext::Refract))),
+    function("refract", Float, &[Vector, Vector, Lanes(1)], T, Linear(L::Ext(Ext::Refract))),
     function("faceforward", Float, &[Vector, Vector, Vector], T, Linear(L::Ext(Ext::FaceForward))),
     function("dst", Number, &[Lanes(4), Lanes(4)], Lanes(4), Linear(L::Dst)),
     function("lit", Float, &[Lanes(1), Lanes(1), Lanes(1)], Lanes(4), Linear(L::Lit)),

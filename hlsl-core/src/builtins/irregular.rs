@@ -3,7 +3,7 @@
 use super::form::{Elements, Form};
 use super::operation::{Linear, Math, Operation, Vulkan};
 use super::resolve::{needs, number};
-use super::unify::{as_number, common_element};
+use super::unify::as_number;
 use super::{Call, Direction, Mismatch, Signature, TemplateArgument, instantiate};
 use crate::context::Context;
 use crate::types::layout::Rule;
@@ -73,7 +73,7 @@ fn mul(
     params: &mut Vec<(TypeId, Direction)>,
 ) -> Resolved {
     let (a, b) = (number(cx, form, arguments, 0)?, number(cx, form, arguments, 1)?);
-    let element = element(form, common_element(a.element(), b.element()));
+    let element = element(form, a.element().meet(b.element()));
     let (a, b) = (a.with_element(element), b.with_element(element));
     let scalar = TypeId::scalar(element);
     let b_rows = if b.is_matrix() { b.rows() } else { b.columns() };

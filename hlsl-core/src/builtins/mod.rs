@@ -75,7 +75,7 @@ pub struct Mismatch {
 }
 
 /// A built-in type, before its template arguments.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum TypeName {
     /// `float`, `uint3`, `half4x4`, `RayDesc`, `SamplerState`, `ByteAddressBuffer`.
     Complete(TypeId),
@@ -91,6 +91,11 @@ impl Family {
     /// Whether it is an atomic on raw memory, which is unsigned unless the value says otherwise.
     pub fn takes_words(self) -> bool {
         matches!(index::form(self.0).elements, form::Elements::Word | form::Elements::Long)
+    }
+
+    /// Whether Vulkan can do it at all.
+    pub fn is_supported(self) -> bool {
+        !matches!(index::form(self.0).operation, Operation::Refused(_))
     }
 }
 

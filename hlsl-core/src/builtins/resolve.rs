@@ -2,7 +2,7 @@
 
 use super::form::{Form, MAX_PARAMS, Param, has_levels};
 use super::type_names::{DEFAULT_TEXEL, texel_scalar, type_name};
-use super::unify::{as_number, common_element, common_shape, concrete, is_flat};
+use super::unify::{as_number, common_shape, concrete, is_flat};
 use super::{Builtin, Call, Direction, Mismatch, Signature, TemplateArgument, TypeName};
 use super::{index, irregular};
 use crate::context::Context;
@@ -124,7 +124,9 @@ fn unify(
             None => Err(needs(cx, form, form.elements.describe(), arguments[0]).at(0)),
         };
     }
-    let (mut element, mut shape, mut found) = (Scalar::Bool, TypeId::BOOL, None);
+    let mut element: Option<Scalar> = None;
+    let mut shape = TypeId::BOOL;
+    let mut found = None;
     for (position, &param) in params.iter().enumerate() {
         if !matches!(param, Param::T | Param::Vector | Param::Shaped(_) | Param::Lanes(_)) {
             continue;
@@ -132,13 +134,16 @@ fn unify(
         let mut ty = number(cx, form, arguments, position)?;
         found = Some(position);
         if !matches!(param, Param::Shaped(_)) {
-            element = common_element(element, ty.element());
+            element = Some(match element {
+                Some(so_far) => so_far.meet(ty.element()),
+                None => ty.element(),
+            });
         }
         if matches!(param, Param::Vector) && ty.is_matrix() {
             if !is_flat(ty) {
                 return Err(needs(cx, form, "a scalar or vector", ty).at(position));
             }
-            ty = TypeId::vector(element, ty.components());
+            ty = TypeId::vector(ty.element(), ty.components());
         }
         if !matches!(param, Param::Lanes(_)) {
             shape = common_shape(shape, ty)
@@ -146,7 +151,7 @@ fn unify(
         }
     }
     let Some(position) = found else { return Ok(TypeId::VOID) };
-    match form.elements.choose(element) {
+    match form.elements.choose(element.unwrap_or(Scalar::Bool)) {
         Some(element) => Ok(shape.with_element(element)),
         None => Err(needs(cx, form, form.elements.describe(), arguments[position]).at(position)),
     }
@@ -173,7 +178,7 @@ impl Bound {
                 _ => cx.types.object(Object::new(kind, DEFAULT_TEXEL)),
             },
             Param::Object(kind) => cx.types.object(Object::new(kind, TypeId::VOID)),
-            Param::Like(inner) | Param::Out(inner) | Param::InOut(inner) | Param::Rest(inner) => {
+            Param::Out(inner) | Param::InOut(inner) | Param::Rest(inner) => {
                 self.param(cx, *inner, given)?
             }
             _ => self.object.map_or(TypeId::ERROR, |object| object_param(cx, object, param, given)),

@@ -27,12 +27,6 @@ fn concrete_scalar(scalar: Scalar) -> Scalar {
     }
 }
 
-/// The element of the higher rank.
-#[inline(always)]
-pub fn common_element(a: Scalar, b: Scalar) -> Scalar {
-    if a as u8 >= b as u8 { a } else { b }
-}
-
 /// A single element is splatted, and the larger of two shapes is cut to the smaller. The element
 /// of the result means nothing.
 pub fn common_shape(a: TypeId, b: TypeId) -> Option<TypeId> {
@@ -69,9 +63,9 @@ impl Elements {
         Some(match self {
             Elements::Only(scalar) => scalar,
             Elements::Any => given,
-            Elements::Number if given.is_bool() => I32,
+            Elements::Number if given.is_bool() => F32,
             Elements::Number => given,
-            Elements::Integer if !given.is_integer() => U32,
+            Elements::Integer if !given.is_integer() || given.is_min_precision() => I32,
             Elements::Integer => given,
             Elements::Word => Scalar::integer(32, given.is_signed()),
             Elements::Long => Scalar::integer(64, given.is_signed()),

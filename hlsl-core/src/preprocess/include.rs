@@ -57,6 +57,9 @@ impl Preprocessor<'_, '_> {
         let Some(inclusion) = self.cx.sources.include(file, from).filter(|_| fits) else {
             return self.too_much_text(from);
         };
+        if self.entered.insert(file) {
+            self.check_comments(&text, self.cx.sources.inclusions[inclusion].start);
+        }
         self.reentry.resize(self.cx.sources.files.len(), Reentry::Always);
         let at = scan::skip_blank_lines(text.as_bytes(), 0);
         let frame = Frame {

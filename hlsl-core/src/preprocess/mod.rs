@@ -4,6 +4,7 @@
 //! waits on a stack, above a marker that enables the macro again, and is read before the file is.
 //! Every token and byte is charged to a budget, so that no input takes long.
 
+mod comment;
 mod condition;
 mod define;
 mod directive;
@@ -24,6 +25,7 @@ use self::include::Reentry;
 use self::lexer::{Lexer, OPEN_COMMENT, SPACED};
 use self::pragma::PragmaState;
 use crate::base::files::{Files, Source};
+use crate::base::hash::FastSet;
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::options::Stage;
@@ -95,6 +97,8 @@ struct Preprocessor<'a, 'c> {
     includers: Vec<Frame>,
     /// By file.
     reentry: Vec<Reentry>,
+    /// The files that have been read at least once.
+    entered: FastSet<usize>,
     conditionals: Vec<Conditional>,
     macros: Macros,
     /// What is read before the file, last first.
@@ -124,6 +128,7 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
             frame: Frame::default(),
             includers: Vec::new(),
             reentry: Vec::new(),
+            entered: FastSet::default(),
             conditionals: Vec::new(),
             pending: Vec::with_capacity(64),
             arguments: Vec::new(),

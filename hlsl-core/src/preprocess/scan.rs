@@ -118,13 +118,19 @@ pub fn skip_blank_lines(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The newline that ends the logical line, which a comment may carry over several.
-pub fn skip_line(bytes: &[u8], mut at: usize) -> usize {
+pub fn skip_line(bytes: &[u8], at: usize) -> usize {
+    let end = code_end(bytes, at);
+    if bytes[end] == b'\n' { end } else { line_end(bytes, end) }
+}
+
+/// As `skip_line`, but stops at a `//` comment.
+pub fn code_end(bytes: &[u8], mut at: usize) -> usize {
     // After a quote that is not closed, no later one of its kind is.
     let (mut strings, mut characters) = (true, true);
     loop {
         at = match bytes[at] {
             b'\n' => return at,
-            b'/' if bytes[at + 1] == b'/' => return line_end(bytes, at),
+            b'/' if bytes[at + 1] == b'/' => return at,
             b'/' if bytes[at + 1] == b'*' => {
                 block_comment_end(bytes, at).unwrap_or(bytes.len() - 1)
             }

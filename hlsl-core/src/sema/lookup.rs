@@ -1,6 +1,6 @@
 //! Declaring names, and finding what names and paths stand for.
 
-use super::scope::{Entity, Rivals, ScopeId, Viewpoint, Visible, Want};
+use super::scope::{Entity, Rivals, ScopeId, ScopeKind, Viewpoint, Visible, Want};
 use super::ty::Ty;
 use super::{Sema, spirv};
 use crate::base::intern::Name;
@@ -42,6 +42,12 @@ impl Sema<'_, '_> {
             self.check_redeclaration(earlier.entity, earlier.loc, name, entity, loc);
         }
         self.scopes.bind(scope, name, entity, loc, self.syntax.at.position as u32);
+        if self.frame.buffer.is_some()
+            && scope != ScopeId::FILE
+            && matches!(self.scopes.kind(scope), ScopeKind::Namespace)
+        {
+            self.scopes.expose(scope, name, entity, loc);
+        }
     }
 
     pub fn check_redeclaration(
@@ -177,7 +183,10 @@ impl Sema<'_, '_> {
     /// The look-up of `scope::name`.
     pub fn lookup_in(&mut self, scope: ScopeId, name: Name, want: Want) -> Entity {
         match (self.scopes.member(scope, name, want), scope) {
-            (Entity::None, ScopeId::FILE) => self.builtin(name),
+            (Entity::None, ScopeId::FILE) => match self.scopes.exposed(name, want) {
+                Entity::None => self.builtin(name),
+                entity => entity,
+            },
             (Entity::None, ScopeId::VK) => {
                 let full = self.qualify(scope, name);
                 self.builtin(full)

@@ -41,6 +41,7 @@ pub fn check(cx: &mut Context, mut tokens: Vec<Token>) -> Program {
     let mut sema = Sema::new(cx, Syntax::new(tokens), packings);
     sema.file();
     sema.check_requested_bodies();
+    sema.check_undefined_statics();
     sema.finish_loose_globals();
     sema.resolve_patch_functions();
     sema.program

@@ -33,6 +33,13 @@ pub const MISSING_DECLARATION: Warning = ours("missing-declarations");
 pub const SHIFT_COUNT: Warning = ours("shift-count-overflow");
 pub const UNUSED_COMPARISON: Warning = ours("unused-comparison");
 pub const COMMA_IN_INITIALIZER: Warning = ours("comma-in-init");
+pub const AMBIGUOUS_CALL: Warning = ours("ambiguous-call");
+pub const AMBIGUOUS_BASE: Warning = ours("ambiguous-base");
+pub const HIDDEN_INTRINSIC: Warning = ours("hidden-intrinsic");
+pub const SCOPED_ENUM: Warning = ours("enum-class-conversion");
+pub const UNDEFINED_STATIC: Warning = ours("undefined-static-member");
+pub const GROUPSHARED_MEMBER: Warning = ours("groupshared-member");
+pub const LITERAL_SHIFT: Warning = Warning { name: "ambig-lit-shift", shared_with_dxc: true };
 
 pub fn blank() -> Report {
     Report::default()

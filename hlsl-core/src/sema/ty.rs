@@ -278,7 +278,7 @@ impl Sema<'_, '_> {
     }
 
     /// `vector`, `matrix` or an object.
-    fn generic_type(&mut self, generic: TypeName, nodes: Nodes, loc: Loc) -> Ty {
+    pub fn generic_type(&mut self, generic: TypeName, nodes: Nodes, loc: Loc) -> Ty {
         let Some(arguments) = self.loose_arguments(nodes) else { return Ty::ERROR };
         let TypeName::Object(kind) = generic else {
             return self.numeric_type(generic == TypeName::Matrix, &arguments, loc);
@@ -309,7 +309,9 @@ impl Sema<'_, '_> {
         let translate = |argument: &Argument| match *argument {
             Argument::Type(ty) => TemplateArgument::Type(ty.id, self.is_row_major(ty)),
             Argument::Value(value) => TemplateArgument::Integer(value),
-            Argument::Template(_) => TemplateArgument::Type(TypeId::VOID, false),
+            Argument::Template(_) | Argument::Builtin(_) => {
+                TemplateArgument::Type(TypeId::VOID, false)
+            }
         };
         arguments.iter().map(translate).collect()
     }

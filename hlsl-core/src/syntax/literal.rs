@@ -4,7 +4,13 @@ use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Number {
-    Integer { value: u64, decimal: bool, unsigned: bool, long: bool },
+    Integer {
+        value: u64,
+        decimal: bool,
+        unsigned: bool,
+        /// How many `l` its suffix has.
+        longs: u8,
+    },
     Float(f64, FloatSuffix),
 }
 
@@ -44,15 +50,17 @@ pub fn number(text: &str) -> Result<(Number, &str), String> {
 
 fn integer(text: &str, radix: u32) -> Result<Number, &'static str> {
     let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
-    let (unsigned, long) = match text.as_bytes()[digits.len()..].to_ascii_lowercase()[..] {
-        [] => (false, false),
-        [b'u'] => (true, false),
-        [b'l'] | [b'l', b'l'] => (false, true),
-        [b'u', b'l'] | [b'l', b'u'] | [b'u', b'l', b'l'] | [b'l', b'l', b'u'] => (true, true),
+    let (unsigned, longs) = match text.as_bytes()[digits.len()..].to_ascii_lowercase()[..] {
+        [] => (false, 0),
+        [b'u'] => (true, 0),
+        [b'l'] => (false, 1),
+        [b'l', b'l'] => (false, 2),
+        [b'u', b'l'] | [b'l', b'u'] => (true, 1),
+        [b'u', b'l', b'l'] | [b'l', b'l', b'u'] => (true, 2),
         _ => return Err("has an unknown suffix"),
     };
     match u64::from_str_radix(digits, radix) {
-        Ok(value) => Ok(Number::Integer { value, decimal: radix == 10, unsigned, long }),
+        Ok(value) => Ok(Number::Integer { value, decimal: radix == 10, unsigned, longs }),
         Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
             Err("does not fit in 64 bits")
         }

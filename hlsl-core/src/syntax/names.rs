@@ -37,11 +37,12 @@ known! {
     STRUCT "struct" CLASS "class" ENUM "enum" TYPENAME "typename"
     // Reserved modifiers.
     CONST "const" ROW_MAJOR "row_major" COLUMN_MAJOR "column_major" UNORM "unorm" SNORM "snorm"
-    UNSIGNED "unsigned" GLOBALLYCOHERENT "globallycoherent" STATIC "static" "extern"
+    UNSIGNED "unsigned"  STATIC "static" "extern"
     UNIFORM "uniform" VOLATILE "volatile" "inline" GROUPSHARED "groupshared" IN "in"
     OUT "out" INOUT "inout" NOINTERPOLATION "nointerpolation" TYPEDEF "typedef"
     // Modifiers that are also ordinary names.
-    PRECISE "precise" EXPORT "export" "shared" LINEAR "linear" CENTROID "centroid"
+    PRECISE "precise" GLOBALLYCOHERENT "globallycoherent"
+    EXPORT "export" "shared" LINEAR "linear" CENTROID "centroid"
     NOPERSPECTIVE "noperspective" SAMPLE "sample" "center" POINT "point" LINE "line"
     TRIANGLE "triangle" LINEADJ "lineadj" TRIANGLEADJ "triangleadj" VERTICES "vertices"
     INDICES "indices" PRIMITIVES "primitives" PAYLOAD "payload" "signed"

@@ -37,6 +37,13 @@ impl Syntax {
 
     /// Tells `point float4 p` from `point p`.
     fn precedes_type(&self) -> bool {
+        // No type has this name, so it may also stand after one, or before an attribute.
+        if self.at.token.name.0 == names::GLOBALLYCOHERENT.0 {
+            return matches!(
+                (self.peek(1).kind, self.peek(2).kind),
+                (Identifier | ColonColon, _) | (OpenBracket, OpenBracket)
+            );
+        }
         matches!(self.peek(1).kind, Identifier)
             && (names::is_reserved(self.peek(1).name)
                 || matches!(self.peek(2).kind, Identifier | Less | ColonColon))

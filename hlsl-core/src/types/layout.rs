@@ -196,9 +196,7 @@ impl Types {
             size = next.max(size);
             align = layout.align.max(align);
         }
-        if fields.is_empty() {
-            return Layout { size: 0, align: 1, stride: 0 };
-        }
+
         align = align.max(rule.aggregate_align());
         Layout {
             size: if rule == Rule::DxConstant { size } else { round_up(size, align) },

@@ -107,6 +107,28 @@ impl Scalar {
         }
     }
 
+    /// The type that two operands are converted to, by an operator or an intrinsic.
+    ///
+    /// A float wins over any integer, and a literal yields to its kind. Unlike in C, integers meet
+    /// in an unsigned type if either has one, even the narrower.
+    #[inline(always)]
+    pub fn meet(self, other: Scalar) -> Scalar {
+        if self as u8 == other as u8 {
+            return self;
+        }
+        let (low, high) = if (self as u8) < other as u8 { (self, other) } else { (other, self) };
+        match (low, high) {
+            (LiteralInt, _) => high,
+            (_, LiteralFloat) => F32,
+            (Bool, LiteralInt) => I32,
+            (Bool | LiteralFloat, _) => high,
+            // This `half` is a `float` already, and stays apart only among its own kind.
+            (_, Half) => F32,
+            _ if high.is_float() || low.is_signed() => high,
+            _ => Scalar::integer(high.bits(), false),
+        }
+    }
+
     pub const fn integer(bits: u32, signed: bool) -> Scalar {
         match (bits, signed) {
             (16, true) => I16,

@@ -259,3 +259,53 @@ fn a_constant_initialiser_runs_before_all_others() {
         static int copy = late++; int peek() { return late; }";
     check(declarations, "put(early); put(copy); put(late);", &[7, 7, 8]);
 }
+
+/// Runs with a constant buffer `Data` whose words are their own indices.
+fn read_constants(declarations: &str, values: &str, flags: &str) -> Vec<i32> {
+    let source = format!(
+        "{declarations} RWStructuredBuffer<int3> result;
+         [numthreads(1, 1, 1)] void main() {{ result[0] = int3({values}); }}"
+    );
+    let shader = hlsl_tests::compile(&source, &format!("-T cs_6_0 {flags}"));
+    let data = shader.interface.resources.iter().find(|it| it.name.ends_with("Data")).unwrap();
+    let words: Vec<i32> = (0..32).collect();
+    let job = hlsl_tests::Job::new(&shader).buffer(&data.name, &words).buffer("result", &[0; 4]);
+    job.dispatch([1, 1, 1]).buffer::<i32>("result")[..3].to_vec()
+}
+
+#[test]
+fn a_struct_without_data_starts_a_register() {
+    let declarations = "struct Nothing {}; struct Inner { int a; Nothing gap; int b; };
+        cbuffer Data { int first; Nothing none; int second; Inner inner; };";
+    let values = "second, inner.a, inner.b";
+    assert_eq!(read_constants(declarations, values, ""), [4, 8, 12]);
+    assert_eq!(read_constants(declarations, values, "-fvk-use-dx-layout"), [4, 8, 12]);
+    assert_eq!(read_constants(declarations, values, "--host wgpu"), [4, 8, 12]);
+    assert_eq!(read_constants(declarations, values, "-fvk-use-scalar-layout"), [1, 2, 3]);
+}
+
+#[test]
+fn a_groupshared_member_keeps_its_room_in_a_cbuffer() {
+    let declarations = "cbuffer Data { int a; groupshared int tile; static int own = 9; int b; };";
+    assert_eq!(read_constants(declarations, "b, (tile = 7, tile), own", ""), [2, 7, 9]);
+}
+
+#[test]
+fn a_cbuffer_in_a_namespace_is_also_at_file_scope() {
+    let declarations = "namespace a { namespace b { cbuffer Data { int pad, length, tick; } } }
+        namespace c { int get() { return ::tick; } }";
+    assert_eq!(read_constants(declarations, "length, a::b::tick, c::get()", ""), [1, 2, 2]);
+    let source = "namespace a { cbuffer A { int x; } } namespace b { cbuffer B { int x; } }
+        int f() { return a::x + x; }";
+    let error = hlsl_tests::compile_error(source, "-T cs_6_0").to_string();
+    assert!(error.contains("`x` is ambiguous") && error.contains("`b::x`"), "{error}");
+}
+
+#[test]
+fn globallycoherent_is_a_name_where_no_type_follows() {
+    let declarations = "globallycoherent RWByteAddressBuffer a; RWBuffer<int> globallycoherent b;
+        struct S { int globallycoherent; };";
+    let body = "S globallycoherent = { zero }; globallycoherent.globallycoherent += 3;
+        put(globallycoherent.globallycoherent);";
+    check(declarations, body, &[3]);
+}

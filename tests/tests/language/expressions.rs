@@ -3,7 +3,7 @@
 use crate::{check, check_with};
 
 /// Overloads that tell a value's type.
-const KIND: &str = "int kind(bool x) { return 0; } int kind(int x) { return 1; }
+pub const KIND: &str = "int kind(bool x) { return 0; } int kind(int x) { return 1; }
     int kind(uint x) { return 2; } int kind(float x) { return 3; } int kind(half x) { return 4; }
     int kind(double x) { return 5; } int kind(int64_t x) { return 6; }
     int kind(uint64_t x) { return 7; } int kind(min16float x) { return 8; }";
@@ -14,7 +14,7 @@ fn numbers_are_read_in_every_base_and_with_every_suffix() {
         put(kind(1)); put(kind(1u)); put(kind(1.0)); put(kind(1.h)); put(kind(1.0L));
         put(kind(1l)); put(kind(1ull)); put(isinf(1.#INF)); put(dot(2.xxx, 1.5.xxx));
         put(0x1.8p3f); put(0x.ap-1 * 16);";
-    check(KIND, body, &[31, 15, 5, 97, 10, 100, 2, 1, 2, 3, 4, 5, 6, 7, 1, 9, 12, 5]);
+    check(KIND, body, &[31, 15, 5, 97, 10, 100, 2, 1, 2, 3, 3, 5, 1, 7, 1, 9, 12, 5]);
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn a_literal_takes_the_type_of_what_it_meets() {
         put(kind(h * 2.0)); put(kind(m + 1)); put(kind(u + 1)); put(kind(u * 0.5));
         put(kind(b + b)); put(kind(h + 1.0f)); put(kind(zero + u)); put(kind(1 << u));
         put(kind(zero << u)); put(kind(h * zero));";
-    check(KIND, body, &[4, 8, 2, 3, 1, 3, 2, 2, 1, 4]);
+    check(KIND, body, &[4, 8, 2, 3, 1, 3, 2, 2, 1, 3]);
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn overloads_prefer_widening_and_never_truncate_needlessly() {
     let body = "put(f(float4(1, 2, 3, 4))); put(f(int3(1, 2, 3))); put(f(1)); put(g(1.0f));
         put(h(zero, 1.0f)); put(h(1u, zero)); put(k((half)1, 1.0f)); put(k((half)1, 1.0));
         put(m(zero)); put(m(1)); put(m(1.0));";
-    check(overloads, body, &[1, 1, 2, 1, 2, 1, 2, 1, 1, 1, 2]);
+    check(overloads, body, &[1, 1, 2, 1, 1, 1, 2, 1, 1, 1, 2]);
 }
 
 #[test]
@@ -187,4 +187,50 @@ fn the_corner_of_a_matrix_can_be_written_through_a_cast() {
     let body =
         "float4x4 m = 1; (float3x3)m = 2; add((float2x2)m); put(m._21); put(m._33); put(m._14);";
     check("void add(inout float2x2 m) { m._21 += 3; }", body, &[5, 2, 1]);
+}
+
+#[test]
+fn a_long_has_32_bits_before_202x() {
+    let body = "put(kind(1l)); put(kind(1ul)); put(kind(1LU)); put(kind(0x1L)); put(kind(1ll));
+        put((0x80000000u + zero) * 2ul == 0); put(0x100000003u == 3);";
+    check(KIND, body, &[1, 2, 2, 2, 6, 1, 1]);
+    check_with("-HV 202x", KIND, body, &[6, 7, 7, 6, 6, 0, 0]);
+}
+
+#[test]
+fn what_follows_a_comma_is_a_place() {
+    let declarations = "struct Count { int n; void add() { n++; } void operator()() { n += 10; } };
+        struct Outer { Count counts[2]; };
+        void set(out int x) { x = 7; }";
+    let body = "Count a = { zero }, b = { zero + 100 }; Outer o = (Outer)0; int i = zero;
+        (i++, a).add(); put(a.n); (i++, a)(); put(a.n); (a = b).add(); put(a.n);
+        (i = 0, o).counts[i++].add(); (i++, (i--, o.counts[i--])).add();
+        put(o.counts[0].n); put(o.counts[1].n); put(i);
+        (i++, a).n = 3; put(a.n); set((i++, b).n); put(b.n);
+        float whole; modf(4.5, (i++, whole)); put(whole); put(i);";
+    check(declarations, body, &[1, 11, 101, 1, 1, 0, 3, 7, 4, 3]);
+}
+
+#[test]
+fn a_float_index_is_unsigned() {
+    let source =
+        "StructuredBuffer<float> list; cbuffer C { float4 rows[4]; float4x4 m; float at; };
+        float4 main() : SV_Target { return list[at] + rows[at] + m[at] + rows[0][at]; }";
+    let text = hlsl_tests::disassemble(&hlsl_tests::compile(source, "-T ps_6_0").words);
+    assert!(text.contains("OpConvertFToU") && !text.contains("OpConvertFToS"), "{text}");
+}
+
+#[test]
+fn a_cast_copies_resources_one_by_one() {
+    let declarations = "struct Pair { RWStructuredBuffer<int> list; float at; };
+        struct Nested { Pair pair; int more; };
+        struct Other { RWStructuredBuffer<int> lists[1]; int at; };
+        struct Lone { RWStructuredBuffer<int> list; };";
+    let body = "put(6); Nested n = { result, zero + 0.5, 1 }; Other o = (Other)n;
+        put(o.lists[0][o.at] + 1); put(((Lone)result).list[1] + 1);
+        RWStructuredBuffer<int> first = (RWStructuredBuffer<int>)o; put(first[2] + 1);";
+    check(declarations, body, &[6, 7, 8, 9]);
+    let source = "struct A { Texture2D t; }; struct B { Texture3D t; }; B f(A a) { return (B)a; }";
+    let error = hlsl_tests::compile_error(source, "-T cs_6_0").to_string();
+    assert!(error.contains("cannot cast `A` to `B`"), "{error}");
 }

@@ -4,6 +4,7 @@ mod declarations;
 mod errors;
 mod expressions;
 mod limits;
+mod overloads;
 mod templates;
 mod warnings;
 

@@ -228,3 +228,17 @@ fn a_dependent_base_hides_nothing() {
         Fixed<int> fixed = { 5, 0 }; put(fixed.get()); Lenient<Base> l = { 0, 6 }; put(l.get());";
     check(declarations, body, &[1, 2, 3, 4, 10, 25, 6]);
 }
+
+#[test]
+fn a_built_in_template_is_a_template_argument() {
+    let declarations = "template<template<typename> class List, typename T>
+        T first(List<T> list) { return list[0]; }
+        template<template<typename> class List = RWStructuredBuffer> struct Holder { List<int> list; };
+        template<template<typename, int> class Row, typename T, int N> int width(Row<T, N> row) { return N; }
+        template<template<typename, int> class Row> int sum() { Row<int, 2> r = 4; return r.x + r.y; }
+        template<typename T> int size() { return sizeof(T); }";
+    let body = "put(5); put(first(result) + 1); put(first<RWStructuredBuffer, int>(result) + 2);
+        Holder<> a = { result }; Holder<RWStructuredBuffer> b = a; put(b.list[2] + 1);
+        put(width(zero.xxx)); put(sum<vector>()); put(size<matrix>());";
+    check(declarations, body, &[5, 6, 7, 8, 3, 8, 64]);
+}

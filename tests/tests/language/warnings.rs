@@ -80,7 +80,7 @@ fn likely_slips_are_pointed_out() {
         void f(uint u, float3 v) {
             u = -1; u = ~0xFF; u = 0xFFFFFFFF;
             u = 0x100000000; // does not fit in `uint`
-            u = 0xF000000000 >> u; // does not fit in `uint`
+            u = 0xF000000000 + u; // does not fit in `uint`
             u = u << 32; // modulo 32
             u == 2; // `=` assigns
             v = normalize((0, 1, 0)); // only the last
@@ -99,4 +99,82 @@ fn sums_and_outputs_need_a_first_value() {
             set = own; set += 1;
         }",
     );
+}
+
+#[test]
+fn what_dxc_finds_ambiguous_is_pointed_out() {
+    check(
+        "struct Root { int id; }; struct A : Root { int f() { return 1; } int g() { return 1; } };
+        struct B : Root { int f() { return 2; } int g() { return 2; } };
+        struct C : A, B { int g() { return A::g(); }
+            int own() { return f(); } }; // it goes to `A::f`
+        int pick(int x) { return 1; } int pick(uint x) { return 2; }
+        void test(C c, float x, uint n) {
+            c.f(); // `f` is ambiguous
+            c.g(); c.B::f(); n = ((B)c).id;
+            n = c.id; // has the base `Root` twice
+            pick(x); // it goes to `pick(int)`
+            pick(1); // is ambiguous
+            pick(n); pick(int(x));
+            n = 1 << n; // this one becomes `uint`
+            n = 0xFF >> int(x); // this one becomes `int`
+            n = (1u << n) + (1 << 3) + (n << 1);
+            n = 0x100000000ul; // ends in `ll` or `ull`
+        }",
+    );
+}
+
+#[test]
+fn an_enum_class_that_is_used_as_a_number_is_pointed_out() {
+    check(
+        "enum class E { A, B }; enum Plain { P };
+        void f(E e, int n, int list[2]) {
+            n = e + 1; // is used as a number
+            e = E::A | e; // is used as a number
+            n = -e; // is used as a number
+            n = list[e]; // is used as a number
+            n = max(e, 1); // is used as a number
+            e++; // is used as a number
+            e = n; // a number is used as the `enum class` `E`
+            e = (E)n; n = (int)e + P + (e == E::A) + (e < E::B);
+            switch (e) { case E::A: break; }
+        }",
+    );
+}
+
+#[test]
+fn a_function_that_hides_an_intrinsic_is_pointed_out_once() {
+    check(
+        "struct S { float v; float abs(float x) { return x; } float get() { return abs(v); } };
+        float saturate(float x) { return saturate(x); } S saturate(S s) { return s; }
+        float noise(float x) { return x; }
+        void f(float x, S s) {
+            saturate(s); noise(x);
+            saturate(x); // where DXC calls the intrinsic
+            saturate(x);
+        }",
+    );
+}
+
+#[test]
+fn members_that_are_not_what_they_seem_are_pointed_out() {
+    check(
+        "template<typename T> struct S { static T never, later, zero, unused; };
+        template<typename T> T S<T>::later = 2; template<typename T> T S<T>::zero;
+        cbuffer C { groupshared float tile; }; // takes room in this buffer
+        int f() { return S<int>::later + S<int>::zero; }
+        int g() { return S<int>::never; } // `S<int>::never` is never defined",
+    );
+}
+
+#[test]
+fn a_comment_that_takes_in_the_next_line_is_pointed_out() {
+    let lines = |text: &str| -> Vec<u32> {
+        let warnings = compile(&format!("{text}\n{MAIN}"), "-T cs_6_0").warnings;
+        assert!(warnings.iter().all(|it| it.warning_name == Some("backslash-newline-escape")));
+        warnings.iter().map(|it| it.location.as_ref().unwrap().line).collect()
+    };
+    assert_eq!(lines("static int a; // in C:\\data\\ \nstatic int b;"), [1]);
+    assert_eq!(lines("\r\n// \\\r\nstatic int b;\r\n#define A 1 // \\\n + 2"), [2, 4]);
+    assert_eq!(lines("// /\\\n// \\/ \\\n\n/* // \\\n b */\n#define A \"//\" \\\n 1"), [0; 0]);
 }

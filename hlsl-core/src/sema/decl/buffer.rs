@@ -94,19 +94,48 @@ impl Sema<'_, '_> {
         })
     }
 
+    /// Returns its index. `register` is the offset that a `register(c#)` gives.
+    fn add_buffer_field(
+        &mut self,
+        block: usize,
+        variable: &Variable,
+        register: Option<u32>,
+    ) -> u32 {
+        let Variable { name, loc, ty, .. } = *variable;
+        let order = self.modify(Ty::new(ty.id), self.declarations.blocks[block].modifiers, loc);
+        let ty = self.modify(order, ty.qualifiers as u64, loc);
+        let row_major = self.is_row_major(ty);
+        let offset = variable.decorations.offset.or(register);
+        let fields = &mut self.declarations.blocks[block].fields;
+        fields.push(Field { row_major, offset, ..Field::new(name, ty.id, loc) });
+        fields.len() as u32 - 1
+    }
+
+    /// DXC lays out a `groupshared` variable in a `cbuffer` as any other member, so hosts leave
+    /// room for it.
+    pub fn keep_place_in_buffer(&mut self, variable: &Variable) {
+        let is_static = variable.modifiers & names::bit(names::STATIC) != 0;
+        if let Some(block) =
+            self.frame.buffer.filter(|_| !is_static && !self.cx.types.has_handle(variable.ty.id))
+        {
+            self.add_buffer_field(block, variable, None);
+            let message = format!(
+                "`{}` is `groupshared`, but takes room in this buffer",
+                self.text(variable.name)
+            );
+            self.warn(report::GROUPSHARED_MEMBER, variable.loc, message)
+                .help("the shader never reads that room; declare it outside the buffer");
+        }
+    }
+
     pub fn buffer_member(&mut self, variable: Variable) -> Entity {
-        let Variable { name, loc, ty, decorations, init, .. } = variable;
         let (index, register) = match self.frame.buffer {
             Some(index) => (index, None),
-            None => (self.loose_globals(loc), decorations.register_offset),
+            None => (self.loose_globals(variable.loc), variable.decorations.register_offset),
         };
-        let block = &self.declarations.blocks[index];
-        let (global, record, position) = (block.global, block.record.0, block.fields.len() as u32);
-        let order = self.modify(Ty::new(ty.id), block.modifiers, loc);
-        let ty = self.modify(order, ty.qualifiers as u64, loc);
-        let (row_major, offset) = (self.is_row_major(ty), decorations.offset.or(register));
-        let field = Field { row_major, offset, ..Field::new(name, ty.id, loc) };
-        self.declarations.blocks[index].fields.push(field);
+        let position = self.add_buffer_field(index, &variable, register);
+        let Block { global, record: (record, _), .. } = self.declarations.blocks[index];
+        let Variable { name, loc, ty, decorations, init, .. } = variable;
         let mut annotations = decorations.annotations;
         annotations
             .attributes

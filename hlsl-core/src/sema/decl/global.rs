@@ -1,6 +1,7 @@
 //! Variables that outlive a call: statics, and the globals that a host or a pipeline provides.
 
 use super::variable::{STORED, Variable};
+use crate::base::hash::FastSet;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{Annotations, Attribute, ExprId, ExprKind, Global, GlobalId, StmtKind, Storage};
@@ -21,7 +22,9 @@ impl Sema<'_, '_> {
         let is_block =
             annotations.has(&Attribute::PushConstant) || annotations.has(&Attribute::ShaderRecord);
         let storage = self.storage_of(&variable);
-        if variable.decorations.offset.is_some() && storage.is_some() {
+        let is_in_buffer = storage.is_none()
+            || storage == Some(Storage::GroupShared) && self.frame.buffer.is_some();
+        if variable.decorations.offset.is_some() && !is_in_buffer {
             self.warn(
                 report::IGNORED_ATTRIBUTE,
                 loc,
@@ -40,8 +43,8 @@ impl Sema<'_, '_> {
                 self.static_variable(variable, storage)
             }
             Some(storage) => {
-                if let Storage::GroupShared = storage {
-                    self.check_storable(ty, loc);
+                if storage == Storage::GroupShared && self.check_storable(ty, loc) {
+                    self.keep_place_in_buffer(&variable);
                 }
                 self.check_initializer_ignored(&mut variable, storage);
                 let id = self.add_global(variable, storage);
@@ -184,6 +187,9 @@ impl Sema<'_, '_> {
         }
         self.note_coherence(ty);
         let id = self.add_global(variable, storage);
+        if awaits_definition && (self.frame.lazy || ty.is_const()) {
+            self.declarations.undefined_statics.push(id);
+        }
         let constant = init.filter(|_| ty.is_const());
         self.declarations.global_constants[id.0 as usize] = constant;
         let is_scalar = self.scalar_of(ty.id).is_some();
@@ -259,6 +265,9 @@ impl Sema<'_, '_> {
         variable.init =
             self.within(frame, |sema| sema.declared_value(specifiers, &mut variable.ty));
         let is_member = matches!(self.scopes.kind(scope), ScopeKind::Record(_));
+        if let Some((id, _)) = declared {
+            self.declarations.undefined_statics.retain(|&other| other != id);
+        }
         match declared {
             _ if variable.init.is_none() && earlier != Entity::None => {}
             Some((old, ty)) if is_member && self.program.global(old).storage == Storage::Static => {
@@ -284,6 +293,22 @@ impl Sema<'_, '_> {
             _ => {
                 let owner = self.text(self.scopes.name(scope));
                 self.error(loc, format!("`{owner}` has no static member `{}`", self.text(name)));
+            }
+        }
+    }
+
+    /// Runs once every template has been instantiated.
+    pub fn check_undefined_statics(&mut self) {
+        let mut undefined: FastSet<_> = self.declarations.undefined_statics.drain(..).collect();
+        for index in 0..if undefined.is_empty() { 0 } else { self.program.exprs.len() } {
+            let used = self.program.exprs[index];
+            if let ExprKind::Global(id) = used.kind
+                && undefined.remove(&id)
+            {
+                let Global { name, loc, .. } = *self.program.global(id);
+                let message =
+                    format!("`{}` is never defined, so it starts as zero", self.text(name));
+                self.warn(report::UNDEFINED_STATIC, used.loc, message).note(loc, "declared here");
             }
         }
     }

@@ -22,7 +22,7 @@ use super::scope::{Entity, ScopeId, Want};
 use super::table::Table;
 use super::ty::Ty;
 use super::{Frame, Sema, report};
-use crate::base::hash::FastMap;
+use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
@@ -42,6 +42,12 @@ pub struct Declarations {
     pub parameters: Vec<Parameter>,
     /// From a function's name and a hash of its scope and parameters to one more than its id.
     signatures: Table,
+    /// Where the functions are that have been reported to hide an intrinsic.
+    pub hiding_intrinsics: FastSet<Loc>,
+    /// Whether any struct has more than one base.
+    pub has_multiple_bases: bool,
+    /// The static members that need a definition outside their struct, and have none so far.
+    undefined_statics: Vec<GlobalId>,
     records: Vec<Option<Record>>,
     pub enum_scopes: Vec<ScopeId>,
     blocks: Vec<buffer::Block>,

@@ -223,6 +223,7 @@ impl Sema<'_, '_> {
         while more {
             self.within(around, |sema| sema.base(ty));
             more = self.syntax.eat(TokenKind::Comma);
+            self.declarations.has_multiple_bases |= more;
         }
         let Frame { lazy, horizon, .. } = self.frame;
         self.braced_declarations(Frame { record: Some(ty), lazy, horizon, ..self.frame_in(scope) });

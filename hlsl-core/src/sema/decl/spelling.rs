@@ -33,7 +33,6 @@ pub const MODIFIERS: [(Name, Attribute); 18] = [
 pub const RECORDED: u64 = !(names::bit(names::PRECISE) - 1)
     | names::bit(names::NOINTERPOLATION)
     | names::bit(names::UNIFORM)
-    | names::bit(names::GLOBALLYCOHERENT)
     | names::bit(names::VOLATILE);
 
 pub const STAGES: [(&str, Stage); 14] = [

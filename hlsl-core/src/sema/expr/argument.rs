@@ -18,9 +18,13 @@ impl Sema<'_, '_> {
         loc: Loc,
     ) -> ExprId {
         let signature = &self.declarations.functions[id.0 as usize];
-        let (first, count) = (signature.first as usize, signature.count as usize);
-        let (is_dormant, is_spirv) = (signature.is_dormant, signature.is_spirv);
-        let (mut index, mut failed, mut effects) = (0, false, None);
+        let first = signature.first as usize;
+        let count = signature.count as usize;
+        let is_dormant = signature.is_dormant;
+        let is_spirv = signature.is_spirv;
+        let mut index = 0;
+        let mut failed = false;
+        let mut effects = None;
         while index < count {
             let parameter = self.declarations.parameters[first + index];
             if mark + index < self.operands.len() {
@@ -28,7 +32,8 @@ impl Sema<'_, '_> {
                 if !matches!(parameter.direction, Direction::In)
                     && let (Some(first), place) = self.split_place(value)
                 {
-                    (effects, value) = (Some(self.after(effects, first)), place);
+                    effects = Some(self.after(effects, first));
+                    value = place;
                 }
                 self.operands[mark + index] =
                     self.pass(value, parameter.ty, parameter.direction, report::TRUNCATION);
@@ -50,6 +55,14 @@ impl Sema<'_, '_> {
         }
         let (this, result) = (self.program.function(id).this, self.program.function(id).result);
         if let Some(this) = this {
+            let object = object.map(|object| {
+                let (first, place) = self.split_place(object);
+                effects = match effects {
+                    Some(later) => Some(self.after(first, later)),
+                    None => first,
+                };
+                place
+            });
             let object = self.method_object(id, object, this, loc);
             failed |= matches!(object, ExprId::ERROR);
             self.operands.insert(mark, object);

@@ -1,6 +1,7 @@
 //! Explicit conversions.
 
 use super::rank::{Reshape, reshape};
+use crate::base::limits;
 use crate::base::source::Loc;
 use crate::hir::{ExprId, ExprKind};
 use crate::sema::Sema;
@@ -31,6 +32,7 @@ impl Sema<'_, '_> {
                 return ExprId::ERROR;
             }
             if !matches!(self.cx.types.get(from), Type::Enum(_))
+                && !(from.is_numeric() && self.scalar_of(to).is_some())
                 && self.conversion_cost(from, to).is_some()
             {
                 return self.convert_aggregate(value, to);
@@ -49,8 +51,7 @@ impl Sema<'_, '_> {
         {
             return self.swizzle(value, [0, 1, 2, 3], to.columns() as u8, loc);
         }
-        let is_pointer = |ty| self.cx.types.as_object(ty).is_some();
-        let value = if is_pointer(from) || is_pointer(to) {
+        let value = if self.is_pointer(from) || self.is_pointer(to) {
             self.change_type(value, TypeId::UINT64)
         } else {
             value
@@ -58,21 +59,19 @@ impl Sema<'_, '_> {
         self.change_type(value, to)
     }
 
-    pub fn can_cast(&self, from: TypeId, to: TypeId) -> bool {
+    pub fn can_cast(&mut self, from: TypeId, to: TypeId) -> bool {
         if from.is_numeric() && to.is_numeric() {
             return !matches!(reshape(from, to), Reshape::Impossible);
+        }
+        if self.cx.types.has_handle(from) {
+            return self.resources_line_up(from, to);
         }
         let types = &self.cx.types;
         let is_data = |ty| match types.get(ty) {
             Type::Void | Type::String | Type::Spirv(_) | Type::Array(_, 0) => false,
-            _ => {
-                !types.has_handle(ty)
-                    && types.scalar_count(ty) <= crate::base::limits::ELEMENTS as u64
-            }
+            _ => !types.has_handle(ty) && types.scalar_count(ty) <= limits::ELEMENTS as u64,
         };
-        let is_pointer =
-            |ty| types.as_object(ty).is_some_and(|o| o.kind == ObjectKind::BufferPointer);
-        if is_pointer(from) || is_pointer(to) {
+        if self.is_pointer(from) || self.is_pointer(to) {
             return [from, to].iter().any(|ty| ty.is_scalar() && !ty.element().is_float());
         }
         let is_single =
@@ -85,5 +84,36 @@ impl Sema<'_, '_> {
                 || is_data(from)
                     && is_data(to)
                     && types.scalar_count(from) >= types.scalar_count(to))
+    }
+
+    fn is_pointer(&self, ty: TypeId) -> bool {
+        self.cx.types.as_object(ty).is_some_and(|object| object.kind == ObjectKind::BufferPointer)
+    }
+
+    /// Whether a struct can be copied element by element: numbers to numbers, and each resource to
+    /// one of its type.
+    fn resources_line_up(&mut self, from: TypeId, to: TypeId) -> bool {
+        let types = &self.cx.types;
+        let count = types.scalar_count(to);
+        let is_struct = |ty| matches!(types.get(types.innermost(ty)), Type::Struct(_));
+        let may_fit = (is_struct(from) || is_struct(to))
+            && (count..=limits::ELEMENTS as u64).contains(&types.scalar_count(from))
+            && !self.is_pointer(to)
+            && self.has_only_sized_arrays(from)
+            && self.has_only_sized_arrays(to);
+        may_fit
+            && self.spend(count, self.syntax.at.token.loc)
+            && (0..count).all(|index| {
+                let given = self.leaf(from, index);
+                let wanted = self.leaf(to, index);
+                given == wanted || self.scalar_of(given).and(self.scalar_of(wanted)).is_some()
+            })
+    }
+
+    fn has_only_sized_arrays(&self, ty: TypeId) -> bool {
+        match self.cx.types.get(ty) {
+            Type::Array(element, length) => length > 0 && self.has_only_sized_arrays(element),
+            _ => self.cx.types.fields(ty).iter().all(|field| self.has_only_sized_arrays(field.ty)),
+        }
     }
 }

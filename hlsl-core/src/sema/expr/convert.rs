@@ -25,6 +25,11 @@ impl Sema<'_, '_> {
         )
     }
 
+    fn count_bases(&self, ty: TypeId, base: TypeId) -> usize {
+        let bases = self.cx.types.fields(ty).iter().filter(|field| field.is_base);
+        bases.map(|field| (field.ty == base) as usize + self.count_bases(field.ty, base)).sum()
+    }
+
     /// The part of an object that is of type `to`: itself, or a base.
     #[inline(always)]
     pub fn upcast(&mut self, object: ExprId, to: TypeId) -> Option<ExprId> {
@@ -32,7 +37,17 @@ impl Sema<'_, '_> {
     }
 
     fn base_of(&mut self, object: ExprId, to: TypeId) -> Option<ExprId> {
-        let path = self.base_path(self.type_of(object), to)?;
+        let from = self.get(object);
+        let path = self.base_path(from.ty, to)?;
+        if self.declarations.has_multiple_bases && self.count_bases(from.ty, to) > 1 {
+            let message = format!(
+                "`{}` has the base `{}` twice; this is the first",
+                self.show(from.ty),
+                self.show(to)
+            );
+            self.warn(report::AMBIGUOUS_BASE, from.loc, message)
+                .help("DXC refuses this; cast it to the base between them");
+        }
         Some(path.into_iter().rev().fold(object, |object, index| {
             let expr = self.get(object);
             let ty = self.cx.types.fields(expr.ty)[index as usize].ty;
@@ -104,6 +119,13 @@ impl Sema<'_, '_> {
         }
         if self.heap_types.contains(&expr.ty) {
             return self.settle_heap(value, to);
+        }
+        // What is computed from its enumerators has had its warning.
+        let is_computed =
+            matches!(expr.kind, ExprKind::Constant(_) | ExprKind::Unary(..) | ExprKind::Binary(..));
+        if self.is_scoped_enum(to) && expr.ty.is_numeric() && !is_computed {
+            let message = format!("a number is used as the `enum class` `{}`", self.show(to));
+            self.warn(report::SCOPED_ENUM, expr.loc, message).help("DXC refuses this; cast it");
         }
         if self.held_type(expr.ty).is_some() && self.held_type(to).is_none() {
             let contents = self.contents(value);

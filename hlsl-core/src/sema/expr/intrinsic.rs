@@ -1,8 +1,10 @@
 //! Calls of built-in functions and methods. `builtins` says what they take.
 
+use super::cost::Cost;
 use super::literal::is_literal;
 use super::place::Use;
 use crate::base::intern::Name;
+use crate::builtins::operation::{Math, Operation};
 use crate::builtins::{self, Builtin, Call, Direction, Family, Mismatch, TemplateArgument};
 use crate::hir::{Expr, ExprId, ExprKind};
 use crate::sema::lookup::Found;
@@ -36,9 +38,10 @@ impl Sema<'_, '_> {
             if !ty.is_numeric() {
                 ty = self.intrinsic_view(ty);
             } else if is_literal(ty) && !ty.element().is_float() {
-                // A number that fits no `int` must not pass for one, unless it meets one.
+                // A number that fits no `int` must not pass for one, unless it meets a signed one.
                 let is_int = |&other: &ExprId| {
-                    self.type_of(other).is_numeric() && self.type_of(other).element() == Scalar::I32
+                    let ty = self.type_of(other);
+                    ty.is_numeric() && matches!(ty.element(), Scalar::I32 | Scalar::I64)
                 };
                 match self.default_scalar(value) {
                     Scalar::I32 if family.takes_words() && self.literal_range(value).0 >= 0 => {
@@ -65,12 +68,12 @@ impl Sema<'_, '_> {
     }
 
     /// As for an overload; `None` if the intrinsic does not take these arguments.
-    pub fn intrinsic_cost(&mut self, family: Family, mark: usize) -> Option<u64> {
+    pub fn intrinsic_cost(&mut self, family: Family, mark: usize) -> Option<Cost> {
         self.resolve_intrinsic(family, &[], mark).ok()?;
-        (0..self.signature.params.len()).try_fold(0u64, |total, index| {
+        (0..self.signature.params.len()).try_fold(Cost::FREE, |total, index| {
             let (to, direction) = self.signature.params[index];
             let from = self.type_of(self.operands[mark + index]);
-            Some(total.saturating_add(self.argument_cost(from, to, direction)?))
+            Some(total.and(self.argument_cost(from, to, direction)?))
         })
     }
 
@@ -105,26 +108,29 @@ impl Sema<'_, '_> {
                 return self.drop_arguments(mark);
             }
         };
-        if matches!(result, TypeId::FLOAT)
-            && let Some(bits) = self.fold_literals(builtin, mark)
-        {
+        if let Some((scalar, bits)) = self.fold_literals(builtin, result, mark) {
             self.operands.truncate(mark);
-            return self.push(
-                ExprKind::Constant(bits),
-                TypeId::scalar(Scalar::LiteralFloat),
-                found.loc,
-            );
+            return self.push(ExprKind::Constant(bits), TypeId::scalar(scalar), found.loc);
         }
-        let (mut index, mut failed) = (0, false);
+        let mut index = 0;
+        let mut failed = false;
+        let mut effects = None;
         while mark + index < self.operands.len() {
-            let (value, (ty, direction)) =
-                (self.operands[mark + index], self.signature.params[index]);
+            let value = self.operands[mark + index];
+            let (ty, direction) = self.signature.params[index];
             let value = match direction {
                 Direction::In if ty.is_numeric() => {
                     let value = self.operand(value);
                     self.convert_or_warn(value, ty, report::OPERAND_TRUNCATION)
                 }
-                _ => self.pass_to_intrinsic(value, ty, direction),
+                Direction::In if !self.is_query(ty) => {
+                    self.pass(value, ty, direction, report::OPERAND_TRUNCATION)
+                }
+                _ => {
+                    let (first, place) = self.split_place(value);
+                    effects = first.map(|first| self.after(effects, first)).or(effects);
+                    self.pass_to_intrinsic(place, ty, direction)
+                }
             };
             failed |= matches!(value, ExprId::ERROR);
             self.operands[mark + index] = value;
@@ -134,22 +140,41 @@ impl Sema<'_, '_> {
             return self.drop_arguments(mark);
         }
         let arguments = self.close_operands(mark);
-        self.push(ExprKind::Builtin(builtin, arguments), result, found.loc)
+        let call = self.push(ExprKind::Builtin(builtin, arguments), result, found.loc);
+        self.after(effects, call)
     }
 
     /// A function of literals alone is a literal: `h * sqrt(2.0)` has the type of `h`.
-    fn fold_literals(&self, builtin: Builtin, mark: usize) -> Option<u64> {
+    fn fold_literals(
+        &self,
+        builtin: Builtin,
+        result: TypeId,
+        mark: usize,
+    ) -> Option<(Scalar, u64)> {
+        use Math::{Abs, Clamp, Mad, Max, Min};
+        let literal = match result {
+            TypeId::FLOAT => Scalar::LiteralFloat,
+            TypeId::INT
+                if matches!(
+                    builtin.operation(),
+                    Operation::Math(Abs | Clamp | Mad | Max | Min)
+                ) =>
+            {
+                Scalar::LiteralInt
+            }
+            _ => return None,
+        };
         let mut values = Vec::new();
         while let Some(&operand) = self.operands.get(mark + values.len()) {
             let Expr { kind: ExprKind::Constant(bits), ty, .. } = self.get(operand) else {
                 return None;
             };
-            if !is_literal(ty) || self.signature.params[values.len()].0 != TypeId::FLOAT {
+            if !is_literal(ty) || self.signature.params[values.len()].0 != result {
                 return None;
             }
-            values.push((Scalar::F64, eval::convert(ty.element(), Scalar::F64, bits)));
+            values.push((literal.machine(), eval::convert(ty.element(), literal, bits)));
         }
-        builtins::fold(builtin, &values)
+        Some((literal, builtins::fold(builtin, &values)?))
     }
 
     fn pass_to_intrinsic(&mut self, value: ExprId, ty: TypeId, direction: Direction) -> ExprId {

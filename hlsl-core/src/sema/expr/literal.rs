@@ -7,7 +7,7 @@ use crate::base::intern::Name;
 use crate::base::options::HlslVersion;
 use crate::base::source::Loc;
 use crate::hir::{ExprId, ExprKind};
-use crate::sema::Sema;
+use crate::sema::{Sema, report};
 use crate::syntax::Host;
 use crate::syntax::literal::{self, FloatSuffix, Number};
 use crate::types::{Scalar, TypeId, eval};
@@ -16,6 +16,8 @@ use crate::types::{Scalar, TypeId, eval};
 pub struct Literal {
     scalar: Scalar,
     bits: u64,
+    /// Whether its suffix gives it a type that cannot hold it.
+    is_cut: bool,
     swizzle: Name,
 }
 
@@ -33,6 +35,12 @@ impl Sema<'_, '_> {
                 Err(message) => return self.fail(loc, message),
             },
         };
+        if literal.is_cut {
+            let message =
+                format!("`{}` does not fit in `{}`", self.text(text), literal.scalar.name());
+            self.warn(report::LITERAL_CONVERSION, loc, message)
+                .help("a 64-bit number ends in `ll` or `ull`");
+        }
         let value =
             self.push(ExprKind::Constant(literal.bits), TypeId::scalar(literal.scalar), loc);
         match literal.swizzle {
@@ -49,23 +57,30 @@ impl Sema<'_, '_> {
 
     fn read_number(&mut self, text: Name) -> Result<Literal, String> {
         let (number, swizzle) = literal::number(self.text(text))?;
-        let (swizzle, is_c) = (swizzle.to_owned(), self.version == HlslVersion::V202x);
+        let swizzle = swizzle.to_owned();
+        let is_c = self.version == HlslVersion::V202x;
         let (scalar, bits) = match number {
             Number::Float(value, suffix) => {
                 let scalar = match suffix {
                     FloatSuffix::None if !is_c => Scalar::LiteralFloat,
                     FloatSuffix::None | FloatSuffix::Float => Scalar::F32,
                     FloatSuffix::Half if self.cx.options.enable_16bit_types => Scalar::F16,
-                    FloatSuffix::Half => Scalar::Half,
+                    FloatSuffix::Half if is_c => Scalar::Half,
+                    FloatSuffix::Half => Scalar::F32,
                     FloatSuffix::Double => Scalar::F64,
                 };
                 (scalar, eval::from_f64(scalar, value))
             }
-            Number::Integer { value, decimal, unsigned, long } => {
+            Number::Integer { value, decimal, unsigned, longs } => {
                 let scalar = match value {
+                    // Before HLSL 202x the suffix alone decides, and a `long` is an `int`.
+                    _ if !is_c && longs == 2 => Scalar::integer(64, !unsigned),
+                    _ if !is_c && (unsigned || longs == 1) => {
+                        Scalar::integer(32, decimal && !unsigned)
+                    }
                     _ if value > i64::MAX as u64 => Scalar::U64,
-                    _ if long => Scalar::integer(64, !unsigned),
-                    _ if !unsigned && !is_c => Scalar::LiteralInt,
+                    _ if longs > 0 => Scalar::integer(64, !unsigned),
+                    _ if !is_c => Scalar::LiteralInt,
                     ..=0x7FFF_FFFF => Scalar::integer(32, !unsigned),
                     ..=0xFFFF_FFFF if unsigned || !decimal => Scalar::U32,
                     _ => Scalar::integer(64, !unsigned),
@@ -74,7 +89,8 @@ impl Sema<'_, '_> {
             }
         };
         let swizzle = if swizzle.is_empty() { Name::EMPTY } else { self.intern(&swizzle) };
-        Ok(Literal { scalar, bits, swizzle })
+        let kept = eval::wrap(scalar, bits);
+        Ok(Literal { scalar, bits: kept, is_cut: kept != bits, swizzle })
     }
 
     pub fn character(&mut self, spelling: Name, loc: Loc) -> ExprId {

@@ -1,7 +1,7 @@
 //! `&&`, `||` and `?:`, whose meaning changed with HLSL 2021.
 
 use super::literal::is_literal;
-use super::operator::{binary_op, common_scalar, common_shape};
+use super::operator::{binary_op, common_shape};
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::hir::{ExprId, ExprKind};
@@ -86,8 +86,9 @@ impl Sema<'_, '_> {
             if ty.is_numeric() { Some(ty) } else { self.scalar_of(ty).map(TypeId::scalar) }
         };
         let common = match (number(a), number(b)) {
-            (Some(a), Some(b)) => common_shape(a, b)
-                .map(|shape| shape.with_element(common_scalar(a.element(), b.element()))),
+            (Some(a), Some(b)) => {
+                common_shape(a, b).map(|shape| shape.with_element(a.element().meet(b.element())))
+            }
             _ if a == TypeId::ERROR || b == TypeId::ERROR => return None,
             _ if self.conversion_cost(b, a).is_some() && !is_literal(a) => Some(a),
             _ => self.conversion_cost(a, b).filter(|_| !is_literal(b)).map(|_| b),

@@ -5,10 +5,12 @@ mod argument;
 mod call;
 mod cast;
 mod convert;
+mod cost;
 mod init;
 mod intrinsic;
 mod literal;
 mod logic;
+mod objection;
 mod operator;
 mod overload;
 mod place;
@@ -18,11 +20,11 @@ mod subscript;
 
 pub use shortlist::Shortlists;
 
-use super::Sema;
 use super::flow::FirstUse;
 use super::scope::{Entity, Want};
 use super::table::Memo;
 use super::ty::{CONST, REFERENCE, Ty};
+use super::{Sema, report};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{ExprId, ExprKind, GlobalId, LocalId};
@@ -219,10 +221,32 @@ impl Sema<'_, '_> {
     /// a struct with one `operator T()` its `T`.
     #[inline(always)]
     pub fn operand(&mut self, value: ExprId) -> ExprId {
-        if self.type_of(value).is_numeric() { value } else { self.as_number(value) }
+        if self.type_of(value).is_numeric() {
+            return value;
+        }
+        self.check_scoped_enum(value);
+        self.as_number(value)
     }
 
-    fn as_number(&mut self, value: ExprId) -> ExprId {
+    fn is_scoped_enum(&self, ty: TypeId) -> bool {
+        matches!(self.cx.types.get(ty), Type::Enum(id) if self.cx.types.enumeration(id).scoped)
+    }
+
+    /// For a value that is about to be used as a number.
+    fn check_scoped_enum(&mut self, value: ExprId) {
+        let expr = self.get(value);
+        if self.is_scoped_enum(expr.ty) {
+            let message =
+                format!("`{}` is an `enum class`, and is used as a number", self.show(expr.ty));
+            self.warn(report::SCOPED_ENUM, expr.loc, message).help("DXC refuses this; cast it");
+        }
+    }
+
+    /// As `operand`, where an `enum class` may stand.
+    pub fn as_number(&mut self, value: ExprId) -> ExprId {
+        if self.type_of(value).is_numeric() {
+            return value;
+        }
         let value = self.contents(value);
         let ty = self.type_of(value);
         match (self.scalar_of(ty), &self.conversion_methods(ty)[..]) {

@@ -1,6 +1,5 @@
 //! Unary and binary operators, and the usual arithmetic conversions.
 
-use super::rank::precision;
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
@@ -34,22 +33,9 @@ pub fn binary_op(token: TokenKind) -> BinaryOp {
     }
 }
 
-/// The type that two meet in. A float wins over any integer, and a literal yields to its kind.
-/// Unlike in C, integers meet in an unsigned type if either has one, even the narrower.
-#[inline(always)]
-pub fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
-    if a as u8 == b as u8 {
-        return a;
-    }
-    let (low, high) = if (a as u8) < b as u8 { (a, b) } else { (b, a) };
-    match (low, high) {
-        (Scalar::LiteralInt, _) => high,
-        (_, Scalar::LiteralFloat) => Scalar::F32,
-        (Scalar::Bool, Scalar::LiteralInt) => Scalar::I32,
-        _ if high.is_float() || low.is_bool() || low.is_signed() => high,
-        _ if precision(high) < 16 => Scalar::Min16Uint,
-        _ => Scalar::integer(high.bits(), false),
-    }
+fn is_comparison(token: TokenKind) -> bool {
+    use TokenKind::*;
+    matches!(token, EqualEqual | BangEqual | Less | LessEqual | Greater | GreaterEqual)
 }
 
 /// Of two numeric types, the one whose shape they meet in.
@@ -80,13 +66,23 @@ fn common_composite(a: TypeId, b: TypeId) -> Option<TypeId> {
 
 impl Sema<'_, '_> {
     pub fn binary(&mut self, token: TokenKind, left: NodeId, right: NodeId, loc: Loc) -> ExprId {
-        let (mut left, mut right) = (self.expr(left), self.expr(right));
+        let mut left = self.expr(left);
+        let mut right = self.expr(right);
         if !self.type_of(left).is_numeric() || !self.type_of(right).is_numeric() {
             if let Some(result) = self.binary_on_aggregates(token, left, right, loc) {
                 return result;
             }
-            if !matches!(token, TokenKind::Comma) {
-                (left, right) = (self.operand(left), self.operand(right));
+            if is_comparison(token) && self.type_of(left) == self.type_of(right) {
+                left = self.as_number(left);
+                right = self.as_number(right);
+            } else if !matches!(token, TokenKind::Comma) {
+                self.check_scoped_enum(if self.is_scoped_enum(self.type_of(left)) {
+                    left
+                } else {
+                    right
+                });
+                left = self.as_number(left);
+                right = self.as_number(right);
             }
         }
         match token {
@@ -184,15 +180,25 @@ impl Sema<'_, '_> {
             }
             // A shift has the type of its left operand. A literal there has none to give.
             Shl | Shr if !a.is_literal() || b.is_literal() => a,
-            Shl | Shr if matches!(b, Scalar::U32) => b,
-            Shl | Shr => Scalar::I32,
-            _ => common_scalar(a, b),
+            Shl | Shr => self.literal_shift(b, loc),
+            _ => a.meet(b),
         };
         Some(if scalar.is_bool() && !matches!(op, And | Or | Xor | Eq | Ne) {
             Scalar::I32
         } else {
             scalar
         })
+    }
+
+    /// The type of `1 << count`.
+    #[cold]
+    fn literal_shift(&mut self, count: Scalar, loc: Loc) -> Scalar {
+        let scalar = if count == Scalar::U32 { count } else { Scalar::I32 };
+        let message =
+            format!("a literal has no type to shift in; this one becomes `{}`", scalar.name());
+        self.warn(report::LITERAL_SHIFT, loc, message)
+            .help("give the literal a suffix such as `u` or `ull`, or a cast");
+        scalar
     }
 
     #[cold]

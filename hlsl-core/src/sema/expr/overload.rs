@@ -1,12 +1,12 @@
 //! Choosing among the functions of one name.
 
-use super::rank::{is_nearly_exact, keeps_structs};
+use super::cost::{Cost, Tier};
 use crate::base::source::Loc;
-use crate::builtins::Direction;
-use crate::hir::{ExprId, FunctionId};
+use crate::builtins::{Direction, Family};
+use crate::hir::{ExprId, ExprKind, FunctionId};
 use crate::sema::Sema;
 use crate::sema::lookup::Found;
-use crate::sema::scope::{Callee, Entity, Overload, OverloadId, ScopeId, Want};
+use crate::sema::scope::{Callee, Entity, Overload, OverloadId, ScopeId, ScopeKind, Want};
 use crate::sema::template::{Argument, TemplateId};
 use crate::types::TypeId;
 
@@ -14,32 +14,43 @@ use crate::types::TypeId;
 const FEW: u32 = 16;
 
 #[derive(Clone, Copy)]
-struct Candidate {
-    function: FunctionId,
-    cost: u64,
+pub(super) struct Candidate {
+    pub function: FunctionId,
+    cost: Cost,
     template: Option<TemplateId>,
 }
 
 /// The best candidate so far, and another that is no worse.
-struct Choice {
-    best: Option<Candidate>,
-    rival: Option<Candidate>,
+pub(super) struct Choice {
+    pub best: Option<Candidate>,
+    pub rival: Option<Candidate>,
+    /// One that loses to the best only since its types are further from the arguments'.
+    tied: Option<Candidate>,
+}
+
+impl Choice {
+    const NONE: Choice = Choice { best: None, rival: None, tied: None };
 }
 
 /// What a call gives, beside the operands from `mark` on.
-struct Request<'a> {
-    explicit: Option<&'a [Argument]>,
+pub(super) struct Request<'a> {
+    pub explicit: Option<&'a [Argument]>,
     /// Whether methods are candidates, and whether other functions are.
     has_object: bool,
     is_operator: bool,
-    mark: usize,
+    pub mark: usize,
     loc: Loc,
+}
+
+fn is_computed(kind: ExprKind) -> bool {
+    use ExprKind::*;
+    matches!(kind, Constant(_) | Unary(..) | Binary(..) | Construct(_) | Call(..) | Builtin(..))
 }
 
 impl Sema<'_, '_> {
     pub fn call_overloads(&mut self, found: &Found, object: Option<ExprId>, mark: usize) -> ExprId {
         let explicit = match found.arguments {
-            Some(nodes) => match self.loose_arguments(nodes) {
+            Some(nodes) => match self.open_arguments(nodes) {
                 None => return self.drop_arguments(mark),
                 arguments => arguments,
             },
@@ -54,26 +65,21 @@ impl Sema<'_, '_> {
             loc: found.loc,
         };
         let choice = self.choose(found, &request);
-        let cost = match choice.best {
-            Some(best) => best.cost,
-            None => u64::MAX,
-        };
-        // A shader may overload an intrinsic. Its own function wins unless that fits worse.
-        let may_be_intrinsic = !has_object && matches!(found.scope, None | Some(ScopeId::FILE));
-        if !is_nearly_exact(cost)
-            && may_be_intrinsic
+        if !has_object
+            && matches!(found.scope, None | Some(ScopeId::FILE))
             && let Entity::Intrinsic(family) = self.builtin(found.name)
-            && match (choice.best, found.entity) {
-                (None, Entity::Intrinsic(_)) => true,
-                _ => self
-                    .intrinsic_cost(family, mark)
-                    .is_some_and(|other| other < cost || choice.rival.is_some()),
-            }
+            && self.intrinsic_wins(family, found, &choice, mark)
         {
             return self.call_intrinsic(family, found, mark);
         }
         match choice {
-            Choice { best: Some(best), rival: None } => {
+            Choice { best: Some(best), rival: None, tied } => {
+                if let Some(tied) = tied {
+                    self.warn_of_tie(found, mark, best.function, tied.function);
+                }
+                if self.declarations.has_multiple_bases {
+                    self.check_rival_methods(found);
+                }
                 self.finish_call(best.function, object, mark, found.loc)
             }
             _ => {
@@ -81,6 +87,34 @@ impl Sema<'_, '_> {
                 self.drop_arguments(mark)
             }
         }
+    }
+
+    /// A shader may overload an intrinsic. Its own function wins unless that fits worse, or is the
+    /// caller itself, which then only wraps the intrinsic.
+    fn intrinsic_wins(
+        &mut self,
+        family: Family,
+        found: &Found,
+        choice: &Choice,
+        mark: usize,
+    ) -> bool {
+        let Some(best) = choice.best else {
+            return matches!(found.entity, Entity::Intrinsic(_))
+                || self.intrinsic_cost(family, mark).is_some();
+        };
+        let Some(cost) = self.intrinsic_cost(family, mark).filter(|_| family.is_supported()) else {
+            return false;
+        };
+        let owner = self.declarations.functions[best.function.0 as usize].owner;
+        let is_method = matches!(self.scopes.kind(owner), ScopeKind::Record(_));
+        let wins = cost.rank() < best.cost.rank()
+            || cost < best.cost && best.cost.rank() != 0
+            || choice.rival.is_some()
+            || self.frame.function == Some(best.function) && !is_method;
+        if !wins && !is_method && found.arguments.is_none() {
+            self.warn_of_hidden_intrinsic(found, best.function);
+        }
+        wins
     }
 
     /// Whether any function for an operator takes these operands.
@@ -95,7 +129,7 @@ impl Sema<'_, '_> {
     }
 
     fn choose(&mut self, found: &Found, request: &Request) -> Choice {
-        let mut choice = Choice { best: None, rival: None };
+        let mut choice = Choice::NONE;
         let is_plain =
             self.frame.horizon == u32::MAX && self.scopes.is_only_at_file_scope(found.name);
         match found.entity {
@@ -133,24 +167,25 @@ impl Sema<'_, '_> {
         latest: OverloadId,
         request: &Request,
     ) -> Option<Choice> {
-        let mut choice = Choice { best: None, rival: None };
+        let mut choice = Choice::NONE;
         if request.explicit.is_none()
             && let Some(function) = self.exact_overload(found.name, &self.operands[request.mark..])
         {
             return Some(Choice {
-                best: Some(Candidate { function, cost: 0, template: None }),
+                best: Some(Candidate { function, cost: Cost::FREE, template: None }),
                 ..choice
             });
         }
         for callee in self.shortlist(found.name, latest, request.mark)? {
             self.consider(callee, request, &mut choice);
         }
-        keeps_structs(choice.best?.cost).then_some(choice)
+        // The list holds only those that take the struct as itself or as a base.
+        (choice.best?.cost < Cost::of(Tier::Aggregate)).then_some(choice)
     }
 
     /// The functions that a name can mean; then those declared after the template that calls it,
     /// which only count if no other fits.
-    fn visible_overloads(
+    pub(super) fn visible_overloads(
         &mut self,
         found: &Found,
         request: &Request,
@@ -190,7 +225,12 @@ impl Sema<'_, '_> {
         let Some(cost) = self.call_cost(function, request.mark) else { return };
         let new = Candidate { function, cost, template };
         match choice.best {
-            Some(best) if best.cost < cost || best.function.0 == function.0 => {}
+            Some(best) if best.function.0 == function.0 => {}
+            Some(best) if best.cost < cost => {
+                if best.cost.rank() == cost.rank() {
+                    choice.tied = Some(new);
+                }
+            }
             Some(best) if best.cost == cost && !self.wins_tie(new, best) => {
                 if !self.wins_tie(best, new) {
                     choice.rival = Some(new);
@@ -199,12 +239,16 @@ impl Sema<'_, '_> {
             _ => {
                 let rival =
                     choice.rival.filter(|&rival| rival.cost == cost && !self.wins_tie(new, rival));
-                *choice = Choice { best: Some(new), rival };
+                let tied = match choice.best {
+                    Some(best) if best.cost == cost => choice.tied,
+                    best => best.filter(|best| best.cost.rank() == cost.rank()),
+                };
+                *choice = Choice { best: Some(new), rival, tied };
             }
         }
     }
 
-    fn instance_for(&mut self, id: TemplateId, request: &Request) -> Option<FunctionId> {
+    pub(super) fn instance_for(&mut self, id: TemplateId, request: &Request) -> Option<FunctionId> {
         let arguments = self.operands[request.mark..].to_vec();
         self.deduce_call(id, request.explicit.unwrap_or(&[]), &arguments, request.loc)
     }
@@ -231,9 +275,14 @@ impl Sema<'_, '_> {
     }
 
     #[inline(always)]
-    pub fn argument_cost(&mut self, from: TypeId, to: TypeId, direction: Direction) -> Option<u64> {
+    pub fn argument_cost(
+        &mut self,
+        from: TypeId,
+        to: TypeId,
+        direction: Direction,
+    ) -> Option<Cost> {
         if from.0 == to.0 {
-            return Some(0);
+            return Some(Cost::FREE);
         }
         if let Direction::In = direction {
             return self.conversion_cost(from, to);
@@ -242,19 +291,21 @@ impl Sema<'_, '_> {
         let needs_way_back = is_plain(from) || is_plain(to);
         match (direction, needs_way_back) {
             (Direction::Out, true) => self.conversion_cost(to, from),
-            (_, true) => Some(self.conversion_cost(from, to)?.max(self.conversion_cost(to, from)?)),
+            (_, true) => Some(self.conversion_cost(from, to)?.and(self.conversion_cost(to, from)?)),
             (_, false) => self.conversion_cost(from, to),
         }
     }
 
-    fn call_cost(&mut self, function: FunctionId, mark: usize) -> Option<u64> {
+    fn call_cost(&mut self, function: FunctionId, mark: usize) -> Option<Cost> {
         let signature = &self.declarations.functions[function.0 as usize];
-        let (first, count) = (signature.first as usize, signature.count as usize);
+        let first = signature.first as usize;
+        let count = signature.count as usize;
         let given = self.operands.len() - mark;
         if given > count {
             return None;
         }
-        let (mut index, mut total) = (count, 0u64);
+        let mut index = count;
+        let mut total = Cost::FREE;
         while index > 0 {
             index -= 1;
             let parameter = self.declarations.parameters[first + index];
@@ -262,95 +313,13 @@ impl Sema<'_, '_> {
                 parameter.default?;
                 continue;
             }
-            let from = self.type_of(self.operands[mark + index]);
-            match self.argument_cost(from, parameter.ty, parameter.direction) {
-                Some(cost) => total = total.saturating_add(cost),
-                None => return None,
+            let argument = self.get(self.operands[mark + index]);
+            total =
+                total.and(self.argument_cost(argument.ty, parameter.ty, parameter.direction)?);
+            if !matches!(parameter.direction, Direction::In) && is_computed(argument.kind) {
+                total = total.and(Cost::of(Tier::Unwritable));
             }
         }
         Some(total)
-    }
-
-    #[cold]
-    fn explain_failure(&mut self, found: &Found, request: &Request, choice: &Choice) {
-        let (early, late) = self.visible_overloads(found, request);
-        let mut callees = Vec::new();
-        for overload in early.iter().chain(&late).take(64) {
-            if !callees.contains(&overload.callee) {
-                callees.push(overload.callee);
-            }
-        }
-        let has_error = |id| self.parameters(id).iter().any(|one| one.ty == TypeId::ERROR);
-        if callees.iter().filter_map(|callee| callee.function()).any(has_error) && !self.is_muted()
-        {
-            return;
-        }
-        if callees.is_empty() || self.syntax.skipped_names.contains(&found.name) {
-            return self.undeclared(found, "function", Want::Callable);
-        }
-        let types: Vec<_> =
-            self.operands[request.mark..].iter().map(|&one| self.show(self.type_of(one))).collect();
-        let (name, types) = (self.text(found.name).to_owned(), types.join(", "));
-        let (message, notes) = match (choice.best, choice.rival) {
-            (Some(best), Some(rival)) => {
-                let notes = [rival, best].map(|it| {
-                    (
-                        self.program.function(it.function).loc,
-                        format!("`{}` fits", self.show_function(it.function)),
-                    )
-                });
-                (format!("the call `{name}({types})` is ambiguous"), notes.to_vec())
-            }
-            _ => {
-                let notes = callees.iter().take(8).map(|&callee| self.objection(callee, request));
-                (format!("no function `{name}` takes `({types})`"), notes.collect())
-            }
-        };
-        self.error(found.loc, message).notes.extend(notes);
-    }
-
-    fn show_function(&self, id: FunctionId) -> String {
-        let show = |parameter: &crate::sema::decl::Parameter| {
-            let prefix = ["", "out ", "inout "][parameter.direction as usize];
-            format!("{prefix}{}", self.show(parameter.ty))
-        };
-        let params: Vec<_> = self.parameters(id).iter().map(show).collect();
-        format!("{}({})", self.function_name(id), params.join(", "))
-    }
-
-    /// Why a function does not take the arguments.
-    fn objection(&mut self, callee: Callee, request: &Request) -> (Loc, String) {
-        let id = match callee {
-            Callee::Function(id) => id,
-            Callee::Template(id) => match self.instance_for(id, request) {
-                Some(instance) => instance,
-                None => {
-                    return (
-                        self.templates.loc(id),
-                        "no arguments of this template fit the call".to_owned(),
-                    );
-                }
-            },
-        };
-        let (parameters, arguments) =
-            (self.parameters(id).to_vec(), self.operands[request.mark..].to_vec());
-        let unfit = parameters.iter().zip(&arguments).position(|(parameter, &argument)| {
-            self.argument_cost(self.type_of(argument), parameter.ty, parameter.direction).is_none()
-        });
-        let reason = match unfit {
-            _ if request.explicit.is_some() && matches!(callee, Callee::Function(_)) => {
-                "is no template".to_owned()
-            }
-            _ if arguments.len() > parameters.len() => "takes fewer arguments".to_owned(),
-            Some(index) => {
-                format!(
-                    "cannot take `{}` as argument {}",
-                    self.show(self.type_of(arguments[index])),
-                    index + 1
-                )
-            }
-            None => "takes more arguments".to_owned(),
-        };
-        (self.program.function(id).loc, format!("`{}` {reason}", self.show_function(id)))
     }
 }

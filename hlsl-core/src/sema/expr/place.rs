@@ -87,7 +87,11 @@ impl Sema<'_, '_> {
         postfix: bool,
         loc: Loc,
     ) -> ExprId {
-        let (ty, value) = (self.type_of(place), self.operand(value));
+        let ty = self.type_of(place);
+        if !ty.is_numeric() && ty != self.type_of(value) {
+            self.check_scoped_enum(place);
+        }
+        let value = self.operand(value);
         let held = if ty.is_numeric() { ty } else { self.scalar_of(ty).map_or(ty, TypeId::scalar) };
         let Some(scalar) = self.operation_scalar(op, held, self.type_of(value), loc) else {
             return ExprId::ERROR;
@@ -102,30 +106,39 @@ impl Sema<'_, '_> {
         self.after(first, update)
     }
 
-    /// In `(a = b) = c` and `++(++a)`, the inner operation and then the place that it leaves.
-    #[inline(always)]
+    /// In `(a = b) = c`, `++(++a)` and `(f(), a).x`, what is done first and then the place that it
+    /// leaves.
     pub fn split_place(&mut self, id: ExprId) -> (Option<ExprId>, ExprId) {
-        match self.get(id).kind {
-            ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Comma(..) => {
-                self.left_place(id).map_or((None, id), |place| (Some(id), place))
+        let expr = self.get(id);
+        let mut kind = expr.kind;
+        match &mut kind {
+            ExprKind::Assign { place, .. } | ExprKind::Update { place, postfix: false, .. }
+                if self.is_pure(*place) =>
+            {
+                (Some(id), *place)
+            }
+            ExprKind::Comma(first, last) => {
+                let (second, place) = self.split_place(*last);
+                (Some(second.map_or(*first, |second| self.after(Some(*first), second))), place)
+            }
+            ExprKind::Field(base, _)
+            | ExprKind::Index(base, _)
+            | ExprKind::Swizzle { base, .. }
+            | ExprKind::Bits { word: base, .. } => {
+                let (Some(first), place) = self.split_place(*base) else { return (None, id) };
+                *base = place;
+                (Some(first), self.push(kind, expr.ty, expr.loc))
             }
             _ => (None, id),
-        }
-    }
-
-    fn left_place(&self, id: ExprId) -> Option<ExprId> {
-        match self.get(id).kind {
-            ExprKind::Assign { place, .. } | ExprKind::Update { place, postfix: false, .. } => {
-                self.is_pure(place).then_some(place)
-            }
-            ExprKind::Comma(_, last) => self.left_place(last),
-            _ => self.is_pure(id).then_some(id),
         }
     }
 
     #[inline(always)]
     pub fn after(&mut self, first: Option<ExprId>, value: ExprId) -> ExprId {
         let Some(first) = first else { return value };
+        if matches!(value, ExprId::ERROR) {
+            return value;
+        }
         let expr = self.get(value);
         self.push(ExprKind::Comma(first, value), expr.ty, expr.loc)
     }

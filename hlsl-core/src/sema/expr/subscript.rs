@@ -123,9 +123,7 @@ impl Sema<'_, '_> {
     fn as_index(&mut self, index: ExprId) -> ExprId {
         match self.type_of(index) {
             TypeId::INT | TypeId::UINT => index,
-            ty if ty.is_numeric() && (ty.element().is_signed() || ty.element().is_float()) => {
-                self.convert(index, TypeId::INT)
-            }
+            ty if ty.is_numeric() && ty.element().is_signed() => self.convert(index, TypeId::INT),
             _ => {
                 let index = self.operand(index);
                 self.convert(index, TypeId::UINT)

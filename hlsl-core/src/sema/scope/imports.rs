@@ -1,7 +1,7 @@
 //! Finding a name in what a scope imports: its bases, or the namespaces that it uses. Two of them
 //! may declare it.
 
-use super::{Binding, Entity, ScopeId, Scopes, Want};
+use super::{Binding, Entity, ScopeId, ScopeKind, Scopes, Want};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 
@@ -18,6 +18,23 @@ impl Scopes {
     /// Notes that an imported base depends on a template's parameters.
     pub fn mark_dependent(&mut self, scope: ScopeId, base: ScopeId) {
         self.get_mut(scope).dependent_bases.push(base);
+    }
+
+    /// Lets a name that a `cbuffer` declares in `namespace` be found without the namespace.
+    pub fn expose(&mut self, namespace: ScopeId, name: Name, entity: Entity, loc: Loc) {
+        let outer = self.name(namespace);
+        let latest = self.get(ScopeId::BUFFERS).imports.last().copied();
+        let scope = latest.filter(|&it| self.name(it) == outer).unwrap_or_else(|| {
+            let scope = self.add_unnamed(namespace);
+            self.import(ScopeId::BUFFERS, scope);
+            scope
+        });
+        self.bind(scope, name, entity, loc, 0);
+    }
+
+    /// What `expose` was given, for a name that nothing else declares.
+    pub fn exposed(&mut self, name: Name, want: Want) -> Entity {
+        self.member(ScopeId::BUFFERS, name, want)
     }
 
     /// `using namespace`, at the token `position` unless it is in a function. Returns how many
@@ -81,14 +98,30 @@ impl Scopes {
         visible
     }
 
-    /// The binding in the first of `scopes` to have one. It hides what that scope imports.
+    /// The binding in the first of `scopes` to have one.
     pub(super) fn find_nearest(&mut self, scopes: &[ScopeId], name: Name, want: Want) -> u32 {
+        let all = self.unhidden_in(scopes, name, want);
+        self.settle(&all)
+    }
+
+    /// The bindings in `scopes`. The first hides those in what its scope imports.
+    fn unhidden_in(&mut self, scopes: &[ScopeId], name: Name, want: Want) -> Vec<u32> {
         let mut all = self.bindings_in(scopes, name, want);
         if let [first, _, ..] = all[..] {
             let hidden = self.visible_from(self.bindings[first as usize].scope);
             all.retain(|&it| it == first || !hidden.contains(&self.bindings[it as usize].scope));
         }
-        self.settle(&all)
+        all
+    }
+
+    /// The functions of one name in two bases of a struct, where nothing hides either.
+    pub fn rival_methods(&mut self, scope: ScopeId, name: Name) -> Option<[Binding; 2]> {
+        let ScopeKind::Record(_) = self.kind(scope) else { return None };
+        let visible = self.visible_from(scope);
+        match self.unhidden_in(&visible, name, Want::Callable)[..] {
+            [first, other, ..] => Some(self.rivals(Rivals(first, other))),
+            _ => None,
+        }
     }
 
     /// The binding in namespaces that count as one. Those declared by `horizon` are preferred.

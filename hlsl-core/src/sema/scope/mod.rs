@@ -26,6 +26,8 @@ pub struct ScopeId(u32);
 impl ScopeId {
     pub const FILE: ScopeId = ScopeId(0);
     pub const VK: ScopeId = ScopeId(1);
+    /// Imports what the `cbuffer`s in namespaces declare, which DXC puts at file scope.
+    const BUFFERS: ScopeId = ScopeId(2);
 
     /// For hashing.
     pub fn number(self) -> u32 {
@@ -131,6 +133,7 @@ impl Scopes {
         };
         scopes.add(ScopeKind::Namespace, ScopeId::FILE, Name::EMPTY);
         scopes.add(ScopeKind::Namespace, ScopeId::FILE, names::VK);
+        scopes.add_unnamed(ScopeId::FILE);
         scopes.bind(ScopeId::FILE, names::VK, Entity::Namespace(ScopeId::VK), Loc::NONE, 0);
         scopes
     }
@@ -195,6 +198,11 @@ impl Scopes {
             scope = self.get(scope).parent;
         }
         scope
+    }
+
+    /// The innermost struct that a scope is or lies in.
+    pub fn record_around(&self, scope: ScopeId) -> Option<ScopeId> {
+        self.outwards(scope).find(|&it| matches!(self.kind(it), ScopeKind::Record(_)))
     }
 
     /// A scope and those around it, the innermost first.

@@ -50,7 +50,11 @@ impl Scopes {
                 Some(entity) => return Visible::Yes(entity),
             }
         }
-        if late == 0 { Visible::No } else { Visible::Late(self.entity(late)) }
+        match self.exposed(name, want) {
+            Entity::None if late == 0 => Visible::No,
+            Entity::None => Visible::Late(self.entity(late)),
+            entity => Visible::Yes(entity),
+        }
     }
 
     /// The binding in one of the scopes around the use.

@@ -14,7 +14,7 @@ use crate::types::{Scalar, TypeId};
 impl Sema<'_, '_> {
     pub fn switch(&mut self, hint: Hint, loc: Loc) {
         let (outer_block, value) = (self.open_block(), self.parenthesized_value());
-        let value = self.operand(value);
+        let value = self.as_number(value);
         let (ty, value_loc) = (self.type_of(value), self.get(value).loc);
         let scalar = match ty.is_numeric().then(|| ty.element()) {
             Some(Scalar::LiteralInt) => self.default_scalar(value),

@@ -3,15 +3,38 @@
 use super::{Argument, Subject, TemplateId};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
+use crate::builtins::TypeName;
 use crate::sema::scope::{Entity, ScopeId, Want};
+use crate::sema::ty::Ty;
 use crate::sema::{Frame, Sema};
 use crate::syntax::Meaning;
 use crate::syntax::ast::{NodeId, NodeKind, Nodes, TemplateParam, TemplateParamKind};
-use crate::types::eval;
+use crate::types::{ObjectKind, eval};
 
 impl Sema<'_, '_> {
-    /// An argument of whichever kind it is, whatever its parameter.
+    /// An argument of whichever kind it is, whatever its parameter. `Texture2D` and `vector` are
+    /// types here, with their default arguments.
     pub fn loose_argument(&mut self, node: NodeId) -> Option<Argument> {
+        match self.open_argument(node)? {
+            Argument::Builtin(
+                generic @ (TypeName::Vector
+                | TypeName::Matrix
+                | TypeName::Object(ObjectKind::Image(_))),
+            ) => self.with_defaults(generic, self.syntax.node(node).loc).map(Argument::Type),
+            argument => Some(argument),
+        }
+    }
+
+    fn with_defaults(&mut self, generic: TypeName, loc: Loc) -> Option<Ty> {
+        Some(self.generic_type(generic, Nodes::EMPTY, loc)).filter(|ty| !ty.is_error())
+    }
+
+    /// For `bind`, which knows whether a built-in template stands for itself or for a type.
+    pub fn open_arguments(&mut self, nodes: Nodes) -> Option<Vec<Argument>> {
+        (0..nodes.len).map(|index| self.open_argument(self.syntax.item(nodes, index))).collect()
+    }
+
+    fn open_argument(&mut self, node: NodeId) -> Option<Argument> {
         let is_path = matches!(
             self.syntax.node(node).kind,
             NodeKind::Name(_) | NodeKind::Scoped(..) | NodeKind::Template(..)
@@ -22,6 +45,9 @@ impl Sema<'_, '_> {
             match found.entity {
                 Entity::TypeTemplate(id) if found.arguments.is_none() => {
                     return Some(Argument::Template(id));
+                }
+                Entity::Generic(generic) if found.arguments.is_none() => {
+                    return Some(Argument::Builtin(generic));
                 }
                 Entity::None => {
                     self.undeclared(&found, "name", Want::Any);
@@ -84,7 +110,7 @@ impl Sema<'_, '_> {
                 _ if self.stopped => return None,
                 (Some(&Some(argument)), _) => argument,
                 (_, Some(default)) => {
-                    self.substituting(frame, |sema| sema.loose_argument(default))?
+                    self.substituting(frame, |sema| sema.open_argument(default))?
                 }
                 (_, None) => {
                     let message = format!("`{}` needs more template arguments", self.text(name));
@@ -122,6 +148,13 @@ impl Sema<'_, '_> {
             }
             (TemplateParamKind::Template, Argument::Template(id)) => {
                 return Some((argument, Entity::TypeTemplate(id)));
+            }
+            (TemplateParamKind::Template, Argument::Builtin(generic)) => {
+                return Some((argument, Entity::Generic(generic)));
+            }
+            (TemplateParamKind::Type, Argument::Builtin(generic)) => {
+                let ty = self.with_defaults(generic, loc)?;
+                return Some((Argument::Type(ty), Entity::Type(ty)));
             }
             (TemplateParamKind::Value(ty), Argument::Value(value)) => {
                 let ty = self.substituting(frame, |sema| sema.resolve_type(ty));

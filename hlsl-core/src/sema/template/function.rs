@@ -129,7 +129,7 @@ impl Sema<'_, '_> {
         overloads: Entity,
         explicit: Option<Nodes>,
     ) -> Option<FunctionId> {
-        let explicit = all_plain(&self.loose_arguments(explicit.unwrap_or(Nodes::EMPTY))?);
+        let explicit = all_plain(&self.open_arguments(explicit.unwrap_or(Nodes::EMPTY))?);
         let mut best: Option<(TemplateId, FunctionId)> = None;
         for id in self.templates_in(overloads) {
             let instance = self.deduce_declaration(id, &explicit, function);

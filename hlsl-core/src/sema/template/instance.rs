@@ -23,7 +23,7 @@ impl Sema<'_, '_> {
     }
 
     pub fn instance(&mut self, id: TemplateId, nodes: Nodes, loc: Loc) -> Entity {
-        let Some(given) = self.loose_arguments(nodes) else { return Entity::Error };
+        let Some(given) = self.open_arguments(nodes) else { return Entity::Error };
         let given = all_given(&given);
         if let Some(known) = self.templates.instance(id, &given) {
             return known;
@@ -177,7 +177,7 @@ impl Sema<'_, '_> {
         let frame = self.template_frame(id, Subject::Unnamed, loc);
         let (own, fits) = self.quietly(|sema| {
             let own = sema.bind(id, frame, &pattern::deduced(&bound), loc)?;
-            let written = sema.substituting(frame, |sema| sema.loose_arguments(written))?;
+            let written = sema.substituting(frame, |sema| sema.open_arguments(written))?;
             let frame: Frame = sema.template_frame(primary, Subject::Unnamed, loc);
             let whole = sema.bind(primary, frame, &all_given(&written), loc)?;
             (all_plain(&whole) == all_plain(arguments)).then_some(own)

@@ -14,6 +14,7 @@ pub use store::{PatternId, TemplateId, Templates};
 
 use super::Sema;
 use super::ty::Ty;
+use crate::builtins::TypeName;
 use crate::hir::FunctionId;
 use store::{Kind, Template};
 
@@ -22,6 +23,8 @@ pub enum Argument {
     Type(Ty),
     Value(i64),
     Template(TemplateId),
+    /// `StructuredBuffer`, `vector` and the like, with no arguments of their own.
+    Builtin(TypeName),
 }
 
 impl Argument {
@@ -51,6 +54,9 @@ impl Sema<'_, '_> {
         let show = |argument: &Argument| match *argument {
             Argument::Type(ty) => self.show(ty.id),
             Argument::Value(value) => value.to_string(),
+            Argument::Builtin(TypeName::Object(kind)) => kind.name(),
+            Argument::Builtin(TypeName::Matrix) => "matrix".to_owned(),
+            Argument::Builtin(_) => "vector".to_owned(),
             Argument::Template(id) => self.text(self.templates.get(id).name).to_owned(),
         };
         let mut list = arguments.iter().map(show).collect::<Vec<_>>().join(", ");

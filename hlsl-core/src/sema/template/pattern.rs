@@ -8,7 +8,7 @@ use crate::sema::scope::{Entity, ScopeKind, Want};
 use crate::sema::ty::{CONST, REFERENCE, Ty};
 use crate::sema::{Frame, Sema};
 use crate::syntax::ast::{NodeId, NodeKind, Nodes, Param};
-use crate::types::{ObjectKind, Type, TypeId};
+use crate::types::{BufferKind, ObjectKind, Type, TypeId};
 
 #[derive(Clone, PartialEq, Debug)]
 pub enum Pattern {
@@ -30,6 +30,30 @@ pub enum Head {
     Record(TemplateId),
     /// A parameter that is itself a template.
     Param(u32),
+}
+
+impl Head {
+    /// As the argument of a parameter that is itself a template, and is given `count` arguments.
+    fn template(self, count: usize) -> Option<Argument> {
+        use ObjectKind::*;
+        let generic = match (self, count) {
+            (Head::Record(id), _) => return Some(Argument::Template(id)),
+            (Head::Vector, 2) => TypeName::Vector,
+            (Head::Matrix, 3) => TypeName::Matrix,
+            (
+                Head::Object(
+                    Sampler
+                    | ComparisonSampler
+                    | AccelerationStructure
+                    | Buffer(BufferKind::ByteAddress, _),
+                ),
+                _,
+            ) => return None,
+            (Head::Object(kind), _) => TypeName::Object(kind),
+            _ => return None,
+        };
+        Some(Argument::Builtin(generic))
+    }
 }
 
 impl Pattern {
@@ -260,8 +284,10 @@ impl Sema<'_, '_> {
         };
         let Some((actual_head, actual_parts)) = split else { return false };
         let same_head = match (head, actual_head) {
-            (Head::Param(index), Head::Record(id)) => {
-                self.unify(&Pattern::Param(index), &Pattern::Fixed(Argument::Template(id)), bound)
+            (Head::Param(index), _) if actual_head != head => {
+                let template = actual_head.template(parts.len()).map(Pattern::Fixed);
+                template
+                    .is_some_and(|template| self.unify(&Pattern::Param(index), &template, bound))
             }
             _ => head == actual_head,
         };
