@@ -93,3 +93,29 @@ fn round_trip(words: &[u32], constants: &PipelineConstants) -> Result<Vec<u32>, 
     };
     Ok(spv::write_vec(&module, &info, &writing, None)?)
 }
+
+/// If naga dropped out of the harness, every other test would still pass, and prove less.
+#[cfg(test)]
+mod tests {
+    use crate::{Job, compile, options, validate};
+
+    #[test]
+    #[should_panic(expected = "naga:")]
+    fn a_module_that_naga_refuses_fails_the_test() {
+        let source = "[maxvertexcount(1)]
+            void main(point float x[1] : X, inout PointStream<float> points : Y) {}";
+        let shader = compile(source, "-T gs_6_0");
+        validate(&shader.words, &options("--host wgpu"));
+    }
+
+    #[test]
+    fn a_job_runs_the_translation_with_its_constants() {
+        // Made for Vulkan, so only naga's clamp can bring the write back to the last element.
+        let source = "RWStructuredBuffer<uint> result; [[vk::constant_id(3)]] const uint VALUE = 1;
+            [numthreads(1, 1, 1)] void main() { result[result[0]] = VALUE; }";
+        let shader = compile(source, "-T cs_6_0");
+        validate(&shader.words, &options("--host wgpu"));
+        let job = Job::new(&shader).buffer("result", &[9u32, 0]).specialize(3, 5u32);
+        assert_eq!(job.dispatch([1, 1, 1]).buffer::<u32>("result"), [9, 5]);
+    }
+}
