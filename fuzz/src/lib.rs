@@ -26,11 +26,13 @@ impl Input<'_> {
         Source::file("main.hlsl")
     }
 
-    /// The first line may be a comment that holds flags, so that they are fuzzed too.
+    /// The first line may be a comment that holds flags, so that they are fuzzed too. The IR
+    /// verifier is always on.
     pub fn options(&self) -> Options {
         let line = self.0.split(|&byte| byte == b'\n').next().unwrap_or_default();
         let flags = String::from_utf8_lossy(line.strip_prefix(b"//").unwrap_or_default());
         let mut options = Options::default();
+        options.apply_args(&["-verify-ir"]).unwrap();
         let _ = options.apply_args(&hlsl_core::split_args(&flags));
         options
     }

@@ -17,7 +17,7 @@ use std::process::Command;
 macro_rules! cases {
     ($($case:ident $(+ $extra:ident)?,)*) => {
         const CASES: &[&str] = &[$(stringify!($case)),*];
-        $(cases!(@phases $case: tree specialized disassembly $($extra)?);)*
+        $(cases!(@phases $case: tree lowered specialized disassembly $($extra)?);)*
     };
     (@phases $case:ident: $($phase:ident)*) => {
         mod $case {$(
@@ -82,6 +82,10 @@ struct Case(&'static str);
 impl Case {
     fn tree(&self) -> String {
         self.hlslc(&["--emit", "ast"])
+    }
+
+    fn lowered(&self) -> String {
+        self.hlslc(&["--emit", "lowered"])
     }
 
     fn specialized(&self) -> String {
