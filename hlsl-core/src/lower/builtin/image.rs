@@ -4,7 +4,7 @@
 use spirv::Capability;
 
 use super::{Call, Lowerer, capable, sample, using};
-use crate::base::options::HlslVersion;
+use crate::base::options::{HlslVersion, Stage};
 use crate::builtins::operation::Image as Method;
 use crate::builtins::{Param, extents, has_levels, record, texel_scalar};
 use crate::ir::{Builder, ImageAccess, ImageKind, Value};
@@ -153,7 +153,7 @@ fn load(l: &mut Lowerer, image: Image, mut args: Arguments) -> Value {
     let b = &mut l.b;
     let count = image.shape.coordinates();
     if image.shape.dimension == Dimension::Subpass {
-        if l.stage != crate::Stage::Pixel {
+        if l.stage != Stage::Pixel {
             b.fail(TypeId::VOID, "`SubpassLoad` is only for pixel shaders");
         }
         args.position = b.zero(TypeId::vector(Scalar::I32, 2));

@@ -6,6 +6,7 @@
 use spirv::{BuiltIn, Capability};
 
 use super::{Call, Lowerer, asked_for, branch, capable, linear, map_elements, using};
+use crate::base::options::Stage;
 use crate::builtins::operation::{Combine, Wave};
 use crate::ir::{self, Builder, Hint, Intrinsic, Need, Op, Scan, Value};
 use crate::lower::entry;
@@ -53,7 +54,7 @@ fn input(l: &mut Lowerer, builtin: BuiltIn) -> Value {
     let pointer = entry::builtin_input(l, builtin, TypeId::UINT);
     entry::global_mut(l, pointer).needs = vec![Need::Capability(Capability::GroupNonUniform)];
     let value = l.b.load(pointer);
-    if l.stage != crate::Stage::Vertex {
+    if l.stage != Stage::Vertex {
         return value;
     }
     using(&mut l.b, value, Feature::LanesInVertexShaders)
