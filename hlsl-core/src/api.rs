@@ -6,12 +6,15 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::base::diagnostic::{self, Diagnostic, Error};
+use crate::base::diagnostic::{self, Diagnostic, Error, Severity};
 use crate::base::files::{Files, Source};
 use crate::base::hash::FastSet;
 use crate::base::options::{Entry, Options, Stage};
+use crate::base::report::Report;
+use crate::base::source::{Loc, SourceMap};
 use crate::base::stack::{catching, on_large_stack};
 use crate::context::{Context, Tables};
+use crate::interface;
 use crate::link::{self, Bindings, Request};
 use crate::model::Interface;
 use crate::pipeline::{self, Finished, Stop};
@@ -81,7 +84,7 @@ pub struct Prepared {
 /// the shader itself if it is a file, come from `files`.
 pub fn compile(source: &Source, options: &Options, files: &dyn Files) -> Result<Compiled, Error> {
     shielded(|| {
-        let prepared = prepare_here(source, options, files)?;
+        let mut prepared = prepare_here(source, options, files)?;
         let bindings = link(std::slice::from_ref(&prepared), None)?;
         prepared.emit_here(&bindings)
     })
@@ -126,18 +129,56 @@ impl Prepared {
     }
 
     /// Writes the module with the bindings that [`link`] gave.
-    pub fn emit(self, bindings: &Bindings) -> Result<Compiled, Error> {
+    pub fn emit(mut self, bindings: &Bindings) -> Result<Compiled, Error> {
         shielded(|| self.emit_here(bindings))
     }
 
-    pub(crate) fn emit_here(self, bindings: &Bindings) -> Result<Compiled, Error> {
-        let Prepared { options, tables, mut finished, warnings, request } = self;
-        let ((words, interface), warnings, tables) = step(&options, tables, warnings, |cx| {
-            link::apply(cx, &mut finished, &request, bindings);
-            pipeline::emit(cx, &finished)
+    /// It can be called once. What is left serves to show where things are declared.
+    pub(crate) fn emit_here(&mut self, bindings: &Bindings) -> Result<Compiled, Error> {
+        let Prepared { options, tables, finished, warnings, request } = self;
+        let (words, interface) = step(options, tables, warnings, |cx| {
+            link::apply(cx, finished, request, bindings);
+            pipeline::emit(cx, finished)
         })?;
-        let dependencies = tables.sources.dependencies();
-        Ok(Compiled { words, interface, warnings, dependencies, timings: tables.timings })
+        Ok(Compiled {
+            words,
+            interface,
+            warnings: warnings.clone(),
+            dependencies: tables.sources.dependencies(),
+            timings: std::mem::take(&mut tables.timings),
+        })
+    }
+
+    /// Its interface with the numbers that it has alone.
+    pub(crate) fn describe(&mut self) -> Result<Interface, Error> {
+        let Prepared { options, tables, finished, warnings, .. } = self;
+        step(options, tables, warnings, |cx| pipeline::describe(cx, finished))
+    }
+
+    /// The structs that `wanted` accepts by name and place, as a structured buffer lays them out.
+    pub(crate) fn declared_structs(
+        &mut self,
+        wanted: &dyn Fn(&str, Option<(PathBuf, u32)>) -> bool,
+    ) -> Interface {
+        let cx = Context::new(&self.options, std::mem::take(&mut self.tables));
+        let wanted = |name: &str, loc| wanted(name, cx.sources.place(loc));
+        let structs = interface::declared_structs(&cx, &self.finished.programs, &wanted);
+        self.tables = cx.into_tables();
+        structs
+    }
+
+    pub(crate) fn sources(&self) -> &SourceMap {
+        &self.tables.sources
+    }
+
+    pub(crate) fn error_at(&self, loc: Loc, message: String) -> Diagnostic {
+        let report = Report { loc, message, ..Report::default() };
+        diagnostic::convert(report, Severity::Error, &self.tables.sources, &self.tables.names)
+    }
+
+    pub(crate) fn failure(&self, error: Diagnostic) -> Error {
+        let diagnostics = self.warnings.iter().cloned().chain([error]).collect();
+        Error { diagnostics, dependencies: self.dependencies() }
     }
 }
 
@@ -165,7 +206,9 @@ pub fn inspect(
         Phase::Ir => pipeline::show(cx, source, files, Stop::Ir),
     };
     shielded(|| {
-        let (text, warnings, tables) = step(&options, Tables::new(KNOWN), Vec::new(), show)?;
+        let mut tables = Tables::new(KNOWN);
+        let mut warnings = Vec::new();
+        let text = step(&options, &mut tables, &mut warnings, show)?;
         Ok(Listing { text, warnings, dependencies: tables.sources.dependencies() })
     })
 }
@@ -177,38 +220,45 @@ pub(crate) fn prepare_here(
     files: &dyn Files,
 ) -> Result<Prepared, Error> {
     let options = with_stages_from_paths(source, options).into_owned();
-    let ((finished, request), warnings, tables) =
-        step(&options, Tables::new(KNOWN), Vec::new(), |cx| {
-            let finished = pipeline::prepare(cx, source, files)?;
-            let request = Request::new(cx, &finished);
-            Some((finished, request))
-        })?;
+    let mut tables = Tables::new(KNOWN);
+    let mut warnings = Vec::new();
+    let (finished, request) = step(&options, &mut tables, &mut warnings, |cx| {
+        let finished = pipeline::prepare(cx, source, files)?;
+        let request = Request::new(cx, &finished);
+        Some((finished, request))
+    })?;
     Ok(Prepared { options, tables, finished, warnings, request })
 }
 
-fn shielded<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+pub(crate) fn shielded<T: Send>(
+    work: impl FnOnce() -> Result<T, Error> + Send,
+) -> Result<T, Error> {
     on_large_stack(work).unwrap_or_else(|panic| Err(from_panic(&*panic).into()))
 }
 
 /// Runs phases, which give `None` after an error, and adds what they report to `diagnostics`.
 fn step<T>(
     options: &Options,
-    tables: Tables,
-    mut diagnostics: Vec<Diagnostic>,
+    tables: &mut Tables,
+    diagnostics: &mut Vec<Diagnostic>,
     phases: impl FnOnce(&mut Context) -> Option<T>,
-) -> Result<(T, Vec<Diagnostic>, Tables), Error> {
-    let mut cx = Context::new(options, tables);
+) -> Result<T, Error> {
+    let mut cx = Context::new(options, std::mem::take(tables));
     let outcome = catching(|| phases(&mut cx));
     explain_pasting(&mut cx);
     let reports = std::mem::take(&mut cx.reporter.reports);
     diagnostics.extend(diagnostic::resolve(reports, &cx.sources, &cx.names, options));
+    *tables = cx.into_tables();
     match outcome {
         Ok(_) if diagnostics.iter().any(Diagnostic::is_error) => {}
-        Ok(Some(product)) => return Ok((product, diagnostics, cx.into_tables())),
+        Ok(Some(product)) => return Ok(product),
         Ok(None) => diagnostics.push(internal("compilation stopped without a reason")),
         Err(panic) => diagnostics.push(from_panic(&*panic)),
     }
-    Err(Error { diagnostics, dependencies: cx.sources.dependencies() })
+    Err(Error {
+        diagnostics: std::mem::take(diagnostics),
+        dependencies: tables.sources.dependencies(),
+    })
 }
 
 /// An error on a line where `##` met a macro's name may come of another compiler's way of pasting.

@@ -24,6 +24,7 @@ pub struct Context<'a> {
 }
 
 /// What a [`Context`] leaves between two steps. It borrows nothing.
+#[derive(Default)]
 pub struct Tables {
     pub names: Interner,
     pub sources: SourceMap,

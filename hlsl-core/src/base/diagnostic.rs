@@ -161,7 +161,7 @@ pub fn resolve(
     diagnostics
 }
 
-fn convert(
+pub fn convert(
     report: Report,
     severity: Severity,
     sources: &SourceMap,

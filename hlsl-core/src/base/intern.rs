@@ -49,6 +49,8 @@ pub fn word(bytes: &[u8], at: usize) -> u64 {
     u64::from_le_bytes([a, b, c, d, e, f, g, h])
 }
 
+/// The default is only a placeholder, which can hold nothing.
+#[derive(Default)]
 pub struct Interner {
     text: String,
     /// By id.

@@ -274,6 +274,10 @@ pub struct Options {
     pub(crate) reflect: bool,
     /// `-flegacy-macro-expansion`: the operands of `##` are expanded first, as in FXC.
     pub(crate) legacy_macro_expansion: bool,
+    /// The initialisers of uniforms reach the host's code, so they are not ignored.
+    pub(crate) exports_initializers: bool,
+    /// Everything is numbered and described, used or not.
+    pub(crate) is_shared_header: bool,
     pub(crate) warnings: WarningFlags,
     /// `-ftime-report`.
     pub(crate) time_phases: bool,

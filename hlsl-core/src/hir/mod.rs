@@ -15,6 +15,8 @@ pub use expr::*;
 pub use stmt::*;
 
 use crate::base::hash::FastMap;
+use crate::base::intern::Name;
+use crate::base::source::Loc;
 use crate::types::{EnumId, StructId, TypeId};
 
 #[derive(Default)]
@@ -29,6 +31,12 @@ pub struct Program {
     pub stmt_lists: Vec<StmtId>,
     /// By struct and field index, for the fields that have any.
     pub field_annotations: FastMap<(StructId, u32), Annotations>,
+    /// By a uniform's name and place: the bits of each scalar of its initialiser, if that is constant.
+    pub initializers: FastMap<(Name, Loc), Option<Vec<u64>>>,
+    /// In a shared header, the macros that are numbers.
+    pub numbers: Vec<(Name, Loc, TypeId, u64)>,
+    /// The named structs declared outside functions and templates.
+    pub structs: Vec<TypeId>,
     /// The enums declared outside functions and templates.
     pub enums: Vec<EnumId>,
     /// The type of whatever is `globallycoherent` and may be given an element of a descriptor heap.

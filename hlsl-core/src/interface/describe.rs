@@ -1,42 +1,48 @@
 //! Builds the model of a finished module.
 
+use super::about::about;
+use super::formats::stated_formats;
 use super::layout::{Collector, scalar};
 use super::{Declared, needs};
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::intern::Name;
 use crate::base::options::{Slot, Stage};
+use crate::base::source::Loc;
 use crate::context::Context;
-use crate::hir::Program;
+use crate::hir::{Attribute, Program};
 use crate::ir::{Decoration, Module, Resource, ResourceClass};
-use crate::model::{self, About, Interface};
+use crate::model::{self, About, Count, Interface};
 use crate::types::layout::Rule;
-use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, Type};
+use crate::types::{BufferKind, Dimension, ImageShape, Norm, Object, ObjectKind, Type, TypeId};
 
 /// Leaves the capabilities and extensions empty.
 pub fn build(
-    cx: &Context,
+    cx: &mut Context,
     module: &Module,
     declared: &Declared,
     programs: &[Program],
 ) -> Interface {
-    let mut collector = Collector::new(cx);
-    collector.resources(module);
-    collector.constants(programs);
-    for constant in module.spec_constants.iter().filter(|constant| constant.live) {
-        collector.interface.spec_constants.push(model::SpecConstant {
-            name: collector.text(constant.name),
-            id: constant.id,
-            scalar: scalar(module.ty(constant.default).element()),
-            default: module.constant(constant.default).unwrap_or(0),
-            about: About::default(),
-        });
+    let mut collector = Collector::new(cx, programs);
+    collector.resources(module, declared);
+    collector.constants();
+    collector.spec_constants(module);
+    collector.entry_points(module, declared);
+    if cx.options.is_shared_header || collector.has_raw_memory(module) {
+        programs.iter().for_each(|program| collector.raw_structs(program));
     }
-    let mut interface = collector.interface;
-    interface.spec_constants.sort_by_key(|constant| constant.id);
-    interface.entry_points = declared.entry_points.clone();
-    interface.entry_points.sort_by_key(|entry| entry.stage);
+    collector.pointees();
+    collector.declared_names(module);
+    let Collector { mut interface, unknown_initializers, .. } = collector;
     interface.sampler_pairs = needs::sampler_pairs(module);
-    interface.needs = needs::find(cx, module);
+    interface.needs = needs::find(cx, module, &interface);
     interface.spirv_minor_version = module.version;
+    for (name, loc) in unknown_initializers.into_iter().filter(|_| cx.options.exports_initializers)
+    {
+        let name = cx.names.text(name);
+        cx.reporter
+            .error(loc, format!("`Default` cannot hold the initialiser of `{name}`"))
+            .help("write its value as a constant, or remove it and set the uniform from Rust");
+    }
     interface
 }
 
@@ -47,7 +53,74 @@ fn add_stages(stages: &mut Vec<Stage>, more: &[Stage]) {
 }
 
 impl Collector<'_, '_> {
-    fn resources(&mut self, module: &Module) {
+    fn entry_points(&mut self, module: &Module, declared: &Declared) {
+        for (entry, described) in module.entries.iter().zip(&declared.entry_points) {
+            let mut functions = self.programs.iter().flat_map(|program| &program.functions);
+            let function = functions.find(|function| function.loc == entry.loc);
+            let size = |attribute: &Attribute| match *attribute {
+                Attribute::WaveSize(size) => Some(size),
+                _ => None,
+            };
+            self.interface.entry_points.push(model::EntryPoint {
+                subgroup_size: function.and_then(|function| function.annotations.find(size)),
+                about: about(self.cx, entry.loc, String::new()),
+                ..described.clone()
+            });
+        }
+        self.interface.entry_points.sort_by_key(|entry| entry.stage);
+    }
+
+    fn spec_constants(&mut self, module: &Module) {
+        for constant in module.spec_constants.iter().filter(|constant| constant.live) {
+            let mut globals = self.programs.iter().flat_map(|program| &program.globals);
+            let global = globals.find(|global| global.name == constant.name);
+            self.interface.spec_constants.push(model::SpecConstant {
+                name: self.text(constant.name),
+                id: constant.id,
+                scalar: scalar(module.ty(constant.default).element()),
+                default: module.constant(constant.default).unwrap_or(0),
+                about: global.map_or_else(About::default, |it| self.about(it.loc, it.ty)),
+            });
+        }
+        self.interface.spec_constants.sort_by_key(|constant| constant.id);
+    }
+
+    fn declared_names(&mut self, module: &Module) {
+        let structs = self.programs.iter().flat_map(|program| &program.structs);
+        let mut names: Vec<String> = structs.map(|&ty| self.cx.type_name(ty)).collect();
+        names.extend(module.resources.iter().map(|resource| self.text(resource.name)));
+        names.sort_unstable();
+        names.dedup();
+        self.interface.declared_names = names;
+    }
+
+    fn about(&self, loc: Loc, ty: TypeId) -> About {
+        about(self.cx, loc, self.cx.type_name(ty))
+    }
+
+    fn about_resource(&self, resource: &Resource, object: Object) -> About {
+        let is_block = matches!(self.cx.types.get(object.element),
+            Type::Struct(id) if self.cx.types.record(id).name == resource.name);
+        let spelling = match object.kind {
+            ObjectKind::Buffer(BufferKind::Constant, _) if is_block => "cbuffer".to_owned(),
+            ObjectKind::Buffer(BufferKind::Texture, _) if is_block => "tbuffer".to_owned(),
+            _ if resource.class != ResourceClass::Descriptor => self.cx.type_name(object.element),
+            _ => self.cx.type_name(resource.ty),
+        };
+        let mut about = about(self.cx, resource.loc, spelling);
+        match resource.count {
+            Count::One => {}
+            Count::Array(count) => about.hlsl_type += &format!("[{count}]"),
+            Count::Unbounded => about.hlsl_type += "[]",
+        }
+        if self.cx.names.text(resource.name).starts_with('$') {
+            about.doc.clear();
+        }
+        about
+    }
+
+    fn resources(&mut self, module: &Module, declared: &Declared) {
+        let stated = stated_formats(self.cx, module, declared, self.programs);
         let mut stages = vec![Vec::new(); module.resources.len()];
         // Exported functions come last, and have no stage.
         for entry in &module.entries[..module.entries.len() - module.exports.len()] {
@@ -73,6 +146,9 @@ impl Collector<'_, '_> {
                 ResourceClass::ShaderRecord => self.shader_record(resource, stages),
                 ResourceClass::Descriptor => {
                     let Some(mut new) = self.resource(resource, stages) else { continue };
+                    if let model::ResourceKind::Image(image) = &mut new.kind {
+                        image.format_is_guessed = image.storage && !stated.contains(&at);
+                    }
                     let counter =
                         resource.counter_slot.and_then(|at| distant_counter(&mut new, at));
                     for new in [new].into_iter().chain(counter) {
@@ -105,12 +181,12 @@ impl Collector<'_, '_> {
 
     fn push_constants(&mut self, resource: &Resource, stages: Vec<Stage>) {
         let Some((name, contents)) = self.block(resource) else { return };
+        let object = self.cx.types.as_object(resource.ty);
+        let about = object.map_or_else(About::default, |it| self.about_resource(resource, it));
         let all = &mut self.interface.push_constants;
         match all.iter_mut().find(|it| it.name == name && it.contents == contents) {
             Some(twin) => add_stages(&mut twin.stages, &stages),
-            None => {
-                all.push(model::PushConstants { name, contents, stages, about: About::default() })
-            }
+            None => all.push(model::PushConstants { name, contents, stages, about }),
         }
     }
 
@@ -148,7 +224,7 @@ impl Collector<'_, '_> {
             count: resource.count,
             counter_binding: counter.map(|slot| slot.binding),
             stages,
-            about: About::default(),
+            about: self.about_resource(resource, object),
         })
     }
 
@@ -185,7 +261,7 @@ impl Collector<'_, '_> {
             writable: storage && resource.is_writable(self.cx.target),
             format: has_format.then_some(resource.format),
             format_is_guessed: false,
-            normalized: false,
+            normalized: object.norm != Norm::None,
             compared: resource.usage.compared,
             sampled: resource.usage.sampled || resource.usage.compared,
             combined: resource.combined,
@@ -196,29 +272,36 @@ impl Collector<'_, '_> {
         }
     }
 
-    fn constants(&mut self, programs: &[Program]) {
+    fn constants(&mut self) {
         let mut seen = FastSet::default();
-        for program in programs {
+        for program in self.programs {
             for &id in &program.enums {
                 self.enumeration(id);
             }
             for global in &program.globals {
                 let Some(bits) = &global.exported_value else { continue };
-                let is_plain = !global.ty.is_matrix()
-                    && (global.ty.is_numeric()
-                        || matches!(self.cx.types.get(global.ty), Type::Enum(_)));
-                if is_plain && (programs.len() == 1 || seen.insert((global.name, bits))) {
-                    let (name, ty) =
-                        (self.text(global.name), self.ty(global.ty, Rule::Scalar, true));
-                    self.interface.constants.push(model::Constant {
-                        name,
-                        ty,
-                        bits: bits.clone(),
-                        about: About::default(),
-                    });
+                let element = self.cx.types.innermost(global.ty);
+                let is_plain = !element.is_matrix()
+                    && (element.is_numeric()
+                        || matches!(self.cx.types.get(element), Type::Enum(_)));
+                if is_plain && (self.programs.len() == 1 || seen.insert((global.name, bits))) {
+                    self.constant(global.name, global.loc, global.ty, bits.clone());
                 }
             }
+            for &(name, loc, ty, bits) in &program.numbers {
+                self.constant(name, loc, ty, vec![bits]);
+            }
         }
+    }
+
+    fn constant(&mut self, name: Name, loc: Loc, ty: TypeId, bits: Vec<u64>) {
+        let constant = model::Constant {
+            name: self.text(name),
+            ty: self.ty(ty, Rule::Scalar, true),
+            bits,
+            about: self.about(loc, ty),
+        };
+        self.interface.constants.push(constant);
     }
 }
 

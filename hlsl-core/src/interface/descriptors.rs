@@ -1,11 +1,15 @@
 //! A module's descriptors by name, which is how linking knows them, and moving them to other slots.
 
-use super::Declared;
+use super::{Declaration, Declared};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::options::Slot;
+use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Decoration, Module, ResourceClass};
+use crate::ir::{Decoration, Module};
+use crate::model::Count;
+use crate::types::BufferKind::Structured;
+use crate::types::ObjectKind;
 
 /// What makes a descriptor the same one in two programs.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -30,6 +34,55 @@ pub struct Descriptor {
     pub is_used: bool,
     /// Indices into `Module::resources`: twins, or the arrays of one heap.
     pub resources: Vec<usize>,
+    pub loc: Loc,
+    pub wish: Wish,
+    pub is_unbounded: bool,
+    /// A counter that exists only if it is used, and that has no number of its own choosing.
+    pub is_optional: bool,
+    /// Whether a shared header decides its slot.
+    pub is_pinned: bool,
+    pub access: Access,
+}
+
+impl Descriptor {
+    pub fn pin(&mut self, slot: Slot) {
+        self.slot = slot;
+        self.is_pinned = true;
+    }
+}
+
+/// What live code does with a storage image.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub struct Access {
+    pub read: bool,
+    pub written: bool,
+}
+
+/// Where the source asks for a descriptor to be.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub struct Wish {
+    binding: Option<u32>,
+    register: Option<(u8, u32)>,
+    set: Option<u32>,
+}
+
+impl Wish {
+    fn of(declaration: &Declaration, is_counter: bool) -> Self {
+        let Declaration { binding, register, set, counter_binding, .. } = *declaration;
+        match is_counter {
+            true => Wish { binding: counter_binding, register: None, set },
+            false => Wish { binding, register: register.filter(|_| binding.is_none()), set },
+        }
+    }
+
+    pub fn is_explicit(&self) -> bool {
+        self.binding.is_some() || self.register.is_some()
+    }
+
+    /// Whether they ask for the same place in a set.
+    pub fn is_like(&self, other: &Wish) -> bool {
+        self.binding == other.binding && self.register == other.register
+    }
 }
 
 /// In declaration order, a counter after its buffer.
@@ -38,9 +91,10 @@ pub struct Descriptors(pub Vec<Descriptor>);
 
 impl Descriptors {
     pub fn of(cx: &Context, module: &Module, declared: &Declared) -> Self {
-        let mut is_bound = vec![false; module.resources.len()];
-        let parts = declared.declarations.iter().flat_map(|it| &it.parts).map(|part| &part.0);
-        parts.chain(&declared.heaps).for_each(|&index| is_bound[index as usize] = true);
+        let mut declarations = vec![None; module.resources.len()];
+        for declaration in &declared.declarations {
+            declaration.parts.iter().for_each(|it| declarations[it.0 as usize] = Some(declaration));
+        }
         let mut is_inline_and_used = vec![false; module.resources.len()];
         for &(stand_in, global) in &declared.inline_globals {
             is_inline_and_used[stand_in as usize] = module
@@ -53,7 +107,7 @@ impl Descriptors {
         let mut by_place: FastMap<(Name, bool, Slot), usize> = FastMap::default();
         let mut namesakes: FastMap<(Name, bool), u32> = FastMap::default();
         for (index, resource) in module.resources.iter().enumerate() {
-            if resource.class != ResourceClass::Descriptor || !is_bound[index] {
+            if declarations[index].is_none() && !declared.heaps.contains(&(index as u32)) {
                 continue;
             }
             let own = (false, resource.slot, resource.is_emitted() || is_inline_and_used[index]);
@@ -65,10 +119,27 @@ impl Descriptors {
                     let name = cx.names.text(resource.name).to_owned();
                     let owner = Owner { name, namesakes: *earlier, is_counter };
                     *earlier += 1;
-                    all.push(Descriptor { owner, slot, is_used: false, resources: Vec::new() });
+                    let wish = declarations[index].map(|it| Wish::of(it, is_counter));
+                    let wish = wish.unwrap_or_default();
+                    let kind = cx.types.as_object(resource.ty).map(|object| object.kind);
+                    let may_count = matches!(kind, Some(ObjectKind::Buffer(Structured, _)));
+                    all.push(Descriptor {
+                        owner,
+                        slot,
+                        is_used: false,
+                        resources: Vec::new(),
+                        loc: resource.loc,
+                        wish,
+                        is_unbounded: resource.count == Count::Unbounded,
+                        is_optional: is_counter && may_count && !wish.is_explicit(),
+                        is_pinned: false,
+                        access: Access::default(),
+                    });
                     all.len() - 1
                 });
                 all[at].is_used |= is_used;
+                all[at].access.read |= resource.usage.read;
+                all[at].access.written |= resource.usage.written;
                 all[at].resources.push(index);
             }
         }

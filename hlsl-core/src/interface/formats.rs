@@ -1,8 +1,11 @@
-//! The formats that the options give to storage images.
+//! The formats that the options and the source give to storage images.
 
+use super::Declared;
+use crate::base::hash::FastSet;
 use crate::base::report::Subject;
 use crate::base::source::Loc;
 use crate::context::Context;
+use crate::hir::{Attribute, Program};
 use crate::ir::Module;
 use crate::model::FormatInfo;
 use crate::types::ObjectKind;
@@ -32,4 +35,25 @@ pub fn storage_images_named(cx: &Context, module: &Module, name: &str) -> Vec<us
             && cx.names.text(resource.name) == name
     };
     (0..module.resources.len()).filter(is_it).collect()
+}
+
+/// The resources whose format is no guess.
+pub fn stated_formats(
+    cx: &Context,
+    module: &Module,
+    declared: &Declared,
+    programs: &[Program],
+) -> FastSet<usize> {
+    let names = cx.options.image_formats.iter();
+    let mut stated: FastSet<usize> =
+        names.flat_map(|(name, _)| storage_images_named(cx, module, name)).collect();
+    let is_on_a_field = |index: usize| {
+        let format = Attribute::ImageFormat(module.resources[index].format);
+        programs.iter().flat_map(|it| it.field_annotations.values()).any(|it| it.has(&format))
+    };
+    for declaration in declared.declarations.iter().filter(|it| it.has_format || it.is_struct) {
+        let parts = declaration.parts.iter().map(|part| part.0 as usize);
+        stated.extend(parts.filter(|&index| declaration.has_format || is_on_a_field(index)));
+    }
+    stated
 }

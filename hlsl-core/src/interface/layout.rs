@@ -1,10 +1,13 @@
 //! Turns the compiler's types into the model's, which carry their layouts.
 
+use super::about::{about, about_type};
+use super::initial;
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::model::{self, About, Interface};
+use crate::hir::Program;
+use crate::model::{self, Interface};
 use crate::types::layout::Rule;
 use crate::types::{EnumId, Field, Object, ObjectKind, Scalar, Type, TypeId, Types};
 
@@ -76,8 +79,15 @@ pub fn is_same_type(types: &Types, a: TypeId, b: TypeId) -> bool {
 /// Collects the structs and enums of an interface. Equal ones are listed once.
 pub struct Collector<'a, 'o> {
     pub cx: &'a Context<'o>,
+    pub programs: &'a [Program],
     pub interface: Interface,
-    structs: FastMap<(TypeId, Rule), usize>,
+    /// The pointers that have been met, in the order of `Interface::pointees`.
+    pub pointers: Vec<(String, Object)>,
+    /// Every matrix is stored by rows, whatever it says.
+    pub rows_first: bool,
+    /// The uniforms whose initialisers are no constants.
+    pub unknown_initializers: Vec<(Name, Loc)>,
+    structs: FastMap<(TypeId, Rule, bool), usize>,
     namesakes: FastMap<Name, Vec<usize>>,
     enums: FastMap<EnumId, usize>,
     /// By their own name and their first variant's.
@@ -85,9 +95,26 @@ pub struct Collector<'a, 'o> {
 }
 
 impl<'a, 'o> Collector<'a, 'o> {
-    pub fn new(cx: &'a Context<'o>) -> Self {
-        let (structs, namesakes, enums, similar_enums) = Default::default();
-        Collector { cx, interface: Interface::default(), structs, namesakes, enums, similar_enums }
+    pub fn new(cx: &'a Context<'o>, programs: &'a [Program]) -> Self {
+        Collector {
+            cx,
+            programs,
+            interface: Interface::default(),
+            pointers: Vec::new(),
+            rows_first: false,
+            unknown_initializers: Vec::new(),
+            structs: FastMap::default(),
+            namesakes: FastMap::default(),
+            enums: FastMap::default(),
+            similar_enums: FastMap::default(),
+        }
+    }
+
+    /// A type as HLSL spells it, with the order of a matrix unless that is the default.
+    pub fn spelling(&self, ty: TypeId, row_major: bool) -> String {
+        let name = self.cx.type_name(ty);
+        let is_by_rows = row_major && self.cx.types.innermost(ty).is_matrix();
+        if is_by_rows { format!("row_major {name}") } else { name }
     }
 
     pub fn text(&self, name: Name) -> String {
@@ -112,7 +139,7 @@ impl<'a, 'o> Collector<'a, 'o> {
             },
             Type::Struct(_) => model::Type::Struct(self.record(ty, rule)),
             Type::Enum(id) => model::Type::Enum(self.enumeration(id)),
-            Type::Object(_) => model::Type::Scalar(model::Scalar::U64),
+            Type::Object(pointer) => self.pointer(pointer),
             // Inline SPIR-V gives only a size.
             _ => model::Type::Array {
                 element: Box::new(model::Type::Scalar(model::Scalar::U32)),
@@ -124,7 +151,7 @@ impl<'a, 'o> Collector<'a, 'o> {
 
     /// An index into `Interface::structs`.
     pub fn record(&mut self, ty: TypeId, rule: Rule) -> usize {
-        if let Some(&known) = self.structs.get(&(ty, rule)) {
+        if let Some(&known) = self.structs.get(&(ty, rule, self.rows_first)) {
             return known;
         }
         let types = &self.cx.types;
@@ -135,23 +162,27 @@ impl<'a, 'o> Collector<'a, 'o> {
         let fields = types.fields(ty).iter().zip(types.offsets(ty, rule));
         let members = fields.map(|(field, offset)| self.member(field, offset, rule)).collect();
         let layout = types.layout(ty, rule, false);
-        let new = model::Struct {
+        let mut new = model::Struct {
             name: self.text(name),
             members,
             size: layout.size,
             align: layout.align,
-            about: About { place: self.cx.sources.place(loc), ..About::default() },
+            about: about_type(self.cx, loc),
         };
+        // The comment at the first loose global or uniform parameter is that one's own.
+        if new.name.starts_with('$') {
+            new.about.doc.clear();
+        }
 
-        let (all, namesakes) =
-            (&mut self.interface.structs, self.namesakes.entry(name).or_default());
+        let all = &mut self.interface.structs;
+        let namesakes = self.namesakes.entry(name).or_default();
         let index =
             namesakes.iter().copied().find(|&at| all[at].has_bytes_of(&new)).unwrap_or_else(|| {
                 namesakes.push(all.len());
                 all.push(new);
                 all.len() - 1
             });
-        self.structs.insert((ty, rule), index);
+        self.structs.insert((ty, rule, self.rows_first), index);
         index
     }
 
@@ -164,20 +195,27 @@ impl<'a, 'o> Collector<'a, 'o> {
             width: bits.width as u32,
         };
         let bit_fields: Vec<_> = named_bits.map(describe).collect();
-        model::Member {
+        let mut member = model::Member {
             name: match bit_fields.first() {
                 _ if field.is_base => self.cx.type_name(field.ty),
                 Some(first) => first.name.clone(),
                 None => self.text(field.name),
             },
-            ty: self.ty(field.ty, rule, field.row_major),
+            ty: self.ty(field.ty, rule, field.row_major || self.rows_first),
             offset,
             size: self.cx.types.layout(field.ty, rule, field.row_major).size,
             is_base: field.is_base,
             bit_fields,
             initial: None,
-            about: About::default(),
+            about: about(self.cx, field.loc, self.spelling(field.ty, field.row_major)),
+        };
+        let key = (field.name, field.loc);
+        if let Some(value) = self.programs.iter().find_map(|it| it.initializers.get(&key)) {
+            let bytes = |scalars| initial::bytes(&self.interface, &member, scalars);
+            member.initial = value.as_deref().and_then(bytes);
+            self.unknown_initializers.extend(member.initial.is_none().then_some(key));
         }
+        member
     }
 
     /// An index into `Interface::enums`.
@@ -190,7 +228,7 @@ impl<'a, 'o> Collector<'a, 'o> {
             name: self.text(declared.name),
             scalar: scalar(declared.scalar),
             variants: declared.variants.iter().map(|it| (self.text(it.0), it.1)).collect(),
-            about: About::default(),
+            about: about_type(self.cx, declared.loc),
         };
         let all = &mut self.interface.enums;
         let key = (declared.name, declared.variants.first().map(|variant| variant.0));

@@ -1,9 +1,12 @@
 //! What a host sees of a module: its bindings, and the model of all that it binds, feeds or reads.
 
+mod about;
 mod bindings;
 mod describe;
 mod descriptors;
 mod formats;
+mod header;
+mod initial;
 mod layout;
 mod modes;
 mod needs;
@@ -11,10 +14,12 @@ mod per_vertex;
 mod restrictions;
 mod taken;
 mod twins;
+mod unbound;
 
 pub use describe::build;
-pub use descriptors::{Descriptor, Descriptors, Owner};
+pub use descriptors::{Access, Descriptor, Descriptors, Owner};
 pub use formats::{apply_formats, storage_images_named};
+pub use header::{declared_structs, keep_everything};
 pub use layout::packed_type;
 pub use per_vertex::Uninterpolated;
 
@@ -63,6 +68,7 @@ pub struct Declaration {
     set: Option<u32>,
     counter_binding: Option<u32>,
     combined: bool,
+    has_format: bool,
     is_struct: bool,
     /// Each resource that it is made of, and how many descriptors come before that.
     pub parts: Vec<(u32, u32)>,
@@ -95,6 +101,10 @@ impl Declaration {
             set: if binding.is_some() { set } else { set.or(space) },
             counter_binding,
             combined: annotations.has(&Attribute::CombinedImageSampler),
+            has_format: annotations
+                .attributes
+                .iter()
+                .any(|it| matches!(it.0, Attribute::ImageFormat(_))),
             is_struct,
             parts: Vec::new(),
             descriptors: 0,

@@ -2,10 +2,10 @@
 
 use spirv::{Capability, Decoration as Kind, ExecutionMode};
 
-use crate::base::options::Stage;
+use crate::base::options::{Layout, Stage};
 use crate::context::Context;
 use crate::ir::{self, Decoration, Module};
-use crate::model::{Need, SamplerPair};
+use crate::model::{Interface, Member, Need, Resource, ResourceKind, SamplerPair, Type};
 use crate::types::ObjectKind;
 
 pub fn sampler_pairs(module: &Module) -> Vec<SamplerPair> {
@@ -17,8 +17,8 @@ pub fn sampler_pairs(module: &Module) -> Vec<SamplerPair> {
     pairs
 }
 
-pub fn find(cx: &Context, module: &Module) -> Vec<Need> {
-    let mut needs = Vec::new();
+pub fn find(cx: &Context, module: &Module, interface: &Interface) -> Vec<Need> {
+    let mut needs = Vec::from_iter(of_layouts(cx.options.layout, interface));
     for entry in &module.entries {
         for need in entry.needs.iter().filter_map(of_entry_point) {
             needs.push(need);
@@ -40,6 +40,21 @@ pub fn find(cx: &Context, module: &Module) -> Vec<Need> {
     needs.sort_unstable();
     needs.dedup();
     needs
+}
+
+fn of_layouts(layout: Layout, interface: &Interface) -> Option<Need> {
+    let mut members = interface.structs.iter().flat_map(|record| &record.members);
+    let is_relaxed = |member: &Member| {
+        matches!(member.ty, Type::Vector(scalar, count)
+            if member.offset % (scalar.size() * count.next_power_of_two()) != 0)
+    };
+    let is_buffer = |resource: &Resource| matches!(resource.kind, ResourceKind::Buffer(_));
+    let has_buffers = !interface.structs.is_empty() || interface.resources.iter().any(is_buffer);
+    match layout {
+        Layout::Std => None,
+        Layout::Relaxed => members.any(is_relaxed).then_some(Need::RelaxedBlockLayout),
+        Layout::Dx | Layout::Scalar => has_buffers.then_some(Need::ScalarBlockLayout),
+    }
 }
 
 fn of_entry_point(need: &ir::Need) -> Option<Need> {

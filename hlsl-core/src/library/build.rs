@@ -4,16 +4,16 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::cache::Cache;
+use super::headers::{self, Headers};
 use super::log::Log;
-use super::merge::{absorb_needs, merge};
-use super::table::Table;
+use super::merge::merge;
+use super::share;
 use super::{CompiledLibrary, CompiledShader, Library, Shader, Variant};
 use crate::api::{Prepared, from_panic, prepare_here};
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::report::Subject;
 use crate::base::stack::on_all_cores;
 use crate::link::{self, Bindings, Policy, Request};
-use crate::model::About;
 
 /// How many prepared programs wait in memory for linking. The rest are prepared a second time.
 const KEPT_PROGRAMS: usize = 256;
@@ -35,12 +35,25 @@ struct Build<'a> {
 pub fn build(library: &Library, cache: &Cache) -> Result<CompiledLibrary, Error> {
     let mut build = Build { library, cache, log: Log::new(cache), jobs: Vec::new() };
     build.list_jobs()?;
-    let (requests, programs) = build.prepare()?;
-    let bindings = build.link(&requests)?;
-    let variants = build.emit(programs, &bindings)?;
+    let mut shared = build.headers()?;
+    let headers = shared.as_ref().map(|(_, headers)| headers);
+    let (requests, programs) = build.prepare(headers)?;
+    let requests = build.by_member(&requests);
+    let bindings = build.link(&requests, headers)?;
+    let variants = build.emit(programs, &bindings, headers)?;
     let members = build.merge(variants, bindings)?;
+
     let mut compiled = CompiledLibrary { members, ..CompiledLibrary::default() };
-    share_types(&mut compiled, cache);
+    share::types(&mut compiled, shared.as_mut(), cache);
+    if shared.is_some()
+        && let Err((member, problem)) =
+            share::sets(&mut compiled, &requests, Policy::of(&library.options))
+    {
+        let name = &library.members[member].name;
+        let message = format!("members share one set, but with `{name}` {problem}");
+        build.log.report(Some(member), Diagnostic::error(message));
+    }
+    build.log.check()?;
     compiled.warnings = build.log.diagnostics;
     compiled.dependencies = build.log.dependencies;
     Ok(compiled)
@@ -75,9 +88,16 @@ fn run<I: Send, T: Send>(
     results.into_iter().enumerate().map(settle).collect()
 }
 
-fn prepare(library: &Library, cache: &Cache, job: &Job) -> Result<Prepared, Error> {
+fn prepare(
+    library: &Library,
+    cache: &Cache,
+    headers: Option<&Headers>,
+    job: &Job,
+) -> Result<Prepared, Error> {
     let shader = &library.members[job.member];
-    prepare_here(&shader.source, &shader.options_for(&job.key), cache)
+    let mut program = prepare_here(&shader.source, &shader.options_for(&job.key), cache)?;
+    headers.map_or(Ok(()), |headers| headers.pin(&shader.name, &mut program, cache))?;
+    Ok(program)
 }
 
 impl Build<'_> {
@@ -89,6 +109,31 @@ impl Build<'_> {
             }
         }
         self.log.check()
+    }
+
+    fn headers(&mut self) -> Result<Option<(Prepared, Headers)>, Error> {
+        if self.library.shared.is_empty() {
+            return Ok(None);
+        }
+        let described = headers::prepare(self.library, self.cache).and_then(|mut prepared| {
+            let interface = prepared.describe()?;
+            let declared = prepared.declared_structs(&|_, _| true);
+            let headers = Headers::new(&prepared, interface, declared, self.cache);
+            Ok((prepared, headers))
+        });
+        match &described {
+            Ok((prepared, _)) => {
+                self.log.record(None, prepared.warnings(), &prepared.dependencies())
+            }
+            Err(error) => self.log.record(None, &error.diagnostics, &error.dependencies),
+        }
+        self.log.check().map(|()| described.ok())
+    }
+
+    /// Splits a list that has one item for each job.
+    fn by_member<'t, T>(&self, mut items: &'t [T]) -> Vec<&'t [T]> {
+        let members = self.jobs.chunk_by(|a, b| a.member == b.member);
+        members.filter_map(|jobs| items.split_off(..jobs.len())).collect()
     }
 
     /// Logs the failures among the jobs' results, and gives the rest.
@@ -106,11 +151,14 @@ impl Build<'_> {
         successes
     }
 
-    fn prepare(&mut self) -> Result<(Vec<Request>, Vec<Option<Prepared>>), Error> {
+    fn prepare(
+        &mut self,
+        headers: Option<&Headers>,
+    ) -> Result<(Vec<Request>, Vec<Option<Prepared>>), Error> {
         let Build { library, cache, .. } = *self;
         let keep = (0..self.jobs.len()).map(|index| index < KEPT_PROGRAMS).collect();
         let results = run(&self.jobs, keep, |job, keep: bool| {
-            let program = prepare(library, cache, job)?;
+            let program = prepare(library, cache, headers, job)?;
             let log = (program.warnings().to_vec(), program.dependencies());
             Ok((log, program.request.clone(), keep.then_some(program)))
         });
@@ -124,17 +172,22 @@ impl Build<'_> {
     }
 
     /// The bindings of each member.
-    fn link(&mut self, requests: &[Request]) -> Result<Vec<Bindings>, Error> {
-        let requests: Vec<&Request> = requests.iter().collect();
-        for error in link::unused_formats(&requests) {
+    fn link(
+        &mut self,
+        requests: &[&[Request]],
+        headers: Option<&Headers>,
+    ) -> Result<Vec<Bindings>, Error> {
+        let of_members = requests.iter().copied().flatten();
+        let everyone: Vec<&Request> =
+            of_members.clone().chain(headers.map(|it| &it.request)).collect();
+        for error in link::unused_formats(&everyone) {
             let Some(Subject::StorageImage(name)) = &error.subject else { continue };
             let names = |it: &Shader| it.options.image_formats.iter().any(|it| it.0 == *name);
             self.log.report(self.library.members.iter().position(names), error);
         }
         let mut all = Vec::new();
-        let mut first = 0;
-        for jobs in self.jobs.chunk_by(|a, b| a.member == b.member) {
-            match link::settle(&requests[first..first + jobs.len()], None) {
+        for (jobs, requests) in self.by_member(&self.jobs).into_iter().zip(requests) {
+            match link::settle(&requests.iter().collect::<Vec<_>>(), None) {
                 Ok(bindings) => all.push(bindings),
                 Err(conflict) => {
                     let Job { member, key } = &jobs[conflict.program];
@@ -143,7 +196,9 @@ impl Build<'_> {
                     self.log.report(Some(*member), error);
                 }
             }
-            first += jobs.len();
+        }
+        for request in of_members.filter(|request| request.accesses_shared_images()) {
+            all.iter_mut().for_each(|bindings| bindings.widen_access(request, true));
         }
         self.log.check().map(|()| all)
     }
@@ -153,11 +208,16 @@ impl Build<'_> {
         &mut self,
         programs: Vec<Option<Prepared>>,
         bindings: &[Bindings],
+        headers: Option<&Headers>,
     ) -> Result<Vec<Vec<Variant>>, Error> {
         let Build { library, cache, .. } = *self;
         let results = run(&self.jobs, programs, |job, program| {
-            let program = program.map_or_else(|| prepare(library, cache, job), Ok)?;
+            let mut program = program.map_or_else(|| prepare(library, cache, headers, job), Ok)?;
             let compiled = program.emit_here(&bindings[job.member])?;
+            if let Some(headers) = headers {
+                let name = &library.members[job.member].name;
+                headers.check(name, &program, &compiled.interface, cache)?;
+            }
             Ok(Variant { positions: job.key.clone(), compiled })
         });
         let mut variants = vec![Vec::new(); library.members.len()];
@@ -203,18 +263,4 @@ fn disagreement(shader: &Shader, key: &[usize], problem: &str) -> Diagnostic {
     let variant = shader.describe(key);
     let message = format!("variants share one interface, but with {variant} {problem}");
     Diagnostic::about(Subject::Variants, message)
-}
-
-/// Moves every member's types into the library's one table.
-fn share_types(library: &mut CompiledLibrary, cache: &Cache) {
-    let place_of =
-        |about: &About| about.place.as_ref().map(|(file, at)| (cache.identity(file), *at));
-    let mut table = Table::default();
-    for member in &mut library.members {
-        let moves = table.take_types(&mut member.interface, &place_of);
-        member.structs = moves.structs;
-        member.enums = moves.enums;
-        absorb_needs(&mut library.interface, &member.interface);
-    }
-    table.give_types(&mut library.interface);
 }

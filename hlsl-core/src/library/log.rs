@@ -29,7 +29,8 @@ impl<'a> Log<'a> {
         }
     }
 
-    pub fn report(&mut self, member: Option<usize>, diagnostic: Diagnostic) {
+    pub fn report(&mut self, member: Option<usize>, mut diagnostic: Diagnostic) {
+        super::headers::tidy(&mut diagnostic);
         let origin = match &diagnostic.location {
             Some(at) => Ok((self.cache.identity(&at.file), at.line, at.column)),
             None => Err(member),

@@ -8,7 +8,7 @@ use super::table::Table;
 use crate::base::options::Stage;
 use crate::link::Policy;
 use crate::model::{
-    EntryPoint, Image, Interface, PushConstants, Resource, ResourceKind, StageVariable, Type,
+    EntryPoint, Interface, PushConstants, Resource, ResourceKind, StageVariable, Type,
 };
 
 pub fn unite<T: PartialEq + Clone>(list: &mut Vec<T>, more: &[T]) {
@@ -113,13 +113,15 @@ pub fn absorb_resource(
     };
     if let (ResourceKind::Image(a), ResourceKind::Image(b)) = (&mut known.kind, &mut resource.kind)
     {
-        let access = |image: &Image| (image.compared, image.readable, image.writable);
-        if policy.matches_access_exactly && access(a) != access(b) {
+        if policy.matches_access_exactly && a.compared != b.compared {
             return Err(format!(
-                "`{name}` is read, written or compared against otherwise, and a wgpu layout must \
-                 match that exactly; give each use a texture of its own"
+                "`{name}` is compared against in one shader and not in another, and a wgpu layout \
+                 must match that exactly; give each use a texture of its own"
             ));
         }
+        // A stated format that is the guess changes nothing.
+        a.format_is_guessed |= b.format_is_guessed;
+        b.format_is_guessed = a.format_is_guessed;
         for (a, b) in [
             (&mut a.sampled, &mut b.sampled),
             (&mut a.compared, &mut b.compared),

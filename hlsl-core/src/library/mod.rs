@@ -5,8 +5,10 @@
 
 mod build;
 mod cache;
+mod headers;
 mod log;
 mod merge;
+mod share;
 mod table;
 mod variants;
 
@@ -14,7 +16,7 @@ use std::path::PathBuf;
 
 pub use variants::Axis;
 
-use crate::api::Compiled;
+use crate::api::{Compiled, shielded};
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::files::{Files, Source};
 use crate::base::options::Options;
@@ -119,5 +121,5 @@ pub struct Variant {
 
 /// Compiles a library on all cores, and reads each file once.
 pub fn compile_library(library: &Library, files: &dyn Files) -> Result<CompiledLibrary, Error> {
-    build::build(library, &cache::Cache::new(files))
+    shielded(|| build::build(library, &cache::Cache::new(files)))
 }

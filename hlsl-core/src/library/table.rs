@@ -92,6 +92,11 @@ impl Table {
         moves
     }
 
+    /// Whether it has this struct in any layout.
+    pub fn has(&self, name: &str, place: Place) -> bool {
+        self.structs_by_declaration.contains_key(&(name.to_owned(), place))
+    }
+
     pub fn give_types(self, interface: &mut Interface) {
         interface.structs = self.structs;
         interface.enums = self.enums;

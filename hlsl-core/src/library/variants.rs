@@ -75,6 +75,7 @@ impl Shader {
 
     pub(crate) fn options_for(&self, key: &[usize]) -> Options {
         let mut options = self.options.clone();
+        options.exports_initializers = true;
         for (axis, &at) in self.axes.iter().zip(key) {
             if axis.is_flag && at == 0 {
                 options.defines.retain(|(name, _)| *name != axis.name);

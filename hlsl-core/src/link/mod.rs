@@ -4,13 +4,17 @@
 //! one [`Bindings`] of any number of those, and [`apply`] moves a program's descriptors there.
 //! Variants, libraries and reloading differ only in the requests and in the bindings that are given.
 
+mod pinned;
+
+pub use pinned::Clash;
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::options::{Options, Slot};
 use crate::base::report::Subject;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::interface::{self, Descriptor, Descriptors, Owner};
+use crate::interface::{self, Access, Descriptor, Descriptors, Owner};
 use crate::pipeline::Finished;
 use crate::target::{Profile, Rewrite};
 
@@ -19,6 +23,8 @@ use crate::target::{Profile, Rewrite};
 pub struct Bindings {
     /// An owner has one slot in each set in which some program declares it.
     slots: FastMap<Owner, Vec<Slot>>,
+    /// What any of the programs does with each storage image.
+    accesses: FastMap<Owner, Access>,
     /// The ids of all the programs' specialisation constants, in ascending order.
     spec_ids: Vec<u32>,
 }
@@ -31,6 +37,8 @@ pub struct Policy {
     declares_every_spec_id: bool,
     /// A layout must say exactly how the code accesses each image.
     pub matches_access_exactly: bool,
+    /// A layout that lets the vertex stage write needs a feature, even if no code there does.
+    pub vertex_writes_need_a_feature: bool,
 }
 
 impl Policy {
@@ -40,6 +48,7 @@ impl Policy {
             may_renumber: options.auto_bindings || target.rewrites(Rewrite::UniqueBindings),
             declares_every_spec_id: target.rewrites(Rewrite::DeclareEverySpecId),
             matches_access_exactly: target.rewrites(Rewrite::ExactImageAccess),
+            vertex_writes_need_a_feature: target.rewrites(Rewrite::HideWritesFromVertices),
         }
     }
 }
@@ -48,6 +57,8 @@ impl Policy {
 #[derive(Clone)]
 pub struct Request {
     descriptors: Descriptors,
+    /// The slots of the shared sets that it has.
+    reserved: Vec<Slot>,
     spec_ids: Vec<u32>,
     /// Each name in `Options::image_formats`, and whether it is a storage image's.
     formatted_images: Vec<(String, bool)>,
@@ -60,6 +71,7 @@ impl Request {
         let formatted = cx.options.image_formats.iter().map(|(name, _)| name);
         Request {
             descriptors: Descriptors::of(cx, module, declared),
+            reserved: Vec::new(),
             spec_ids: module.spec_constants.iter().filter(|it| it.live).map(|it| it.id).collect(),
             formatted_images: formatted.map(|name| (name.clone(), is_image(name))).collect(),
             policy: Policy::of(cx.options),
@@ -81,6 +93,7 @@ pub fn settle(requests: &[&Request], given: Option<&Bindings>) -> Result<Binding
             other => other?,
         },
     };
+    requests.iter().for_each(|request| bindings.widen_access(request, false));
     bindings.spec_ids.extend(requests.iter().flat_map(|request| &request.spec_ids));
     bindings.spec_ids.sort_unstable();
     bindings.spec_ids.dedup();
@@ -106,6 +119,15 @@ pub fn apply(cx: &mut Context, finished: &mut Finished, request: &Request, bindi
             descriptor.slot
         })
     });
+    if request.policy.matches_access_exactly {
+        for descriptor in request.descriptors.used() {
+            let Some(access) = bindings.accesses.get(&descriptor.owner) else { continue };
+            for &index in &descriptor.resources {
+                module.resources[index].usage.read |= access.read;
+                module.resources[index].usage.written |= access.written;
+            }
+        }
+    }
     if request.policy.declares_every_spec_id {
         let unread = bindings.spec_ids.iter().filter(|id| !request.spec_ids.contains(id));
         module.unread_spec_ids = unread.copied().collect();
@@ -117,6 +139,18 @@ impl Bindings {
     pub fn slot(&self, name: &str) -> Option<Slot> {
         let owner = Owner { name: name.to_owned(), namesakes: 0, is_counter: false };
         self.slots.get(&owner)?.first().copied()
+    }
+
+    /// Lets each storage image be accessed as `request` does too; only the shared ones, if so told.
+    pub(crate) fn widen_access(&mut self, request: &Request, only_shared: bool) {
+        let used = request.descriptors.used().filter(|it| it.access != Access::default());
+        for descriptor in used.filter(|it| it.is_pinned || !only_shared) {
+            if !only_shared || self.in_own_set(descriptor) == Some(descriptor.slot) {
+                let access = self.accesses.entry(descriptor.owner.clone()).or_default();
+                access.read |= descriptor.access.read;
+                access.written |= descriptor.access.written;
+            }
+        }
     }
 
     fn in_own_set(&self, descriptor: &Descriptor) -> Option<Slot> {
@@ -173,10 +207,22 @@ fn as_requested(requests: &[&Request]) -> Result<Bindings, Conflict> {
     Ok(bindings)
 }
 
-/// Numbers each set from 0, in order of first use. What shares a binding goes on sharing one.
+/// Numbers each set from 0, in order of first use, around the shared resources. What shares a
+/// binding goes on sharing one.
 fn densely(requests: &[&Request]) -> Bindings {
-    let mut bindings = Bindings::default();
+    let pinned = requests.iter().flat_map(|it| it.descriptors.used()).filter(|it| it.is_pinned);
+    let mut taken: FastSet<Slot> = pinned.map(|descriptor| descriptor.slot).collect();
+    taken.extend(requests.iter().flat_map(|request| &request.reserved));
     let mut next_in_set: FastMap<u32, u32> = FastMap::default();
+    let mut fresh = |set| loop {
+        let next = next_in_set.entry(set).or_default();
+        let slot = Slot { set, binding: *next };
+        *next += 1;
+        if !taken.contains(&slot) {
+            break slot;
+        }
+    };
+    let mut bindings = Bindings::default();
     for request in requests {
         let mut moves: FastMap<Slot, Slot> = FastMap::default();
         for descriptor in request.descriptors.used() {
@@ -184,13 +230,9 @@ fn densely(requests: &[&Request]) -> Bindings {
                 moves.entry(descriptor.slot).or_insert(known);
                 continue;
             }
-            let set = descriptor.slot.set;
-            let slot = *moves.entry(descriptor.slot).or_insert_with(|| {
-                let next = next_in_set.entry(set).or_default();
-                *next += 1;
-                Slot { set, binding: *next - 1 }
-            });
-            bindings.add(&descriptor.owner, slot);
+            let from = descriptor.slot;
+            let to = || if descriptor.is_pinned { from } else { fresh(from.set) };
+            bindings.add(&descriptor.owner, *moves.entry(from).or_insert_with(to));
         }
     }
     bindings

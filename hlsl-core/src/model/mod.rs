@@ -2,6 +2,7 @@
 //!
 //! Plain data. `hlsl-reflect` also builds it from modules that other compilers made.
 
+pub(crate) mod compare;
 mod formats;
 
 use std::hash::{Hash, Hasher};
@@ -12,6 +13,7 @@ pub use spirv::{Capability, ImageFormat};
 
 pub use crate::base::options::Slot;
 use crate::base::options::Stage;
+use crate::base::source::Loc;
 
 /// Everything that a host binds, feeds or reads.
 #[derive(Clone, PartialEq, Debug, Default)]
@@ -32,7 +34,8 @@ pub struct Interface {
     pub structs: Vec<Struct>,
     /// What [`Type::Enum`] indexes.
     pub enums: Vec<Enum>,
-    /// The `static const` scalars and vectors at file scope.
+    /// The `static const` scalars and vectors at file scope. A shared header adds its arrays, and
+    /// its macros that are numbers.
     pub constants: Vec<Constant>,
     /// The name of every resource and struct that the source declares, used or not.
     pub declared_names: Vec<String>,
@@ -54,6 +57,13 @@ pub struct Interface {
     pub spirv_minor_version: u8,
 }
 
+impl Interface {
+    /// What a [`Type::Pointer`] of this name points to.
+    pub fn pointee(&self, name: &str) -> Option<&Type> {
+        self.pointees.iter().find(|pointee| pointee.name == name).map(|pointee| &pointee.ty)
+    }
+}
+
 /// Something that a device must support, beyond a module's capabilities and extensions.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 #[non_exhaustive]
@@ -72,6 +82,10 @@ pub enum Need {
     SubgroupsInVertexStage,
     /// An array of images or samplers has an index that is no constant.
     DynamicHandleIndexing,
+    /// A vector in a buffer is aligned only as its scalars are.
+    RelaxedBlockLayout,
+    /// Buffers have the scalar layout, or Direct3D's.
+    ScalarBlockLayout,
 }
 
 /// A sampler and an image that meet in one sample.
@@ -102,6 +116,8 @@ pub struct About {
     pub doc: String,
     /// Its type as HLSL spells it. Empty for a struct or an enum.
     pub hlsl_type: String,
+    /// In the program that it was described from.
+    pub(crate) loc: Loc,
     /// The file of a struct or an enum, and the byte at which it is declared.
     pub(crate) place: Option<(PathBuf, u32)>,
 }
@@ -134,7 +150,7 @@ pub enum Scalar {
     U32,
     /// `int64_t`.
     I64,
-    /// `uint64_t`, and a `vk::BufferPointer`.
+    /// `uint64_t`.
     U64,
     /// `float16_t`.
     F16,
@@ -192,6 +208,17 @@ pub enum Type {
     Enum(usize),
     /// A `vk::BufferPointer`: eight bytes. It names one of [`Interface::pointees`].
     Pointer(String),
+}
+
+impl Type {
+    /// The type within all of an array's dimensions; any other type itself.
+    pub fn innermost(&self) -> &Type {
+        let mut ty = self;
+        while let Type::Array { element, .. } = ty {
+            ty = element;
+        }
+        ty
+    }
 }
 
 impl Default for Type {
@@ -280,7 +307,7 @@ pub struct Enum {
 pub struct Constant {
     /// With its namespaces.
     pub name: String,
-    /// A scalar, vector or enum.
+    /// A scalar, vector or enum; in a shared header also an array of those.
     pub ty: Type,
     /// The bits of each scalar, zero-extended.
     pub bits: Vec<u64>,
@@ -350,6 +377,13 @@ pub struct Resource {
     pub stages: Vec<Stage>,
     /// What the source says of it.
     pub about: About,
+}
+
+impl Resource {
+    /// Its set and binding.
+    pub fn slot(&self) -> Slot {
+        Slot { set: self.set, binding: self.binding }
+    }
 }
 
 /// How many descriptors a binding holds.

@@ -36,13 +36,17 @@ pub fn prepare(cx: &mut Context, source: &Source, files: &dyn Files) -> Option<F
     bind(cx, programs)
 }
 
+/// The interface, but for what only writing the module shows.
+pub fn describe(cx: &mut Context, finished: &Finished) -> Option<Interface> {
+    let Finished { programs, module, declared } = finished;
+    let interface = interface::build(cx, module, declared, programs);
+    passed(cx, "interface").map(|()| interface)
+}
+
 /// All that comes after linking.
 pub fn emit(cx: &mut Context, finished: &Finished) -> Option<(Vec<u32>, Interface)> {
-    let Finished { programs, module, declared } = finished;
-    let mut interface = interface::build(cx, module, declared, programs);
-    passed(cx, "interface")?;
-
-    let emitted = emit::emit(cx, module)?;
+    let mut interface = describe(cx, finished)?;
+    let emitted = emit::emit(cx, &finished.module)?;
     passed(cx, "emit")?;
     for number in emitted.capabilities {
         match Capability::from_u32(number) {
@@ -85,6 +89,9 @@ fn check(
     entry: Option<&Entry>,
     files: &dyn Files,
 ) -> hir::Program {
+    if cx.options.is_shared_header {
+        return check_header(cx, main, files);
+    }
     let own = entry.and_then(|entry| entry.file.as_ref()).map(Source::file);
     let source = own.as_ref().unwrap_or(main);
     let reported = cx.reporter.reports.len();
@@ -95,6 +102,16 @@ fn check(
     cx.end_phase("preprocess");
     let program = sema::check(cx, tokens);
     cx.end_phase("check");
+    program
+}
+
+fn check_header(cx: &mut Context, source: &Source, files: &dyn Files) -> hir::Program {
+    let (tokens, macros) = preprocess::preprocess_header(cx, source, files);
+    let mut program = sema::check(cx, tokens);
+    for preprocess::Replacement { name, tokens } in macros {
+        let number = sema::number(cx, tokens);
+        program.numbers.extend(number.map(|(ty, bits)| (name.name, name.loc, ty, bits)));
+    }
     program
 }
 
@@ -121,6 +138,9 @@ fn specialize(cx: &mut Context, module: &mut ir::Module) -> Option<()> {
 fn bind(cx: &mut Context, programs: Vec<hir::Program>) -> Option<Finished> {
     let (mut module, declared) = lower(cx, &programs, cx.options.debug_info)?;
     specialize(cx, &mut module)?;
+    if cx.options.is_shared_header {
+        interface::keep_everything(cx, &mut module, &declared);
+    }
     interface::complete(cx, &mut module, &declared);
     passed(cx, "interface")?;
     Some(Finished { programs, module, declared })

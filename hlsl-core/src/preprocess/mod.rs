@@ -6,6 +6,7 @@
 
 mod comment;
 mod condition;
+mod constants;
 mod define;
 mod directive;
 mod expand;
@@ -18,6 +19,7 @@ mod scan;
 
 use std::sync::Arc;
 
+pub use self::constants::Replacement;
 use self::define::Macros;
 use self::directive::Conditional;
 use self::expand::Argument;
@@ -43,6 +45,17 @@ pub fn preprocess(
     files: &dyn Files,
 ) -> Vec<Token> {
     Preprocessor::new(cx, files, false).run(source, stage)
+}
+
+/// As [`preprocess`], with the macros that may be numbers.
+pub fn preprocess_header(
+    cx: &mut Context,
+    source: &Source,
+    files: &dyn Files,
+) -> (Vec<Token>, Vec<Replacement>) {
+    let mut preprocessor = Preprocessor::new(cx, files, false);
+    let tokens = preprocessor.run(source, None);
+    (tokens, if preprocessor.stopped { Vec::new() } else { preprocessor.replacements() })
 }
 
 /// The preprocessed source as text that compiles to the same module.
@@ -142,7 +155,7 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
         }
     }
 
-    fn run(mut self, source: &Source, stage: Option<Stage>) -> Vec<Token> {
+    fn run(&mut self, source: &Source, stage: Option<Stage>) -> Vec<Token> {
         let mut end = END;
         if let Some(main) = self.open_main(source) {
             let text = predefined::directives(self.cx.options, stage);
@@ -156,7 +169,7 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
             end.loc = last.loc;
         }
         self.out.push(end);
-        self.out
+        std::mem::take(&mut self.out)
     }
 
     /// Reads a file that nothing includes, and all that it includes.

@@ -111,7 +111,7 @@ impl Sema<'_, '_> {
         value
     }
 
-    fn evaluate(&mut self, id: ExprId) -> Option<Value> {
+    pub fn evaluate(&mut self, id: ExprId) -> Option<Value> {
         let too_large = self.cx.types.scalar_count(self.type_of(id)) > limits::ELEMENTS as u64;
         if too_large || self.constants.depth > 2 * limits::CHAIN {
             return None;

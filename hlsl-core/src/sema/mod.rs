@@ -7,6 +7,7 @@
 mod constant;
 mod decl;
 
+mod exported;
 mod expr;
 mod flat;
 mod flow;
@@ -33,6 +34,7 @@ use crate::hir::{Expr, ExprId, ExprKind, FunctionId, List, Program, StmtId};
 use crate::syntax::ast::NodeId;
 use crate::syntax::{BraceFault, Host, Meaning, Parser, Syntax, names};
 use crate::types::TypeId;
+pub use exported::number;
 use scope::{Entity, ScopeId, Scopes, Want};
 use template::InstantiationId;
 

@@ -61,6 +61,7 @@ pub struct BitField {
 pub struct Enum {
     /// With its namespaces; empty if it has no name.
     pub name: Name,
+    pub loc: Loc,
     pub scalar: Scalar,
     pub scoped: bool,
     pub variants: Vec<(Name, i64)>,

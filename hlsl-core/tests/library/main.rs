@@ -4,10 +4,12 @@ mod architecture;
 mod args;
 mod diagnostics;
 mod files;
+mod interface;
 mod limits;
 mod linking;
 mod preprocess;
 mod scaling;
+mod shared;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;

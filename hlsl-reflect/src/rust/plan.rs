@@ -166,6 +166,7 @@ impl<'a> Plan<'a> {
                 Some(named) => Shape::Enum(index, named.scalar),
                 None => return Err(place.cannot("the interface lacks its enum")),
             },
+            Type::Pointer(_) => Shape::Scalar(Scalar::U64),
             _ => return Err(place.cannot("its type is unknown")),
         })
     }

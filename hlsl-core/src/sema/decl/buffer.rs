@@ -144,10 +144,12 @@ impl Sema<'_, '_> {
             self.program.field_annotations.insert((record, position), annotations);
         }
         if let Some(init) = init.filter(|&init| init != ExprId::ERROR) {
-            let message =
-                format!("the host provides `{}`, so its initialiser is ignored", self.text(name));
-            self.warn(report::IGNORED_INITIALIZER, loc, message)
-                .help("declare it `static const` to make it a constant of the shader");
+            if !(self.record_initializer(name, loc, init) && self.cx.options.exports_initializers) {
+                let text = self.text(name);
+                let message = format!("the host provides `{text}`, so its initialiser is ignored");
+                self.warn(report::IGNORED_INITIALIZER, loc, message)
+                    .help("declare it `static const` to make it a constant of the shader");
+            }
             if ty.is_const() {
                 self.constants.members.insert((global, position), init);
             }

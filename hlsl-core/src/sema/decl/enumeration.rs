@@ -1,6 +1,7 @@
 //! Enums.
 
 use crate::base::intern::Name;
+use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::sema::scope::{Entity, ScopeId, ScopeKind, Want};
 use crate::sema::ty::Ty;
@@ -21,7 +22,7 @@ impl Sema<'_, '_> {
                 (id, ty)
             }
             _ => {
-                let (id, ty) = self.new_enum(name, fixed.unwrap_or(Scalar::I32), head.scoped);
+                let (id, ty) = self.new_enum(name, loc, fixed.unwrap_or(Scalar::I32), head.scoped);
                 self.declare(name, Entity::Type(Ty::new(ty)), loc);
                 (id, ty)
             }
@@ -43,9 +44,10 @@ impl Sema<'_, '_> {
         scalar
     }
 
-    fn new_enum(&mut self, name: Name, scalar: Scalar, scoped: bool) -> (EnumId, TypeId) {
+    fn new_enum(&mut self, name: Name, loc: Loc, scalar: Scalar, scoped: bool) -> (EnumId, TypeId) {
         let name = if name == Name::EMPTY { name } else { self.qualify(self.frame.scope, name) };
-        let (id, ty) = self.cx.types.new_enum(Enum { name, scalar, scoped, variants: Vec::new() });
+        let (id, ty) =
+            self.cx.types.new_enum(Enum { name, loc, scalar, scoped, variants: Vec::new() });
         let scope = self.scopes.add(ScopeKind::Other, self.frame.scope, name);
         self.declarations.enum_scopes.resize(id.0 as usize, ScopeId::FILE);
         self.declarations.enum_scopes.push(scope);

@@ -250,7 +250,12 @@ impl Sema<'_, '_> {
         while let Some(parameter) = self.parameters(id).get(index) {
             if parameter.default.is_some() {
                 has_default = true;
-                self.default_argument(id, index);
+                let value = self.default_argument(id, index);
+                let param = &self.program.function(id).params[index];
+                if param.annotations.has(&Attribute::Uniform) && value != ExprId::ERROR {
+                    let local = *self.program.local(param.local);
+                    self.record_initializer(local.name, local.loc, value);
+                }
             } else if has_default && !self.is_entry_parameter(id, index) {
                 let loc = self.program.local(self.program.function(id).params[index].local).loc;
                 return self.refuse(loc, "a parameter after one with a default needs one too");

@@ -193,8 +193,9 @@ impl Sema<'_, '_> {
         let constant = init.filter(|_| ty.is_const());
         self.declarations.global_constants[id.0 as usize] = constant;
         let is_scalar = self.scalar_of(ty.id).is_some();
-        let value =
-            constant.filter(|_| is_scalar || ty.id.is_vector()).and_then(|c| self.try_evaluate(c));
+        let value = constant
+            .filter(|_| is_scalar || ty.id.is_vector() || self.cx.options.is_shared_header)
+            .and_then(|c| self.try_evaluate(c));
         if storage == Storage::StaticLocal {
             self.emit(StmtKind::Static(id), loc);
         } else if !self.frame.lazy && self.scopes.local_count() == 1 {

@@ -77,8 +77,10 @@ impl Sema<'_, '_> {
 
     /// A struct without members yet.
     pub fn new_record(&mut self, name: Name, parent: ScopeId, loc: Loc) -> TypeId {
+        let is_exported = name != Name::EMPTY && !self.frame.lazy && self.frame.function.is_none();
         let name = self.qualify(parent, name);
         let (_, ty) = self.cx.types.new_struct(name, loc);
+        self.program.structs.extend(is_exported.then_some(ty));
         self.add_record(ty, parent, RecordState::Declared);
         ty
     }
