@@ -29,6 +29,7 @@ mod rust;
 #[cfg(feature = "rspirv")]
 mod spirv;
 mod variants;
+pub mod vulkan;
 
 use hlsl_core::reflection::Interface;
 

@@ -27,9 +27,7 @@ pub fn build(
     collector.constants();
     collector.spec_constants(module);
     collector.entry_points(module, declared);
-    if cx.options.is_shared_header || collector.has_raw_memory(module) {
-        programs.iter().for_each(|program| collector.raw_structs(program));
-    }
+    programs.iter().for_each(|program| collector.raw_structs(module, program));
     collector.pointees();
     collector.declared_names(module);
     let Collector { mut interface, unknown_initializers, .. } = collector;

@@ -67,6 +67,9 @@ fn of_entry_point(need: &ir::Need) -> Option<Need> {
             }
             _ => None,
         },
+        ir::Need::ModeId(mode, _) if mode == ExecutionMode::LocalSizeId as u32 => {
+            Some(Need::SpecializedWorkgroupSize)
+        }
         ir::Need::Capability(it) if subgroups.contains(&(it as u32)) => Some(Need::Subgroups),
         ir::Need::RawCapability(number) if subgroups.contains(&number) => Some(Need::Subgroups),
         _ => None,

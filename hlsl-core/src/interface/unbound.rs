@@ -1,26 +1,22 @@
 //! The structs that no binding names: those of raw loads and stores, and those behind pointers.
 
-use spirv::Capability;
-
 use super::layout::Collector;
 use crate::builtins::operation::{Buffer, Operation, Vulkan};
 use crate::hir::{ExprKind, Program};
-use crate::ir::{Module, Need};
+use crate::ir::Module;
 use crate::model::{self, Pointee};
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Object, ObjectKind, Type, TypeId};
 
 impl Collector<'_, '_> {
-    /// Most modules have no memory that could hold such a struct, and are spared the search.
-    pub(super) fn has_raw_memory(&self, module: &Module) -> bool {
-        const ADDRESSES: Need = Need::Capability(Capability::PhysicalStorageBufferAddresses);
+    fn has_byte_buffers(&self, module: &Module) -> bool {
         let emitted = module.resources.iter().filter(|resource| resource.is_emitted());
         let mut objects = emitted.filter_map(|resource| self.cx.types.as_object(resource.ty));
         objects.any(|object| matches!(object.kind, ObjectKind::Buffer(BufferKind::ByteAddress, _)))
-            || module.entries.iter().any(|entry| entry.needs.contains(&ADDRESSES))
     }
 
-    pub(super) fn raw_structs(&mut self, program: &Program) {
+    pub(super) fn raw_structs(&mut self, module: &Module, program: &Program) {
+        let has_bytes = self.cx.options.is_shared_header || self.has_byte_buffers(module);
         let by_address = Rule::storage(self.cx.options.layout);
         for expr in &program.exprs {
             match expr.kind {
@@ -31,8 +27,8 @@ impl Collector<'_, '_> {
                         operands.map(|&it| program.expr(it).ty).find(is_struct)
                     };
                     let (ty, is_packed) = match builtin.operation() {
-                        Operation::Buffer(Buffer::RawLoad) => (Some(expr.ty), true),
-                        Operation::Buffer(Buffer::RawStore) => (stored(), true),
+                        Operation::Buffer(Buffer::RawLoad) if has_bytes => (Some(expr.ty), true),
+                        Operation::Buffer(Buffer::RawStore) if has_bytes => (stored(), true),
                         Operation::Vulkan(Vulkan::AddressLoad) => (Some(expr.ty), false),
                         Operation::Vulkan(Vulkan::AddressStore) => (stored(), false),
                         _ => continue,

@@ -86,6 +86,8 @@ pub enum Need {
     RelaxedBlockLayout,
     /// Buffers have the scalar layout, or Direct3D's.
     ScalarBlockLayout,
+    /// Specialisation constants give `numthreads`.
+    SpecializedWorkgroupSize,
 }
 
 /// A sampler and an image that meet in one sample.

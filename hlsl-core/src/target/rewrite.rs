@@ -8,6 +8,8 @@ pub enum Rewrite {
     UniqueBindings,
     /// A module declares each specialisation constant that the host may set, even if it reads none.
     DeclareEverySpecId,
+    /// A shared resource that can be written is visible to the vertex stage only if that uses it.
+    HideWritesFromVertices,
     /// A texture and a sampler stay two bindings, even if they are marked as combined.
     SeparateSamplers,
     /// A storage image says whether it is read and written. Most formats allow only one.

@@ -64,6 +64,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Rewrite::NaturalLayouts,
         Rewrite::UniqueBindings,
         Rewrite::DeclareEverySpecId,
+        Rewrite::HideWritesFromVertices,
         Rewrite::SeparateSamplers,
         Rewrite::ExactImageAccess,
         Rewrite::ConcreteFormats,

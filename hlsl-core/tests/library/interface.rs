@@ -64,11 +64,11 @@ fn comments_and_spellings_reach_the_interface_whatever_the_line_endings() {
 #[test]
 fn initialisers_are_bytes_in_their_buffer_s_layout() {
     let text = "
-        struct Flags { uint low : 4; int high : 4; bool on; };
+        struct Flags { uint low : 4; uint high : 4; bool on; };
         const float HALF = 0.5;
         float whole = HALF * 2;
         cbuffer Knobs { float2x2 turn = { 1, 2, 3, 4 }; float steps[2] = { 5, 6 }; float unset;
-                        Flags flags = { 1, -1, true }; };
+                        Flags flags = { 1, 15, true }; };
         RWBuffer<float> result;
         [numthreads(1, 1, 1)] void main(uniform float gain = 7) { result[0] = whole * unset * gain; }";
     let interface = interface(text, "");

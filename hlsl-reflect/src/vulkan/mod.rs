@@ -130,7 +130,8 @@ impl Requirements {
     }
 
     fn add_need(&mut self, need: Need, interface: &Interface) {
-        let extended = [Capability::Float16, Capability::Int16, Capability::Int64, Capability::Int8];
+        let extended =
+            [Capability::Float16, Capability::Int16, Capability::Int64, Capability::Int8];
         match need {
             Need::DualSourceBlending => self.feature(&V1_0, "dual_src_blend"),
             Need::RelaxedBlockLayout => self.version(1),
@@ -172,7 +173,9 @@ impl Requirements {
         let is_mixed_with = |other: &Resource| {
             other.slot() == resource.slot()
                 && other.count == Count::Unbounded
-                && descriptor_class(other).zip(descriptor_class(resource)).is_some_and(|(a, b)| a != b)
+                && descriptor_class(other)
+                    .zip(descriptor_class(resource))
+                    .is_some_and(|(a, b)| a != b)
         };
         if resource.count == Count::Unbounded && interface.resources.iter().any(is_mixed_with) {
             self.feature(&MUTABLE, "mutable_descriptor_type");
@@ -185,7 +188,9 @@ impl Requirements {
 fn descriptor_class(resource: &Resource) -> Option<(u8, bool)> {
     match &resource.kind {
         ResourceKind::Buffer(buffer) => Some((0, buffer.kind == BufferKind::Constant)),
-        ResourceKind::Image(image) if image.dimension == Dimension::Buffer => Some((1, image.storage)),
+        ResourceKind::Image(image) if image.dimension == Dimension::Buffer => {
+            Some((1, image.storage))
+        }
         ResourceKind::Image(image) => Some((2, image.storage)),
         ResourceKind::AccelerationStructure => Some((3, false)),
         _ => None,
@@ -217,8 +222,14 @@ mod tests {
         assert_eq!(needs("", "o[0] = 1;", ""), "1.0 ");
         assert_eq!(needs("cbuffer C { uint a; uint2 b; };", "o[0] = b.x;", ""), "1.1 ");
         assert_eq!(needs("", "o[0] = 1;", "-fvk-use-scalar-layout"), "1.2 scalar_block_layout");
-        assert_eq!(needs("[WaveSize(32)]", "o[0] = WaveActiveSum(o[1]);", ""), "1.3 subgroup_size_control");
-        assert_eq!(needs("", "o[0] = vk::RawBufferLoad<uint>(o[1]);", ""), "1.2 shader_int64 buffer_device_address");
+        assert_eq!(
+            needs("[WaveSize(32)]", "o[0] = WaveActiveSum(o[1]);", ""),
+            "1.3 subgroup_size_control"
+        );
+        assert_eq!(
+            needs("", "o[0] = vk::RawBufferLoad<uint>(o[1]);", ""),
+            "1.2 shader_int64 buffer_device_address"
+        );
         let heap = "Texture2D<uint> t = ResourceDescriptorHeap[0];
                     RWByteAddressBuffer b = ResourceDescriptorHeap[1]; b.Store(0, t[uint2(0, 0)]);";
         assert_eq!(
