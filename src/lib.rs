@@ -45,5 +45,5 @@ pub use typed::{Counted, Typed};
 /// For generated code. Not a public interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::pod::{assert_pod, debug, field_size, words, zeroed};
+    pub use crate::pod::{assert_size, debug, field_size, pod_field, words, zeroed};
 }

@@ -4,46 +4,63 @@ use core::fmt;
 
 use bytemuck::{Pod, Zeroable};
 
-/// Implements `Pod` for a generated enum, or `Pod`, `Default` and `Debug` for a generated struct.
+/// Implements `Pod` for a struct, given every field with its size. It does not compile unless the
+/// fields are `Pod` and cover every byte:
 ///
-/// Sound only beside the generator's assertions, which prove that the fields are `Pod` and cover
-/// every byte. Users keep the output of `hlslc --emit rust`, so no form of it may be dropped.
+/// ```
+/// #[repr(C)]
+/// #[derive(Clone, Copy)]
+/// struct Pair(u16, [u8; 2]);
+/// include_hlsl::__pod!(Pair { 0: 2, 1: 2 });
+/// ```
+///
+/// ```compile_fail,E0277
+/// # #[derive(Clone, Copy)]
+/// struct Borrowing(&'static str);
+/// include_hlsl::__pod!(Borrowing { 0: 16 });
+/// ```
+///
+/// ```compile_fail,E0080
+/// # #[derive(Clone, Copy)]
+/// struct Gapped(u8, u16);
+/// include_hlsl::__pod!(Gapped { 0: 1, 1: 2 });
+/// ```
+///
+/// ```compile_fail,E0080
+/// # #[derive(Clone, Copy)]
+/// struct Overstated(u8, u16);
+/// include_hlsl::__pod!(Overstated { 0: 2, 1: 2 });
+/// ```
+///
+/// ```compile_fail,E0063
+/// # #[derive(Clone, Copy)]
+/// struct Hiding(u32, core::convert::Infallible);
+/// include_hlsl::__pod!(Hiding { 0: 4 });
+/// ```
+///
+/// ```compile_fail,E0436
+/// # #[derive(Clone, Copy)]
+/// union Either { word: u32, nothing: () }
+/// include_hlsl::__pod!(Either { word: 4 });
+/// ```
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __pod {
-    ($name:ident) => {
+    ($name:ident { $($field:tt: $size:literal),* }) => {
+        // SAFETY: the constant proves that it is a struct of `Pod` fields, without padding.
         unsafe impl $crate::bytemuck::Zeroable for $name {}
+        // SAFETY: as above.
         unsafe impl $crate::bytemuck::Pod for $name {}
-    };
-    ($name:ident { $($field:ident),* }) => {
-        $crate::__pod!($name { $($field),* }, $crate::__private::zeroed());
-    };
-    ($name:ident { $($field:ident),* }, $default:expr) => {
-        // The braces copy each field, since the struct may be packed.
-        $crate::__pod!(
-            $name, $default, ::core::stringify!($name $($field)*), self, $(&{ self.$field }),*
-        );
-    };
-    ($name:ident, $default:expr, $names:expr, $this:ident, $($field:tt)*) => {
-        $crate::__pod!($name);
 
-        impl ::core::default::Default for $name {
-            #[inline]
-            fn default() -> Self {
-                $default
-            }
-        }
-
-        impl ::core::fmt::Debug for $name {
-            #[inline]
-            fn fmt(&$this, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::__private::debug(__f, $names, &[$($field)*])
-            }
-        }
+        // The inner expression names each field once, and the outer one takes no union.
+        const _: $name = {
+            $crate::__private::assert_size::<$name>(0 $(+ $size)*);
+            $name { ..$name { $($field: $crate::__private::pod_field($size)),* } }
+        };
     };
 }
 
-/// `offset_of!`, for a path that may also index arrays. Only for constants, where a path that
+/// `offset_of!`, for a path such as `.a[0].b`. Only for constants, where a path that
 /// follows a pointer is an error.
 #[doc(hidden)]
 #[macro_export]
@@ -53,7 +70,7 @@ macro_rules! __offset {
             let __whole = ::core::mem::MaybeUninit::<$name>::uninit();
             let __start = __whole.as_ptr();
             // SAFETY: nothing is read, and both pointers are into `__whole`.
-            unsafe { (&raw const (*__start).$($path)+).byte_offset_from_unsigned(__start) }
+            unsafe { (&raw const (*__start) $($path)+).byte_offset_from_unsigned(__start) }
         }
     };
 }
@@ -61,7 +78,7 @@ macro_rules! __offset {
 /// Prints a struct. `names` holds its name, then those of its fields. One call for them all keeps
 /// the code that rustc must check for each struct small.
 pub fn debug(f: &mut fmt::Formatter<'_>, names: &str, fields: &[&dyn fmt::Debug]) -> fmt::Result {
-    let mut names = names.split_whitespace().map(|name| name.trim_start_matches("r#"));
+    let mut names = names.split(' ');
     let mut printer = f.debug_struct(names.next().unwrap_or_default());
     for (name, field) in names.zip(fields) {
         printer.field(name, field);
@@ -88,9 +105,15 @@ pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
     words
 }
 
-/// Holds a field's type that the generator did not write to what it assumed.
-pub const fn assert_pod<T: Pod, const SIZE: usize>() {
-    assert!(size_of::<T>() == SIZE, "this type does not have the size that the shader needs");
+/// Holds a type to the size that the generator assumed.
+pub const fn assert_size<T>(size: usize) {
+    assert!(size_of::<T>() == size, "this type does not have the size that the shader needs");
+}
+
+/// A value for a field that must be `Pod`, and of this size.
+pub const fn pod_field<T: Pod>(size: usize) -> T {
+    assert_size::<T>(size);
+    zeroed()
 }
 
 /// The size of the field that a closure points at.

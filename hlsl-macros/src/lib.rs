@@ -1,13 +1,17 @@
 //! The `include_hlsl!` macro. Use it through the `include-hlsl` crate, which generated modules name.
+//!
+//! `parse` reads a call into `ast`, `validate` turns that into a request for the compiler, and
+//! `expand` runs it and wraps what `hlsl-reflect` generates.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod compile;
+mod ast;
 mod expand;
-mod invocation;
-mod options;
+mod imports;
+mod parse;
 mod paths;
-mod tokens;
+mod validate;
+mod watch;
 
 use proc_macro::TokenStream;
 
@@ -69,5 +73,5 @@ use proc_macro::TokenStream;
 /// | `crates = { wgpu = eframe::wgpu }` | Where to find `wgpu`, `ash`, `glam` or `include_hlsl`. |
 #[proc_macro]
 pub fn include_hlsl(input: TokenStream) -> TokenStream {
-    expand::expand(input)
+    expand::expand(input.into()).into()
 }

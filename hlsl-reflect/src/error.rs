@@ -6,51 +6,45 @@ use std::fmt;
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Error {
     message: String,
-    subject: Option<Subject>,
+    blame: Blame,
 }
 
-/// The entry of an option that an error is about, so that the macro can point at its token.
+/// What an error is about, so that the macro can point at its token.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub struct Blame {
+    /// An index into the library's members.
+    pub member: Option<usize>,
+    /// The option at fault.
+    pub subject: Option<Subject>,
+}
+
+/// An option, or an entry within it.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Subject {
     /// The option's name in the macro.
     pub option: &'static str,
-    /// The name that the entry gives.
+    /// The name that the entry gives; empty for the option itself.
     pub name: String,
 }
 
-/// What the error is about, if an option is at fault.
-pub fn subject(error: &Error) -> Option<&Subject> {
-    error.subject.as_ref()
+/// What the error is about.
+pub fn blame(error: &Error) -> &Blame {
+    &error.blame
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
-        Error { message: message.into(), subject: None }
+        Error { message: message.into(), blame: Blame::default() }
     }
 
     pub(crate) fn about(option: &'static str, name: &str, message: String) -> Self {
-        Error { message, subject: Some(Subject { option, name: name.to_owned() }) }
+        let subject = Some(Subject { option, name: name.to_owned() });
+        Error { message, blame: Blame { member: None, subject } }
     }
 
-    /// Fails unless `name`, given to `option`, is among `choices`. `what` says what those are.
-    pub(crate) fn check_choice(
-        option: &'static str,
-        name: &str,
-        what: &str,
-        choices: &[&str],
-    ) -> Result<(), Self> {
-        if choices.contains(&name) {
-            return Ok(());
-        }
-        let choices = match choices {
-            [] => "it has none".to_owned(),
-            _ => format!("it has `{}`", choices.join("`, `")),
-        };
-        Err(Self::about(
-            option,
-            name,
-            format!("the shader has no {what} named `{name}`; {choices}"),
-        ))
+    pub(crate) fn in_member(mut self, member: Option<usize>) -> Self {
+        self.blame.member = self.blame.member.or(member);
+        self
     }
 }
 

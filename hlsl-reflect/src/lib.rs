@@ -1,7 +1,7 @@
 //! A shader's interface as Rust code.
 //!
-//! [`rust_module`] writes what `include_hlsl!` generates, as the text of a file, for build scripts
-//! and tools. The text names the `include-hlsl` crate, so whoever compiles it depends on that.
+//! [`rust_module`] and [`rust_library`] write what `include_hlsl!` generates, as the text of a file,
+//! for build scripts and tools. The text names the `include-hlsl` crate, so whoever compiles it depends on that.
 //!
 //! ```
 //! use hlsl_core::{FileSystem, Options, Source};
@@ -23,45 +23,28 @@
 #![warn(missing_docs)]
 
 mod error;
-mod instructions;
 mod options;
 mod rust;
 #[cfg(feature = "rspirv")]
 mod spirv;
-mod variants;
+#[cfg(feature = "text")]
+mod text;
 pub mod vulkan;
-
-use hlsl_core::reflection::Interface;
 
 pub use error::Error;
 pub use options::{Math, RustOptions};
 #[cfg(feature = "rspirv")]
 pub use spirv::{read_interface, spirv_words};
+#[cfg(feature = "text")]
+pub use text::{rust_library, rust_module};
 
 /// How deeply structs and arrays may nest. rustc gives up not far beyond this, and it keeps the
 /// walks over types, even one that contains itself, within a small stack.
 const MAX_TYPE_DEPTH: u32 = 64;
 
-/// Writes the words, structs, bindings and host glue of a module.
-///
-/// The text serves as a module's file, or as the argument of `include!` in an empty module.
-///
-/// # Errors
-///
-/// An option names something that the shader lacks, or Rust or the host cannot express the
-/// interface.
-pub fn rust_module(
-    words: &[u32],
-    interface: &Interface,
-    options: &RustOptions,
-) -> Result<String, Error> {
-    rust::file(words, interface, options)
-}
-
 /// Shared with `hlsl-macros`, which pins this crate's version. Not a public interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::error::{Subject, subject};
-    pub use crate::rust::{ALLOWED_CLIPPY_LINTS, items, word_list};
-    pub use crate::variants::{Axis, Variants};
+    pub use crate::error::{Blame, Subject, blame};
+    pub use crate::rust::{Input, Items, MemberModule, allowed_clippy_lints, items, word_bytes};
 }

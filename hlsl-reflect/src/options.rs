@@ -35,6 +35,15 @@ pub struct RustOptions {
     pub vertex_formats: Vec<(String, String)>,
     /// Vertex structs that advance once an instance.
     pub per_instance: Vec<String>,
+    /// Members of a library, each with options that it takes in place of these.
+    pub members: Vec<(String, RustOptions)>,
+}
+
+impl RustOptions {
+    /// The options of a library's member.
+    pub(crate) fn of(&self, member: &str) -> &RustOptions {
+        self.members.iter().find(|(name, _)| name == member).map_or(self, |(_, options)| options)
+    }
 }
 
 /// The value that a list of pairs gives to `name`.

@@ -113,11 +113,10 @@ impl Case {
 
     /// Without the module's words, which the disassembly shows.
     fn rust(&self) -> String {
-        const OPENING: &str = "pub const SPIRV: &[u32] = &[";
         let text = self.hlslc(&["--emit", "rust"]);
-        let (before, words) = text.split_once(OPENING).expect("the module's words");
-        let (_, after) = words.split_once(']').unwrap();
-        format!("{before}{OPENING}…]{after}")
+        let (before, words) = text.split_once("::words::<").expect("the module's words");
+        let (_, after) = words.split_once("    /// ").expect("an item after the words");
+        format!("{before}::words(…);\n    /// {after}")
     }
 
     fn hlslc(&self, arguments: &[&str]) -> String {

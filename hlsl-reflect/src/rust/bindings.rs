@@ -1,55 +1,79 @@
 //! The resources with their Rust names and element types, and the module `bindings`.
 
 use hlsl_core::reflection::{
-    Buffer, BufferKind, Count, Dimension, Image, Interface, PushConstants, Resource, ResourceKind,
-    Type,
+    Buffer, BufferKind, Count, Dimension, Image, PushConstants, Resource, ResourceKind, Type,
 };
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
 
-use super::code::{Code, emit};
-use super::names::{Scope, quoted, unraw};
+use super::input::Part;
+use super::module::Module;
+use super::names::{Name, Scope, quoted};
+use super::paths::Paths;
 use super::plan::{Origin, Place, Plan};
 use super::shape::Shape;
-use super::{Module, Names};
-use crate::{Error, RustOptions};
+use super::tokens::{doc, ident, number};
+use crate::Error;
 
 /// Far above any device's limit. Hosts want a layout for every set below the highest.
 const MAX_SETS: u32 = 256;
 
 pub(super) struct Descriptor<'a> {
     pub resource: &'a Resource,
-    pub ident: String,
+    pub ident: Name,
     /// What a buffer holds: its one struct, or each element of its array.
     pub element: Option<Shape>,
     pub dynamic_offset: bool,
+    /// In a member, its name at the library's top, if it is in a shared set.
+    pub shared_as: Option<Name>,
 }
 
 pub(super) struct PushBlock<'a> {
     pub block: &'a PushConstants,
-    pub ident: String,
+    pub ident: Name,
     pub contents: Shape,
     /// The bytes that hold members, widened to whole words.
     pub range: std::ops::Range<u32>,
 }
 
+/// A descriptor set, or bind group.
+pub(super) struct Set<'a> {
+    pub index: u32,
+    /// By binding.
+    pub descriptors: Vec<&'a Descriptor<'a>>,
+    /// Whether the root's `host` defines its type, which this module's re-exports.
+    pub is_imported: bool,
+}
+
+/// `shared` are the root's descriptors, if `part` is a member.
 pub(super) fn plan<'a>(
     plan: &mut Plan,
-    interface: &'a Interface,
-    options: &RustOptions,
+    part: &Part<'a>,
+    shared: &[Descriptor],
 ) -> Result<(Vec<Descriptor<'a>>, Vec<PushBlock<'a>>), Error> {
+    let interface = part.interface;
     let mut names: Vec<&str> = interface.resources.iter().map(|resource| &*resource.name).collect();
     names.extend(interface.push_constants.iter().map(|block| &*block.name));
     let mut idents = Scope::default().claim_all(&names).into_iter();
 
     let mut descriptors = Vec::new();
     for (resource, ident) in interface.resources.iter().zip(idents.by_ref()) {
-        let element = match &resource.kind {
-            ResourceKind::Buffer(buffer) => Some(plan_element(plan, buffer, &resource.name)?),
+        let candidates = if part.shared_sets.contains(&resource.set) { shared } else { &[] };
+        let original = candidates.iter().find(|it| it.is(resource));
+        let element = match (original, &resource.kind) {
+            (Some(original), _) => original.element.clone(),
+            (None, ResourceKind::Buffer(buffer)) => {
+                Some(plan_element(plan, buffer, &resource.name)?)
+            }
             _ => None,
         };
-        let dynamic_offset = options.dynamic_offsets.iter().any(|name| name == unraw(&ident));
-        descriptors.push(Descriptor { resource, ident, element, dynamic_offset });
+        if let Some(record) = element.as_ref().and_then(Shape::record) {
+            plan.mark_used(record);
+        }
+        let dynamic_offset = part.options.dynamic_offsets.iter().any(|name| name == ident.as_str());
+        let shared_as = original.map(|original| original.ident.clone());
+        descriptors.push(Descriptor { resource, ident, element, dynamic_offset, shared_as });
     }
-    check_options(&descriptors, options)?;
 
     plan.origin = Origin::Storage;
     for record in &interface.shader_records {
@@ -57,19 +81,9 @@ pub(super) fn plan<'a>(
     }
 
     plan.origin = Origin::Push;
-    let mut push_blocks = Vec::new();
-    for (block, ident) in interface.push_constants.iter().zip(idents) {
-        let layout = plan.layout(block.contents, Place::whole(&block.name))?;
-        let size = layout.size.checked_next_multiple_of(layout.align.max(4)).unwrap_or(layout.size);
-        let contents =
-            plan.element(&Type::Struct(block.contents), size, Place::whole(&block.name))?;
-        let members = &layout.members;
-        let start = members.iter().map(|member| member.offset).min().unwrap_or(0);
-        let end = members.iter().map(|member| member.offset.saturating_add(member.size)).max();
-        let range = start & !3..(end.unwrap_or(0).saturating_add(3) & !3).min(size);
-        push_blocks.push(PushBlock { block, ident, contents, range });
-    }
-    Ok((descriptors, push_blocks))
+    let blocks = interface.push_constants.iter().zip(idents);
+    let blocks = blocks.map(|(block, ident)| plan_push_block(plan, block, ident));
+    Ok((descriptors, blocks.collect::<Result<_, _>>()?))
 }
 
 fn plan_element(plan: &mut Plan, buffer: &Buffer, name: &str) -> Result<Shape, Error> {
@@ -83,31 +97,33 @@ fn plan_element(plan: &mut Plan, buffer: &Buffer, name: &str) -> Result<Shape, E
     }
 }
 
-fn check_options(descriptors: &[Descriptor], options: &RustOptions) -> Result<(), Error> {
-    let choices = |wanted: fn(&ResourceKind) -> bool| -> Vec<&str> {
-        let matching = descriptors.iter().filter(|descriptor| wanted(&descriptor.resource.kind));
-        matching.map(|descriptor| unraw(&descriptor.ident)).collect()
-    };
-    for name in &options.dynamic_offsets {
-        let buffers = choices(|kind| matches!(kind, ResourceKind::Buffer(_)));
-        Error::check_choice("dynamic_offsets", name, "buffer", &buffers)?;
-    }
-    for name in &options.unfilterable {
-        let sampled = choices(|kind| {
-            matches!(
-                kind,
-                ResourceKind::Sampler | ResourceKind::Image(Image { storage: false, .. })
-            )
-        });
-        Error::check_choice("unfilterable", name, "texture or sampler", &sampled)?;
-    }
-    Ok(())
+fn plan_push_block<'a>(
+    plan: &mut Plan,
+    block: &'a PushConstants,
+    ident: Name,
+) -> Result<PushBlock<'a>, Error> {
+    let layout = plan.layout(block.contents, Place::whole(&block.name))?;
+    let size = layout.size.checked_next_multiple_of(layout.align.max(4)).unwrap_or(layout.size);
+    let contents = plan.element(&Type::Struct(block.contents), size, Place::whole(&block.name))?;
+    let members = &layout.members;
+    let start = members.iter().map(|member| member.offset).min().unwrap_or(0);
+    let end = members.iter().map(|member| member.offset.saturating_add(member.size)).max();
+    let range = start & !3..(end.unwrap_or(0).saturating_add(3) & !3).min(size);
+    Ok(PushBlock { block, ident, contents, range })
 }
 
 impl Descriptor<'_> {
-    /// The type of a buffer's element, as seen from a submodule.
-    pub fn element_type(&self, names: &Names) -> String {
-        self.element.as_ref().map_or(String::new(), |element| element.spelling(names, 1))
+    /// Whether this is `other`. A heap has one resource of its name and binding for each type.
+    fn is(&self, other: &Resource) -> bool {
+        let own = self.resource;
+        (own.set, own.binding) == (other.set, other.binding)
+            && own.name == other.name
+            && own.kind == other.kind
+    }
+
+    /// The type of a buffer's element; nothing for any other resource.
+    pub fn element_type(&self, paths: Paths) -> TokenStream {
+        self.element.as_ref().map(|element| element.ty(paths)).unwrap_or_default()
     }
 
     pub fn is_uniform(&self) -> bool {
@@ -118,31 +134,33 @@ impl Descriptor<'_> {
     }
 
     /// Its marker in `include_hlsl::kind`.
-    pub fn kind(&self, names: &Names) -> String {
-        let generic = |name: &str| format!("{name}<{}>", self.element_type(names));
-        match &self.resource.kind {
-            ResourceKind::Buffer(buffer) => generic(match buffer.kind {
+    pub fn kind(&self, paths: Paths) -> TokenStream {
+        let name = ident(match &self.resource.kind {
+            ResourceKind::Buffer(buffer) => match buffer.kind {
                 BufferKind::Constant => "Uniform",
                 BufferKind::Append => "Append",
                 BufferKind::Consume => "Consume",
                 _ if buffer.writable => "RwStorage",
                 _ => "Storage",
-            }),
-            ResourceKind::Image(image) => image_kind(image).to_owned(),
-            ResourceKind::ComparisonSampler => "ComparisonSampler".to_owned(),
-            ResourceKind::AccelerationStructure => "AccelerationStructure".to_owned(),
-            _ => "Sampler".to_owned(),
-        }
+            },
+            ResourceKind::Image(image) => image_kind(image),
+            ResourceKind::ComparisonSampler => "ComparisonSampler",
+            ResourceKind::AccelerationStructure => "AccelerationStructure",
+            _ => "Sampler",
+        });
+        let element = self.element.iter().map(|element| element.ty(paths));
+        quote!(#name #(<#element>)*)
     }
 
     /// The parameter through which the user sizes an unbounded array.
-    pub fn count_parameter(&self) -> Option<String> {
-        (self.resource.count == Count::Unbounded).then(|| format!("{}_count", unraw(&self.ident)))
+    pub fn count_parameter(&self) -> Option<Ident> {
+        let name = self.ident.as_str();
+        (self.resource.count == Count::Unbounded).then(|| format_ident!("{name}_count"))
     }
 
-    pub fn doc(&self) -> String {
+    pub fn doc(&self) -> TokenStream {
         let Resource { name, set, binding, .. } = self.resource;
-        format!("/// {}: set {set}, binding {binding}.", quoted(name))
+        doc(&format!("{}: set {set}, binding {binding}.", quoted(name)))
     }
 }
 
@@ -157,23 +175,25 @@ pub(super) fn image_kind(image: &Image) -> &'static str {
     }
 }
 
-/// The descriptors of each set from 0 to the highest, by binding.
-pub(super) fn by_set<'a>(module: &'a Module) -> Result<Vec<Vec<&'a Descriptor<'a>>>, Error> {
-    let mut sets: Vec<Vec<&Descriptor>> = Vec::new();
+/// A shader's sets from 0 to the highest, or at a library's top, the shared sets.
+pub(super) fn sets<'a>(module: &'a Module) -> Result<Vec<Set<'a>>, Error> {
+    let mut sets: Vec<Set> = Vec::new();
     for descriptor in &module.descriptors {
         let Resource { name, set, .. } = descriptor.resource;
         if *set >= MAX_SETS {
-            return Err(Error::new(format!(
-                "{} is in set {set}, which no device has",
-                quoted(name)
-            )));
+            let name = quoted(name);
+            return Err(Error::new(format!("{name} is in set {set}, which no device has")));
         }
-        sets.resize(sets.len().max(*set as usize + 1), Vec::new());
-        sets[*set as usize].push(descriptor);
+        for index in sets.len() as u32..=*set {
+            let is_imported = module.inherits_host && module.shared_sets.contains(&index);
+            sets.push(Set { index, descriptors: Vec::new(), is_imported });
+        }
+        sets[*set as usize].descriptors.push(descriptor);
     }
     for set in &mut sets {
-        set.sort_by_key(|descriptor| descriptor.resource.binding);
+        set.descriptors.sort_by_key(|descriptor| descriptor.resource.binding);
     }
+    sets.retain(|set| module.shader.is_some() || module.shared_sets.contains(&set.index));
     Ok(sets)
 }
 
@@ -187,39 +207,64 @@ pub(super) fn shared_binding_error(first: &Resource, second: &Resource) -> Error
     ))
 }
 
-pub(super) fn write(code: &mut Code, module: &Module) {
-    let runtime = module.names.runtime(1);
-    code.gap();
-    code.lines("/// Where each resource is bound.\npub mod bindings {");
+pub(super) fn items(module: &Module) -> TokenStream {
+    let paths = module.paths(1);
+    let mut imported = Vec::new();
+    let mut constants = Vec::new();
     for descriptor in &module.descriptors {
-        let Resource { set, binding, count, counter_binding, .. } = descriptor.resource;
-        let (ident, kind) = (&descriptor.ident, descriptor.kind(&module.names));
-        let count = match count {
-            Count::Unbounded => "::core::option::Option::None".to_owned(),
-            Count::Array(count) => format!("::core::option::Option::Some({count})"),
-            _ => "::core::option::Option::Some(1)".to_owned(),
-        };
-        let (ty, counter) = match counter_binding {
-            Some(counter) => ("CountedBinding", format!(", {counter}")),
-            None => ("Binding", String::new()),
-        };
-        emit!(
-            code,
-            "{}\npub const {ident}: {runtime}::{ty}<{runtime}::kind::{kind}> = \
-                {runtime}::{ty}::__new({set}, {binding}, {count}{counter});",
-            descriptor.doc(),
-        );
+        let ident = &descriptor.ident;
+        match &descriptor.shared_as {
+            Some(original) if original == ident => imported.push(quote!(#ident)),
+            Some(original) => imported.push(quote!(#original as #ident)),
+            None => constants.push(binding(paths, descriptor)),
+        }
     }
-    for PushBlock { block, ident, contents, range } in &module.push_blocks {
-        emit!(
-            code,
-            "/// The push constants {}.
-            pub const {ident}: {runtime}::PushConstants<{}> = {runtime}::PushConstants::__new({}, {});",
-            quoted(&block.name),
-            contents.spelling(&module.names, 1),
-            range.start,
-            range.len(),
-        );
+    constants.extend(module.push_blocks.iter().map(|block| push_constants(paths, block)));
+    let root = paths.root();
+    let imports = (!imported.is_empty()).then(|| quote!(pub use #root bindings::{#(#imported),*};));
+    quote! {
+        /// Where each resource is bound.
+        pub mod bindings {
+            #imports
+            #(#constants)*
+        }
     }
-    code.lines("}");
+}
+
+fn binding(paths: Paths, descriptor: &Descriptor) -> TokenStream {
+    let Descriptor { resource, ident, .. } = descriptor;
+    let runtime = paths.runtime();
+    let doc = descriptor.doc();
+    let kind = descriptor.kind(paths);
+    let set = number(resource.set);
+    let binding = number(resource.binding);
+    let count = match resource.count {
+        Count::Unbounded => quote!(::core::option::Option::None),
+        Count::Array(count) => {
+            let count = number(count);
+            quote!(::core::option::Option::Some(#count))
+        }
+        _ => quote!(::core::option::Option::Some(1)),
+    };
+    let counter = resource.counter_binding.map(number);
+    let ty = if counter.is_some() { quote!(CountedBinding) } else { quote!(Binding) };
+    quote! {
+        #doc
+        pub const #ident: #runtime::#ty<#runtime::kind::#kind> =
+            #runtime::#ty::__new(#set, #binding, #count, #counter);
+    }
+}
+
+fn push_constants(paths: Paths, block: &PushBlock) -> TokenStream {
+    let PushBlock { block, ident, contents, range } = block;
+    let runtime = paths.runtime();
+    let doc = doc(&format!("The push constants {}.", quoted(&block.name)));
+    let contents = contents.ty(paths);
+    let offset = number(range.start);
+    let size = number(range.len());
+    quote! {
+        #doc
+        pub const #ident: #runtime::PushConstants<#contents> =
+            #runtime::PushConstants::__new(#offset, #size);
+    }
 }

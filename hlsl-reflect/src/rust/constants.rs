@@ -1,12 +1,16 @@
 //! Enums, constants and specialisation constants.
 
 use hlsl_core::reflection::{Constant, Enum, Interface, Scalar, Type};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
 
-use super::code::{Code, emit};
-use super::names::{Scope, quoted};
+use super::module::Module;
+use super::names::{Name, Scope, quoted};
+use super::paths::Paths;
 use super::plan::{Field, Origin, Plan, hlsl_spelling};
 use super::shape::Shape;
-use super::{Module, Names};
+use super::sharing::Item;
+use super::tokens::{doc, number};
 
 /// Lays the specialisation constants out one after another, as the data that Vulkan takes.
 pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Option<usize> {
@@ -14,90 +18,99 @@ pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Opt
     let mut fields = Vec::new();
     let mut end = 0u32;
     for constant in &interface.spec_constants {
-        let offset = end.next_multiple_of(constant.scalar.size());
+        let size = constant.scalar.size();
+        let offset = end.next_multiple_of(size);
         let description = format!("`constant_id({})`", constant.id);
-        fields.push(Field::new(
-            &constant.name,
-            Shape::Scalar(constant.scalar),
-            offset,
-            description,
-        ));
-        end = offset + constant.scalar.size();
+        let field = Field::new(&constant.name, Shape::Scalar(constant.scalar), offset, description);
+        let initial = constant.default.to_le_bytes()[..size as usize].to_vec();
+        fields.push(Field { initial: Some(initial), ..field });
+        end = offset + size;
     }
     let size = end.next_multiple_of(align);
     Some(plan.add("SpecConstants", Origin::SpecConstants, fields, size, align).index)
 }
 
 /// The associated constants of `SpecConstants`, whose fields are `fields`.
-pub(super) fn write_spec_constant_items(code: &mut Code, module: &Module, fields: &[Field]) {
+pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> TokenStream {
     let constants = &module.interface.spec_constants;
-    let mut defaults = Vec::new();
-    let mut entries = Vec::new();
-    for (constant, field) in constants.iter().zip(fields) {
-        defaults.push(literal(&module.names, constant.scalar, constant.default, 0));
-        entries.push((constant.id, field.offset, constant.scalar.size()));
-    }
-    emit!(
-        code,
-        "/// The values that the shader declares.
-        pub const DEFAULT: Self = Self::new({});
+    let defaults = constants.iter().map(|it| literal(module.paths(0), it.scalar, it.default));
+    let count = number(constants.len());
+    let ids = constants.iter().map(|constant| number(constant.id));
+    let offsets = fields.iter().map(|field| number(field.offset));
+    let sizes = fields.iter().map(|field| number(field.shape.size()));
+    quote! {
+        /// The values that the shader declares.
+        pub const DEFAULT: Self = Self::new(#(#defaults),*);
 
         /// Each constant's id, offset and size.
-        pub const ENTRIES: [(u32, u32, usize); {}] = {entries:?};",
-        defaults.join(", "),
-        entries.len(),
-    );
+        pub const ENTRIES: [(u32, u32, usize); #count] = [#((#ids, #offsets, #sizes)),*];
+    }
 }
 
-pub(super) fn write(code: &mut Code, module: &Module) {
-    let mut constants = module.interface.constants.clone();
-    for (values, ident) in module.interface.enums.iter().zip(&module.names.enums) {
-        if !values.name.is_empty() {
-            write_enum(code, &module.names, values, ident);
-            continue;
+pub(super) fn items(module: &Module) -> TokenStream {
+    let enums = module.names.enums.iter().filter(|(index, _)| module.defines(Item::Enum(**index)));
+    let enums = enums.map(|(&index, ident)| enumeration(module, &module.table.enums[index], ident));
+
+    let unnamed = unnamed_enumerators(module);
+    let constants: Vec<&Constant> = module.interface.constants.iter().chain(&unnamed).collect();
+    let names: Vec<&str> = constants.iter().map(|constant| &*constant.name).collect();
+    let idents = Scope::default().claim_all(&names);
+    let constants = constants.iter().zip(idents).filter_map(|(constant, ident)| {
+        let ty = constant_type(module, &constant.ty)?;
+        let value = constant_value(module, &constant.ty, &mut constant.bits.iter().copied())?;
+        let declaration = hlsl_spelling(module.table, &constant.ty) + " " + &constant.name;
+        let doc = doc(&format!("{}.", quoted(&declaration)));
+        Some(quote!(#doc pub const #ident: #ty = #value;))
+    });
+    quote! {
+        #(#enums)*
+
+        /// The `static const` values.
+        pub mod constants {
+            #(#constants)*
         }
+    }
+}
+
+fn unnamed_enumerators(module: &Module) -> Vec<Constant> {
+    let mut constants = Vec::new();
+    let enums = module.enums.iter().map(|&index| &module.table.enums[index]);
+    for values in enums.filter(|values| values.name.is_empty()) {
         for (name, value) in &values.variants {
             let mut constant = Constant::default();
-            (constant.name, constant.bits) = (name.clone(), vec![*value as u64]);
+            constant.name = name.clone();
             constant.ty = Type::Scalar(values.scalar);
+            constant.bits = vec![*value as u64];
             constants.push(constant);
         }
     }
-    code.gap();
-    code.lines("/// The shader's `static const` values.\npub mod constants {");
-    let names: Vec<&str> = constants.iter().map(|constant| &*constant.name).collect();
-    for (constant, ident) in constants.iter().zip(Scope::default().claim_all(&names)) {
-        if let Some((ty, value)) = typed_value(module, constant) {
-            let declaration = hlsl_spelling(module.interface, &constant.ty) + " " + &constant.name;
-            emit!(code, "/// {}.\npub const {ident}: {ty} = {value};", quoted(&declaration));
-        }
-    }
-    code.lines("}");
+    constants
 }
 
 /// A GPU can write any number into an enum, so it is a wrapped integer rather than a Rust enum.
-fn write_enum(code: &mut Code, names: &Names, values: &Enum, ident: &str) {
-    code.gap();
-    emit!(
-        code,
-        "/// The enum {}.
+fn enumeration(module: &Module, values: &Enum, ident: &Name) -> TokenStream {
+    let paths = module.paths(0);
+    let runtime = paths.runtime();
+    let summary = doc(&format!("The enum {}.", quoted(&values.name)));
+    let scalar = integer(values.scalar);
+    let ty = paths.scalar(scalar);
+    let size = number(scalar.size());
+    let names: Vec<&str> = values.variants.iter().map(|(name, _)| name.as_str()).collect();
+    let docs = names.iter().map(|name| doc(&format!("{}.", quoted(name))));
+    let cases = Scope::default().claim_all(&names);
+    let numbers = values.variants.iter().map(|(_, value)| literal(paths, scalar, *value as u64));
+    quote! {
+        #summary
         #[repr(transparent)]
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
-        pub struct {ident}(pub {});
+        pub struct #ident(pub #ty);
 
-        {}::__pod!({ident});
+        #runtime::__pod!(#ident { 0: #size });
 
-        impl {ident} {{",
-        quoted(&values.name),
-        integer_type(names, values.scalar),
-        names.runtime(0),
-    );
-    let cases: Vec<&str> = values.variants.iter().map(|(name, _)| name.as_str()).collect();
-    for ((name, value), case) in values.variants.iter().zip(Scope::default().claim_all(&cases)) {
-        let value = literal(names, integer(values.scalar), *value as u64, 0);
-        emit!(code, "/// {}.\npub const {case}: Self = Self({value});", quoted(name));
+        impl #ident {
+            #(#docs pub const #cases: Self = Self(#numbers);)*
+        }
     }
-    code.lines("}");
 }
 
 /// The integer that holds an enum or a bit-field of this type.
@@ -110,50 +123,81 @@ pub(super) fn integer(scalar: Scalar) -> Scalar {
     }
 }
 
-pub(super) fn integer_type(names: &Names, scalar: Scalar) -> String {
-    names.scalar(integer(scalar), 0)
+/// A constant is in no buffer, so its type has no padding.
+fn constant_type(module: &Module, ty: &Type) -> Option<TokenStream> {
+    let paths = module.paths(1);
+    if let Some((element, count)) = elements(ty) {
+        let element = constant_type(module, &element)?;
+        let count = number(count);
+        return Some(quote!([#element; #count]));
+    }
+    match *ty {
+        Type::Scalar(Scalar::Bool) => Some(quote!(bool)),
+        Type::Scalar(scalar) => Some(paths.scalar(scalar)),
+        Type::Enum(index) if module.names.enums.contains_key(&index) => {
+            Some(paths.enumeration(index))
+        }
+        Type::Enum(index) => Some(paths.scalar(integer(module.table.enums.get(index)?.scalar))),
+        _ => None,
+    }
 }
 
-fn typed_value(module: &Module, constant: &Constant) -> Option<(String, String)> {
-    let names = &module.names;
-    let plain = |scalar| match scalar {
-        Scalar::Bool => "bool".to_owned(),
-        _ => names.scalar(scalar, 1),
-    };
-    Some(match (&constant.ty, &constant.bits[..]) {
-        (&Type::Scalar(scalar), &[bits]) => (plain(scalar), literal(names, scalar, bits, 1)),
-        (&Type::Vector(scalar, _), all) => {
-            let values: Vec<_> = all.iter().map(|&bits| literal(names, scalar, bits, 1)).collect();
-            (format!("[{}; {}]", plain(scalar), all.len()), format!("[{}]", values.join(", ")))
+fn constant_value(
+    module: &Module,
+    ty: &Type,
+    bits: &mut dyn Iterator<Item = u64>,
+) -> Option<TokenStream> {
+    let paths = module.paths(1);
+    if let Some((element, count)) = elements(ty) {
+        let values = (0..count).map(|_| constant_value(module, &element, bits));
+        let values: Vec<TokenStream> = values.collect::<Option<_>>()?;
+        return Some(quote!([#(#values),*]));
+    }
+    match *ty {
+        Type::Scalar(scalar) => Some(literal(paths, scalar, bits.next()?)),
+        Type::Enum(index) => {
+            let value =
+                literal(paths, integer(module.table.enums.get(index)?.scalar), bits.next()?);
+            Some(match module.names.enums.get(&index) {
+                Some(name) => quote!(super::#name(#value)),
+                None => value,
+            })
         }
-        (&Type::Enum(index), &[bits]) => {
-            let values = module.interface.enums.get(index)?;
-            let value = literal(names, integer(values.scalar), bits, 1);
-            if values.name.is_empty() {
-                return Some((integer_type(names, values.scalar), value));
-            }
-            let ty = format!("super::{}", names.enums[index]);
-            (ty.clone(), format!("{ty}({value})"))
-        }
-        _ => return None,
-    })
+        _ => None,
+    }
+}
+
+/// The element and the length of a vector or an array.
+fn elements(ty: &Type) -> Option<(Type, u32)> {
+    match ty {
+        Type::Vector(scalar, count) => Some((Type::Scalar(*scalar), *count)),
+        Type::Array { element, count, .. } => Some(((**element).clone(), (*count)?)),
+        _ => None,
+    }
 }
 
 /// An expression with exactly these bits.
-fn literal(names: &Names, scalar: Scalar, bits: u64, depth: usize) -> String {
-    let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
+fn literal(paths: Paths, scalar: Scalar, bits: u64) -> TokenStream {
+    let single = f32::from_bits(bits as u32);
+    let double = f64::from_bits(bits);
+    let signed = |value: i64| Literal::i64_unsuffixed(value).into_token_stream();
+    let from_bits = |bits: u64| {
+        let ty = paths.scalar(scalar);
+        let bits = number(bits);
+        quote!(#ty::from_bits(#bits))
+    };
     match scalar {
-        Scalar::Bool => (bits != 0).to_string(),
-        Scalar::I16 => (bits as i16).to_string(),
-        Scalar::U16 => (bits as u16).to_string(),
-        Scalar::I32 => (bits as i32).to_string(),
-        Scalar::U32 => (bits as u32).to_string(),
-        Scalar::I64 => (bits as i64).to_string(),
-        Scalar::F16 => format!("{}::from_bits({:#x})", names.scalar(scalar, depth), bits as u16),
-        Scalar::F32 if single.is_finite() => format!("{single:?}"),
-        Scalar::F32 => format!("f32::from_bits({:#x})", bits as u32),
-        Scalar::F64 if double.is_finite() => format!("{double:?}"),
-        Scalar::F64 => format!("f64::from_bits({bits:#x})"),
-        _ => bits.to_string(),
+        Scalar::Bool => (bits != 0).into_token_stream(),
+        Scalar::I16 => signed((bits as i16).into()),
+        Scalar::U16 => signed((bits as u16).into()),
+        Scalar::I32 => signed((bits as i32).into()),
+        Scalar::U32 => signed((bits as u32).into()),
+        Scalar::I64 => signed(bits as i64),
+        Scalar::F16 => from_bits(bits & 0xffff),
+        Scalar::F32 if single.is_finite() => Literal::f32_unsuffixed(single).into_token_stream(),
+        Scalar::F32 => from_bits(bits & 0xffff_ffff),
+        Scalar::F64 if double.is_finite() => Literal::f64_unsuffixed(double).into_token_stream(),
+        Scalar::F64 => from_bits(bits),
+        _ => number(bits).into_token_stream(),
     }
 }

@@ -1,226 +1,110 @@
-//! Writes an interface as Rust code: first a plan of every type, then the names, then the text.
+//! Generates Rust from compiled shaders: first a plan of every type, then names, then tokens.
+//!
+//! The unit is a library: a root module, and a module inside it for each member. A module of one
+//! shader is a library whose root is that shader. Whatever several modules need is defined in the
+//! first and re-exported by the rest, so a template spells only names of its own module.
+//!
+//! rustc reads the output again at every build of the user's crate. So logic belongs in
+//! `include-hlsl`, and what is generated is types and small tables.
 
 mod ash;
 mod bindings;
-mod code;
+mod bit_fields;
+mod checks;
 mod constants;
+mod input;
+mod module;
 mod names;
+mod own_types;
+mod paths;
 mod plan;
 mod shape;
+mod sharing;
 mod structs;
+mod tokens;
 mod variant_key;
 mod vertex;
 mod wgpu;
 mod words;
 
 use hlsl_core::Host;
-use hlsl_core::reflection::{Interface, Scalar};
+use proc_macro2::TokenStream;
+use quote::quote;
 
-use crate::options::lookup;
-use crate::variants::Variants;
-use crate::{Error, RustOptions};
-use bindings::{Descriptor, PushBlock};
-pub use code::word_list;
-use code::{Code, emit};
-use names::{Scope, unraw};
-use plan::{Origin, Plan, Record};
-use vertex::VertexBuffer;
+use crate::Error;
+pub use input::{Input, MemberModule};
+use module::{Contents, Module};
+use plan::Plan;
+pub use tokens::word_bytes;
 
-/// A shader's names and sizes are not ours to choose, so no style holds for generated code.
-pub const ALLOWED_CLIPPY_LINTS: &str = "clippy::all, clippy::pedantic, clippy::nursery";
-
-/// For the glue, since `no_implicit_prelude` reaches into generated modules.
-const PRELUDE: &str = "use ::core::prelude::v1::*;";
-
-/// What a generated struct must not be called, because generated code uses the name.
-#[rustfmt::skip]
-const RESERVED: &[&str] = &[
-    "bool", "str", "usize", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64",
-    "bindings", "constants", "entry_points", "host", "variants", "__outer",
-    "SPIRV", "WORKGROUP_SIZE", "ENTRY_POINT", "__f", "__it", "__value",
-];
+/// The items of a library's modules, for the caller to wrap.
+pub struct Items {
+    /// Those of the root, without its members.
+    pub root: TokenStream,
+    /// Those of each member.
+    pub members: Vec<TokenStream>,
+}
 
 /// Everything decided about the code before any is written.
-struct Module<'a> {
-    interface: &'a Interface,
-    options: &'a RustOptions,
-    /// The words of each variant.
-    words: Vec<&'a [u32]>,
-    /// Writes them as byte strings, which rustc checks several times faster than lists of numbers.
-    words_as_bytes: bool,
-    names: Names<'a>,
-    records: Vec<Record>,
-    descriptors: Vec<Descriptor<'a>>,
-    push_blocks: Vec<PushBlock<'a>>,
-    vertex_buffers: Vec<VertexBuffer>,
-    /// The record that holds the specialisation constants.
-    spec_constants: Option<usize>,
+struct Library<'a> {
+    /// The root, then the members.
+    modules: Vec<Module<'a>>,
 }
 
-/// The identifiers at the top of the generated module, and the paths out of it.
-struct Names<'a> {
-    crates: &'a [(String, String)],
-    records: Vec<String>,
-    enums: Vec<String>,
-    /// The type of the key, if there are variants.
-    variant: Option<String>,
+/// Generates a library.
+pub fn items(input: &Input) -> Result<Items, Error> {
+    let mut plan = Plan::new(input.table);
+    let mut contents: Vec<Contents> = Vec::new();
+    for part in &input.parts {
+        let planned = Contents::plan(&mut plan, part, contents.first());
+        contents.push(planned.map_err(|error| error.in_member(part.member))?);
+    }
+    let mut modules: Vec<Module> = Vec::new();
+    for (part, contents) in input.parts.iter().zip(contents) {
+        let module = Module::new(input, part, contents, &plan.records, modules.first());
+        modules.push(module.map_err(|error| error.in_member(part.member))?);
+    }
+    sharing::find_homes(&mut modules);
+    let library = Library { modules };
+    checks::check_options(&library)?;
+
+    let generate = |module| library.items(module).map_err(|error| error.in_member(module.member));
+    Ok(Items {
+        root: generate(library.root())?,
+        members: library.modules[1..].iter().map(generate).collect::<Result<_, _>>()?,
+    })
 }
 
-/// The items of a module, for the macro to wrap.
-pub fn items(variants: &Variants, options: &RustOptions) -> Result<String, Error> {
-    let words = variants.modules.iter().map(|module| &module.words[..]).collect();
-    let mut module = Module::plan(words, &variants.interface, options, !variants.axes.is_empty())?;
-    // That takes a function of `include-hlsl`, which a module without these does not name.
-    module.words_as_bytes = !module.records.is_empty() || !module.descriptors.is_empty();
-    let mut code = Code::default();
-    words::write(&mut code, &module);
-    variant_key::write(&mut code, &module, variants);
-    module.write_interface(&mut code)?;
-    Ok(code.finish())
+/// A shader's names and sizes are not ours to choose, so no style holds for generated code.
+pub fn allowed_clippy_lints() -> TokenStream {
+    quote!(clippy::all, clippy::pedantic, clippy::nursery)
 }
 
-/// A file's text. `include!` takes no inner attributes, so an inner module carries them.
-pub fn file(words: &[u32], interface: &Interface, options: &RustOptions) -> Result<String, Error> {
-    let module = Module::plan(vec![words], interface, options, false)?;
-    let mut code = Code::default();
-    emit!(
-        code,
-        "// @generated by hlsl-reflect. Edit the shader, not this file.
+impl<'a> Library<'a> {
+    fn root(&self) -> &Module<'a> {
+        &self.modules[0]
+    }
 
-        #[allow(unused_imports, unreachable_pub, {ALLOWED_CLIPPY_LINTS}, clippy::restriction)]
-        pub use self::generated::*;
+    /// The shaders that a module speaks for: its own, or at a library's top, every member's.
+    fn shaders_of<'s>(&'s self, module: &'s Module<'a>) -> &'s [Module<'a>] {
+        match module.shader {
+            Some(_) => std::slice::from_ref(module),
+            None => &self.modules[1..],
+        }
+    }
 
-        #[allow(unused, nonstandard_style, unreachable_pub, unused_qualifications)]
-        #[allow(missing_debug_implementations, {ALLOWED_CLIPPY_LINTS}, clippy::restriction)]
-        mod generated {{"
-    );
-    words::write(&mut code, &module);
-    module.write_interface(&mut code)?;
-    code.lines("}");
-    Ok(code.finish())
-}
-
-impl<'a> Module<'a> {
-    fn plan(
-        words: Vec<&'a [u32]>,
-        interface: &'a Interface,
-        options: &'a RustOptions,
-        keyed: bool,
-    ) -> Result<Self, Error> {
-        let mut plan = Plan::new(interface, options.math);
-        let (descriptors, push_blocks) = bindings::plan(&mut plan, interface, options)?;
-        let vertex_buffers = vertex::plan(&mut plan, interface, options)?;
-        let spec_constants = constants::plan_spec_constants(&mut plan, interface);
-        let records = plan.records;
-        let names = Names::choose(&records, interface, options, keyed);
-        let module = Module {
-            interface,
-            options,
-            words,
-            words_as_bytes: false,
-            names,
-            records,
-            descriptors,
-            push_blocks,
-            vertex_buffers,
-            spec_constants,
+    fn items(&self, module: &Module<'a>) -> Result<TokenStream, Error> {
+        let words = module.shader.map(|shader| words::items(module, shader));
+        let variant_key = module.shader.and_then(|shader| variant_key::items(module, shader));
+        let imports = sharing::imports(module);
+        let constants = constants::items(module);
+        let structs = structs::items(module)?;
+        let bindings = bindings::items(module);
+        let host = match module.options.host {
+            Some(Host::Wgpu) => Some(wgpu::host(self, module)?),
+            Some(Host::Ash) => Some(ash::host(self, module)?),
+            _ => None,
         };
-        structs::check_options(&module)?;
-        vertex::check_options(&module)?;
-        Ok(module)
-    }
-
-    fn write_interface(&self, code: &mut Code) -> Result<(), Error> {
-        constants::write(code, self);
-        structs::write(code, self)?;
-        bindings::write(code, self);
-        match self.options.host {
-            Some(Host::Wgpu) => wgpu::write(code, self),
-            Some(Host::Ash) => ash::write(code, self),
-            _ => Ok(()),
-        }
-    }
-}
-
-impl<'a> Names<'a> {
-    /// The shader's own names come first; one that we make up yields to them.
-    fn choose(
-        records: &[Record],
-        interface: &Interface,
-        options: &'a RustOptions,
-        keyed: bool,
-    ) -> Self {
-        let mut seen = std::collections::BTreeSet::new();
-        let (mut own, mut made_up) = (Vec::new(), Vec::new());
-        let (tight, whole): (Vec<_>, Vec<_>) =
-            records.iter().enumerate().partition(|(_, record)| record.origin == Origin::Tight);
-        for (index, record) in whole.into_iter().chain(tight) {
-            let suffix = match record.origin {
-                Origin::SplitArray | Origin::SpecConstants => "",
-                _ if seen.insert(record.name.as_str()) => {
-                    own.push(index);
-                    continue;
-                }
-                Origin::Uniform => "_uniform",
-                Origin::Storage => "_storage",
-                Origin::Push => "_push",
-                Origin::Vertex => "_vertex",
-                Origin::Tight => "_tight",
-            };
-            made_up.push((index, suffix));
-        }
-
-        let mut scope = Scope::reserving(RESERVED);
-        let mut wanted: Vec<&str> = own.iter().map(|&index| &*records[index].name).collect();
-        wanted.extend(interface.enums.iter().map(|values| &*values.name));
-        let mut claimed = scope.claim_all(&wanted);
-        let enums = claimed.split_off(own.len());
-        let mut idents = vec![String::new(); records.len()];
-        for (index, ident) in own.into_iter().zip(claimed) {
-            idents[index] = ident;
-        }
-        for (index, suffix) in made_up {
-            let name = records[index].name.trim_end_matches('>');
-            idents[index] = scope.claim(&format!("{name}{suffix}"));
-        }
-        let variant = keyed.then(|| scope.claim("Variant"));
-        Names { crates: &options.crates, records: idents, enums, variant }
-    }
-
-    /// The path of a crate, from `depth` levels inside the generated module. In the options,
-    /// `self::` means the generated module.
-    fn krate(&self, name: &str, depth: usize) -> String {
-        match lookup(self.crates, name) {
-            None => format!("::{name}"),
-            Some(path) if depth == 0 => path.to_owned(),
-            Some(path) => match path.strip_prefix("self::") {
-                Some(rest) => "super::".repeat(depth) + rest,
-                None => path.to_owned(),
-            },
-        }
-    }
-
-    fn runtime(&self, depth: usize) -> String {
-        self.krate("include_hlsl", depth)
-    }
-
-    fn scalar(&self, scalar: Scalar, depth: usize) -> String {
-        match scalar {
-            Scalar::Bool => self.runtime(depth) + "::Bool",
-            Scalar::F16 => self.runtime(depth) + "::F16",
-            _ => format!("{scalar:?}").to_ascii_lowercase(),
-        }
-    }
-
-    /// A record's name as options spell it.
-    fn record_key(&self, index: usize) -> &str {
-        unraw(&self.records[index])
-    }
-
-    /// A scope for parameters, which may not hide a constant or a tuple struct.
-    fn parameter_scope(&self) -> Scope {
-        let mut names = vec!["SPIRV", "WORKGROUP_SIZE", "ENTRY_POINT", "Some", "None", "Ok", "Err"];
-        names.extend(self.enums.iter().map(|name| unraw(name)));
-        Scope::reserving(&names)
+        Ok(quote!(#words #variant_key #imports #constants #structs #bindings #host))
     }
 }

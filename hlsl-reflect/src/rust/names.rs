@@ -1,10 +1,36 @@
 //! Names from a shader as Rust identifiers and as comment text.
 //!
 //! A foreign module can name things with any bytes. Everything that reaches the code passes through
-//! [`Scope::claim`], [`quoted`] or `{:?}`, so a name can never become code.
+//! [`Scope::claim`] or [`quoted`], or is a string literal's token, so a name can never become code.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
+use std::fmt::{self, Write};
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt};
+
+/// A legal identifier. Its text, which options match, lacks the `r#` that a keyword's token has.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+pub(super) struct Name(String);
+
+impl Name {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl ToTokens for Name {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let make = if is_keyword(&self.0) { Ident::new_raw } else { Ident::new };
+        tokens.append(make(&self.0, Span::call_site()));
+    }
+}
 
 /// The identifiers of one Rust namespace.
 #[derive(Clone, Default)]
@@ -13,16 +39,12 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub fn reserving(names: &[&str]) -> Self {
-        let mut scope = Scope::default();
-        for name in names {
-            scope.taken.insert((*name).to_owned());
-        }
-        scope
+    pub fn reserving<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
+        Scope { taken: names.into_iter().map(str::to_owned).collect() }
     }
 
     /// An identifier for `name` that this scope has not given before.
-    pub fn claim(&mut self, name: &str) -> String {
+    pub fn claim(&mut self, name: &str) -> Name {
         let base = legal(name);
         let mut ident = base.clone();
         let mut attempt = 1;
@@ -30,30 +52,26 @@ impl Scope {
             ident = if attempt == 1 { format!("{base}_") } else { format!("{base}_{attempt}") };
             attempt += 1;
         }
-        if is_keyword(&ident) { format!("r#{ident}") } else { ident }
+        Name(ident)
     }
 
     /// Identifiers for all of `names`. Those that Rust can spell go first, so that one which had to
     /// change never displaces one which did not.
-    pub fn claim_all(&mut self, names: &[&str]) -> Vec<String> {
-        let mut idents = vec![String::new(); names.len()];
+    pub fn claim_all(&mut self, names: &[impl AsRef<str>]) -> Vec<Name> {
+        let mut idents = vec![Name::default(); names.len()];
         for (ident, name) in idents.iter_mut().zip(names) {
-            if legal(name) == *name && !self.taken.contains(*name) {
-                *ident = self.claim(name);
+            let name = name.as_ref();
+            if legal(name) == name && self.taken.insert(name.to_owned()) {
+                *ident = Name(name.to_owned());
             }
         }
         for (ident, name) in idents.iter_mut().zip(names) {
-            if ident.is_empty() {
-                *ident = self.claim(name);
+            if ident.0.is_empty() {
+                *ident = self.claim(name.as_ref());
             }
         }
         idents
     }
-}
-
-/// An identifier without its `r#`.
-pub(super) fn unraw(ident: &str) -> &str {
-    ident.strip_prefix("r#").unwrap_or(ident)
 }
 
 /// A name as a code span that is safe in a one-line comment.
@@ -109,8 +127,9 @@ mod tests {
     #[test]
     fn spellable_names_keep_their_spelling() {
         let names = ["self", "self_", "a::b", "a_b", "type", "Box<int, 4>", "new", "2d", "", "é"];
+        let claimed = Scope::reserving(["new"]).claim_all(&names);
         assert_eq!(
-            Scope::reserving(&["new"]).claim_all(&names),
+            Vec::from_iter(claimed.iter().map(|name| name.to_token_stream().to_string())),
             [
                 "self__",
                 "self_",

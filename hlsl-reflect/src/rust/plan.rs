@@ -1,9 +1,10 @@
 //! Decides the Rust structs: which there are, and the type and place of each field.
 //!
 //! Offsets and strides come from the interface and are never recomputed. One HLSL struct gives one
-//! record for each distinct result, so layouts that happen to agree share a type.
+//! record for each distinct result, so layouts that happen to agree share a type. One plan serves a
+//! whole library, and notes which records each module uses.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hlsl_core::reflection::{BitField, Interface, Scalar, Struct, Type};
 
@@ -27,6 +28,13 @@ pub(super) struct Record {
     pub packed: Option<u32>,
 }
 
+impl Record {
+    /// The records that its fields are, or are arrays of.
+    pub fn inner_records(&self) -> Vec<usize> {
+        self.fields.iter().filter_map(|field| field.shape.record()).collect()
+    }
+}
+
 /// Where a record was first met. It tells the layouts of one struct apart.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(super) enum Origin {
@@ -48,11 +56,14 @@ pub(super) struct Field {
     /// What the field is in HLSL, for its documentation.
     pub description: String,
     pub bit_fields: Vec<BitField>,
+    /// The little-endian bytes of its initialiser.
+    pub initial: Option<Vec<u8>>,
 }
 
 impl Field {
     pub fn new(name: &str, shape: Shape, offset: u32, description: String) -> Self {
-        Field { name: name.to_owned(), shape, offset, description, bit_fields: Vec::new() }
+        let name = name.to_owned();
+        Field { name, shape, offset, description, bit_fields: Vec::new(), initial: None }
     }
 }
 
@@ -85,28 +96,57 @@ impl<'a> Place<'a> {
 }
 
 pub(super) struct Plan<'a> {
-    interface: &'a Interface,
-    math: Math,
+    /// The structs and enums that types index.
+    pub table: &'a Interface,
+    /// For the records made from now on.
+    pub math: Math,
     /// A record follows those that it contains.
     pub records: Vec<Record>,
     /// What the records made from now on belong to.
     pub origin: Origin,
-    by_layout: BTreeMap<[usize; 3], RecordRef>,
+    /// The records that the current module uses, each after those that it contains.
+    used: Vec<usize>,
+    is_used: BTreeSet<usize>,
+    by_layout: BTreeMap<[usize; 4], RecordRef>,
     by_name: BTreeMap<String, Vec<usize>>,
     depth: u32,
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(interface: &'a Interface, math: Math) -> Self {
+    pub fn new(table: &'a Interface) -> Self {
         Plan {
-            interface,
-            math,
+            table,
+            math: Math::default(),
+            used: Vec::new(),
+            is_used: BTreeSet::new(),
             records: Vec::new(),
             origin: Origin::Uniform,
             by_layout: BTreeMap::new(),
             by_name: BTreeMap::new(),
             depth: 0,
         }
+    }
+
+    /// Notes that the current module uses a record, and so those within it.
+    pub fn mark_used(&mut self, record: usize) {
+        if self.is_used.insert(record) {
+            for inner in self.records[record].inner_records() {
+                self.mark_used(inner);
+            }
+            self.used.push(record);
+        }
+    }
+
+    /// Whether the current module has a type for the struct of this name.
+    pub fn uses_struct(&self, name: &str) -> bool {
+        let namesakes = self.by_name.get(name).map_or(&[][..], Vec::as_slice);
+        namesakes.iter().any(|record| self.is_used.contains(record))
+    }
+
+    /// Ends the current module, and gives the records that it uses.
+    pub fn finish_module(&mut self) -> Vec<usize> {
+        self.is_used.clear();
+        std::mem::take(&mut self.used)
     }
 
     /// The Rust type of a value, no larger than its room.
@@ -161,7 +201,7 @@ impl<'a> Plan<'a> {
                     _ => self.record(index, layout.size.min(place.room), Origin::Tight, place)?,
                 }
             }
-            Type::Enum(index) => match self.interface.enums.get(index) {
+            Type::Enum(index) => match self.table.enums.get(index) {
                 Some(unnamed) if unnamed.name.is_empty() => Shape::Scalar(unnamed.scalar),
                 Some(named) => Shape::Enum(index, named.scalar),
                 None => return Err(place.cannot("the interface lacks its enum")),
@@ -231,8 +271,9 @@ impl<'a> Plan<'a> {
         place: Place,
     ) -> Result<Shape, Error> {
         let place = place.part(size, &[size]);
-        let key = [index, size as usize, place.align as usize];
+        let key = [index, size as usize, place.align as usize, self.math as usize];
         if let Some(&known) = self.by_layout.get(&key) {
+            self.mark_used(known.index);
             return Ok(Shape::Record(known));
         }
         let layout = self.layout(index, place)?;
@@ -250,7 +291,7 @@ impl<'a> Plan<'a> {
             let room = end.checked_sub(member.offset);
             let room = room.ok_or_else(|| place.cannot("it lies past the end of its struct"))?;
             let shape = self.shape(&member.ty, place.part(room, &[member.offset]))?;
-            let description = quoted(&hlsl_spelling(self.interface, &member.ty));
+            let description = quoted(&hlsl_spelling(self.table, &member.ty));
             let bit_fields = member.bit_fields.clone();
             fields.push(Field {
                 bit_fields,
@@ -287,11 +328,12 @@ impl<'a> Plan<'a> {
             self.records.push(Record { name: name.to_owned(), origin, fields, size, packed });
             self.records.len() - 1
         });
+        self.mark_used(index);
         RecordRef { index, size, align }
     }
 
     pub fn layout(&self, index: usize, place: Place) -> Result<&'a Struct, Error> {
-        let layout = self.interface.structs.get(index);
+        let layout = self.table.structs.get(index);
         layout.ok_or_else(|| place.cannot("the interface lacks its struct"))
     }
 
@@ -315,7 +357,8 @@ pub(super) fn hlsl_spelling(interface: &Interface, ty: &Type) -> String {
         Scalar::F64 => "double",
         _ => "float",
     };
-    let (mut ty, mut dimensions) = (ty, String::new());
+    let mut ty = ty;
+    let mut dimensions = String::new();
     while let Type::Array { element, count, .. } = ty {
         dimensions += &count.map_or("[]".to_owned(), |count| format!("[{count}]"));
         ty = element;

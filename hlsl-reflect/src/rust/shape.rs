@@ -1,9 +1,11 @@
 //! The Rust type that lays a shader's type out, and how to fill it from a type without padding.
 
 use hlsl_core::reflection::Scalar;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
 
-use super::Names;
-use super::code::{Code, emit};
+use super::paths::Paths;
+use super::tokens::{ident, number};
 
 /// A Rust type. It never has implicit padding.
 #[derive(Clone, PartialEq, Debug)]
@@ -124,34 +126,52 @@ impl Shape {
         }
     }
 
-    /// The type, as seen from a module `depth` levels inside the generated one.
-    pub fn spelling(&self, names: &Names, depth: usize) -> String {
+    /// The record that this is, or is an array of.
+    pub fn record(&self) -> Option<usize> {
+        match self.innermost() {
+            Shape::Record(record) | Shape::Split { record, .. } => Some(record.index),
+            _ => None,
+        }
+    }
+
+    /// The type.
+    pub fn ty(&self, paths: Paths) -> TokenStream {
         match self {
-            Shape::Scalar(scalar) => names.scalar(*scalar, depth),
-            Shape::Byte { signed } => if *signed { "i8" } else { "u8" }.to_owned(),
-            Shape::Enum(index, _) => "super::".repeat(depth) + &names.enums[*index],
-            Shape::Glam(glam) => format!("{}::{}", names.krate("glam", depth), glam.name),
+            Shape::Scalar(scalar) => paths.scalar(*scalar),
+            Shape::Byte { signed: true } => quote!(i8),
+            Shape::Byte { signed: false } => quote!(u8),
+            Shape::Enum(index, _) => paths.enumeration(*index),
+            Shape::Glam(glam) => {
+                let library = paths.krate("glam");
+                let name = ident(&glam.name);
+                quote!(#library::#name)
+            }
             Shape::Array(element, count) => {
-                format!("[{}; {count}]", element.spelling(names, depth))
+                let element = element.ty(paths);
+                let count = number(*count);
+                quote!([#element; #count])
             }
-            Shape::Padded { value, lane, extra } => format!(
-                "{}::Padded<{}, [{}; {extra}]>",
-                names.runtime(depth),
-                value.spelling(names, depth),
-                lane.spelling(names, depth),
-            ),
-            Shape::Record(record) | Shape::Split { record, .. } => {
-                "super::".repeat(depth) + &names.records[record.index]
+            Shape::Padded { value, lane, extra } => {
+                let runtime = paths.runtime();
+                let value = value.ty(paths);
+                let lane = lane.ty(paths);
+                let extra = number(*extra);
+                quote!(#runtime::Padded<#value, [#lane; #extra]>)
             }
+            Shape::Record(record) | Shape::Split { record, .. } => paths.record(record.index),
         }
     }
 
     /// The type that a constructor takes in place of this one.
-    pub fn plain_spelling(&self, names: &Names) -> String {
+    pub fn plain_ty(&self, paths: Paths) -> TokenStream {
         match self.unpadded() {
-            Shape::Scalar(Scalar::Bool) => "bool".to_owned(),
-            Shape::Array(element, count) => format!("[{}; {count}]", element.plain_spelling(names)),
-            other => other.spelling(names, 0),
+            Shape::Scalar(Scalar::Bool) => quote!(bool),
+            Shape::Array(element, count) => {
+                let element = element.plain_ty(paths);
+                let count = number(count);
+                quote!([#element; #count])
+            }
+            other => other.ty(paths),
         }
     }
 
@@ -171,32 +191,44 @@ impl Shape {
         *self.innermost() == Shape::Scalar(Scalar::Bool) || self.unpadded() != *self
     }
 
-    /// Writes `const` statements that fill the place `to` from `from`, of the plain type.
-    pub fn write_fill(&self, code: &mut Code, names: &Names, to: &str, from: &str) {
+    /// `const` statements that fill the place `to` from `from`, of the plain type. They stand in
+    /// `loops` loops.
+    pub fn fill(
+        &self,
+        paths: Paths,
+        to: &TokenStream,
+        from: &TokenStream,
+        loops: usize,
+    ) -> TokenStream {
+        let fill_each = |element: &Shape, to: &TokenStream, count: u32| {
+            let i = format_ident!("{LOCAL_PREFIX}{loops}");
+            let body = element.fill(paths, &quote!(#to[#i]), &quote!(#from[#i]), loops + 1);
+            // rustc warns of a loop that compares with zero.
+            (count > 0).then(|| number(count)).map(|count| {
+                quote! {
+                    let mut #i = 0;
+                    while #i < #count {
+                        #body
+                        #i += 1;
+                    }
+                }
+            })
+        };
         match self {
-            _ if !self.has_plain_form() => emit!(code, "{to} = {from};"),
-            Shape::Padded { value, .. } => {
-                value.write_fill(code, names, &format!("{to}.value"), from);
-            }
-            Shape::Array(element, count) => element.write_fill_loop(code, names, to, from, *count),
+            _ if !self.has_plain_form() => quote!(#to = #from;),
+            Shape::Padded { value, .. } => value.fill(paths, &quote!(#to.value), from, loops),
+            Shape::Array(element, count) => fill_each(element, to, *count).unwrap_or_default(),
             Shape::Split { head, count, last, .. } => {
-                let end = count - 1;
-                head.write_fill_loop(code, names, &format!("{to}.head"), from, end);
-                last.write_fill(code, names, &format!("{to}.last"), &format!("{from}[{end}]"));
+                let head = fill_each(head, &quote!(#to.head), count - 1);
+                let end = number(count - 1);
+                let last = last.fill(paths, &quote!(#to.last), &quote!(#from[#end]), loops);
+                quote!(#head #last)
             }
-            _ => emit!(code, "{to} = {}::Bool::new({from});", names.runtime(0)),
+            _ => {
+                let runtime = paths.runtime();
+                quote!(#to = #runtime::Bool::new(#from);)
+            }
         }
-    }
-
-    fn write_fill_loop(&self, code: &mut Code, names: &Names, to: &str, from: &str, count: u32) {
-        // rustc warns of a loop that compares with zero.
-        if count == 0 {
-            return;
-        }
-        let i = format!("{LOCAL_PREFIX}{}", to.matches('[').count());
-        emit!(code, "let mut {i} = 0;\nwhile {i} < {count} {{");
-        self.write_fill(code, names, &format!("{to}[{i}]"), &format!("{from}[{i}]"));
-        emit!(code, "{i} += 1;\n}}");
     }
 }
 

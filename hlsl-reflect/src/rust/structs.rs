@@ -1,330 +1,246 @@
-//! Writes the planned records.
+//! The planned records as Rust structs.
 //!
-//! Every byte of a struct belongs to a field, and assertions beside it prove so. That is what makes
-//! the `Pod` that `__pod!` implements sound.
+//! Every byte of a struct belongs to a field. `__pod!` proves that, and holds each field to the
+//! size that the plan gave it; under `repr(C)` the planned offsets follow.
 
-use hlsl_core::reflection::{BitField, Scalar, Type};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
 
-use super::code::{Code, emit};
-use super::names::{Scope, quoted, unraw};
+use super::bit_fields::Accessor;
+use super::module::Module;
+use super::names::{Name, Scope, quoted};
 use super::plan::{Field, Origin, Record};
 use super::shape::{LOCAL_PREFIX, Shape};
-use super::{Module, constants};
+use super::sharing::Item;
+use super::tokens::{doc, number};
+use super::{constants, own_types};
 use crate::Error;
-use crate::options::lookup;
 
-pub(super) fn check_options(module: &Module) -> Result<(), Error> {
-    let replaceable = (0..module.records.len()).filter(|&i| Some(i) != module.spec_constants);
-    let choices: Vec<&str> = replaceable.map(|index| module.names.record_key(index)).collect();
-    let mut types = module.options.types.iter();
-    types.try_for_each(|(name, _)| Error::check_choice("types", name, "struct", &choices))
+pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
+    let defined = module.used_records.iter().filter(|&&index| module.defines(Item::Record(index)));
+    defined.map(|&index| item(module, index)).collect()
 }
 
-pub(super) fn write(code: &mut Code, module: &Module) -> Result<(), Error> {
-    let replacement = |index| lookup(&module.options.types, module.names.record_key(index));
-    let mut foreign = Vec::new();
-    for (index, record) in module.records.iter().enumerate() {
-        let ident = &module.names.records[index];
-        let writer = Writer { module, record, ident, fields: field_idents(record) };
-        code.gap();
-        if let Some(path) = replacement(index) {
-            writer.alias(code, path);
-            continue;
-        }
-        writer.definition(code);
-        writer.methods(code)?;
-        for shape in record.fields.iter().map(|field| field.shape.innermost()) {
-            let is_foreign = match shape {
-                Shape::Record(inner) | Shape::Split { record: inner, .. } => {
-                    replacement(inner.index).is_some()
-                }
-                _ => matches!(shape, Shape::Glam(_)),
-            };
-            if is_foreign && !foreign.contains(&shape) {
-                foreign.push(shape);
-            }
-        }
+fn item(module: &Module, index: usize) -> Result<TokenStream, Error> {
+    let record = &module.records[index];
+    let ident = &module.names.records[&index];
+    let summary = doc(&summary(record));
+    if let Some(path) = module.names.replacement(index) {
+        let path = module.paths(0).user(path);
+        let assertions = own_types::assertions(module, record, ident);
+        return Ok(quote! {
+            #summary
+            pub type #ident = #path;
+            #assertions
+        });
     }
-    for shape in foreign {
-        let (runtime, ty) = (module.names.runtime(0), shape.spelling(&module.names, 0));
-        code.gap();
-        emit!(code, "const _: () = {runtime}::__private::assert_pod::<{ty}, {}>();", shape.size());
+    let writer = Writer { module, record, ident, fields: field_idents(record) };
+    let definition = writer.definition();
+    let default = writer.default();
+    let debug = writer.debug();
+    let methods = writer.methods()?;
+    Ok(quote!(#summary #definition #default #debug #methods))
+}
+
+fn summary(record: &Record) -> String {
+    let name = quoted(&record.name);
+    let size = record.size;
+    match record.origin {
+        Origin::SpecConstants => "The specialisation constants.".to_owned(),
+        Origin::SplitArray => format!("{name}, whose padding no Rust array can express."),
+        Origin::Vertex => format!("{name} in a vertex buffer: {size} bytes."),
+        Origin::Tight => format!("{name} where the next member starts in its padding."),
+        _ => format!("{name}: {size} bytes."),
     }
-    Ok(())
 }
 
 /// The identifiers of a record's fields, in declaration order.
-pub(super) fn field_idents(record: &Record) -> Vec<String> {
+pub(super) fn field_idents(record: &Record) -> Vec<Name> {
     // The space makes a word of bit-fields yield to a member that is really called `x_bits`.
     let name = |field: &Field| match field.bit_fields[..] {
         [] => field.name.clone(),
         _ => format!("{} bits", field.name),
     };
-    let names: Vec<String> = record.fields.iter().map(name).collect();
-    Scope::default().claim_all(&names.iter().map(String::as_str).collect::<Vec<_>>())
+    Scope::default().claim_all(&record.fields.iter().map(name).collect::<Vec<_>>())
 }
 
 struct Writer<'a> {
     module: &'a Module<'a>,
     record: &'a Record,
-    ident: &'a str,
-    fields: Vec<String>,
+    ident: &'a Name,
+    fields: Vec<Name>,
 }
 
-/// A bit-field with its methods' names.
-struct Accessor<'a> {
-    bits: &'a BitField,
-    /// The index of the field that holds it.
-    word: usize,
-    getter: String,
-    setter: String,
-    /// The type that the methods take and give.
-    ty: String,
-    /// The integer behind that type.
-    scalar: Scalar,
+/// A field of the Rust struct.
+struct Slot<'a> {
+    ident: Name,
+    size: u32,
+    /// `None` for padding.
+    field: Option<&'a Field>,
 }
 
 impl Writer<'_> {
-    fn summary(&self) -> String {
-        let (name, size) = (quoted(&self.record.name), self.record.size);
-        match self.record.origin {
-            Origin::SpecConstants => "The specialisation constants.".to_owned(),
-            Origin::SplitArray => format!("{name}, whose padding no Rust array can express."),
-            Origin::Vertex => format!("{name} in a vertex buffer: {size} bytes."),
-            Origin::Tight => format!("{name} where the next member starts in its padding."),
-            _ => format!("{name}: {size} bytes."),
-        }
-    }
-
-    /// Uses the user's type, which must have each field at its offset and large enough.
-    fn alias(&self, code: &mut Code, path: &str) {
-        let (ident, size) = (self.ident, self.record.size);
-        let name = unraw(ident);
-        emit!(
-            code,
-            "/// {}
-            pub type {ident} = {path};
-
-            const _: () = ::core::assert!(::core::mem::size_of::<{ident}>() == {size}, \
-                \"`{name}` has {size} bytes in the shader\");",
-            self.summary(),
-        );
-        self.assert_members(code, self.record, "", 0);
-    }
-
-    /// `record` lies at byte `start` of the user's type, and `path` leads to its members.
-    fn assert_members(&self, code: &mut Code, record: &Record, path: &str, start: u32) {
-        let (ident, runtime) = (self.ident, self.module.names.runtime(0));
-        for (field, member) in record.fields.iter().zip(field_idents(record)) {
-            let (offset, size) = (start + field.offset, field.shape.size());
-            let mut path = format!("{path}{member}");
-            let place = format!("`{}.{}`", unraw(ident), path.replace("r#", ""));
-            // Nothing else vouches for an array's stride.
-            let is_array = matches!(&field.shape, Shape::Array(element, _)
-                if !matches!(**element, Shape::Scalar(_)));
-            let comparison = if is_array { "==" } else { ">=" };
-            emit!(
-                code,
-                "const _: () = ::core::assert!({runtime}::__offset!({ident}, {path}) == {offset}, \
-                    \"{place} is at byte {offset} in the shader\");
-                const _: () = ::core::assert!({runtime}::__private::field_size(\
-                    |__value: &{ident}| &raw const __value.{path}) {comparison} {size}, \
-                    \"{place} has {size} bytes in the shader\");"
-            );
-            let mut shape = &field.shape;
-            while let Shape::Array(element, 1..) = shape {
-                path += "[0]";
-                shape = element;
-            }
-            if let Shape::Record(inner) = shape
-                && let inner = &self.module.records[inner.index]
-                && inner.origin != Origin::SplitArray
-            {
-                self.assert_members(code, inner, &(path + "."), offset);
-            }
-        }
-    }
-
-    fn definition(&self, code: &mut Code) {
-        let (ident, record, names) = (self.ident, self.record, &self.module.names);
-        let runtime = names.runtime(0);
-        let packed = record.packed.map_or(String::new(), |align| format!(", packed({align})"));
-        emit!(code, "/// {}\n#[repr(C{packed})]", self.summary());
-        emit!(code, "#[derive(Clone, Copy, PartialEq)]\npub struct {ident} {{");
-
-        let mut ordered: Vec<(&Field, &String)> = record.fields.iter().zip(&self.fields).collect();
+    /// The fields and the gaps between them, in memory's order.
+    fn slots(&self) -> Vec<Slot<'_>> {
+        let mut ordered: Vec<(&Field, &Name)> =
+            self.record.fields.iter().zip(&self.fields).collect();
         ordered.sort_by_key(|(field, _)| (field.offset, field.shape.size()));
-        let mut scope = Scope::reserving(&self.fields.iter().map(|f| unraw(f)).collect::<Vec<_>>());
-        // Public, because `..Default::default()` needs every field to be.
-        let mut pad = |code: &mut Code, from: u32, to: u32| {
-            if from < to {
-                let (ident, size) = (scope.claim(&format!("_pad{from}")), to - from);
-                emit!(code, "#[doc(hidden)]\npub {ident}: {runtime}::Padding<{size}>,");
-            }
+        let mut scope = Scope::reserving(self.fields.iter().map(Name::as_str));
+        let mut gap = |from: u32, to: u32| {
+            let ident = (from < to).then(|| scope.claim(&format!("_pad{from}")))?;
+            Some(Slot { ident, size: to - from, field: None })
         };
+        let mut slots = Vec::new();
         let mut end = 0;
-        for &(field, member) in &ordered {
-            pad(code, end, field.offset);
+        for (field, ident) in ordered {
+            let size = field.shape.size();
+            slots.extend(gap(end, field.offset));
+            slots.push(Slot { ident: ident.clone(), size, field: Some(field) });
+            assert!(end <= field.offset, "planned fields do not overlap");
+            end = field.offset + size;
+        }
+        slots.extend(gap(end, self.record.size));
+        slots
+    }
+
+    fn definition(&self) -> TokenStream {
+        let ident = self.ident;
+        let paths = self.module.paths(0);
+        let runtime = paths.runtime();
+        let packed = self.record.packed.map(number).into_iter();
+        let slots = self.slots();
+        let fields = slots.iter().map(|Slot { ident, size, field }| {
+            let Some(field) = field else {
+                // Public, because `..Default::default()` needs every field to be.
+                let size = number(*size);
+                return quote!(#[doc(hidden)] pub #ident: #runtime::Padding<#size>);
+            };
             let what = if field.bit_fields.is_empty() { &field.description } else { "Bit-fields" };
-            let ty = field.shape.spelling(names, 0);
-            emit!(code, "/// {what}, at byte {}.\npub {member}: {ty},", field.offset);
-            end = field.offset + field.shape.size();
-        }
-        pad(code, end, record.size);
-
-        // One assertion for the whole struct costs rustc far less than one for each field.
-        emit!(code, "}}\n\nconst _: () = ::core::assert!(");
-        emit!(code, "::core::mem::size_of::<{ident}>() == {}", record.size);
-        for (Field { offset, .. }, member) in ordered {
-            emit!(code, "&& ::core::mem::offset_of!({ident}, {member}) == {offset}");
-        }
-        code.lines(");\n");
-        self.traits(code);
-    }
-
-    fn traits(&self, code: &mut Code) {
-        let (ident, runtime) = (self.ident, self.module.names.runtime(0));
-        if self.record.origin == Origin::SpecConstants {
-            let fields = self.fields.join(", ");
-            emit!(code, "{runtime}::__pod!({ident} {{ {fields} }}, Self::DEFAULT);");
-        } else if self.record.packed.is_some() {
-            emit!(code, "{runtime}::__pod!({ident} {{ {} }});", self.fields.join(", "));
-        } else {
-            // This form prints the fields without copying them, which rustc also checks faster.
-            let default = format!("{runtime}::__private::zeroed()");
-            let (mut names, mut fields) = (ident.to_owned(), String::new());
-            for field in &self.fields {
-                names.extend([" ", field]);
-                fields.extend([" &self.", field, ","]);
+            let doc = doc(&format!("{what}, at byte {}.", field.offset));
+            let ty = field.shape.ty(paths);
+            quote!(#doc pub #ident: #ty)
+        });
+        let names = slots.iter().map(|slot| &slot.ident);
+        let sizes = slots.iter().map(|slot| number(slot.size));
+        quote! {
+            #[repr(C #(, packed(#packed))*)]
+            #[derive(Clone, Copy, PartialEq)]
+            pub struct #ident {
+                #(#fields,)*
             }
-            emit!(code, "{runtime}::__pod!({ident}, {default}, \"{names}\", self,{fields});");
+
+            #runtime::__pod!(#ident { #(#names: #sizes),* });
         }
     }
 
-    fn methods(&self, code: &mut Code) -> Result<(), Error> {
-        let accessors = self.accessors()?;
-        emit!(code, "\nimpl {} {{", self.ident);
-        if self.record.origin == Origin::SpecConstants {
-            constants::write_spec_constant_items(code, self.module, &self.record.fields);
+    fn default(&self) -> TokenStream {
+        let ident = self.ident;
+        let runtime = self.module.paths(0).runtime();
+        let value = match self.record.origin {
+            Origin::SpecConstants => quote!(Self::DEFAULT),
+            _ => quote!(#runtime::__private::zeroed()),
+        };
+        quote! {
+            impl ::core::default::Default for #ident {
+                #[inline]
+                fn default() -> Self {
+                    #value
+                }
+            }
         }
-        self.constructor(code, &accessors);
-        for accessor in &accessors {
-            self.bit_field_methods(code, accessor);
-        }
-        code.lines("}");
-        Ok(())
     }
 
-    fn constructor(&self, code: &mut Code, accessors: &[Accessor]) {
-        let names = &self.module.names;
-        let mut scope = names.parameter_scope();
-        let mut claim = |name: &str| match unraw(name) {
+    fn debug(&self) -> TokenStream {
+        let ident = self.ident;
+        let runtime = self.module.paths(0).runtime();
+        let names: Vec<&str> = [ident].into_iter().chain(&self.fields).map(Name::as_str).collect();
+        let names = names.join(" ");
+        // The braces copy a packed field, to which there can be no reference.
+        let values = self.fields.iter().map(|field| match self.record.packed {
+            Some(_) => quote!(&{ self.#field }),
+            None => quote!(&self.#field),
+        });
+        quote! {
+            impl ::core::fmt::Debug for #ident {
+                #[inline]
+                fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    #runtime::__private::debug(__f, #names, &[#(#values),*])
+                }
+            }
+        }
+    }
+
+    fn methods(&self) -> Result<TokenStream, Error> {
+        let ident = self.ident;
+        let accessors = Accessor::all(self.module, self.record, &self.fields)?;
+        let constants = (self.record.origin == Origin::SpecConstants)
+            .then(|| constants::spec_constant_items(self.module, &self.record.fields));
+        let constructor = self.constructor(&accessors);
+        let accessors = accessors.iter().map(Accessor::methods);
+        Ok(quote! {
+            impl #ident {
+                #constants
+                #constructor
+                #(#accessors)*
+            }
+        })
+    }
+
+    fn constructor(&self, accessors: &[Accessor]) -> TokenStream {
+        let paths = self.module.paths(0);
+        let mut scope = self.module.names.parameter_scope();
+        let mut claim = |name: &Name| match name.as_str() {
             name if name.starts_with(LOCAL_PREFIX) => scope.claim(&format!("p{name}")),
             name => scope.claim(name),
         };
-        let this = format!("{LOCAL_PREFIX}t");
+        let this = format_ident!("{LOCAL_PREFIX}t");
         let mut parameters = Vec::new();
         // rustc checks a struct expression faster than assignments, so only the rest is assigned.
-        let (mut initialisers, mut initialised) = (String::new(), 0);
-        let mut body = Code::default();
-        for (index, (field, member)) in self.record.fields.iter().zip(&self.fields).enumerate() {
+        let mut initialisers = Vec::new();
+        let mut assignments = Vec::new();
+        for (field, member) in self.record.fields.iter().zip(&self.fields) {
             if field.bit_fields.is_empty() && !matches!(field.shape, Shape::Array(_, 0)) {
                 let parameter = claim(member);
-                parameters.push(format!("{parameter}: {}", field.shape.plain_spelling(names)));
+                let ty = field.shape.plain_ty(paths);
+                parameters.push(quote!(#parameter: #ty));
                 if field.shape.has_plain_form() {
-                    let to = format!("{this}.{member}");
-                    field.shape.write_fill(&mut body, names, &to, &parameter);
+                    let to = quote!(#this.#member);
+                    assignments.push(field.shape.fill(paths, &to, &quote!(#parameter), 0));
+                } else if parameter == *member {
+                    initialisers.push(quote!(#member));
                 } else {
-                    let label = if parameter == *member { ["", ""] } else { [member, ": "] };
-                    initialisers.extend([label[0], label[1], &parameter, ", "]);
-                    initialised += 1;
+                    initialisers.push(quote!(#member: #parameter));
                 }
             }
-            for accessor in accessors.iter().filter(|accessor| accessor.word == index) {
-                let parameter = claim(&accessor.getter);
-                parameters.push(format!("{parameter}: {}", accessor.ty));
-                emit!(body, "{this}.{}({parameter});", accessor.setter);
+            for Accessor { getter, setter, ty, .. } in
+                accessors.iter().filter(|it| it.word == member)
+            {
+                let parameter = claim(getter);
+                parameters.push(quote!(#parameter: #ty));
+                assignments.push(quote!(#this.#setter(#parameter);));
             }
         }
-        let by_id = self.record.origin == Origin::SpecConstants;
-        let order = if by_id { "the order of their ids" } else { "declaration order" };
         let covered: u32 = self.record.fields.iter().map(|field| field.shape.size()).sum();
-        if initialised < self.fields.len() || covered < self.record.size {
-            initialisers += &format!("..{}::__private::zeroed()", names.runtime(0));
+        let is_whole = initialisers.len() == self.fields.len() && covered == self.record.size;
+        let runtime = paths.runtime();
+        let rest = (!is_whole).then(|| quote!(..#runtime::__private::zeroed()));
+        let mut body = quote!(Self { #(#initialisers,)* #rest });
+        if assignments.iter().any(|statements| !statements.is_empty()) {
+            body = quote! {
+                let mut #this = #body;
+                #(#assignments)*
+                #this
+            };
         }
-        code.gap();
-        emit!(code, "/// Takes the members in {order}, without their padding.");
-        emit!(code, "pub const fn new({}) -> Self {{", parameters.join(", "));
-        let value = format!("Self {{ {} }}", initialisers.trim_end_matches(", "));
-        match body.finish() {
-            rest if rest.is_empty() => emit!(code, "{value}\n}}"),
-            rest => emit!(code, "let mut {this} = {value};\n{rest}{this}\n}}"),
-        }
-    }
-
-    fn accessors(&self) -> Result<Vec<Accessor<'_>>, Error> {
-        let names = &self.module.names;
-        let mut scope = Scope::reserving(&["new"]);
-        let mut accessors = Vec::new();
-        for (word, field) in self.record.fields.iter().enumerate() {
-            // A bit-field without a name is only a gap.
-            for bits in field.bit_fields.iter().filter(|bits| !bits.name.is_empty()) {
-                let typed = match bits.ty {
-                    Type::Scalar(Scalar::Bool) => Some(("bool".to_owned(), Scalar::Bool)),
-                    Type::Scalar(scalar) => Some((constants::integer_type(names, scalar), scalar)),
-                    Type::Enum(index) => self.module.interface.enums.get(index).map(|values| {
-                        let integer = constants::integer_type(names, values.scalar);
-                        let named = !values.name.is_empty();
-                        (if named { names.enums[index].clone() } else { integer }, values.scalar)
-                    }),
-                    _ => None,
-                };
-                let end = bits.offset.saturating_add(bits.width);
-                let fits = bits.width > 0 && end.div_ceil(8) <= field.shape.size();
-                let is_word = matches!(field.shape, Shape::Scalar(_) | Shape::Enum(..));
-                let Some((ty, scalar)) = typed.filter(|_| fits && is_word) else {
-                    return Err(Error::new(format!("{} is no bit-field", quoted(&bits.name))));
-                };
-                let getter = scope.claim(&bits.name);
-                accessors.push(Accessor { bits, word, getter, setter: String::new(), ty, scalar });
+        let doc = doc(match self.record.origin {
+            Origin::SpecConstants => "Takes the constants in the order of their ids.",
+            _ => "Takes the members in declaration order, without their padding.",
+        });
+        quote! {
+            #doc
+            pub const fn new(#(#parameters),*) -> Self {
+                #body
             }
         }
-        for accessor in &mut accessors {
-            accessor.setter = scope.claim(&format!("set_{}", accessor.bits.name));
-        }
-        Ok(accessors)
-    }
-
-    fn bit_field_methods(&self, code: &mut Code, accessor: &Accessor) {
-        let Accessor { bits, getter, setter, ty, .. } = accessor;
-        let (offset, width, name) = (bits.offset, bits.width, quoted(&bits.name));
-        let mut word = format!("self.{}", self.fields[accessor.word]);
-        if !matches!(self.record.fields[accessor.word].shape, Shape::Scalar(s) if s != Scalar::Bool)
-        {
-            word += ".0";
-        }
-        let integer = constants::integer_type(&self.module.names, accessor.scalar);
-        let wide = if integer.starts_with('i') { "i64" } else { "u64" };
-        let (left, right) = (64 - offset - width, 64 - width);
-        let number = format!("((({word} as {wide}) << {left}) >> {right}) as {integer}");
-        let (read, written) = match ty.as_str() {
-            "bool" => (format!("{number} != 0"), "__value"),
-            _ if *ty == integer => (number, "__value"),
-            _ => (format!("{ty}({number})"), "__value.0"),
-        };
-        let mask = (u64::MAX >> right) << offset;
-        emit!(
-            code,
-            "
-            /// The bit-field {name}: {width} bits from bit {offset}.
-            pub const fn {getter}(&self) -> {ty} {{
-                {read}
-            }}
-
-            /// Sets the bit-field {name} to the low {width} bits of the value.
-            pub const fn {setter}(&mut self, __value: {ty}) {{
-                {word} = (({word} as u64 & !{mask:#x}) | ((({written} as u64) << {offset}) & {mask:#x})) as _;
-            }}"
-        );
     }
 }

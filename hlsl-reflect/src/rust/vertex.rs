@@ -4,7 +4,7 @@
 use hlsl_core::Stage;
 use hlsl_core::reflection::{Interface, Scalar, StageVariable, Type};
 
-use super::Module;
+use super::module::Module;
 use super::names::quoted;
 use super::plan::{Field, Origin, Place, Plan};
 use super::shape::Shape;
@@ -149,7 +149,8 @@ impl<'a> Input<'a> {
     ) -> Result<Self, Error> {
         let name = &variable.name;
         let cannot = || Error::new(format!("{} cannot come from a vertex buffer", quoted(name)));
-        let (mut ty, mut dimensions) = (&variable.ty, Vec::new());
+        let mut ty = &variable.ty;
+        let mut dimensions = Vec::new();
         while let Type::Array { element, count, .. } = ty {
             dimensions.push(count.ok_or_else(cannot)?);
             ty = element;
@@ -168,7 +169,8 @@ impl<'a> Input<'a> {
         if parts as usize > MAX_ATTRIBUTES || count > 4 {
             return Err(cannot());
         }
-        let (class, size) = (Class::of(scalar), scalar.size());
+        let class = Class::of(scalar);
+        let size = scalar.size();
         let mut input = Input {
             variable,
             parts,
@@ -181,7 +183,8 @@ impl<'a> Input<'a> {
         if let Some(wanted) = lookup(&options.vertex_formats, name) {
             input.format = chosen_format(name, wanted, scalar)?;
             let part = input.format.shape();
-            (input.part_size, input.align) = (part.size(), part.align());
+            input.part_size = part.size();
+            input.align = part.align();
             input.chosen = Some(dimensions.iter().rev().fold(part, |inner, &n| inner.array(n)));
         }
         // wgpu aligns an attribute to its size, up to four bytes.
@@ -208,13 +211,9 @@ pub(super) fn plan(
 ) -> Result<Vec<VertexBuffer>, Error> {
     let entry = interface.entry_points.iter().find(|entry| entry.stage == Stage::Vertex);
     let variables = entry.map_or(&[][..], |entry| &entry.inputs);
-    let choices: Vec<&str> = variables.iter().map(|variable| &*variable.name).collect();
-    for (name, _) in &options.vertex_formats {
-        Error::check_choice("vertex_formats", name, "vertex input", &choices)?;
-    }
     let mut groups: Vec<(Option<&str>, Vec<Input>)> = Vec::new();
     for variable in variables {
-        let input = Input::new(variable, interface, options)?;
+        let input = Input::new(variable, plan.table, options)?;
         let key = variable.parameter_struct.as_ref().map(|_| &*variable.parameter);
         match groups.iter_mut().find(|group| group.0 == key) {
             Some(group) => group.1.push(input),
@@ -227,16 +226,18 @@ pub(super) fn plan(
 
 fn plan_buffer(plan: &mut Plan, inputs: &[Input]) -> Result<VertexBuffer, Error> {
     let name = inputs[0].variable.parameter_struct.as_deref().unwrap_or("VertexInput");
-    let (mut offsets, mut attributes) = (Vec::new(), Vec::new());
-    let (mut end, mut align) = (0u32, 4);
+    let mut offsets = Vec::new();
+    let mut attributes = Vec::new();
+    let mut end = 0u32;
+    let mut align = 4;
     for input in inputs {
         end = end.next_multiple_of(input.align);
         align = align.max(input.align);
         offsets.push(end);
         for part in 0..input.parts {
             let location = input.variable.location.saturating_add(part * input.locations_per_part);
-            let (input_name, format) = (input.variable.name.clone(), input.format);
-            attributes.push(Attribute { input: input_name, location, offset: end, format });
+            let name = input.variable.name.clone();
+            attributes.push(Attribute { input: name, location, offset: end, format: input.format });
             end += input.part_size;
         }
         if attributes.len() > MAX_ATTRIBUTES {
@@ -259,16 +260,9 @@ fn plan_buffer(plan: &mut Plan, inputs: &[Input]) -> Result<VertexBuffer, Error>
     Ok(VertexBuffer { record, stride, attributes })
 }
 
-pub(super) fn check_options(module: &Module) -> Result<(), Error> {
-    let buffers = module.vertex_buffers.iter();
-    let choices: Vec<&str> = buffers.map(|buffer| module.names.record_key(buffer.record)).collect();
-    let mut names = module.options.per_instance.iter();
-    names.try_for_each(|name| Error::check_choice("per_instance", name, "vertex struct", &choices))
-}
-
 impl VertexBuffer {
     pub fn is_per_instance(&self, module: &Module) -> bool {
-        let key = module.names.record_key(self.record);
+        let key = module.names.records[&self.record].as_str();
         module.options.per_instance.iter().any(|name| name == key)
     }
 }

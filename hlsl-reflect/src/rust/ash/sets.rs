@@ -2,83 +2,90 @@
 
 use hlsl_core::Stage;
 use hlsl_core::reflection::{Count, ResourceKind};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
-use super::super::Module;
-use super::super::bindings::{Descriptor, image_kind, shared_binding_error};
-use super::super::code::{Code, emit};
-use super::super::names::{Scope, quoted, unraw};
 use super::stage_flags;
 use crate::Error;
+use crate::rust::bindings::{Descriptor, Set, image_kind, shared_binding_error};
+use crate::rust::module::Module;
+use crate::rust::names::{Name, Scope, quoted};
+use crate::rust::shape::Shape;
+use crate::rust::tokens::{doc, ident, number};
+
+const ACCELERATION_STRUCTURE: &str = "ACCELERATION_STRUCTURE_KHR";
 
 /// One binding of a set layout.
-#[derive(Clone)]
-struct Slot {
-    doc: String,
-    ident: String,
+struct Slot<'a> {
+    /// The resource that it is, or counts the elements of.
+    descriptor: &'a Descriptor<'a>,
+    is_counter: bool,
+    ident: Name,
     binding: u32,
     /// A constant of `vk::DescriptorType`.
     descriptor_type: &'static str,
     /// The marker in `include_hlsl::kind`.
-    kind: String,
+    kind: &'static str,
+    element: Option<&'a Shape>,
     count: Count,
-    /// The number of descriptors, or the parameter that gives it.
-    count_expression: String,
+    /// The parameter that gives the length of an unbounded array.
+    count_parameter: Option<Ident>,
     stages: Vec<Stage>,
 }
 
-pub(super) fn write(
-    code: &mut Code,
-    module: &Module,
-    sets: &[Vec<&Descriptor>],
-) -> Result<(), Error> {
+pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error> {
+    let mut items = TokenStream::new();
     let mut all = Vec::new();
-    for (index, descriptors) in sets.iter().enumerate() {
-        let slots = slots(module, descriptors)?;
-        write_set(code, module, index, &slots);
+    for set in sets {
+        let slots = slots(&set.descriptors)?;
+        let name = format_ident!("Set{}", set.index);
+        items.extend(if set.is_imported {
+            let root = module.paths(1).root();
+            quote!(pub use #root host::#name;)
+        } else {
+            definition(module, &name, set.index, &slots)
+        });
         all.extend(slots);
     }
-    write_pool_sizes(code, "one of each set", &all);
-    Ok(())
+    items.extend(module.shader.map(|_| pool_sizes("one of each set", &all)));
+    Ok(items)
 }
 
-fn slots(module: &Module, descriptors: &[&Descriptor]) -> Result<Vec<Slot>, Error> {
-    let idents: Vec<&str> = descriptors.iter().map(|descriptor| unraw(&descriptor.ident)).collect();
-    let mut scope = Scope::reserving(&idents);
+fn slots<'a>(descriptors: &[&'a Descriptor<'a>]) -> Result<Vec<Slot<'a>>, Error> {
+    let mut scope = Scope::reserving(descriptors.iter().map(|it| it.ident.as_str()));
     let mut slots = Vec::new();
     for sharing in descriptors.chunk_by(|a, b| a.resource.binding == b.resource.binding) {
-        let mut slot = Slot::new(module, sharing[0]);
+        let mut slot = Slot::new(sharing[0]);
         for other in &sharing[1..] {
-            slot = (slot.share(Slot::new(module, other)))
+            slot = (slot.share(Slot::new(other)))
                 .ok_or_else(|| shared_binding_error(sharing[0].resource, other.resource))?;
         }
         slots.push(slot);
         for descriptor in sharing {
             let Some(binding) = descriptor.resource.counter_binding else { continue };
-            let name = quoted(&descriptor.resource.name);
             slots.push(Slot {
-                doc: format!("/// The counter of {name}: binding {binding}."),
-                ident: scope.claim(&format!("{}_counter", unraw(&descriptor.ident))),
+                is_counter: true,
+                ident: scope.claim(&format!("{}_counter", descriptor.ident)),
                 binding,
                 descriptor_type: "STORAGE_BUFFER",
-                kind: "Counter".to_owned(),
-                ..Slot::new(module, descriptor)
+                kind: "Counter",
+                element: None,
+                ..Slot::new(descriptor)
             });
         }
     }
     Ok(slots)
 }
 
-impl Slot {
-    fn new(module: &Module, descriptor: &Descriptor) -> Slot {
+impl<'a> Slot<'a> {
+    fn new(descriptor: &'a Descriptor<'a>) -> Self {
         let resource = descriptor.resource;
-        let element = descriptor.element_type(&module.names);
-        let (uniform, storage) = (format!("Uniform<{element}>"), format!("Storage<{element}>"));
         let (descriptor_type, kind) = match &resource.kind {
             ResourceKind::Buffer(_) => match (descriptor.is_uniform(), descriptor.dynamic_offset) {
-                (true, false) => ("UNIFORM_BUFFER", &*uniform),
-                (true, true) => ("UNIFORM_BUFFER_DYNAMIC", &*uniform),
-                (false, false) => ("STORAGE_BUFFER", &*storage),
-                (false, true) => ("STORAGE_BUFFER_DYNAMIC", &*storage),
+                (true, false) => ("UNIFORM_BUFFER", "Uniform"),
+                (true, true) => ("UNIFORM_BUFFER_DYNAMIC", "Uniform"),
+                (false, false) => ("STORAGE_BUFFER", "Storage"),
+                (false, true) => ("STORAGE_BUFFER_DYNAMIC", "Storage"),
             },
             ResourceKind::Image(image) => match image_kind(image) {
                 kind @ "InputAttachment" => ("INPUT_ATTACHMENT", kind),
@@ -88,26 +95,29 @@ impl Slot {
                 kind @ "CombinedImageSampler" => ("COMBINED_IMAGE_SAMPLER", kind),
                 kind => ("SAMPLED_IMAGE", kind),
             },
-            ResourceKind::AccelerationStructure => (ACCELERATION_STRUCTURE, ""),
+            ResourceKind::AccelerationStructure => {
+                (ACCELERATION_STRUCTURE, "AccelerationStructure")
+            }
             _ => ("SAMPLER", "Sampler"),
         };
-        let fixed = if let Count::Array(count) = resource.count { count } else { 1 };
         Slot {
-            doc: descriptor.doc(),
+            descriptor,
+            is_counter: false,
             ident: descriptor.ident.clone(),
             binding: resource.binding,
             descriptor_type,
-            kind: kind.to_owned(),
+            kind,
+            element: descriptor.element.as_ref(),
             count: resource.count,
-            count_expression: descriptor.count_parameter().unwrap_or(fixed.to_string()),
+            count_parameter: descriptor.count_parameter(),
             stages: resource.stages.clone(),
         }
     }
 
     /// The one descriptor that serves both, if Vulkan has one. It is named after the image, and
     /// is as long as the longer.
-    fn share(self, other: Slot) -> Option<Slot> {
-        let is_image = |slot: &Slot| matches!(&*slot.kind, "Texture" | "CombinedImageSampler");
+    fn share(self, other: Self) -> Option<Self> {
+        let is_image = |slot: &Slot| matches!(slot.kind, "Texture" | "CombinedImageSampler");
         let (mut kept, other) =
             if is_image(&other) && !is_image(&self) { (other, self) } else { (self, other) };
         if kept.descriptor_type != other.descriptor_type {
@@ -115,15 +125,11 @@ impl Slot {
                 return None;
             }
             kept.descriptor_type = "COMBINED_IMAGE_SAMPLER";
-            kept.kind = "CombinedImageSampler".to_owned();
+            kept.kind = "CombinedImageSampler";
         }
-        let length = |count| match count {
-            Count::Unbounded => u32::MAX,
-            Count::Array(count) => count,
-            _ => 1,
-        };
-        if length(other.count) > length(kept.count) {
-            (kept.count, kept.count_expression) = (other.count, other.count_expression);
+        if other.length() > kept.length() {
+            kept.count = other.count;
+            kept.count_parameter = other.count_parameter;
         }
         kept.stages.extend(other.stages);
         kept.stages.sort_unstable();
@@ -131,127 +137,169 @@ impl Slot {
         Some(kept)
     }
 
-    /// ash's type for one descriptor, and the setter of `WriteDescriptorSet` that takes it.
-    fn info(&self) -> (&'static str, &'static str) {
-        match self.descriptor_type {
-            name if name.ends_with("TEXEL_BUFFER") => ("vk::BufferView", "texel_buffer_view"),
-            name if name.contains("BUFFER") => ("vk::DescriptorBufferInfo", "buffer_info"),
-            _ => ("vk::DescriptorImageInfo", "image_info"),
-        }
-    }
-
-    fn field_type(&self, runtime: &str) -> String {
-        let one = format!("{runtime}::Typed<{runtime}::kind::{}, {}>", self.kind, self.info().0);
+    fn length(&self) -> u32 {
         match self.count {
-            _ if self.descriptor_type == ACCELERATION_STRUCTURE => {
-                "vk::WriteDescriptorSetAccelerationStructureKHR<'a>".to_owned()
-            }
-            Count::Array(count) => format!("[{one}; {count}]"),
-            Count::Unbounded => format!("&'a [{one}]"),
-            _ => one,
+            Count::Unbounded => u32::MAX,
+            Count::Array(count) => count,
+            _ => 1,
         }
     }
 
-    fn write_expression(&self, runtime: &str) -> String {
-        let Slot { ident, binding, descriptor_type, .. } = self;
-        let write = format!("write({binding}, vk::DescriptorType::{descriptor_type})");
-        let descriptors = match self.count {
-            // `push_next` would borrow the field mutably.
+    /// The number of descriptors, or the parameter that gives it.
+    fn count_expression(&self) -> TokenStream {
+        match &self.count_parameter {
+            Some(parameter) => parameter.to_token_stream(),
+            None => number(self.length()).into_token_stream(),
+        }
+    }
+
+    /// ash's type for one descriptor, and the setter of `WriteDescriptorSet` that takes it.
+    fn info(&self) -> (TokenStream, TokenStream) {
+        if self.descriptor_type.ends_with("TEXEL_BUFFER") {
+            (quote!(vk::BufferView), quote!(texel_buffer_view))
+        } else if self.descriptor_type.contains("BUFFER") {
+            (quote!(vk::DescriptorBufferInfo), quote!(buffer_info))
+        } else {
+            (quote!(vk::DescriptorImageInfo), quote!(image_info))
+        }
+    }
+
+    fn borrows(&self) -> bool {
+        self.descriptor_type == ACCELERATION_STRUCTURE || self.count == Count::Unbounded
+    }
+
+    fn field(&self, module: &Module) -> TokenStream {
+        let paths = module.paths(1);
+        let runtime = paths.runtime();
+        let kind = ident(self.kind);
+        let element = self.element.iter().map(|element| element.ty(paths));
+        let (info, _) = self.info();
+        let one = quote!(#runtime::Typed<#runtime::kind::#kind #(<#element>)*, #info>);
+        let ty = match self.count {
             _ if self.descriptor_type == ACCELERATION_STRUCTURE => {
-                return format!(
-                    "vk::WriteDescriptorSet {{ p_next: ::core::ptr::from_ref(&self.{ident}).cast(), \
-                        descriptor_count: self.{ident}.acceleration_structure_count, ..{write} }}"
-                );
+                quote!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>)
             }
-            Count::One => format!("::core::slice::from_ref(&self.{ident})"),
-            _ => format!("&self.{ident}[..]"),
+            Count::Array(count) => {
+                let count = number(count);
+                quote!([#one; #count])
+            }
+            Count::Unbounded => quote!(&'a [#one]),
+            _ => one,
         };
-        format!("{write}.{}({runtime}::Typed::raw_slice({descriptors}))", self.info().1)
+        let doc = if self.is_counter {
+            let name = quoted(&self.descriptor.resource.name);
+            doc(&format!("The counter of {name}: binding {}.", self.binding))
+        } else {
+            self.descriptor.doc()
+        };
+        let field = &self.ident;
+        quote!(#doc pub #field: #ty)
+    }
+
+    fn layout_binding(&self) -> TokenStream {
+        let binding = number(self.binding);
+        let ty = ident(self.descriptor_type);
+        let count = self.count_expression();
+        let stages = stage_flags(&self.stages);
+        quote! {
+            vk::DescriptorSetLayoutBinding::default()
+                .binding(#binding)
+                .descriptor_type(vk::DescriptorType::#ty)
+                .descriptor_count(#count)
+                .stage_flags(#stages)
+        }
+    }
+
+    fn write(&self, module: &Module) -> TokenStream {
+        let field = &self.ident;
+        let binding = number(self.binding);
+        let ty = ident(self.descriptor_type);
+        let write = quote!(write(#binding, vk::DescriptorType::#ty));
+        if self.descriptor_type == ACCELERATION_STRUCTURE {
+            // `push_next` would borrow the field mutably.
+            return quote! {
+                vk::WriteDescriptorSet {
+                    p_next: ::core::ptr::from_ref(&self.#field).cast(),
+                    descriptor_count: self.#field.acceleration_structure_count,
+                    ..#write
+                }
+            };
+        }
+        let descriptors = match self.count {
+            Count::One => quote!(::core::slice::from_ref(&self.#field)),
+            _ => quote!(&self.#field[..]),
+        };
+        let runtime = module.paths(1).runtime();
+        let (_, setter) = self.info();
+        quote!(#write.#setter(#runtime::Typed::raw_slice(#descriptors)))
     }
 }
-
-const ACCELERATION_STRUCTURE: &str = "ACCELERATION_STRUCTURE_KHR";
 
 /// The parameters that size the unbounded arrays. A counter shares its buffer's.
-fn count_parameters(slots: &[Slot]) -> String {
-    let unbounded = slots.iter().filter(|slot| slot.count == Count::Unbounded);
-    let mut names: Vec<String> = unbounded.map(|slot| slot.count_expression.clone()).collect();
+fn count_parameters<'s>(slots: &'s [Slot]) -> Vec<&'s Ident> {
+    let mut names: Vec<_> = slots.iter().filter_map(|slot| slot.count_parameter.as_ref()).collect();
     names.dedup();
-    names.iter().map(|name| format!("{name}: u32, ")).collect()
+    names
 }
 
-fn write_set(code: &mut Code, module: &Module, index: usize, slots: &[Slot]) {
-    let runtime = module.names.runtime(1);
-    let types: Vec<String> = slots.iter().map(|slot| slot.field_type(&runtime)).collect();
-    let borrows = types.iter().any(|ty| ty.contains("'a"));
-    let (declared, elided) = if borrows { ("<'a>", "<'_>") } else { ("", "") };
-    emit!(code, "\n/// What descriptor set {index} binds.\n#[derive(Clone, Copy)]");
-    emit!(code, "pub struct Set{index}{declared} {{");
-    for (slot, ty) in slots.iter().zip(types) {
-        emit!(code, "{}\npub {}: {ty},", slot.doc, slot.ident);
-    }
-    let count = slots.len();
-    emit!(
-        code,
-        "}}
+fn definition(module: &Module, name: &Ident, index: u32, slots: &[Slot]) -> TokenStream {
+    let index = number(index);
+    let summary = doc(&format!("What descriptor set {index} binds."));
+    let borrows = slots.iter().any(Slot::borrows);
+    let declared = borrows.then(|| quote!(<'a>));
+    let elided = borrows.then(|| quote!(<'_>));
+    let fields = slots.iter().map(|slot| slot.field(module));
+    let counts = count_parameters(slots);
+    let len = number(slots.len());
+    let layout_bindings = slots.iter().map(Slot::layout_binding);
+    let pool_sizes = pool_sizes("one such set", slots);
+    let writes = slots.iter().map(|slot| slot.write(module));
+    quote! {
+        #summary
+        #[derive(Clone, Copy)]
+        pub struct #name #declared {
+            #(#fields,)*
+        }
 
-        impl Set{index}{elided} {{
+        impl #name #elided {
             /// The set's number.
-            pub const INDEX: u32 = {index};
+            pub const INDEX: u32 = #index;
 
             /// The bindings of the set's layout.
-            pub fn layout_bindings({}) -> [vk::DescriptorSetLayoutBinding<'static>; {count}] {{
-                [",
-        count_parameters(slots),
-    );
-    for Slot { binding, descriptor_type, count_expression, stages, .. } in slots {
-        emit!(
-            code,
-            "vk::DescriptorSetLayoutBinding::default().binding({binding})\
-                .descriptor_type(vk::DescriptorType::{descriptor_type})\
-                .descriptor_count({count_expression}).stage_flags({}),",
-            stage_flags(stages),
-        );
+            pub fn layout_bindings(#(#counts: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
+                [#(#layout_bindings),*]
+            }
+
+            #pool_sizes
+
+            /// The writes that put these descriptors into `set`.
+            pub fn writes(&self, set: vk::DescriptorSet) -> [vk::WriteDescriptorSet<'_>; #len] {
+                let write = |binding: u32, ty: vk::DescriptorType| {
+                    vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(ty)
+                };
+                [#(#writes),*]
+            }
+        }
     }
-    code.lines("]\n}");
-    write_pool_sizes(code, "one such set", slots);
-    emit!(
-        code,
-        "
-        /// The writes that put these descriptors into `set`.
-        pub fn writes(&self, set: vk::DescriptorSet) -> [vk::WriteDescriptorSet<'_>; {count}] {{
-            let write = |binding: u32, ty: vk::DescriptorType| {{
-                vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(ty)
-            }};
-            ["
-    );
-    for slot in slots {
-        emit!(code, "{},", slot.write_expression(&runtime));
-    }
-    code.lines("]\n}\n}");
 }
 
-fn write_pool_sizes(code: &mut Code, what: &str, slots: &[Slot]) {
+fn pool_sizes(what: &str, slots: &[Slot]) -> TokenStream {
     let mut types: Vec<&str> = slots.iter().map(|slot| slot.descriptor_type).collect();
     types.sort_unstable();
     types.dedup();
-    emit!(
-        code,
-        "
-        /// What a descriptor pool needs for {what}.
-        pub const fn pool_sizes({}) -> [vk::DescriptorPoolSize; {}] {{
-            [",
-        count_parameters(slots),
-        types.len(),
-    );
-    for ty in types {
+    let doc = doc(&format!("What a descriptor pool needs for {what}."));
+    let parameters = count_parameters(slots);
+    let len = number(types.len());
+    let sizes = types.iter().map(|&ty| {
         let of_type = slots.iter().filter(|slot| slot.descriptor_type == ty);
-        let counts: Vec<&str> = of_type.map(|slot| &*slot.count_expression).collect();
-        let sum = counts.join(" + ");
-        emit!(
-            code,
-            "vk::DescriptorPoolSize {{ ty: vk::DescriptorType::{ty}, descriptor_count: {sum} }},"
-        );
+        let counts = of_type.map(Slot::count_expression);
+        let ty = ident(ty);
+        quote!(vk::DescriptorPoolSize { ty: vk::DescriptorType::#ty, descriptor_count: #(#counts)+* })
+    });
+    quote! {
+        #doc
+        pub const fn pool_sizes(#(#parameters: u32),*) -> [vk::DescriptorPoolSize; #len] {
+            [#(#sizes),*]
+        }
     }
-    code.lines("]\n}");
 }

@@ -1,78 +1,102 @@
 //! One struct for each bind group, with a typed field for each binding.
 
 use hlsl_core::Stage;
-use hlsl_core::reflection::{Count, Dimension, Image, Resource, ResourceKind, Scalar, Type};
+use hlsl_core::reflection::{
+    Count, Dimension, FormatInfo, Image, Resource, ResourceKind, SamplerPair, Scalar, Slot, Type,
+};
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
 
-use super::super::Module;
-use super::super::bindings::{Descriptor, shared_binding_error};
-use super::super::code::{Code, emit};
-use super::super::names::{Scope, quoted, unraw};
-use super::handles::Handles;
 use crate::Error;
+use crate::rust::bindings::{Descriptor, Set, shared_binding_error};
+use crate::rust::module::Module;
+use crate::rust::names::{Scope, quoted};
+use crate::rust::tokens::{doc, ident, number};
 
 /// wgpu has no more on any device.
 const MAX_GROUPS: u32 = 8;
 
-/// One binding, as the pieces of code that mention it.
-struct Entry {
-    binding: u32,
-    visibility: String,
-    ty: String,
-    count: String,
-    resource: String,
-}
-
 #[derive(Default)]
 struct Group {
     /// Declarations, with their comments.
-    fields: Vec<String>,
-    entries: Vec<Entry>,
-    /// The sizes of unbounded arrays, which the user gives.
-    counts: Vec<String>,
+    fields: Vec<TokenStream>,
+    /// A `BindGroupLayoutEntry` for each binding.
+    layout_entries: Vec<TokenStream>,
+    /// A `BindGroupEntry` for each binding.
+    entries: Vec<TokenStream>,
 }
 
-pub(super) fn write(
-    code: &mut Code,
-    module: &Module,
-    handles: &Handles,
-    sets: &[Vec<&Descriptor>],
-) -> Result<(), Error> {
+/// One buffer binding.
+struct BufferEntry {
+    binding: u32,
+    /// A variant of `BufferBindingType`.
+    ty: TokenStream,
+    has_dynamic_offset: bool,
+    /// Zero is no minimum.
+    min_size: u64,
+    /// The typed buffer.
+    buffer: TokenStream,
+    /// Zero is the whole buffer.
+    bound_size: TokenStream,
+}
+
+pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error> {
     let mut resources = module.interface.resources.iter();
     if let Some(resource) = resources.find(|resource| resource.set >= MAX_GROUPS) {
         let place = format!("in set {}, past its limit of {MAX_GROUPS} groups", resource.set);
         return Err(unsupported(resource, &place));
     }
-    let (mut parameters, mut layouts) = (String::new(), Vec::new());
-    for (index, descriptors) in sets.iter().enumerate() {
-        let group = Group::new(module, handles, descriptors)?;
-        group.write(code, index);
-        parameters += &group.count_parameters();
-        layouts.push(format!("Group{index}::create_layout(device, {})", group.counts.join(", ")));
+    let mut items = TokenStream::new();
+    for set in sets {
+        items.extend(if set.is_imported {
+            let root = module.paths(1).root();
+            let name = type_name(set);
+            quote!(pub use #root host::#name;)
+        } else {
+            Group::new(module, &set.descriptors)?.definition(set)
+        });
     }
-    emit!(
-        code,
-        "
+    items.extend(module.shader.map(|_| all_layouts(sets)));
+    Ok(items)
+}
+
+fn type_name(set: &Set) -> Ident {
+    format_ident!("Group{}", set.index)
+}
+
+/// The lengths of the unbounded arrays, which the user gives.
+fn counts(set: &Set) -> Vec<Ident> {
+    set.descriptors.iter().filter_map(|descriptor| descriptor.count_parameter()).collect()
+}
+
+fn all_layouts(sets: &[Set]) -> TokenStream {
+    let count = number(sets.len());
+    let parameters = sets.iter().flat_map(counts);
+    let layouts = sets.iter().map(|set| {
+        let name = type_name(set);
+        let counts = counts(set);
+        quote!(#name::create_layout(device #(, #counts)*))
+    });
+    quote! {
         /// Makes the layout of every group, in order.
-        pub fn create_bind_group_layouts(device: &wgpu::Device, {parameters}) -> [wgpu::BindGroupLayout; {}] {{
+        pub fn create_bind_group_layouts(
+            device: &wgpu::Device #(, #parameters: u32)*
+        ) -> [wgpu::BindGroupLayout; #count] {
             let _ = device;
-            [{}]
-        }}",
-        layouts.len(),
-        layouts.join(", "),
-    );
-    Ok(())
+            [#(#layouts),*]
+        }
+    }
 }
 
 impl Group {
-    fn new(module: &Module, handles: &Handles, descriptors: &[&Descriptor]) -> Result<Self, Error> {
+    fn new(module: &Module, descriptors: &[&Descriptor]) -> Result<Self, Error> {
         check_group(descriptors)?;
-        let idents: Vec<&str> = descriptors.iter().map(|each| unraw(&each.ident)).collect();
-        let mut scope = Scope::reserving(&idents);
+        let mut scope = Scope::reserving(descriptors.iter().map(|it| it.ident.as_str()));
         let mut group = Group::default();
         for descriptor in descriptors {
             match &descriptor.resource.kind {
                 ResourceKind::Buffer(_) => group.add_buffer(module, descriptor, &mut scope)?,
-                _ => group.add_handle(descriptor, filters(module, handles, descriptor))?,
+                _ => group.add_handle(descriptor, filters(module, descriptor))?,
             }
         }
         Ok(group)
@@ -90,157 +114,174 @@ impl Group {
         else {
             return Err(unsupported(resource, "an array of buffers"));
         };
-        let (runtime, element) = (module.names.runtime(1), descriptor.element_type(&module.names));
+        let runtime = module.paths(1).runtime();
+        let element = descriptor.element_type(module.paths(1));
         let field_type = match resource.counter_binding {
-            Some(_) => format!("Counted<{element}, wgpu::Buffer>"),
+            Some(_) => quote!(#runtime::Counted<#element, wgpu::Buffer>),
             None if descriptor.is_uniform() => {
-                format!("Typed<{runtime}::kind::Uniform<{element}>, wgpu::Buffer>")
+                quote!(#runtime::Typed<#runtime::kind::Uniform<#element>, wgpu::Buffer>)
             }
-            None => format!("Typed<{runtime}::kind::Storage<{element}>, wgpu::Buffer>"),
+            None => quote!(#runtime::Typed<#runtime::kind::Storage<#element>, wgpu::Buffer>),
         };
-        self.fields
-            .push(format!("{}\npub {ident}: &'a {runtime}::{field_type},", descriptor.doc()));
+        let field_doc = descriptor.doc();
+        self.fields.push(quote!(#field_doc pub #ident: &'a #field_type));
 
         let size = u64::from(shape.size());
-        let storage = format!("Storage {{ read_only: {} }}", !buffer.writable);
-        // A size of zero stands for none: no minimum, or the whole buffer.
-        let (ty, minimum, bound) = if descriptor.is_uniform() {
-            let size = size.next_multiple_of(16);
-            ("Uniform", size, size.to_string())
-        } else if !matches!(buffer.contents, Type::Array { .. }) {
-            (&*storage, 0, if *dynamic_offset { size } else { 0 }.to_string())
-        } else if *dynamic_offset {
-            let len = scope.claim(&format!("{}_len", unraw(ident)));
-            let name = quoted(&resource.name);
-            self.fields
-                .push(format!("/// The elements of {name} from each offset.\npub {len}: u64,"));
-            (&*storage, size, format!("{size} * self.{len}"))
-        } else {
-            (&*storage, size, "0".to_owned())
+        let read_only = !buffer.writable;
+        let mut entry = BufferEntry {
+            binding: resource.binding,
+            ty: quote!(Storage { read_only: #read_only }),
+            has_dynamic_offset: *dynamic_offset,
+            min_size: size,
+            buffer: quote!(self.#ident),
+            bound_size: quote!(0),
         };
-        let entry =
-            |binding, ty: &str, dynamic: bool, minimum: u64, buffer: &str, bound: &str| Entry {
-                binding,
-                visibility: visibility(resource),
-                ty: format!(
-                    "Buffer {{ ty: wgpu::BufferBindingType::{ty}, has_dynamic_offset: {dynamic}, \
-                    min_binding_size: ::core::num::NonZeroU64::new({minimum}) }}"
-                ),
-                count: "None".to_owned(),
-                resource: format!(
-                    "Buffer(wgpu::BufferBinding {{ buffer: self.{ident}{buffer}.raw(), offset: 0, \
-                    size: ::core::num::NonZeroU64::new({bound}).map(Into::into) }})"
-                ),
-            };
-        self.entries.push(entry(resource.binding, ty, *dynamic_offset, minimum, "", &bound));
+        if descriptor.is_uniform() {
+            entry.ty = quote!(Uniform);
+            entry.min_size = size.next_multiple_of(16);
+            entry.bound_size = number(entry.min_size).into_token_stream();
+        } else if !matches!(buffer.contents, Type::Array { .. }) {
+            entry.min_size = 0;
+            entry.bound_size = number(if *dynamic_offset { size } else { 0 }).into_token_stream();
+        } else if *dynamic_offset {
+            let len = scope.claim(&format!("{ident}_len"));
+            let doc = doc(&format!("The elements of {} from each offset.", quoted(&resource.name)));
+            self.fields.push(quote!(#doc pub #len: u64));
+            let size = number(size);
+            entry.bound_size = quote!(#size * self.#len);
+        }
+        self.add_buffer_entry(resource, entry);
         if let Some(binding) = resource.counter_binding {
-            self.entries.push(entry(
+            let counter = BufferEntry {
                 binding,
-                "Storage { read_only: false }",
-                false,
-                4,
-                ".counter",
-                "0",
-            ));
+                ty: quote!(Storage { read_only: false }),
+                has_dynamic_offset: false,
+                min_size: 4,
+                buffer: quote!(self.#ident.counter),
+                bound_size: quote!(0),
+            };
+            self.add_buffer_entry(resource, counter);
         }
         Ok(())
     }
 
+    fn add_buffer_entry(&mut self, resource: &Resource, entry: BufferEntry) {
+        let BufferEntry { ty, has_dynamic_offset, buffer, bound_size, .. } = entry;
+        let binding = number(entry.binding);
+        let min_size = number(entry.min_size);
+        let visibility = visibility(resource);
+        self.layout_entries.push(quote! {
+            wgpu::BindGroupLayoutEntry {
+                binding: #binding,
+                visibility: #visibility,
+                ty: wgpu::BindingType::Buffer {
+                    ty: wgpu::BufferBindingType::#ty,
+                    has_dynamic_offset: #has_dynamic_offset,
+                    min_binding_size: ::core::num::NonZeroU64::new(#min_size),
+                },
+                count: None,
+            }
+        });
+        self.entries.push(quote! {
+            wgpu::BindGroupEntry {
+                binding: #binding,
+                resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
+                    buffer: #buffer.raw(),
+                    offset: 0,
+                    size: ::core::num::NonZeroU64::new(#bound_size).map(Into::into),
+                }),
+            }
+        });
+    }
+
     fn add_handle(&mut self, descriptor: &Descriptor, filters: bool) -> Result<(), Error> {
-        let Descriptor { resource, ident, .. } = descriptor;
-        let sampler = |kind| ("Sampler", format!("Sampler(wgpu::SamplerBindingType::{kind})"));
+        let Descriptor { resource, ident: field, .. } = descriptor;
+        let sampler = |kind| (ident("Sampler"), quote!(Sampler(wgpu::SamplerBindingType::#kind)));
         let (handle, ty) = match &resource.kind {
-            ResourceKind::Image(image) => ("TextureView", image_type(resource, image, filters)?),
-            ResourceKind::Sampler => sampler(if filters { "Filtering" } else { "NonFiltering" }),
-            ResourceKind::ComparisonSampler => sampler("Comparison"),
+            ResourceKind::Image(image) => {
+                (ident("TextureView"), image_type(resource, image, filters)?)
+            }
+            ResourceKind::Sampler if filters => sampler(quote!(Filtering)),
+            ResourceKind::Sampler => sampler(quote!(NonFiltering)),
+            ResourceKind::ComparisonSampler => sampler(quote!(Comparison)),
             _ => return Err(unsupported(resource, "an acceleration structure")),
         };
         let (field_type, count) = match (resource.count, descriptor.count_parameter()) {
-            (_, Some(parameter)) => {
-                self.counts.push(parameter.clone());
-                (format!("[&'a wgpu::{handle}]"), Some(parameter))
+            (_, Some(count)) => {
+                (quote!([&'a wgpu::#handle]), quote!(::core::num::NonZeroU32::new(#count)))
             }
             (Count::Array(count), _) => {
-                (format!("[&'a wgpu::{handle}; {count}]"), Some(count.to_string()))
+                let count = number(count);
+                (quote!([&'a wgpu::#handle; #count]), quote!(::core::num::NonZeroU32::new(#count)))
             }
-            _ => (format!("wgpu::{handle}"), None),
+            _ => (quote!(wgpu::#handle), quote!(None)),
         };
-        self.fields.push(format!("{}\npub {ident}: &'a {field_type},", descriptor.doc()));
-        self.entries.push(Entry {
-            binding: resource.binding,
-            visibility: visibility(resource),
-            ty,
-            resource: format!(
-                "{handle}{}(self.{ident})",
-                if count.is_some() { "Array" } else { "" }
-            ),
-            count: count
-                .map_or("None".to_owned(), |n| format!("::core::num::NonZeroU32::new({n})")),
+        let variant =
+            if resource.count == Count::One { handle } else { format_ident!("{handle}Array") };
+        let doc = descriptor.doc();
+        let binding = number(resource.binding);
+        let visibility = visibility(resource);
+        self.fields.push(quote!(#doc pub #field: &'a #field_type));
+        self.layout_entries.push(quote! {
+            wgpu::BindGroupLayoutEntry {
+                binding: #binding,
+                visibility: #visibility,
+                ty: wgpu::BindingType::#ty,
+                count: #count,
+            }
+        });
+        self.entries.push(quote! {
+            wgpu::BindGroupEntry {
+                binding: #binding,
+                resource: wgpu::BindingResource::#variant(self.#field),
+            }
         });
         Ok(())
     }
 
-    fn count_parameters(&self) -> String {
-        self.counts.iter().map(|count| format!("{count}: u32, ")).collect()
-    }
+    fn definition(&self, set: &Set) -> TokenStream {
+        let Group { fields, layout_entries, entries } = self;
+        let name = type_name(set);
+        let index = number(set.index);
+        let summary = doc(&format!("What bind group {index} binds."));
+        let declared = (!fields.is_empty()).then(|| quote!(<'a>));
+        let elided = (!fields.is_empty()).then(|| quote!(<'_>));
+        let counts = counts(set);
+        let len = number(entries.len());
+        quote! {
+            #summary
+            #[derive(Clone, Copy)]
+            pub struct #name #declared {
+                #(#fields,)*
+            }
 
-    fn write(&self, code: &mut Code, index: usize) {
-        let (declared, elided) = if self.fields.is_empty() { ("", "") } else { ("<'a>", "<'_>") };
-        let (parameters, arguments) = (self.count_parameters(), self.counts.join(", "));
-        emit!(code, "\n/// What bind group {index} binds.\n#[derive(Clone, Copy)]");
-        emit!(code, "pub struct Group{index}{declared} {{");
-        self.fields.iter().for_each(|field| code.lines(field));
-        emit!(
-            code,
-            "}}
-
-            impl Group{index}{elided} {{
+            impl #name #elided {
                 /// The group's index, for `set_bind_group`.
-                pub const INDEX: u32 = {index};
+                pub const INDEX: u32 = #index;
 
                 /// The entries of the group's layout.
-                pub const fn layout_entries({parameters}) -> [wgpu::BindGroupLayoutEntry; {}] {{
-                    [",
-            self.entries.len(),
-        );
-        for Entry { binding, visibility, ty, count, .. } in &self.entries {
-            emit!(
-                code,
-                "wgpu::BindGroupLayoutEntry {{
-                    binding: {binding},
-                    visibility: {visibility},
-                    ty: wgpu::BindingType::{ty},
-                    count: {count},
-                }},"
-            );
-        }
-        emit!(
-            code,
-            "]
-            }}
+                pub const fn layout_entries(#(#counts: u32),*) -> [wgpu::BindGroupLayoutEntry; #len] {
+                    [#(#layout_entries),*]
+                }
 
-            /// Makes the group's layout.
-            pub fn create_layout(device: &wgpu::Device, {parameters}) -> wgpu::BindGroupLayout {{
-                device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {{
-                    label: Some(::core::any::type_name::<Self>()),
-                    entries: &Self::layout_entries({arguments}),
-                }})
-            }}
+                /// Makes the group's layout.
+                pub fn create_layout(device: &wgpu::Device #(, #counts: u32)*) -> wgpu::BindGroupLayout {
+                    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                        label: Some(::core::any::type_name::<Self>()),
+                        entries: &Self::layout_entries(#(#counts),*),
+                    })
+                }
 
-            /// Makes the bind group.
-            pub fn create(&self, device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {{
-                device.create_bind_group(&wgpu::BindGroupDescriptor {{
-                    label: Some(::core::any::type_name::<Self>()),
-                    layout,
-                    entries: &["
-        );
-        for Entry { binding, resource, .. } in &self.entries {
-            emit!(
-                code,
-                "wgpu::BindGroupEntry {{ binding: {binding}, resource: wgpu::BindingResource::{resource} }},"
-            );
+                /// Makes the bind group.
+                pub fn create(&self, device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
+                    device.create_bind_group(&wgpu::BindGroupDescriptor {
+                        label: Some(::core::any::type_name::<Self>()),
+                        layout,
+                        entries: &[#(#entries),*],
+                    })
+                }
+            }
         }
-        code.lines("],\n})\n}\n}");
     }
 }
 
@@ -265,13 +306,16 @@ fn check_group(descriptors: &[&Descriptor]) -> Result<(), Error> {
 
 /// Whether a texture may be filtered, or a sampler may filter. wgpu refuses a filtering sampler
 /// that meets a texture which may not be.
-fn filters(module: &Module, handles: &Handles, descriptor: &Descriptor) -> bool {
-    let slot = |it: &Descriptor| (it.resource.set, it.resource.binding);
+fn filters(module: &Module, descriptor: &Descriptor) -> bool {
+    let slot = |it: &Descriptor| Slot { set: it.resource.set, binding: it.resource.binding };
     let is_unfilterable = |it: &Descriptor| match &it.resource.kind {
         ResourceKind::Image(image) if !matches!(image.scalar, Scalar::F16 | Scalar::F32) => true,
-        _ => module.options.unfilterable.iter().any(|name| name == unraw(&it.ident)),
+        _ => module.options.unfilterable.iter().any(|name| name == it.ident.as_str()),
     };
-    let is_sampled = |it: &&Descriptor| handles.pairs.contains(&(slot(descriptor), slot(it)));
+    let is_sampled = |it: &&Descriptor| {
+        let pair = SamplerPair { sampler: slot(descriptor), image: slot(it) };
+        module.interface.sampler_pairs.contains(&pair)
+    };
     !is_unfilterable(descriptor)
         && !module.descriptors.iter().filter(is_sampled).any(is_unfilterable)
 }
@@ -280,55 +324,61 @@ fn unsupported(resource: &Resource, what: &str) -> Error {
     Error::new(format!("wgpu cannot bind {}, which is {what}", quoted(&resource.name)))
 }
 
-fn visibility(resource: &Resource) -> String {
-    let flags = resource.stages.iter().filter_map(|stage| match stage {
-        Stage::Vertex => Some("VERTEX"),
-        Stage::Pixel => Some("FRAGMENT"),
-        Stage::Compute => Some("COMPUTE"),
+fn visibility(resource: &Resource) -> TokenStream {
+    let mut flags = resource.stages.iter().filter_map(|stage| match stage {
+        Stage::Vertex => Some(quote!(VERTEX)),
+        Stage::Pixel => Some(quote!(FRAGMENT)),
+        Stage::Compute => Some(quote!(COMPUTE)),
         _ => None,
     });
-    let flags = flags.map(|flag| format!("wgpu::ShaderStages::{flag}"));
-    let union = flags.reduce(|all, flag| format!("{all}.union({flag})"));
-    union.unwrap_or("wgpu::ShaderStages::NONE".to_owned())
+    let first = flags.next().unwrap_or_else(|| quote!(NONE));
+    quote!(wgpu::ShaderStages::#first #(.union(wgpu::ShaderStages::#flags))*)
 }
 
-fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<String, Error> {
+/// A variant of `BindingType`.
+fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<TokenStream, Error> {
     let dimension = match (image.dimension, image.arrayed) {
         _ if image.combined => return Err(unsupported(resource, "a combined image sampler")),
-        (Dimension::D1, false) => "D1",
-        (Dimension::D2, false) => "D2",
-        (Dimension::D2, true) => "D2Array",
-        (Dimension::D3, false) => "D3",
-        (Dimension::Cube, false) => "Cube",
-        (Dimension::Cube, true) => "CubeArray",
+        (Dimension::D1, false) => quote!(D1),
+        (Dimension::D2, false) => quote!(D2),
+        (Dimension::D2, true) => quote!(D2Array),
+        (Dimension::D3, false) => quote!(D3),
+        (Dimension::Cube, false) => quote!(Cube),
+        (Dimension::Cube, true) => quote!(CubeArray),
         _ => return Err(unsupported(resource, "an image of a shape that it lacks")),
     };
-    let view = format!("view_dimension: wgpu::TextureViewDimension::{dimension}");
     if image.storage {
         let format =
-            image.format.and_then(|it| hlsl_core::reflection::FormatInfo::of(it).texture_format);
+            image.format.and_then(|format| FormatInfo::of(format).texture_format).map(ident);
         let format =
             format.ok_or_else(|| unsupported(resource, "in no storage format of wgpu's"))?;
         let access = match (image.readable, image.writable) {
-            (true, true) => "ReadWrite",
-            (true, false) => "ReadOnly",
-            (false, _) => "WriteOnly",
+            (true, true) => quote!(ReadWrite),
+            (true, false) => quote!(ReadOnly),
+            (false, _) => quote!(WriteOnly),
         };
-        return Ok(format!(
-            "StorageTexture {{ access: wgpu::StorageTextureAccess::{access}, \
-                format: wgpu::TextureFormat::{format}, {view} }}"
-        ));
+        return Ok(quote! {
+            StorageTexture {
+                access: wgpu::StorageTextureAccess::#access,
+                format: wgpu::TextureFormat::#format,
+                view_dimension: wgpu::TextureViewDimension::#dimension,
+            }
+        });
     }
     let multisampled = image.multisampled;
+    // An unfilterable binding accepts more textures, so it serves wherever no sampler does.
+    let filterable = filters && image.sampled && !multisampled;
     let sample_type = match image.scalar {
-        _ if image.compared => "Depth".to_owned(),
-        Scalar::I16 | Scalar::I32 | Scalar::I64 => "Sint".to_owned(),
-        Scalar::U16 | Scalar::U32 | Scalar::U64 => "Uint".to_owned(),
-        // An unfilterable binding accepts more textures, so it serves wherever no sampler does.
-        _ => format!("Float {{ filterable: {} }}", filters && image.sampled && !multisampled),
+        _ if image.compared => quote!(Depth),
+        Scalar::I16 | Scalar::I32 | Scalar::I64 => quote!(Sint),
+        Scalar::U16 | Scalar::U32 | Scalar::U64 => quote!(Uint),
+        _ => quote!(Float { filterable: #filterable }),
     };
-    Ok(format!(
-        "Texture {{ sample_type: wgpu::TextureSampleType::{sample_type}, {view}, \
-            multisampled: {multisampled} }}"
-    ))
+    Ok(quote! {
+        Texture {
+            sample_type: wgpu::TextureSampleType::#sample_type,
+            view_dimension: wgpu::TextureViewDimension::#dimension,
+            multisampled: #multisampled,
+        }
+    })
 }

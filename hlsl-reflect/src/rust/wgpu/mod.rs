@@ -5,147 +5,63 @@
 
 mod features;
 mod groups;
-mod handles;
+mod shader;
+mod vertex;
 
-use super::code::{Code, emit};
-use super::names::{Scope, quoted};
-use super::structs::field_idents;
-use super::{Module, PRELUDE, bindings};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::module::Module;
+use super::{Library, bindings};
 use crate::Error;
-use handles::Handles;
-use hlsl_core::reflection::Scalar;
 
-pub(super) fn write(code: &mut Code, module: &Module) -> Result<(), Error> {
-    code.gap();
-    emit!(code, "/// Glue for wgpu.\npub mod host {{\n{PRELUDE}");
-    emit!(code, "use {} as wgpu;", module.names.krate("wgpu", 1));
-    write_buffer_types(code, module);
-    write_shader_module(code, module);
-    let handles = Handles::of(&module.words);
-    features::write(code, module, &handles);
-    let immediate_size = module.push_blocks.iter().map(|block| block.contents.size()).max();
-    emit!(
-        code,
-        "
-        /// The bytes of immediates (push constants) that the layout and the device's limits must allow.
-        pub const IMMEDIATE_SIZE: u32 = {};",
-        immediate_size.unwrap_or(0),
-    );
-    write_overrides(code, module);
-    write_vertex_buffers(code, module)?;
-    groups::write(code, module, &handles, &bindings::by_set(module)?)?;
-    code.lines("}");
-    Ok(())
-}
+/// The module `host` of a shader, or of a library's top.
+pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Error> {
+    let wgpu = module.paths(1).krate("wgpu");
+    let common = common(library, module);
+    let features = features::required_features(library.shaders_of(module));
+    let shader = module.shader.map(|_| shader::items(module)).transpose()?;
+    let groups = groups::items(module, &bindings::sets(module)?)?;
+    Ok(quote! {
+        /// Glue for wgpu.
+        pub mod host {
+            // `no_implicit_prelude` reaches into generated modules.
+            use ::core::prelude::v1::*;
+            use #wgpu as wgpu;
 
-/// Only the types that this shader can bind, since rustc checks each for every module.
-fn write_buffer_types(code: &mut Code, module: &Module) {
-    let buffers = || module.descriptors.iter().filter(|descriptor| descriptor.element.is_some());
-    let wanted = [
-        ("uniform", buffers().any(|buffer| buffer.is_uniform())),
-        ("storage", buffers().any(|buffer| !buffer.is_uniform())),
-        ("counted", buffers().any(|buffer| buffer.resource.counter_binding.is_some())),
-    ];
-    for (kind, _) in wanted.iter().filter(|(_, wanted)| *wanted) {
-        emit!(code, "\n{}::__wgpu_buffer!({kind}, wgpu);", module.names.runtime(1));
-    }
-}
-
-fn write_shader_module(code: &mut Code, module: &Module) {
-    let (parameter, argument, words) = match &module.names.variant {
-        Some(key) => (format!("variant: super::{key}"), "variant", "variant.spirv()"),
-        None => (String::new(), "", "super::SPIRV"),
-    };
-    let entries: Vec<&str> = module.interface.entry_points.iter().map(|e| &*e.name).collect();
-    emit!(
-        code,
-        "
-        /// Describes the shader module. wgpu needs its `spirv` feature for this.
-        pub fn shader_module_descriptor({parameter}) -> wgpu::ShaderModuleDescriptor<'static> {{
-            wgpu::ShaderModuleDescriptor {{
-                label: Some({:?}),
-                source: wgpu::ShaderSource::SpirV({words}.into()),
-            }}
-        }}
-
-        /// Makes the shader module.
-        pub fn create_shader_module(device: &wgpu::Device, {parameter}) -> wgpu::ShaderModule {{
-            device.create_shader_module(shader_module_descriptor({argument}))
-        }}",
-        entries.join(", "),
-    );
-}
-
-fn write_overrides(code: &mut Code, module: &Module) {
-    let Some(record) = module.spec_constants else { return };
-    let constants = &module.interface.spec_constants;
-    emit!(
-        code,
-        "
-        /// The `constants` of `PipelineCompilationOptions`.
-        pub fn overrides(values: &super::{}) -> [(&'static str, f64); {}] {{
-            [",
-        module.names.records[record],
-        constants.len(),
-    );
-    for (constant, field) in constants.iter().zip(field_idents(&module.records[record])) {
-        let conversion = match constant.scalar {
-            Scalar::Bool => ".get() as u8",
-            Scalar::F16 => ".to_f32()",
-            _ => "",
-        };
-        // wgpu knows a constant that has an id by that number alone.
-        emit!(code, "(\"{}\", values.{field}{conversion} as f64),", constant.id);
-    }
-    code.lines("]\n}");
-}
-
-fn write_vertex_buffers(code: &mut Code, module: &Module) -> Result<(), Error> {
-    let buffers = &module.vertex_buffers;
-    let keys: Vec<&str> = buffers.iter().map(|b| module.names.record_key(b.record)).collect();
-    let idents = Scope::default().claim_all(&keys);
-    code.lines(
-        "\n/// The layout of each vertex struct.\npub mod vertex_layouts {\nuse super::wgpu;",
-    );
-    for (slot, (buffer, ident)) in buffers.iter().zip(&idents).enumerate() {
-        emit!(
-            code,
-            "
-            /// Slot {slot} of `VERTEX_BUFFERS`.
-            pub const {ident}: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {{
-                array_stride: {},
-                step_mode: wgpu::VertexStepMode::{},
-                attributes: &[",
-            buffer.stride,
-            if buffer.is_per_instance(module) { "Instance" } else { "Vertex" },
-        );
-        for attribute in &buffer.attributes {
-            let format = attribute.format.wgpu_name();
-            if !attribute.format.exists_in_wgpu() {
-                let input = quoted(&attribute.input);
-                return Err(Error::new(format!(
-                    "wgpu has no vertex format `{format}` for {input}; choose one with `vertex_formats`"
-                )));
-            }
-            emit!(
-                code,
-                "wgpu::VertexAttribute {{ format: wgpu::VertexFormat::{format}, offset: {}, \
-                    shader_location: {} }},",
-                attribute.offset,
-                attribute.location,
-            );
+            #common
+            #features
+            #shader
+            #groups
         }
-        code.lines("],\n};");
-    }
-    let layouts: Vec<_> = idents.iter().map(|ident| format!("vertex_layouts::{ident}")).collect();
-    emit!(
-        code,
-        "}}
+    })
+}
 
-        /// The vertex buffers, in the order of the entry point's parameters.
-        pub const VERTEX_BUFFERS: [wgpu::VertexBufferLayout<'static>; {}] = [{}];",
-        layouts.len(),
-        layouts.join(", "),
-    );
-    Ok(())
+/// What exists once in a library, and which every `host` re-exports.
+fn common(library: &Library, module: &Module) -> TokenStream {
+    if module.inherits_host {
+        let root = module.paths(1).root();
+        return quote!(pub use #root host::common::*;);
+    }
+    // Only the types that can be bound, since rustc checks each.
+    let modules = [module].into_iter().chain(library.shaders_of(module));
+    let descriptors = modules.flat_map(|module| &module.descriptors);
+    let buffers: Vec<_> = descriptors.filter(|it| it.element.is_some()).collect();
+    let types = [
+        buffers.iter().any(|it| it.is_uniform()).then(|| quote!(uniform)),
+        buffers.iter().any(|it| !it.is_uniform()).then(|| quote!(storage)),
+        buffers.iter().any(|it| it.resource.counter_binding.is_some()).then(|| quote!(counted)),
+    ];
+    let types = types.iter().flatten();
+    let runtime = module.paths(2).runtime();
+    quote! {
+        pub use self::common::*;
+
+        pub(super) mod common {
+            use ::core::prelude::v1::*;
+            use super::wgpu;
+
+            #(#runtime::__wgpu_buffer!(#types, wgpu);)*
+        }
+    }
 }

@@ -1,0 +1,135 @@
+//! Builds the macro's output.
+//!
+//! Messages and paths enter it only as string literal tokens, so no text of a shader's can become
+//! code. After an error the output still has the form that the user asked for, so that nothing else
+//! fails because of it.
+
+#[cfg(test)]
+mod tests;
+
+use hlsl_core::{CompiledLibrary, FileSystem, Severity};
+use hlsl_reflect::__private::{Input, Items, allowed_clippy_lints, items, word_bytes};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
+use syn::{Error, Result};
+
+use crate::ast::Header;
+use crate::validate::{self, Request};
+use crate::{parse, watch};
+
+pub fn expand(arguments: TokenStream) -> TokenStream {
+    let mut notes = watch::environment(arguments.clone());
+    let (header, arguments) = match parse::split_header(arguments) {
+        Ok(parts) => parts,
+        Err(error) => return error.into_compile_error(),
+    };
+    let is_module = header.is_some();
+    let generated =
+        parse::call(arguments, is_module).and_then(validate::request).and_then(|request| {
+            let library = compile(&request, &mut notes)?;
+            match is_module {
+                true => module_items(&request, &library),
+                false => Ok(words(&library.members[0].variants[0].compiled.words)),
+            }
+        });
+    let body = generated.unwrap_or_else(|error| {
+        let errors = error.into_compile_error();
+        quote! {
+            #errors
+            pub const SPIRV: &[::core::primitive::u32] = &[];
+        }
+    });
+    let Some(header) = header else { return quote!({ #notes #body SPIRV }) };
+    let clippy = allowed_clippy_lints();
+    let module = module(&header, quote!(#notes #body));
+    // These are those of `clippy::restriction` that look into a macro's output. Allowing the whole
+    // group would be an error in a crate that forbids one of the others, such as `unwrap_used`.
+    quote! {
+        #[allow(
+            private_interfaces, #clippy, clippy::exhaustive_enums, clippy::exhaustive_structs,
+            clippy::integer_division, clippy::integer_division_remainder_used, clippy::min_ident_chars
+        )]
+        #module
+    }
+}
+
+/// Warnings and the files to watch go to `notes`, whether or not it succeeds.
+fn compile(request: &Request, notes: &mut TokenStream) -> Result<CompiledLibrary> {
+    let result = hlsl_core::compile_library(&request.library, &FileSystem);
+    let (diagnostics, dependencies) = match &result {
+        Ok(library) => (&library.warnings, &library.dependencies),
+        Err(error) => (&error.diagnostics, &error.dependencies),
+    };
+    notes.extend(watch::files(dependencies));
+    let mut errors: Option<Error> = None;
+    for diagnostic in diagnostics {
+        let span = request.span_of_diagnostic(diagnostic);
+        let text = diagnostic.body();
+        let text = text.trim_end();
+        match (diagnostic.severity, &mut errors) {
+            (Severity::Warning, _) => notes.extend(warning(span, text)),
+            (_, Some(errors)) => errors.combine(Error::new(span, text)),
+            (_, None) => errors = Some(Error::new(span, text)),
+        }
+    }
+    result.map_err(|error| errors.unwrap_or_else(|| Error::new(Span::call_site(), error)))
+}
+
+fn module_items(request: &Request, library: &CompiledLibrary) -> Result<TokenStream> {
+    let modules = request.modules();
+    let input = match &modules {
+        Some(modules) => Input::library(library, &request.rust, modules),
+        None => Input::shader(library, &request.rust),
+    };
+    let Items { root, members } =
+        items(&input).map_err(|error| Error::new(request.span_of_error(&error), error))?;
+    let headers = request.headers.iter().flatten();
+    let members = headers.zip(members).map(|(header, items)| member(header, items));
+    let imports = &request.imports;
+    Ok(quote!(#root #(#members)* #imports))
+}
+
+fn module(header: &Header, items: TokenStream) -> TokenStream {
+    let Header { prefix, name, .. } = header;
+    let doc = (!header.has_doc).then(|| quote!(#[doc = " Compiled by `include_hlsl!`."]));
+    quote!(#doc #prefix mod #name { #items })
+}
+
+/// A member is public unless it says otherwise.
+fn member(header: &Header, items: TokenStream) -> TokenStream {
+    let prefix = &header.prefix;
+    let public = (!header.has_visibility).then(|| quote!(pub));
+    module(&Header { prefix: quote!(#prefix #public), name: header.name.clone(), ..*header }, items)
+}
+
+/// The expression form needs no crate but the macro's. It shares the user's scope, where even `u32`
+/// may mean something else.
+fn words(words: &[u32]) -> TokenStream {
+    let count = Literal::usize_unsuffixed(words.len());
+    let bytes = word_bytes(words);
+    quote! {
+        const SPIRV: &[::core::primitive::u32] = &{
+            // SAFETY: any four bytes are a `u32`.
+            let mut __words: [::core::primitive::u32; #count] = unsafe { ::core::mem::transmute(*#bytes) };
+            let mut __index = 0;
+            while ::core::cfg!(target_endian = "big") && __index < #count {
+                __words[__index] = __words[__index].swap_bytes();
+                __index += 1;
+            }
+            __words
+        };
+    }
+}
+
+/// Stable Rust gives a macro no way to warn but to use something deprecated.
+fn warning(span: Span, text: &str) -> TokenStream {
+    // The name resolves as ours, but is reported at the user's token.
+    let used = Ident::new("hlsl_warning", Span::call_site().located_at(span));
+    quote! {
+        const _: () = {
+            #[deprecated(note = #text)]
+            const hlsl_warning: () = ();
+            #used
+        };
+    }
+}

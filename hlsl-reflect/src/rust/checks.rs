@@ -1,0 +1,144 @@
+//! Holds the names in the options against what the library declares.
+
+use hlsl_core::Stage;
+use hlsl_core::reflection::{Image, ResourceKind};
+
+use super::Library;
+use super::module::Module;
+use super::names::Scope;
+use crate::options::lookup;
+use crate::{Error, RustOptions};
+
+/// An option that lists names.
+struct NamingOption {
+    option: &'static str,
+    /// What it names, for messages.
+    what: &'static str,
+    given: fn(&RustOptions) -> Vec<&String>,
+    choices: for<'m> fn(&'m Module) -> Vec<&'m str>,
+}
+
+const NAMING_OPTIONS: &[NamingOption] = &[
+    NamingOption {
+        option: "dynamic_offsets",
+        what: "buffer",
+        given: |options| options.dynamic_offsets.iter().collect(),
+        choices: |module| resources(module, |kind| matches!(kind, ResourceKind::Buffer(_))),
+    },
+    NamingOption {
+        option: "unfilterable",
+        what: "texture or sampler",
+        given: |options| options.unfilterable.iter().collect(),
+        choices: |module| resources(module, can_filter),
+    },
+    NamingOption {
+        option: "vertex_formats",
+        what: "vertex input",
+        given: |options| options.vertex_formats.iter().map(|(name, _)| name).collect(),
+        choices: |module| {
+            let entries = module.interface.entry_points.iter();
+            let entries = entries.filter(|entry| entry.stage == Stage::Vertex);
+            entries.flat_map(|entry| &entry.inputs).map(|input| &*input.name).collect()
+        },
+    },
+    NamingOption {
+        option: "types",
+        what: "struct",
+        given: |options| options.types.iter().map(|(name, _)| name).collect(),
+        choices: |module| {
+            let records = module.used_records.iter();
+            let records = records.filter(|&&record| Some(record) != module.spec_constants);
+            records.map(|record| module.names.records[record].as_str()).collect()
+        },
+    },
+    NamingOption {
+        option: "per_instance",
+        what: "vertex struct",
+        given: |options| options.per_instance.iter().collect(),
+        choices: |module| {
+            let buffers = module.vertex_buffers.iter();
+            buffers.map(|buffer| module.names.records[&buffer.record].as_str()).collect()
+        },
+    },
+];
+
+fn resources<'m>(module: &'m Module, wanted: fn(&ResourceKind) -> bool) -> Vec<&'m str> {
+    let matching = module.descriptors.iter().filter(|it| wanted(&it.resource.kind));
+    matching.map(|descriptor| descriptor.ident.as_str()).collect()
+}
+
+fn can_filter(kind: &ResourceKind) -> bool {
+    matches!(kind, ResourceKind::Sampler | ResourceKind::Image(Image { storage: false, .. }))
+}
+
+/// A name need only be somewhere in the library.
+pub(super) fn check_options(library: &Library) -> Result<(), Error> {
+    for naming in NAMING_OPTIONS {
+        let mut choices = None;
+        for module in &library.modules {
+            for name in (naming.given)(module.options) {
+                let choices = choices.get_or_insert_with(|| naming.choices_in(library));
+                if !choices.contains(&name.as_str()) && !is_unused(library, name) {
+                    return Err(naming.unknown(library, name, choices).in_member(module.member));
+                }
+            }
+        }
+    }
+    let mut members = library.modules[1..].iter();
+    members.try_for_each(|module| check_shared(library.root(), module))
+}
+
+/// Whether the source declares the name and no entry point uses it, as after an edit to a function.
+fn is_unused(library: &Library, name: &str) -> bool {
+    let is_spelled = |declared: &String| Scope::default().claim(declared).as_str() == name;
+    let declares = |module: &Module| module.interface.declared_names.iter().any(is_spelled);
+    let uses = |module: &Module| {
+        let resources = module.descriptors.iter().map(|descriptor| &descriptor.ident);
+        resources.chain(module.names.records.values()).any(|used| used.as_str() == name)
+    };
+    library.modules.iter().any(declares) && !library.modules.iter().any(uses)
+}
+
+impl NamingOption {
+    fn choices_in<'m>(&self, library: &'m Library) -> Vec<&'m str> {
+        let mut seen = std::collections::BTreeSet::new();
+        let all = library.modules.iter().flat_map(|module| (self.choices)(module));
+        all.filter(|choice| seen.insert(*choice)).collect()
+    }
+
+    fn unknown(&self, library: &Library, name: &str, choices: &[&str]) -> Error {
+        let whole = if library.root().shader.is_some() { "shader" } else { "library" };
+        let choices = match choices {
+            [] => "none".to_owned(),
+            _ => format!("`{}`", choices.join("`, `")),
+        };
+        let message = format!("the {whole} has no {} named `{name}`; it has {choices}", self.what);
+        Error::about(self.option, name, message)
+    }
+}
+
+/// What is shared exists once, so one member's options cannot change it.
+fn check_shared(root: &Module, member: &Module) -> Result<(), Error> {
+    let refuse = |option, name: &str| {
+        let message = format!("`{name}` is shared, so name it in the library's own `{option}`");
+        Err(Error::about(option, name, message).in_member(member.member))
+    };
+    for (record, name) in &member.names.records {
+        let replacement =
+            |module: &Module| lookup(&module.options.types, name.as_str()).map(str::to_owned);
+        if root.names.records.contains_key(record) && replacement(member) != replacement(root) {
+            return refuse("types", name.as_str());
+        }
+    }
+    for descriptor in member.descriptors.iter().filter(|it| it.shared_as.is_some()) {
+        let name = descriptor.ident.as_str();
+        let lists = |names: &[String]| names.iter().any(|listed| listed == name);
+        if lists(&member.options.dynamic_offsets) && !lists(&root.options.dynamic_offsets) {
+            return refuse("dynamic_offsets", name);
+        }
+        if lists(&member.options.unfilterable) && !lists(&root.options.unfilterable) {
+            return refuse("unfilterable", name);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,237 @@
+//! The identifiers at the top of a module, and the paths to them and out of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hlsl_core::reflection::Scalar;
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::input::{Input, Part};
+use super::names::{Name, Scope};
+use super::plan::{Origin, Record};
+use super::tokens::{ident, supers};
+use crate::Error;
+
+/// What a generated type must not be called, because generated code uses the name.
+#[rustfmt::skip]
+const RESERVED: &[&str] = &[
+    "bool", "str", "usize", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64",
+    "bindings", "constants", "entry_points", "host", "variants", "__outer",
+    "SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT", "__f", "__it", "__value",
+];
+
+pub(super) struct Names {
+    /// By index in the plan.
+    pub records: BTreeMap<usize, Name>,
+    /// By index in the table. An enum without a name has none.
+    pub enums: BTreeMap<usize, Name>,
+    /// The type of the key, if there are variants.
+    pub variant: Option<Name>,
+    crates: Vec<(String, UserPath)>,
+    types: Vec<(String, UserPath)>,
+    /// How far inside the root the module is.
+    level: usize,
+}
+
+/// A path from the options, in which `self::` means the root.
+pub(super) struct UserPath {
+    is_from_root: bool,
+    tokens: TokenStream,
+}
+
+/// How to name things from `depth` levels inside a module.
+#[derive(Clone, Copy)]
+pub(super) struct Paths<'a> {
+    pub names: &'a Names,
+    pub depth: usize,
+}
+
+impl Names {
+    /// A type of the root's has one name everywhere. The shader's own names come next, and one that
+    /// we make up yields to them.
+    pub fn choose(
+        input: &Input,
+        part: &Part,
+        records: &[Record],
+        used: &[usize],
+        root: Option<&Names>,
+    ) -> Result<Self, Error> {
+        let mut names = Names {
+            records: BTreeMap::new(),
+            enums: BTreeMap::new(),
+            variant: None,
+            crates: UserPath::parse_all("crates", &part.options.crates)?,
+            types: UserPath::parse_all("types", &part.options.types)?,
+            level: usize::from(root.is_some()),
+        };
+        let mut scope = Scope::reserving(RESERVED.iter().copied());
+        match root {
+            Some(root) => names.inherit(root, used, &part.enums, &mut scope),
+            None => reserve_members(input, &mut scope)?,
+        }
+
+        let (own, made_up) = names.sort_records(records, used);
+        let is_new = |index: &usize| !names.enums.contains_key(index);
+        let mut enums: Vec<usize> = part.enums.iter().copied().filter(is_new).collect();
+        enums.retain(|&index| !input.table.enums[index].name.is_empty());
+        let mut wanted: Vec<&str> = own.iter().map(|&index| &*records[index].name).collect();
+        wanted.extend(enums.iter().map(|&index| &*input.table.enums[index].name));
+        let mut claimed = scope.claim_all(&wanted);
+        names.enums.extend(enums.into_iter().zip(claimed.split_off(own.len())));
+        names.records.extend(own.into_iter().zip(claimed));
+        for index in made_up {
+            let Record { name, origin, .. } = &records[index];
+            let name = format!("{}{}", name.trim_end_matches('>'), suffix(*origin));
+            names.records.insert(index, scope.claim(&name));
+        }
+        let has_variants = part.shader.as_ref().is_some_and(|shader| !shader.axes.is_empty());
+        names.variant = has_variants.then(|| scope.claim("Variant"));
+        Ok(names)
+    }
+
+    fn inherit(&mut self, root: &Names, records: &[usize], enums: &[usize], scope: &mut Scope) {
+        let mut copy = |from: &BTreeMap<usize, Name>, indices: &[usize]| {
+            let known = indices.iter().filter_map(|index| from.get_key_value(index));
+            known.map(|(&index, name)| (index, scope.claim(name.as_str()))).collect()
+        };
+        self.records = copy(&root.records, records);
+        self.enums = copy(&root.enums, enums);
+    }
+
+    /// Of the records still to name, those that keep their struct's name, and the others.
+    fn sort_records(&self, records: &[Record], used: &[usize]) -> (Vec<usize>, Vec<usize>) {
+        let mut seen: BTreeSet<&str> =
+            self.records.keys().map(|&index| &*records[index].name).collect();
+        let mut unnamed = used.to_vec();
+        unnamed.retain(|index| !self.records.contains_key(index));
+        unnamed.sort_by_key(|&index| records[index].origin == Origin::Tight);
+        unnamed.into_iter().partition(|&index| {
+            let record = &records[index];
+            !suffix(record.origin).is_empty() && seen.insert(&record.name)
+        })
+    }
+
+    /// The user's type that stands for a record.
+    pub fn replacement(&self, record: usize) -> Option<&UserPath> {
+        let name = self.records[&record].as_str();
+        self.types.iter().find(|(key, _)| key == name).map(|(_, path)| path)
+    }
+
+    /// A scope for parameters, which may not hide a constant or a tuple struct.
+    pub fn parameter_scope(&self) -> Scope {
+        let constants = ["SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT"];
+        let names = constants.into_iter().chain(["Some", "None", "Ok", "Err"]);
+        Scope::reserving(names.chain(self.enums.values().map(Name::as_str)))
+    }
+}
+
+/// What tells a later layout of a struct from the first. A record that is no struct has none.
+fn suffix(origin: Origin) -> &'static str {
+    match origin {
+        Origin::SplitArray | Origin::SpecConstants => "",
+        Origin::Uniform => "_uniform",
+        Origin::Storage => "_storage",
+        Origin::Push => "_push",
+        Origin::Vertex => "_vertex",
+        Origin::Tight => "_tight",
+    }
+}
+
+fn reserve_members(input: &Input, scope: &mut Scope) -> Result<(), Error> {
+    for part in &input.parts {
+        let Some(module) = part.module else { continue };
+        let spelled = module.ident.to_string();
+        let name = spelled.trim_start_matches("r#");
+        if RESERVED.contains(&name) {
+            let message =
+                format!("generated code uses the name `{name}`; call the member otherwise");
+            return Err(Error::about("mod", "", message).in_member(part.member));
+        }
+        scope.claim(name);
+    }
+    Ok(())
+}
+
+impl UserPath {
+    fn parse(option: &'static str, name: &str, path: &str) -> Result<Self, Error> {
+        let from_root = path.strip_prefix("self::");
+        match from_root.unwrap_or(path).parse() {
+            Ok(tokens) => Ok(UserPath { is_from_root: from_root.is_some(), tokens }),
+            Err(_) => Err(Error::about(option, name, format!("`{path}` is no Rust path"))),
+        }
+    }
+
+    fn parse_all(
+        option: &'static str,
+        pairs: &[(String, String)],
+    ) -> Result<Vec<(String, Self)>, Error> {
+        let parse =
+            |(name, path): &(String, String)| Ok((name.clone(), Self::parse(option, name, path)?));
+        pairs.iter().map(parse).collect()
+    }
+}
+
+impl Paths<'_> {
+    /// The way up to the root, ending in `::`.
+    pub fn root(self) -> TokenStream {
+        match self.depth + self.names.level {
+            0 => quote!(self::),
+            levels => supers(levels),
+        }
+    }
+
+    pub fn user(self, path: &UserPath) -> TokenStream {
+        let root = path.is_from_root.then(|| self.root());
+        let tokens = &path.tokens;
+        quote!(#root #tokens)
+    }
+
+    pub fn krate(self, name: &str) -> TokenStream {
+        match self.names.crates.iter().find(|(key, _)| key == name) {
+            Some((_, path)) => self.user(path),
+            None => {
+                let name = ident(name);
+                quote!(::#name)
+            }
+        }
+    }
+
+    /// The crate `include-hlsl`.
+    pub fn runtime(self) -> TokenStream {
+        self.krate("include_hlsl")
+    }
+
+    /// An item at the top of the module.
+    pub fn item(self, name: &Name) -> TokenStream {
+        let up = supers(self.depth);
+        quote!(#up #name)
+    }
+
+    pub fn record(self, index: usize) -> TokenStream {
+        self.item(&self.names.records[&index])
+    }
+
+    pub fn enumeration(self, index: usize) -> TokenStream {
+        self.item(&self.names.enums[&index])
+    }
+
+    /// A scalar as a buffer holds it.
+    pub fn scalar(self, scalar: Scalar) -> TokenStream {
+        let of_runtime = |name| {
+            let runtime = self.runtime();
+            quote!(#runtime::#name)
+        };
+        match scalar {
+            Scalar::Bool => of_runtime(quote!(Bool)),
+            Scalar::F16 => of_runtime(quote!(F16)),
+            Scalar::I16 => quote!(i16),
+            Scalar::U16 => quote!(u16),
+            Scalar::I32 => quote!(i32),
+            Scalar::U32 => quote!(u32),
+            Scalar::I64 => quote!(i64),
+            Scalar::U64 => quote!(u64),
+            Scalar::F64 => quote!(f64),
+            _ => quote!(f32),
+        }
+    }
+}
