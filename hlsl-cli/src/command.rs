@@ -6,7 +6,7 @@ use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use hlsl_core::{Options, split_args};
+use hlsl_core::{Host, Options, Output, split_args};
 
 pub enum Request {
     Compile(Box<Command>),
@@ -18,6 +18,7 @@ pub enum Request {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Emit {
     Spirv,
+    Wgsl,
     Preprocessed,
     Ast,
     Lowered,
@@ -30,6 +31,7 @@ pub enum Emit {
 /// The names that `--emit` takes, which are also the extensions of files written into a folder.
 const EMIT: &[(&str, Emit)] = &[
     ("spv", Emit::Spirv),
+    ("wgsl", Emit::Wgsl),
     ("pp", Emit::Preprocessed),
     ("ast", Emit::Ast),
     ("lowered", Emit::Lowered),
@@ -204,7 +206,16 @@ impl Command {
             self.settle_preprocessing(position)?;
         }
         let has_files = self.assembly_file.is_some() || self.header_file.is_some();
+        if self.emit == Some(Emit::Wgsl) || self.options.host == Some(Host::WebGpu) {
+            self.options.output = Output::Wgsl;
+        }
+        let is_wgsl = self.options.output == Output::Wgsl;
         match self.emit {
+            _ if is_wgsl && has_files => return Err("`-Fc` and `-Fh` need SPIR-V, not WGSL".into()),
+            Some(Emit::Spirv | Emit::Assembly) if is_wgsl => {
+                return Err("this host takes only WGSL; try `--emit wgsl`".into());
+            }
+            None if is_wgsl => self.emit = Some(Emit::Wgsl),
             None if self.output.is_some() => self.emit = Some(Emit::Spirv),
             None if !has_files => self.emit = Some(Emit::Assembly),
             Some(Emit::Preprocessed | Emit::Ast | Emit::Lowered | Emit::Ir) if has_files => {

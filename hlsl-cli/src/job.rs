@@ -79,6 +79,9 @@ impl Job<'_> {
                     self.outcome.messages += &format!("time {phase}: {time:.1?}\n");
                 }
                 self.write_dependencies(&compiled.dependencies)?;
+                if let (Some(text), Some(Emit::Wgsl)) = (&compiled.wgsl, self.command.emit) {
+                    return Ok(self.write_main(text.clone().into_bytes())?);
+                }
                 return Ok(self.write_module(&compiled.words, &compiled.interface)?);
             }
         };
@@ -95,7 +98,7 @@ impl Job<'_> {
         let bytes = std::fs::read(self.input).map_err(|error| error.to_string())?;
         let words = hlsl_reflect::spirv_words(&bytes).map_err(|error| error.to_string())?;
         let interface = match self.command.emit {
-            Some(Emit::Preprocessed | Emit::Ast | Emit::Lowered | Emit::Ir) => {
+            Some(Emit::Preprocessed | Emit::Ast | Emit::Lowered | Emit::Ir | Emit::Wgsl) => {
                 return Err("a module has no source; try `--emit asm`, `json` or `rust`".into());
             }
             Some(Emit::Json | Emit::Rust) => {

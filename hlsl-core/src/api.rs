@@ -17,7 +17,7 @@ use crate::context::{Context, Tables};
 use crate::interface;
 use crate::link::{self, Bindings, Request};
 use crate::model::Interface;
-use crate::pipeline::{self, Finished, Stop};
+use crate::pipeline::{self, Code, Finished, Stop};
 use crate::preprocess::preprocess_to_text;
 use crate::syntax::names::KNOWN;
 
@@ -25,8 +25,10 @@ use crate::syntax::names::KNOWN;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Compiled {
-    /// The SPIR-V.
+    /// The SPIR-V. Empty if the output is WGSL.
     pub words: Vec<u32>,
+    /// The WGSL, if that is the output.
+    pub wgsl: Option<String>,
     /// Its resources, layouts and stage variables.
     pub interface: Interface,
     /// The warnings.
@@ -39,7 +41,7 @@ pub struct Compiled {
 
 impl Compiled {
     pub(crate) fn has_code_of(&self, other: &Compiled) -> bool {
-        self.words == other.words
+        self.words == other.words && self.wgsl == other.wgsl
     }
 }
 
@@ -136,12 +138,17 @@ impl Prepared {
     /// It can be called once. What is left serves to show where things are declared.
     pub(crate) fn emit_here(&mut self, bindings: &Bindings) -> Result<Compiled, Error> {
         let Prepared { options, tables, finished, warnings, request } = self;
-        let (words, interface) = step(options, tables, warnings, |cx| {
+        let (code, interface) = step(options, tables, warnings, |cx| {
             link::apply(cx, finished, request, bindings);
             pipeline::emit(cx, finished)
         })?;
+        let (words, wgsl) = match code {
+            Code::Spirv(words) => (words, None),
+            Code::Wgsl(text) => (Vec::new(), Some(text)),
+        };
         Ok(Compiled {
             words,
+            wgsl,
             interface,
             warnings: warnings.clone(),
             dependencies: tables.sources.dependencies(),

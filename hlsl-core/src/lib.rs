@@ -36,12 +36,13 @@ mod specialize;
 mod syntax;
 mod target;
 mod types;
+mod wgsl;
 
 pub use api::{Compiled, Listing, Phase, Prepared, compile, inspect, link, prepare};
 pub use base::args::{ArgumentError, split_args};
 pub use base::diagnostic::{Diagnostic, Error, Location, Note, Severity};
 pub use base::files::{FileSystem, Files, Source};
-pub use base::options::{Entry, HlslVersion, Host, Layout, Options, Stage, Target};
+pub use base::options::{Entry, HlslVersion, Host, Layout, Options, Output, Stage, Target};
 pub use base::report::Subject;
 pub use library::{
     Axis, CompiledLibrary, CompiledShader, Library, Shader, Variant, compile_library,

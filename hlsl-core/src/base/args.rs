@@ -231,7 +231,13 @@ impl Options {
             "flegacy-macro-expansion" => self.legacy_macro_expansion = true,
             "denorm" => self.preserve_denormals = flag.choice(DENORMALS)?,
             "auto-binding-space" => self.default_space = flag.number("a space number")?,
-            "host" => self.host = Some(flag.choice(&[("wgpu", Host::Wgpu), ("ash", Host::Ash)])?),
+            "host" => {
+                self.host = Some(flag.choice(&[
+                    ("wgpu", Host::Wgpu),
+                    ("webgpu", Host::WebGpu),
+                    ("ash", Host::Ash),
+                ])?)
+            }
             "bindings" => self.auto_bindings = flag.choice(&[("auto", true), ("dxc", false)])?,
             "ftime-report" => self.time_phases = true,
             "verify-ir" => self.verify_ir = true,

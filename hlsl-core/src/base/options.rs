@@ -164,10 +164,23 @@ pub enum Layout {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 #[non_exhaustive]
 pub enum Host {
-    /// Only SPIR-V that wgpu reads correctly; the rest is an error.
+    /// Only what wgpu reads correctly; the rest is an error.
     Wgpu,
+    /// The standard's WGSL, which browsers and wgpu both take. It implies [`Output::Wgsl`].
+    WebGpu,
     /// Vulkan, through ash.
     Ash,
+}
+
+/// The language of a module.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[non_exhaustive]
+pub enum Output {
+    /// SPIR-V.
+    #[default]
+    Spirv,
+    /// WGSL. For [`Host::Wgpu`] it has that host's extensions.
+    Wgsl,
 }
 
 /// `-fvk-b-shift` and its kin.
@@ -216,6 +229,8 @@ pub struct Options {
     pub layout: Layout,
     /// The API that will load the module.
     pub host: Option<Host>,
+    /// The language of the module. WGSL needs a host that reads it.
+    pub output: Output,
     /// Numbers each set's resources densely, ignoring register numbers.
     pub auto_bindings: bool,
     /// Two live resources on one binding are an error rather than a warning.

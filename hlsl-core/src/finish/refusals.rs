@@ -1,13 +1,16 @@
 //! The one pass that finds what live code does and the target cannot. Code that folds away, or
 //! whose result is unused, costs no error.
 
+use std::cell::OnceCell;
+
 use super::live::{Fault, Live};
 use super::usage::compares;
 use crate::base::hash::FastSet;
 use crate::base::options::Stage;
 use crate::context::Context;
 use crate::ir::{
-    FunctionId, GatherOffsets, ImageKind, ImageOp, Intrinsic, Module, Need, Op, ResourceId, Value,
+    self, AtomicOp, FunctionId, GatherOffsets, ImageKind, ImageOp, Intrinsic, Mark, Module, Need,
+    Op, ResourceId, Value,
 };
 use crate::target::Feature::{self, *};
 use crate::types::eval::BinaryOp;
@@ -24,7 +27,8 @@ pub(super) fn find(
     let depths =
         comparisons.filter_map(|&it| module.resource_of(*module.args(it).first()?)).collect();
     let stage = module.entries[entry].stage;
-    let mut finder = Finder { cx, module, stage, depths, found: Vec::new() };
+    let mut finder =
+        Finder { cx, module, stage, depths, operands: OnceCell::new(), found: Vec::new() };
     let in_no_body = |&&it: &&Value| matches!(module.op(it), Op::Need(_) | Op::Address { .. });
     let body = module[function].body.as_slice();
     for &value in body.iter().chain(live.uses.iter().filter(in_no_body)) {
@@ -43,6 +47,8 @@ struct Finder<'a> {
     stage: Stage,
     /// The textures that this entry point compares against.
     depths: FastSet<ResourceId>,
+    /// Those of all live instructions.
+    operands: OnceCell<FastSet<Value>>,
     /// What the current instruction needs and the target lacks.
     found: Vec<Feature>,
 }
@@ -84,8 +90,13 @@ impl Finder<'_> {
                     [from, ty].iter().any(|it| it.is_numeric() && it.element() == Scalar::F64);
                 self.needs(DoubleBits, has_double && from.is_vector() != ty.is_vector());
             }
-            Op::Atomic(_) => {
+            Op::Atomic(atomic) => {
                 let root = module.op(module.root(module.arg(value, 0)));
+                let exchanges = matches!(atomic.op, AtomicOp::Exchange | AtomicOp::CompareExchange);
+                self.needs(
+                    TextureExchanges,
+                    root == Op::Texel && (exchanges || self.is_used(value)),
+                );
                 self.needs(FloatAtomics, ty.element().is_float());
                 self.needs(TextureAtomics, root == Op::Texel);
                 self.needs(LongRawAtomics, root == Op::LongWords);
@@ -97,6 +108,7 @@ impl Finder<'_> {
             }
             Op::Intrinsic(Intrinsic::IsResident) => self.needs(Residency, true),
             Op::Derivative(_) => self.needs(ComputeDerivatives, self.stage != Stage::Pixel),
+            Op::Interpolate(ir::Interpolation::Vertex) => self.needs(PerVertexInputs, true),
             Op::Interpolate(_) => self.needs(Interpolation, true),
             Op::Ray(_) => self.needs(RayPipelines, true),
             Op::Query(_) => self.needs(RayQueries, true),
@@ -110,6 +122,15 @@ impl Finder<'_> {
             }
             _ => {}
         }
+    }
+
+    fn is_used(&self, value: Value) -> bool {
+        let module = self.module;
+        let operands = self.operands.get_or_init(|| {
+            let live = module.values_from(Value::NONE).filter(|&it| module.is(it, Mark::Live));
+            live.flat_map(|it| module.args(it)).copied().collect()
+        });
+        operands.contains(&value)
     }
 
     fn is_element(&self, handle: Value) -> bool {
@@ -140,6 +161,7 @@ impl Finder<'_> {
                 self.needs(SteeredComparison, compares && (is_steered || has_level));
                 self.needs(SteeredLinearSampling, is_linear && (is_steered || compares));
                 self.needs(ComputeDerivatives, access.is_implicit() && self.stage != Stage::Pixel);
+                self.needs(DepthWithGradients, reads_depth && access.gradient_x.is_some());
                 self.needs(DepthAtLevel, reads_depth && !access.is_implicit());
                 self.needs(DepthWithBias, reads_depth && access.bias.is_some());
             }

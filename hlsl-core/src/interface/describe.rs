@@ -12,6 +12,7 @@ use crate::context::Context;
 use crate::hir::{Attribute, Program};
 use crate::ir::{Decoration, Module, Resource, ResourceClass};
 use crate::model::{self, About, Count, Interface};
+use crate::target::Rewrite;
 use crate::types::layout::Rule;
 use crate::types::{BufferKind, Dimension, ImageShape, Norm, Object, ObjectKind, Type, TypeId};
 
@@ -181,10 +182,11 @@ impl Collector<'_, '_> {
         let Some((name, contents)) = self.block(resource) else { return };
         let object = self.cx.types.as_object(resource.ty);
         let about = object.map_or_else(About::default, |it| self.about_resource(resource, it));
+        let slot = self.cx.target.rewrites(Rewrite::PushConstantsInBuffer).then_some(resource.slot);
         let all = &mut self.interface.push_constants;
         match all.iter_mut().find(|it| it.name == name && it.contents == contents) {
             Some(twin) => add_stages(&mut twin.stages, &stages),
-            None => all.push(model::PushConstants { name, contents, stages, about }),
+            None => all.push(model::PushConstants { name, contents, stages, slot, about }),
         }
     }
 

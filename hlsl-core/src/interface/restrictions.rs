@@ -163,6 +163,7 @@ fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature>
         ObjectKind::AccelerationStructure => all.push((true, Feature::AccelerationStructures)),
         ObjectKind::Buffer(_, access) => all.extend([
             (is_array, Feature::BufferArrays),
+            (resource.is_coherent(), Feature::CoherentBuffers),
             (access == Access::RasterizerOrdered, Feature::OrderedViews),
         ]),
         ObjectKind::Image(shape) => {
@@ -183,5 +184,6 @@ fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature>
         }
         _ => {}
     }
+    all.push((is_array, Feature::HandleArrays));
     all.into_iter().filter(|&(applies, _)| applies).map(|(_, feature)| feature).collect()
 }

@@ -15,6 +15,7 @@ use crate::base::report::Subject;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::interface::{self, Access, Descriptor, Descriptors, Owner};
+use crate::ir::ResourceClass;
 use crate::pipeline::Finished;
 use crate::target::{Profile, Rewrite};
 
@@ -126,6 +127,15 @@ pub fn apply(cx: &mut Context, finished: &mut Finished, request: &Request, bindi
                 module.resources[index].usage.read |= access.read;
                 module.resources[index].usage.written |= access.written;
             }
+        }
+    }
+    if cx.target.rewrites(Rewrite::PushConstantsInBuffer) {
+        let sets = bindings.slots.values().flatten().map(|slot| slot.set);
+        let set = sets.chain(request.sets(true)).max().map_or(0, |last| last.saturating_add(1));
+        for block in
+            module.resources.iter_mut().filter(|it| it.class == ResourceClass::PushConstant)
+        {
+            block.slot = Slot { set, binding: 0 };
         }
     }
     if request.policy.declares_every_spec_id {

@@ -79,8 +79,9 @@ impl Lowerer<'_, '_> {
         let options = self.b.cx.options;
         let asked =
             options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation");
-        !self.b.cx.target.rewrites(Rewrite::CoreInstructionsOnly)
-            && (asked || options.target >= Some(Target::Vulkan1_3))
+        let can = !self.b.cx.target.rewrites(Rewrite::CoreInstructionsOnly);
+        self.b.cx.target.rewrites(Rewrite::AlwaysDemote)
+            || (can && (asked || options.target >= Some(Target::Vulkan1_3)))
     }
 
     pub fn discard(&mut self) {

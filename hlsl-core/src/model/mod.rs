@@ -47,7 +47,7 @@ pub struct Interface {
     pub sampler_pairs: Vec<SamplerPair>,
     /// What the code asks of a device that no capability says, in ascending order.
     pub needs: Vec<Need>,
-    /// The SPIR-V capabilities that the module declares.
+    /// The SPIR-V capabilities that the module declares, or for WGSL those that match what it uses.
     pub capabilities: Vec<Capability>,
     /// Those of inline SPIR-V that are newer than [`Capability`].
     pub unknown_capabilities: Vec<u32>,
@@ -88,6 +88,12 @@ pub enum Need {
     ScalarBlockLayout,
     /// Specialisation constants give `numthreads`.
     SpecializedWorkgroupSize,
+    /// Atomic operations on a texture, in WGSL.
+    TextureAtomics,
+    /// `GetAttributeAtVertex`, in WGSL.
+    PerVertexInputs,
+    /// `printf`, in WGSL.
+    Printf,
 }
 
 /// A sampler and an image that meet in one sample.
@@ -343,6 +349,9 @@ pub struct PushConstants {
     pub contents: usize,
     /// The stages that use it.
     pub stages: Vec<Stage>,
+    /// The uniform buffer that stands in for it, where the host has no push constants. It has a set
+    /// of its own, after all others, and every block of a module has the same.
+    pub slot: Option<Slot>,
     /// What the source says of it.
     pub about: About,
 }

@@ -5,14 +5,15 @@ mod summary;
 use spirv::Capability;
 
 use crate::base::files::{Files, Source};
-use crate::base::options::{Entry, Options};
+use crate::base::options::{Entry, Options, Output};
 use crate::base::report::Subject;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::interface::Declared;
 use crate::lower::entry::{Unit, lower_all};
 use crate::model::Interface;
-use crate::{emit, finish, hir, interface, ir, preprocess, sema};
+use crate::target::Profile;
+use crate::{emit, finish, hir, interface, ir, preprocess, sema, wgsl};
 
 /// How far [`show`] goes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -30,8 +31,18 @@ pub struct Finished {
     pub declared: Declared,
 }
 
+pub enum Code {
+    Spirv(Vec<u32>),
+    Wgsl(String),
+}
+
 /// All that comes before linking.
 pub fn prepare(cx: &mut Context, source: &Source, files: &dyn Files) -> Option<Finished> {
+    if cx.options.output == Output::Wgsl && cx.target.output != Output::Wgsl {
+        let report = cx.reporter.error(Loc::NONE, "WGSL needs a host that reads it");
+        report.help(Profile::WGSL_HOSTS);
+        return None;
+    }
     let programs = check_all(cx, source, files)?;
     bind(cx, programs)
 }
@@ -44,8 +55,13 @@ pub fn describe(cx: &mut Context, finished: &Finished) -> Option<Interface> {
 }
 
 /// All that comes after linking.
-pub fn emit(cx: &mut Context, finished: &Finished) -> Option<(Vec<u32>, Interface)> {
+pub fn emit(cx: &mut Context, finished: &Finished) -> Option<(Code, Interface)> {
     let mut interface = describe(cx, finished)?;
+    if cx.target.output == Output::Wgsl {
+        let text = wgsl::write(cx, &finished.module, &mut interface)?;
+        passed(cx, "emit")?;
+        return Some((Code::Wgsl(text), interface));
+    }
     let emitted = emit::emit(cx, &finished.module)?;
     passed(cx, "emit")?;
     for number in emitted.capabilities {
@@ -55,7 +71,7 @@ pub fn emit(cx: &mut Context, finished: &Finished) -> Option<(Vec<u32>, Interfac
         }
     }
     interface.extensions = emitted.extensions;
-    Some((emitted.words, interface))
+    Some((Code::Spirv(emitted.words), interface))
 }
 
 /// The shader as one phase leaves it.
@@ -136,7 +152,8 @@ fn specialize(cx: &mut Context, module: &mut ir::Module) -> Option<()> {
 }
 
 fn bind(cx: &mut Context, programs: Vec<hir::Program>) -> Option<Finished> {
-    let (mut module, declared) = lower(cx, &programs, cx.options.debug_info)?;
+    let keeps_names = cx.options.debug_info || cx.target.output == Output::Wgsl;
+    let (mut module, declared) = lower(cx, &programs, keeps_names)?;
     specialize(cx, &mut module)?;
     if cx.options.is_shared_header {
         interface::keep_everything(cx, &mut module, &declared);

@@ -22,6 +22,7 @@ features! {
     // Code, which `finish/refusals.rs` looks for once it is known to be live.
     FloatAtomics: "does not support atomics on floats",
     TextureAtomics: "does not support atomics on textures",
+    TextureExchanges: "does not support an atomic on a texture that exchanges, or whose result is used",
     LongRawAtomics: "does not support 64-bit atomics on a byte-address buffer",
     DoubleBits: "does not support taking a `double` as bits, or bits as a `double`",
     DivisionByZero: "refuses an integer division by zero",
@@ -36,11 +37,13 @@ features! {
     VariableGatherOffsets: "does not support a gather whose offset is not a constant",
     UnsampledElements: "cannot load from, store to or measure an element of the array of textures `{}`; it can only sample one",
     ComparedElements: "cannot compare against `{}` when the texture or its sampler is an element of an array",
-    DepthAtLevel: "cannot sample `{}` at a level or gradient, as it is also compared against; declare the texture twice",
+    DepthAtLevel: "cannot sample `{}` at a level, as it is also compared against",
+    DepthWithGradients: "cannot sample `{}` with gradients, as it is also compared against; declare the texture twice",
     DepthWithBias: "cannot sample `{}` with a bias, as it is also compared against; declare the texture twice",
-    DepthGather: "cannot gather colours from `{}`, as it is also compared against; declare the texture twice",
+    DepthGather: "cannot gather colours from `{}`, as it is also compared against",
     ComputeDerivatives: "does not support derivatives, or sampling that needs them, outside pixel shaders",
-    Interpolation: "does not support `EvaluateAttribute…` and `GetAttributeAtVertex`",
+    Interpolation: "does not support `EvaluateAttribute…`",
+    PerVertexInputs: "does not support `GetAttributeAtVertex`",
     LanesInVertexShaders: "does not support a lane's index or the number of lanes in a vertex shader",
     BitwisePrefixes: "does not support bitwise prefixes",
     RayPipelines: "does not support ray tracing",
@@ -48,6 +51,13 @@ features! {
     Clock: "does not support `vk::ReadClock`",
     DeviceAddresses: "does not support device addresses",
     Printf: "does not support `printf`",
+
+    // What the writer of WGSL looks for.
+    ShortIntegers: "does not support 16-bit integers",
+    LongIntegers: "does not support 64-bit integers",
+    Doubles: "does not support `double`",
+    DivergentBarriers: "needs to see that every thread of the group reaches this barrier",
+    EarlyDepthTest: "does not support `[earlydepthstencil]` on a shader that discards, or writes depth, coverage or a resource",
 
     // Stages and their variables.
     LaneControl: "has no control over helper lanes, reconvergence or denormals",
@@ -61,8 +71,10 @@ features! {
 
     // Resources.
     DescriptorHeaps: "does not support descriptor heaps",
-    AccelerationStructures: "does not support acceleration structures in SPIR-V",
+    AccelerationStructures: "does not support acceleration structures",
     BufferArrays: "does not support arrays of buffers",
+    HandleArrays: "does not support arrays of textures or samplers",
+    CoherentBuffers: "does not support `globallycoherent`",
     OrderedViews: "does not support rasterizer-ordered views",
     CombinedSamplerTypes: "does not support combined image samplers",
     TexelBuffers: "does not support `Buffer` and `RWBuffer`; use a structured buffer",

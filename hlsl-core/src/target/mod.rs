@@ -9,6 +9,7 @@
 mod feature;
 mod rewrite;
 mod wgpu;
+mod wgsl;
 mod workaround;
 
 pub use feature::Feature;
@@ -17,13 +18,16 @@ pub use workaround::Workaround;
 
 use spirv::{BuiltIn, Capability};
 
-use crate::base::options::{Host, Options, Stage};
+use crate::base::options::{Host, Options, Output, Stage};
 use crate::base::report::Reporter;
 use crate::base::source::Loc;
 
 pub struct Profile {
     /// What a refusal calls it.
     name: &'static str,
+    pub output: Output,
+    /// The same host with `output = wgsl`, if it can then do more.
+    wider: Option<&'static Profile>,
     /// These three have a bit for each variant of their enum.
     lacks: u128,
     rewrites: u64,
@@ -37,6 +41,7 @@ pub struct Profile {
     missing_builtin: fn(BuiltIn, bool) -> Option<&'static str>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Limits {
     pub last_set: u32,
     /// A set with a binding number from this one on is renumbered.
@@ -55,6 +60,8 @@ use set_of;
 /// A Vulkan driver, which takes all that SPIR-V can say.
 static VULKAN: Profile = Profile {
     name: "Vulkan",
+    output: Output::Spirv,
+    wider: None,
     lacks: set_of![],
     rewrites: set_of![],
     workarounds: set_of![],
@@ -71,8 +78,13 @@ static VULKAN: Profile = Profile {
 };
 
 impl Profile {
+    pub const WGSL_HOSTS: &str =
+        "choose the host `webgpu` for browsers too, or `wgpu` for all that it can do";
+
     pub fn of(options: &Options) -> &'static Profile {
         match options.host {
+            Some(Host::WebGpu) => &wgsl::STANDARD,
+            Some(Host::Wgpu) if options.output == Output::Wgsl => &wgsl::EXTENDED,
             Some(Host::Wgpu) => &wgpu::THROUGH_SPIRV,
             Some(Host::Ash) | None => &VULKAN,
         }
@@ -99,7 +111,8 @@ impl Profile {
 
     /// Why a shader that needs `feature` is refused, if it is. Some messages name a `subject`.
     pub fn refusal(&self, feature: Feature, subject: &str) -> Option<String> {
-        self.lacks(feature).then(|| self.says(&feature.complaint().replace("{}", subject)))
+        let predicate = self.lacks(feature).then(|| feature.complaint().replace("{}", subject))?;
+        Some(self.says_unless(&predicate, &|wider| !wider.lacks(feature)))
     }
 
     /// Refuses a declaration that needs a missing feature, whether or not any code uses it.
@@ -111,10 +124,17 @@ impl Profile {
 
     pub fn builtin_refusal(&self, builtin: BuiltIn, is_output: bool) -> Option<String> {
         let what = (self.missing_builtin)(builtin, is_output)?;
-        Some(self.says(&format!("does not support {what}")))
+        let has_it = |wider: &Profile| (wider.missing_builtin)(builtin, is_output).is_none();
+        Some(self.says_unless(&format!("does not support {what}"), &has_it))
     }
 
-    pub fn has_stage(&self, stage: Stage) -> bool {
+    /// `name` is the stage's, with its article.
+    pub fn stage_refusal(&self, stage: Stage, name: &str) -> Option<String> {
+        let predicate = (!self.has_stage(stage)).then(|| format!("cannot run {name}"))?;
+        Some(self.says_unless(&predicate, &|wider| wider.has_stage(stage)))
+    }
+
+    fn has_stage(&self, stage: Stage) -> bool {
         self.stages.is_none_or(|stages| stages.contains(&stage))
     }
 
@@ -130,5 +150,13 @@ impl Profile {
     /// A sentence about the target, from its verb on.
     pub fn says(&self, predicate: &str) -> String {
         format!("{} {predicate}", self.name)
+    }
+
+    /// As [`Self::says`], but it blames only the output if the host `can` with another.
+    fn says_unless(&self, predicate: &str, can: &dyn Fn(&Profile) -> bool) -> String {
+        if !self.wider.is_some_and(can) {
+            return self.says(predicate);
+        }
+        format!("{}'s reader of SPIR-V {predicate}; use `output = wgsl`", self.name)
     }
 }

@@ -4,6 +4,12 @@
 pub enum Rewrite {
     /// Buffers are declared with types whose undecorated WGSL layout already has the right bytes.
     NaturalLayouts,
+    /// Push constants are a uniform buffer, at binding 0 of the set after the last.
+    PushConstantsInBuffer,
+    /// `discard` leaves the invocation running as a helper, whatever the environment.
+    AlwaysDemote,
+    /// Mesh shaders have their common form and not NVIDIA's, whatever the environment.
+    NoVendorStages,
     /// A set in which two resources share a number is renumbered.
     UniqueBindings,
     /// A module declares each specialisation constant that the host may set, even if it reads none.

@@ -3,14 +3,17 @@
 use spirv::{BuiltIn, Capability};
 
 use super::{Feature, Limits, Profile, Rewrite, Workaround, set_of};
-use crate::base::options::Stage;
+use crate::base::options::{Output, Stage};
 
 /// What naga's reader of SPIR-V takes, which is less than wgpu can do.
 pub(super) static THROUGH_SPIRV: Profile = Profile {
     name: "wgpu",
+    output: Output::Spirv,
+    wider: Some(&super::wgsl::EXTENDED),
     lacks: set_of![
         Feature::FloatAtomics,
         Feature::TextureAtomics,
+        Feature::TextureExchanges,
         Feature::LongRawAtomics,
         Feature::DoubleBits,
         Feature::DivisionByZero,
@@ -26,10 +29,12 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Feature::UnsampledElements,
         Feature::ComparedElements,
         Feature::DepthAtLevel,
+        Feature::DepthWithGradients,
         Feature::DepthWithBias,
         Feature::DepthGather,
         Feature::ComputeDerivatives,
         Feature::Interpolation,
+        Feature::PerVertexInputs,
         Feature::LanesInVertexShaders,
         Feature::BitwisePrefixes,
         Feature::RayPipelines,
@@ -146,7 +151,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
     missing_builtin,
 };
 
-fn missing_builtin(builtin: BuiltIn, is_output: bool) -> Option<&'static str> {
+pub(super) fn missing_builtin(builtin: BuiltIn, is_output: bool) -> Option<&'static str> {
     use BuiltIn::*;
     Some(match builtin {
         Layer => "`SV_RenderTargetArrayIndex`",

@@ -24,6 +24,8 @@ pub enum Workaround {
     /// naga 31.0.1. It turns every float comparison into an ordered one, so `NaN != x` would be
     /// false.
     OrderedComparisons,
+    /// naga 31.0.1. Its WGSL has subgroups, but refuses `enable subgroups`.
+    NoSubgroupsDirective,
     /// naga 31.0.1. It truncates the layer of a sample, which Vulkan and Direct3D round.
     RoundLayers,
     /// naga 31.0.1. Its writers for Metal and Direct3D panic on converting a float to a 16-bit

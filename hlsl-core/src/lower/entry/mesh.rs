@@ -13,6 +13,7 @@ use crate::builtins::Direction;
 use crate::hir::{Attribute, ExprId, Function, Param};
 use crate::ir::{self, Need, Op, Value};
 use crate::lower::{Lowerer, Place};
+use crate::target::{Profile, Rewrite};
 use crate::types::eval::BinaryOp;
 use crate::types::layout::Rule;
 use crate::types::{Scalar, TypeId};
@@ -24,7 +25,9 @@ pub fn uses_nv(options: &Options) -> bool {
         Some(target) => target < Target::Vulkan1_1Spirv1_4,
         None => options.shader_model.is_some(),
     };
-    !named("SPV_EXT_mesh_shader") && (is_old || named("SPV_NV_mesh_shader"))
+    !Profile::of(options).rewrites(Rewrite::NoVendorStages)
+        && !named("SPV_EXT_mesh_shader")
+        && (is_old || named("SPV_NV_mesh_shader"))
 }
 
 pub fn capability(options: &Options) -> Capability {

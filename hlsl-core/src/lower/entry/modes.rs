@@ -14,9 +14,8 @@ use crate::types::TypeId;
 const EARLY_AND_LATE_TESTS: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
 
 pub fn declare(l: &mut Lowerer, function: &Function) -> Model {
-    if !l.b.cx.target.has_stage(l.stage) {
-        let why = format!("cannot run {}", stage_name(l.stage));
-        error(l, function.loc, l.b.cx.target.says(&why));
+    if let Some(refusal) = l.b.cx.target.stage_refusal(l.stage, stage_name(l.stage)) {
+        error(l, function.loc, refusal);
     }
     any_stage(l, function);
     if let Stage::Compute | Stage::Mesh | Stage::Amplification = l.stage {

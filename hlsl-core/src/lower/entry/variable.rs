@@ -220,7 +220,8 @@ impl Declarer<'_> {
         qualifiers.flat |= row.is_numeric() && !matches!(row.element(), Scalar::F16 | Scalar::F32);
         // Vulkan goes by the pixel shader alone.
         let is_pixel_input = l.stage == Stage::Pixel && !self.is_output();
-        if is_pixel_input || (must_match && l.stage == Stage::Vertex && self.is_output()) {
+        let feeds_pixels = matches!(l.stage, Stage::Vertex | Stage::Mesh) && self.is_output();
+        if is_pixel_input || (must_match && feeds_pixels) {
             interpolate(l, pointer, qualifiers);
         }
         if is_pixel_input
@@ -235,15 +236,14 @@ impl Declarer<'_> {
                 inherited: is_float && !is_own,
             });
         }
-        match source {
-            Some(output) if must_match => interpolate(l, output.pointer, qualifiers),
-            Some(Export { role: Role::Primitive(_), .. }) => {
-                let capability = super::mesh::capability(l.b.cx.options);
-                let global = global_mut(l, pointer);
-                global.decorations.push(decoration(Kind::PerPrimitiveEXT));
-                global.needs.push(Need::Capability(capability));
-            }
-            _ => {}
+        if let Some(output) = source.filter(|_| must_match) {
+            interpolate(l, output.pointer, qualifiers);
+        }
+        if let Some(Export { role: Role::Primitive(_), .. }) = source {
+            let capability = super::mesh::capability(l.b.cx.options);
+            let global = global_mut(l, pointer);
+            global.decorations.push(decoration(Kind::PerPrimitiveEXT));
+            global.needs.push(Need::Capability(capability));
         }
         match element.role {
             Role::Patch => global_mut(l, pointer).decorations.push(decoration(Kind::Patch)),

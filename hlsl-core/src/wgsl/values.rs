@@ -1,0 +1,394 @@
+//! Instructions as expressions, and whether each gets a name.
+
+use spirv::GlslStd450Op as Glsl;
+
+use super::syntax::Expr;
+use super::uses::is_made_at_use;
+use super::{Known, Writer, add_once};
+use crate::ir::{Derivative, Intrinsic, Op, Picks, Value, flag};
+use crate::types::eval::{self, BinaryOp, UnaryOp};
+use crate::types::{Scalar, Type, TypeId};
+
+pub(super) const LANES: &str = "xyzw";
+/// A longer expression gets a name, which also bounds how deep they nest.
+const LONGEST: usize = 72;
+
+impl Writer<'_> {
+    pub(super) fn instruction(&mut self, value: Value) {
+        let inst = self.module.inst(value);
+        self.loc = inst.loc;
+        if is_made_at_use(self.module, value) {
+            return;
+        }
+        self.function.is_timed = inst.flags & flag::PURE == 0;
+        let Some(expr) = self.statement_or_expression(value) else { return };
+        let uses = self.function.uses.get(value);
+        let is_timed = self.function.is_timed;
+        let has_effect =
+            inst.flags & flag::EFFECT != 0 || self.function.uniform_loads.contains(&value);
+        let can_wait =
+            uses.count == 1 && !uses.is_far && !has_effect && !(is_timed && uses.is_late);
+        let is_minor = expr.text.len() <= LONGEST && self.module.name_of(value).is_none();
+        if uses.is_hoisted() {
+            self.line(format!("{} = {expr}", self.function.known[&value].expr));
+        } else if can_wait && (is_minor || uses.feeds_phi) {
+            self.function.known.insert(value, Known { expr, is_pending: true, is_timed });
+        } else if uses.count == 0 && matches!(inst.op, Op::Atomic(_)) {
+            self.line(expr.text);
+        } else {
+            let name = self.name_value(value);
+            self.line(format!("let {name} = {expr}"));
+        }
+    }
+
+    /// A new name, which stands for `value` from here on.
+    pub(super) fn name_value(&mut self, value: Value) -> String {
+        let name = match self.module.name_of(value) {
+            Some(name) => self.names.local(self.cx.names.text(name)),
+            None => self.names.local("t"),
+        };
+        let known = Known { expr: Expr::primary(&name), is_pending: false, is_timed: false };
+        self.function.known.insert(value, known);
+        name
+    }
+
+    pub(super) fn is_pending(&self, value: Value) -> bool {
+        self.function.known.get(&value).is_some_and(|known| known.is_pending)
+    }
+
+    /// Evaluates now what `value` still has to compute, so that its text can be repeated.
+    pub(super) fn pin(&mut self, value: Value) {
+        let value = self.module.unwrapped(value);
+        if self.is_pending(value) {
+            let expr = self.operand(value);
+            let name = self.name_value(value);
+            self.line(format!("let {name} = {expr}"));
+        } else if !self.module.has(value, flag::FIXED) && is_made_at_use(self.module, value) {
+            self.module.args(value).iter().for_each(|&arg| self.pin(arg));
+        }
+    }
+
+    pub(super) fn operand(&mut self, value: Value) -> Expr {
+        let value = self.module.unwrapped(value);
+        if let Some(known) = self.function.known.get(&value) {
+            self.function.is_timed |= known.is_timed;
+            return known.expr.clone();
+        }
+        if self.module.has(value, flag::FIXED) { self.fixed(value) } else { self.expression(value) }
+    }
+
+    /// Converted to `ty`, if it has another.
+    pub(super) fn operand_as(&mut self, value: Value, ty: TypeId) -> Expr {
+        let from = self.module.ty(value);
+        match self.module.constant(value) {
+            _ if from == ty => self.operand(value),
+            Some(bits) => {
+                self.number(ty.element(), eval::convert(from.element(), ty.element(), bits))
+            }
+            None => {
+                let operand = self.run_time_operand(value);
+                Expr::call(&self.ty(ty), &[operand])
+            }
+        }
+    }
+
+    /// No const-expression, even if `value` is a constant.
+    pub(super) fn run_time_operand(&mut self, value: Value) -> Expr {
+        let operand = self.operand(value);
+        if self.is_literal(value) {
+            self.at_run_time(operand, self.module.ty(value))
+        } else {
+            operand
+        }
+    }
+
+    /// Not all of them are const-expressions.
+    fn operands(&mut self, value: Value) -> Vec<Expr> {
+        let args = self.module.args(value);
+        let mut operands: Vec<Expr> = args.iter().map(|&arg| self.operand(arg)).collect();
+        if !args.is_empty() && args.iter().all(|&arg| self.is_literal(arg)) {
+            operands[0] = self.run_time_operand(args[0]);
+        }
+        operands
+    }
+
+    /// Writes an instruction that has no result.
+    fn statement_or_expression(&mut self, value: Value) -> Option<Expr> {
+        let args = self.module.args(value);
+        match self.module.op(value) {
+            Op::Store => self.store(args[0], args[1]),
+            Op::Barrier(barrier) => self.barrier(barrier),
+            Op::Stage(op) => self.stage_operation(op, args),
+            Op::Terminate(how) => self.terminate(how, args),
+            Op::Print => self.print(args),
+            Op::Atomic(atomic) => return self.atomic(value, atomic.op),
+            Op::Image(op) => return self.image_operation(value, op),
+            Op::Query(op) => return self.query(op, args),
+            _ => return Some(self.expression(value)),
+        }
+        None
+    }
+
+    fn expression(&mut self, value: Value) -> Expr {
+        let args = self.module.args(value);
+        let ty = self.module.ty(value);
+        match self.module.op(value) {
+            Op::Binary(op) => self.binary(op, value),
+            Op::Unary(op) => {
+                let symbol = match op {
+                    UnaryOp::Negate => '-',
+                    UnaryOp::Not if ty.element().is_bool() => '!',
+                    UnaryOp::Not => '~',
+                };
+                Expr::unary(symbol, &self.run_time_operand(args[0]))
+            }
+            Op::Load | Op::LoadVolatile => self.load(value),
+            Op::Lanes(picks) => self.lanes(value, picks),
+            Op::Extract(index) => {
+                let whole = self.run_time_operand(args[0]);
+                self.part(&whole, self.module.ty(args[0]), index)
+            }
+            Op::Index => self.operand(args[0]).at(self.index(args[1])),
+            Op::Construct if self.cx.types.has_handle(ty) => self.composite(value),
+            Op::Convert | Op::Construct => Expr::call(&self.ty(ty), &self.operands(value)),
+            Op::Bitcast => Expr::call(&format!("bitcast<{}>", self.ty(ty)), &self.operands(value)),
+            Op::Select => {
+                let mut operands = self.operands(value);
+                operands.reverse();
+                Expr::call("select", &operands)
+            }
+            Op::Math(op) => self.math(op, value),
+            Op::Intrinsic(op) => self.intrinsic(op, value),
+            Op::Derivative(op) => {
+                self.takes_derivatives();
+                Expr::call(derivative(op), &self.operands(value))
+            }
+            Op::Interpolate(_) => self.load_at_vertex(args[0], args[1]),
+            Op::ArrayLength => Expr::call("arrayLength", &[self.contents(args[0]).address()]),
+            Op::Wave(op) => self.wave(op, args),
+            Op::Spirv(_) | Op::Extended(..) => self.refuse("takes no inline SPIR-V in WGSL"),
+            op => self.refuse(&format!("has no WGSL for the operation {op:?}")),
+        }
+    }
+
+    /// HLSL lets a shader take them under any branch.
+    pub(super) fn takes_derivatives(&mut self) {
+        add_once(&mut self.out.silenced, "derivative_uniformity");
+    }
+
+    fn binary(&mut self, op: BinaryOp, value: Value) -> Expr {
+        let x = self.module.arg(value, 0);
+        let y = self.module.arg(value, 1);
+        let ty = self.module.ty(x);
+        let left = if self.is_literal(y) { self.run_time_operand(x) } else { self.operand(x) };
+        let right = match op {
+            BinaryOp::Shl | BinaryOp::Shr => self.operand_as(y, ty.with_element(Scalar::U32)),
+            BinaryOp::Div | BinaryOp::Rem if ty.element().is_integer() && self.has_zero(y) => {
+                let divisor = self.operand(y);
+                self.at_run_time(divisor, ty)
+            }
+            _ => self.operand(y),
+        };
+        let is_unequal = op == BinaryOp::Xor && ty.element().is_bool();
+        Expr::binary(&left, if is_unequal { "!=" } else { op.symbol() }, &right)
+    }
+
+    /// Whether a lane is written as a zero.
+    fn has_zero(&self, value: Value) -> bool {
+        let value = self.module.unwrapped(value);
+        match self.module.op(value) {
+            Op::Composite | Op::Lanes(_) => {
+                let mut lanes = self.module.args(value).iter();
+                lanes.any(|&lane| self.module.has(lane, flag::FIXED) && self.has_zero(lane))
+            }
+            Op::Undefined | Op::Zero => true,
+            _ => self.module.constant(value) == Some(0),
+        }
+    }
+
+    /// The lane, row, element or field at a constant place.
+    pub(super) fn part(&mut self, whole: &Expr, ty: TypeId, index: u32) -> Expr {
+        let at = index as usize;
+        match self.cx.types.get(ty) {
+            Type::Vector(..) => whole.dot(&LANES[at..=at]),
+            Type::Struct(_) => whole.dot(&self.members(ty)[at]),
+            _ => whole.at(index),
+        }
+    }
+
+    /// WGSL indexes only by words.
+    pub(super) fn index(&mut self, index: Value) -> Expr {
+        let signed = self.module.ty(index).element().is_signed();
+        let word = TypeId::scalar(Scalar::integer(32, signed));
+        if !self.is_literal(index) {
+            return self.operand_as(index, word);
+        }
+        let index = self.operand_as(index, word);
+        self.at_run_time(index, word)
+    }
+
+    fn lanes(&mut self, value: Value, picks: Picks) -> Expr {
+        let args = self.module.args(value);
+        let is_splat = args.iter().all(|&arg| arg == args[0]);
+        let is_literal = args.iter().all(|&arg| self.is_literal(arg));
+        let mut parts = Vec::new();
+        let mut at = 0;
+        while at < args.len() {
+            let source = args[at];
+            let ty = self.module.ty(source);
+            let operand =
+                if is_literal { self.run_time_operand(source) } else { self.operand(source) };
+            if !ty.is_vector() {
+                parts.push(operand);
+                at += if is_splat { args.len() } else { 1 };
+                continue;
+            }
+            let mut swizzle = String::new();
+            while at < args.len() && args[at] == source {
+                swizzle.push(LANES.as_bytes()[picks.lane(at as u32) as usize] as char);
+                at += 1;
+            }
+            let is_whole = swizzle == LANES[..ty.columns() as usize];
+            parts.push(if is_whole { operand } else { operand.dot(&swizzle) });
+        }
+        if is_splat && self.module.ty(args[0]).is_vector() {
+            return parts.remove(0);
+        }
+        Expr::call(&self.ty(self.module.ty(value)), &parts)
+    }
+
+    fn math(&mut self, op: Glsl, value: Value) -> Expr {
+        let Some(name) = function(op) else {
+            return self.refuse(&format!("has no WGSL for the function {op:?}"));
+        };
+        let ty = self.module.ty(value);
+        let mut operands = self.operands(value);
+        match op {
+            // WGSL has these only for vectors.
+            Glsl::Normalize | Glsl::Reflect | Glsl::Refract | Glsl::FaceForward
+                if ty.is_scalar() =>
+            {
+                let pair = self.ty(TypeId::vector(ty.element(), 2));
+                let zero = self.number(ty.element(), 0);
+                let vectors = if op == Glsl::Refract { 2 } else { operands.len() };
+                for operand in &mut operands[..vectors] {
+                    *operand = Expr::call(&pair, &[operand.clone(), zero.clone()]);
+                }
+                Expr::call(name, &operands).dot("x")
+            }
+            Glsl::NClamp | Glsl::FClamp
+                if self.is_splat_of(self.module.arg(value, 1), 0.0)
+                    && self.is_splat_of(self.module.arg(value, 2), 1.0) =>
+            {
+                Expr::call("saturate", &operands[..1])
+            }
+            _ => Expr::call(name, &operands),
+        }
+    }
+
+    fn is_splat_of(&self, value: Value, number: f64) -> bool {
+        let bits = eval::from_f64(self.module.ty(value).element(), number);
+        let is_number = |&lane: &Value| self.module.constant(lane) == Some(bits);
+        match self.module.op(value) {
+            Op::Composite => self.module.args(value).iter().all(is_number),
+            _ => is_number(&value),
+        }
+    }
+
+    fn intrinsic(&mut self, op: Intrinsic, value: Value) -> Expr {
+        let ty = self.module.ty(value);
+        let operands = self.operands(value);
+        let name = match op {
+            Intrinsic::Any => "any",
+            Intrinsic::All => "all",
+            Intrinsic::Dot => "dot",
+            Intrinsic::DotBytes if ty.element().is_signed() => "dot4I8Packed",
+            Intrinsic::DotBytes => "dot4U8Packed",
+            Intrinsic::Transpose => "transpose",
+            Intrinsic::BitCount => "countOneBits",
+            Intrinsic::BitReverse => "reverseBits",
+            Intrinsic::MatrixTimesScalar
+            | Intrinsic::VectorTimesMatrix
+            | Intrinsic::MatrixTimesVector
+            | Intrinsic::MatrixTimesMatrix => return Expr::binary(&operands[0], "*", &operands[1]),
+            Intrinsic::InsertLane => {
+                let words = self.ty(ty.with_element(Scalar::U32));
+                let places: Vec<Expr> =
+                    (0..ty.columns()).map(|lane| self.number(Scalar::U32, lane as u64)).collect();
+                let index = self.operand_as(self.module.arg(value, 2), TypeId::UINT);
+                let chosen =
+                    Expr::binary(&Expr::call(&words, &places), "==", &Expr::call(&words, &[index]));
+                let splat = Expr::call(&self.ty(ty), &operands[1..2]);
+                return Expr::call("select", &[operands[0].clone(), splat, chosen]);
+            }
+            Intrinsic::IsNan | Intrinsic::IsInf | Intrinsic::IsResident => {
+                unreachable!("a target that writes WGSL rewrites or lacks {op:?}")
+            }
+        };
+        Expr::call(name, &operands)
+    }
+}
+
+fn derivative(op: Derivative) -> &'static str {
+    match op {
+        Derivative::X => "dpdx",
+        Derivative::Y => "dpdy",
+        Derivative::CoarseX => "dpdxCoarse",
+        Derivative::CoarseY => "dpdyCoarse",
+        Derivative::FineX => "dpdxFine",
+        Derivative::FineY => "dpdyFine",
+        Derivative::Width => "fwidth",
+    }
+}
+
+fn function(op: Glsl) -> Option<&'static str> {
+    use Glsl::*;
+    Some(match op {
+        Acos => "acos",
+        Asin => "asin",
+        Atan => "atan",
+        Atan2 => "atan2",
+        Ceil => "ceil",
+        Cos => "cos",
+        Cosh => "cosh",
+        Cross => "cross",
+        Degrees => "degrees",
+        Determinant => "determinant",
+        Distance => "distance",
+        Exp => "exp",
+        Exp2 => "exp2",
+        FAbs | SAbs => "abs",
+        FClamp | NClamp | SClamp | UClamp => "clamp",
+        FMax | NMax | SMax | UMax => "max",
+        FMin | NMin | SMin | UMin => "min",
+        FMix => "mix",
+        FSign | SSign => "sign",
+        FaceForward => "faceForward",
+        FindILsb => "firstTrailingBit",
+        FindSMsb | FindUMsb => "firstLeadingBit",
+        Floor => "floor",
+        Fma => "fma",
+        Fract => "fract",
+        InverseSqrt => "inverseSqrt",
+        Length => "length",
+        Log => "log",
+        Log2 => "log2",
+        Normalize => "normalize",
+        PackHalf2x16 => "pack2x16float",
+        Pow => "pow",
+        Radians => "radians",
+        Reflect => "reflect",
+        Refract => "refract",
+        RoundEven => "round",
+        Sin => "sin",
+        Sinh => "sinh",
+        SmoothStep => "smoothstep",
+        Sqrt => "sqrt",
+        Step => "step",
+        Tan => "tan",
+        Tanh => "tanh",
+        Trunc => "trunc",
+        UnpackHalf2x16 => "unpack2x16float",
+        _ => return None,
+    })
+}
