@@ -48,7 +48,7 @@ fn unused_resources_keep_their_numbers_but_are_not_declared() {
 fn resources_in_a_cbuffer_come_before_it() {
     let source = "cbuffer Mixed { float x; Texture2D a; SamplerState b; };
                   cbuffer NoData : register(b1) { SamplerState c; };";
-    assert_eq!(bindings(source, "", ""), "Mixed 0.3, a 0.0, b 0.2, c 0.1");
+    assert_eq!(bindings(source, "", ""), "Mixed 0.2, a 0.0, b 0.1, c 0.3");
 }
 
 #[test]

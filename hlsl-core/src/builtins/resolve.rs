@@ -1,7 +1,7 @@
 //! Holds a call's arguments against the forms of its function.
 
 use super::form::{Form, MAX_PARAMS, Param, has_levels};
-use super::type_names::{DEFAULT_TEXEL, texel_scalar, type_name};
+use super::type_names::{texel_scalar, type_name};
 use super::unify::{as_number, common_shape, concrete, is_flat};
 use super::{Builtin, Call, Direction, Mismatch, Signature, TemplateArgument, TypeName};
 use super::{index, irregular};
@@ -175,7 +175,7 @@ impl Bound {
             },
             Param::Object(kind @ ObjectKind::Image(_)) => match cx.types.as_object(given) {
                 Some(object) if object.kind == kind => given,
-                _ => cx.types.object(Object::new(kind, DEFAULT_TEXEL)),
+                _ => cx.types.object(Object::legacy_sampler(kind)),
             },
             Param::Object(kind) => cx.types.object(Object::new(kind, TypeId::VOID)),
             Param::Out(inner) | Param::InOut(inner) | Param::Rest(inner) => {

@@ -108,7 +108,9 @@ fn object_name(cx: &mut Context, name: &str) -> Option<TypeName> {
             TypeId::VOID
         }
         ObjectKind::Buffer(BufferKind::ByteAddress, _) => TypeId::UINT,
-        ObjectKind::Image(_) if name.starts_with("sampler") => DEFAULT_TEXEL,
+        ObjectKind::Image(_) if name.starts_with("sampler") => {
+            return Some(TypeName::Complete(cx.types.object(Object::legacy_sampler(kind))));
+        }
         _ => return Some(TypeName::Object(kind)),
     };
     Some(TypeName::Complete(cx.types.object(Object::new(kind, element))))
@@ -179,7 +181,7 @@ fn prefixed_kind(name: &str) -> Option<ObjectKind> {
     Some(ObjectKind::Image(ImageShape { dimension, arrayed, multisampled, access, combined }))
 }
 
-pub const DEFAULT_TEXEL: TypeId = TypeId::vector(Scalar::F32, 4);
+const DEFAULT_TEXEL: TypeId = TypeId::vector(Scalar::F32, 4);
 
 /// Applies defaults and checks the arguments. `norm` is that of the first.
 pub fn instantiate(

@@ -150,7 +150,11 @@ impl Emitter<'_> {
         }
     }
 
-    fn spec_constant(&mut self, SpecConstantId(index): SpecConstantId) -> Id {
+    pub(super) fn spec_constant(&mut self, id: SpecConstantId) -> Id {
+        self.once(Key::SpecConstant(id.0), &mut |e| e.declare_spec_constant(id))
+    }
+
+    fn declare_spec_constant(&mut self, SpecConstantId(index): SpecConstantId) -> Id {
         let constant = &self.module.spec_constants[index as usize];
         let scalar = self.module.ty(constant.default).element();
         let bits = self.module.constant(constant.default);

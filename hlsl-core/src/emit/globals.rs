@@ -43,6 +43,9 @@ impl Emitter<'_> {
 
     fn declare_global(&mut self, index: GlobalId) -> Id {
         let global = &self.module[index];
+        if !global.lengths.is_empty() {
+            return self.specialized_variable(global);
+        }
         let mut ty = match global.rule {
             Some(rule) => {
                 let block = self.stored_struct(global.ty, rule, false);

@@ -45,5 +45,6 @@ pub(super) enum Key {
 
     /// Not ids but the first of their kind, which later ones are held against.
     FirstWithSpecId(u32),
+    SpecConstant(u32),
     FirstPayloadType,
 }

@@ -12,6 +12,7 @@ mod images;
 mod key;
 mod lanes;
 mod layout;
+mod length;
 mod memory;
 mod memory_model;
 mod operators;

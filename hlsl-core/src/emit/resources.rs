@@ -139,10 +139,11 @@ impl<'a> Emitter<'a> {
         descriptor: Id,
         slot: Slot,
     ) -> Id {
-        let ty = match resource.count {
-            Count::One => descriptor,
-            Count::Array(count) => self.array_type(descriptor, count, 0),
-            Count::Unbounded => {
+        let ty = match (resource.count, &resource.length) {
+            (_, Some(length)) => self.specialized_array(descriptor, length),
+            (Count::One, _) => descriptor,
+            (Count::Array(count), _) => self.array_type(descriptor, count, 0),
+            (Count::Unbounded, _) => {
                 self.capability(Capability::RuntimeDescriptorArray);
                 self.array_type(descriptor, 0, 0)
             }

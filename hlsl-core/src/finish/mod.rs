@@ -4,6 +4,7 @@ mod live;
 mod non_uniform;
 mod precise;
 mod refusals;
+mod roles;
 mod usage;
 
 use crate::context::Context;
@@ -23,9 +24,13 @@ pub fn finish(cx: &mut Context, module: &mut Module) {
             .map_or(resource.ty, |object| cx.types.buffer_contents(object));
     }
     let mut source = Source::new(cx, module);
+    let mut roles = Vec::new();
     for entry in 0..module.entries.len() {
-        finish_entry(cx, module, entry, &mut source);
+        if let Some(live) = finish_entry(cx, module, entry, &mut source) {
+            roles::find(cx, module, &live, &mut roles);
+        }
     }
+    roles::settle(cx, module, &roles);
     passes(cx, module, Form::Specialized);
 }
 
@@ -38,7 +43,12 @@ fn passes(cx: &mut Context, module: &Module, form: Form) -> bool {
 }
 
 /// Tries harder only while a resource or a required constant is unresolved.
-fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mut Source) {
+fn finish_entry(
+    cx: &mut Context,
+    module: &mut Module,
+    entry: usize,
+    source: &mut Source,
+) -> Option<live::Live> {
     const STRATEGIES: [Strategy; 5] = [
         Strategy { promote: false, unroll: Unroll::Nothing },
         Strategy { promote: true, unroll: Unroll::Nothing },
@@ -55,7 +65,7 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
             Err(_) if !faults.is_empty() => break,
             Err(abort) => {
                 cx.reporter.error(abort.loc, abort.message);
-                return;
+                return None;
             }
         };
         let mut live = live::mark(cx, module, function);
@@ -70,8 +80,7 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
                 non_uniform::propagate(module, first);
             }
             usage::record(cx, module, entry, &live);
-
-            return;
+            return Some(live);
         }
         faults = live.faults;
         if strategy.promote && !faults.iter().any(|fault| fault.may_fold_away) {
@@ -84,4 +93,5 @@ fn finish_entry(cx: &mut Context, module: &mut Module, entry: usize, source: &mu
             report.note(loc, note);
         }
     }
+    None
 }

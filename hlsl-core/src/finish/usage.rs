@@ -5,7 +5,10 @@ use spirv::{Capability, Op as Spv};
 use super::live::Live;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{ImageKind, Inst, Interpolation, Module, Need, Op, Query, Ray, Value, capability};
+use crate::ir::{
+    ImageKind, Inst, Interpolation, Length, Module, Need, Op, Query, Ray, Value, capability,
+};
+use crate::target::Feature;
 use crate::target::Rewrite;
 
 pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: &Live) {
@@ -23,6 +26,9 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
             _ => {}
         }
     }
+    for &(value, _) in &live.fixed {
+        record_lengths(cx, module, value);
+    }
     for &value in &live.uses {
         let Inst { op, loc, .. } = *module.inst(value);
         match op {
@@ -36,6 +42,15 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
                 }
                 needs.push((Need::Capability(Capability::FragmentBarycentricKHR), loc));
             }
+            Op::Atomic(_)
+                if module
+                    .global_of(module.arg(value, 0))
+                    .is_some_and(|id| module[id].class == spirv::StorageClass::Private) =>
+            {
+                let message = "an atomic operation needs groupshared memory, a buffer or a texture";
+                needs.push((Need::Error(message.to_owned()), loc));
+            }
+
             _ if forces_micromaps(module, value) => {
                 needs.push((Need::Capability(Capability::RayTracingOpacityMicromapEXT), loc));
             }
@@ -56,6 +71,21 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
     }
     for (need, loc) in needs {
         declare(cx, module, entry, need, loc);
+    }
+}
+
+/// A live array keeps the specialisation constants that size it.
+fn record_lengths(cx: &mut Context, module: &mut Module, value: Value) {
+    let (lengths, loc) = match module.op(value) {
+        Op::Global(id) => (&module[id].lengths[..], module[id].loc),
+        Op::Resource(id) => (module[id].length.as_slice(), module[id].loc),
+        _ => return,
+    };
+    if !lengths.is_empty() {
+        cx.target.require(Feature::SpecializedLengths, loc, &mut cx.reporter);
+        for id in lengths.iter().flat_map(Length::spec_constants).collect::<Vec<_>>() {
+            module[id].live = true;
+        }
     }
 }
 

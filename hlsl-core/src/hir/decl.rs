@@ -79,6 +79,8 @@ pub enum Storage {
     /// `static` in a function.
     StaticLocal,
     GroupShared,
+    /// A `static` or local that is in `Program::specialized_lengths`. It starts as zero.
+    Private,
     /// A scalar with `[[vk::constant_id]]`. Its `init` is a `Constant`.
     SpecConstant,
     /// Declared by `[[vk::ext_builtin_input]]`, `ext_builtin_output` or `ext_storage_class`.

@@ -41,6 +41,10 @@ pub struct Program {
     pub enums: Vec<EnumId>,
     /// The type of whatever is `globallycoherent` and may be given an element of a descriptor heap.
     pub coherent_types: Vec<TypeId>,
+    /// The lengths of the outer dimensions of each array that a specialisation constant sizes,
+    /// which its type leaves unsized. Each is made of `Constant`, `Global`, `Unary`, `Binary`,
+    /// `Select` and `Convert` on `bool`, `int` and `uint`.
+    pub specialized_lengths: FastMap<GlobalId, Vec<ExprId>>,
 }
 
 /// A run of `expr_lists` or `stmt_lists`.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use spirv::{Capability, ImageFormat, StorageClass};
 
+use super::Length;
 use super::Value;
 use crate::base::intern::Name;
 use crate::base::options::{Options, Slot};
@@ -67,6 +68,8 @@ pub struct Global {
     pub per_vertex: bool,
     /// Set by `finish` under `Rewrite::ScalarAtomics`: an atomic changes a lane of a vector in it.
     pub has_atomic_lanes: bool,
+    /// Of the outer dimensions that `ty` leaves unsized. A `Private` one starts as zero.
+    pub lengths: Vec<Length>,
 }
 
 impl Global {
@@ -84,6 +87,7 @@ impl Global {
             invert_y: false,
             per_vertex: false,
             has_atomic_lanes: false,
+            lengths: Vec::new(),
         }
     }
 }
@@ -103,6 +107,8 @@ pub struct Resource {
     /// An object type.
     pub ty: TypeId,
     pub count: Count,
+    /// Of an array that is `Count::Unbounded` to the host, since that chooses its length.
+    pub length: Option<Length>,
     pub class: ResourceClass,
     pub loc: Loc,
     /// Assigned after `finish`, which tells what is used.
@@ -156,6 +162,7 @@ impl Resource {
             name,
             ty,
             count,
+            length: None,
             class: ResourceClass::Descriptor,
             loc,
             slot: Slot { set: 0, binding: 0 },

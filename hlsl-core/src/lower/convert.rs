@@ -38,6 +38,15 @@ impl Lowerer<'_, '_> {
         let types = &self.b.cx.types;
         let is_resource =
             |ty| types.has_handle(ty) && types.as_object(types.innermost(ty)).is_some();
+        if let (Some(one), Some(other)) = (types.as_object(source), types.as_object(target))
+            && one.kind != other.kind
+        {
+            // No instruction gives a sampler a texture. A variable lets it pass for that type, until
+            // `finish` sees which declaration it is.
+            let variable = self.b.variable(target);
+            self.b.store(variable, value);
+            return self.b.load(variable);
+        }
         if is_resource(source) && is_resource(target) && types.depth(source) == types.depth(target)
         {
             return value;

@@ -38,6 +38,9 @@ impl Lowerer<'_, '_> {
             }
             _ => {
                 let value = self.declare_shared(global);
+                if let Some(variable) = self.b.module.global_of(value) {
+                    self.b.module[variable].lengths = self.lengths(id);
+                }
                 self.shared.globals[id.0 as usize] = value;
                 value
             }
@@ -52,7 +55,9 @@ impl Lowerer<'_, '_> {
     fn declare_shared(&mut self, global: &hir::Global) -> Value {
         match global.storage {
             Storage::SpecConstant => self.declare_spec_constant(global),
-            Storage::GroupShared | Storage::Spirv => self.declare_variable(global),
+            Storage::GroupShared | Storage::Private | Storage::Spirv => {
+                self.declare_variable(global)
+            }
             _ => self.b.undefined(global.ty),
         }
     }
@@ -89,8 +94,9 @@ impl Lowerer<'_, '_> {
     }
 
     fn declare_variable(&mut self, global: &hir::Global) -> Value {
-        let mut variable =
-            ir::Global::new(global.name, global.ty, StorageClass::Workgroup, global.loc);
+        let is_private = global.storage == Storage::Private;
+        let class = if is_private { StorageClass::Private } else { StorageClass::Workgroup };
+        let mut variable = ir::Global::new(global.name, global.ty, class, global.loc);
         for (attribute, _) in &global.annotations.attributes {
             match *attribute {
                 Attribute::ExtBuiltinInput(builtin) | Attribute::ExtBuiltinOutput(builtin) => {

@@ -11,6 +11,7 @@ mod export;
 mod expr;
 mod function;
 mod global;
+mod length;
 mod place;
 mod stmt;
 mod switch;

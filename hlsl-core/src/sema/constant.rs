@@ -56,6 +56,9 @@ impl Sema<'_, '_> {
         match self.scalar_constant(value) {
             Some((scalar, bits)) if !scalar.is_float() => return Some(eval::to_i64(scalar, bits)),
             _ if ty == TypeId::ERROR || self.depends_on_error(value) => return None,
+            None if self.declarations.has_spec_constants && self.is_specialized(node) => self
+                .error(loc, format!("{what} cannot be a specialisation constant here"))
+                .help("one can size a variable, but not a type, a member or a parameter"),
             None if ty.is_scalar() => self.error(loc, format!("{what} must be a constant")),
             _ => self.error(loc, format!("{what} must be an integer, not `{}`", self.show(ty))),
         };
@@ -90,7 +93,7 @@ impl Sema<'_, '_> {
     }
 
     /// What a constant variable was given.
-    fn initializer_of(&self, id: ExprId) -> Option<ExprId> {
+    pub fn initializer_of(&self, id: ExprId) -> Option<ExprId> {
         match self.get(id).kind {
             ExprKind::Local(local) => self.declarations.locals[local.0 as usize].constant,
             ExprKind::Global(global) => self.declarations.global_constants[global.0 as usize],

@@ -155,10 +155,7 @@ impl Sema<'_, '_> {
         if let Some(family) = builtins::function(text) {
             return Entity::Intrinsic(family);
         }
-        let is_legacy_sampler =
-            matches!(text, "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE");
-        let text =
-            if is_legacy_sampler && !self.calls_legacy_sampling() { "SamplerState" } else { text };
+
         match builtins::type_name(self.cx, text) {
             Some(TypeName::Complete(id)) => return Entity::Type(Ty::new(id)),
             Some(generic) => return Entity::Generic(generic),
@@ -172,12 +169,6 @@ impl Sema<'_, '_> {
             "SamplerDescriptorHeap" => Entity::Heap(true),
             _ => spirv::Generic::named(text).map_or(Entity::None, Entity::Spirv),
         }
-    }
-
-    /// Only `tex2D` and its kin use the texture of a `sampler2D`. To glslang it has none.
-    fn calls_legacy_sampling(&self) -> bool {
-        let mut called = self.syntax.called_names().map(|name| self.text(name));
-        called.any(|name| name.starts_with("tex") && builtins::function(name).is_some())
     }
 
     /// The look-up of `scope::name`.

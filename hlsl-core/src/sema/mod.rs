@@ -44,6 +44,7 @@ pub fn check(cx: &mut Context, mut tokens: Vec<Token>) -> Program {
     sema.file();
     sema.check_requested_bodies();
     sema.check_undefined_statics();
+    sema.check_specialized_uses();
     sema.finish_loose_globals();
     sema.resolve_patch_functions();
     sema.program

@@ -116,12 +116,6 @@ impl Syntax {
         self.tokens[position].loc
     }
 
-    /// Each name in the program that `(` follows.
-    pub fn called_names(&self) -> impl Iterator<Item = Name> {
-        let calls = self.tokens.windows(2).filter(|pair| pair[1].kind == TokenKind::OpenParen);
-        calls.map(|pair| pair[0].name)
-    }
-
     pub fn token_count(&self) -> usize {
         self.end
     }

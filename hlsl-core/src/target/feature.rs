@@ -66,6 +66,7 @@ features! {
     SpecializedGroupSize: "does not support specialisation constants in `numthreads`",
     LongStageVariables: "does not support `{}` stage variables",
     FreeDualSources: "blends exactly two sources of one type, and no other target",
+    SpecializedLengths: "does not support a specialisation constant in the length of an array",
     ShortSpecConstants: "takes no 16-bit integer as a specialisation constant",
     SharedSpecIds: "needs each `constant_id` to be unique, and {}",
 

@@ -48,6 +48,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Feature::SpecializedGroupSize,
         Feature::LongStageVariables,
         Feature::FreeDualSources,
+        Feature::SpecializedLengths,
         Feature::ShortSpecConstants,
         Feature::SharedSpecIds,
         Feature::DescriptorHeaps,

@@ -1,13 +1,14 @@
 //! The built-in object types: resources, streams, patches and queries.
 
-use super::TypeId;
+use super::{Scalar, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Object {
     pub kind: ObjectKind,
     /// The template's type argument; `uint` for a byte-address buffer; else `void`.
     pub element: TypeId,
-    /// The template's number: samples, control points, ray flags or a pointer's alignment.
+    /// The template's number: samples, control points, ray flags or a pointer's alignment. 1 tells
+    /// Direct3D 9's `sampler2D` from `vk::SampledTexture2D`.
     pub count: u32,
     /// How `element` is stored, if it is a matrix or an array of them.
     pub row_major: bool,
@@ -132,6 +133,16 @@ impl ImageShape {
 impl Object {
     pub fn new(kind: ObjectKind, element: TypeId) -> Self {
         Object { kind, element, count: 0, row_major: false, norm: Norm::None }
+    }
+
+    /// Direct3D 9's `sampler2D` and its kin.
+    pub fn legacy_sampler(kind: ObjectKind) -> Self {
+        Object { count: 1, ..Object::new(kind, TypeId::vector(Scalar::F32, 4)) }
+    }
+
+    pub fn is_legacy_sampler(self) -> bool {
+        self.count == 1
+            && matches!(self.kind, ObjectKind::Image(shape) if shape.combined && !shape.multisampled)
     }
 }
 

@@ -307,6 +307,9 @@ impl Types {
 
     fn display_object(&self, object: Object, names: &Interner) -> String {
         let name = object.kind.name();
+        if object.is_legacy_sampler() {
+            return name.replace("vk::SampledTexture", "sampler").replace("Cube", "CUBE");
+        }
         let raw = matches!(object.kind, ObjectKind::Buffer(super::BufferKind::ByteAddress, _));
         match (raw || object.element == TypeId::VOID, object.count) {
             (true, 0) => name,

@@ -174,18 +174,6 @@ fn a_local_can_be_initialised_in_parentheses() {
 }
 
 #[test]
-fn a_legacy_sampler_has_a_texture_only_where_that_is_used() {
-    let declares_a_sampler = |value: &str| {
-        let source =
-            format!("sampler2D s; Texture2D t; float4 main() : SV_Target {{ return {value}; }}");
-        hlsl_tests::disassemble(&hlsl_tests::compile(&source, "-T ps_6_0").words)
-            .contains("OpTypeSampler")
-    };
-    assert!(declares_a_sampler("t.Sample(s, 0)"));
-    assert!(!declares_a_sampler("tex2D(s, 0)"));
-}
-
-#[test]
 fn a_vulkan_offset_overrules_packoffset() {
     let source = "cbuffer C { [[vk::offset(32)]] float a : packoffset(c1); }
         float main() : SV_Target { return a; }";

@@ -5,6 +5,8 @@ mod errors;
 mod expressions;
 mod limits;
 mod overloads;
+mod samplers;
+mod specialized;
 mod templates;
 mod warnings;
 

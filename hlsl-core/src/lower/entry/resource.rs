@@ -36,34 +36,32 @@ pub fn declare_globals(l: &mut Lowerer, declared: &mut Declared) {
         } else if let Some(block) = global.block {
             l.shared.globals[index] = declare_in_block(l, declared, index, block);
         } else {
-            l.shared.globals[index] =
-                declare(l, declared, global.name, global.ty, global.loc, &global.annotations);
+            l.shared.globals[index] = declare_global(l, declared, index);
         }
     }
 }
 
-/// A resource within a `cbuffer` is numbered before it. If the `cbuffer` holds no data, its first
-/// resource takes its register.
+fn declare_global(l: &mut Lowerer, declared: &mut Declared, index: usize) -> Value {
+    let global = &l.hir.globals[index];
+    let value = declare(l, declared, global.name, global.ty, global.loc, &global.annotations);
+    if let (Some(length), Some(id)) =
+        (l.lengths(hir::GlobalId(index as u32)).pop(), l.b.module.resource_of(value))
+    {
+        l.b.module[id].length = Some(length);
+    }
+    value
+}
+
+/// A resource within a `cbuffer` is numbered before it, and takes nothing from its register.
 fn declare_in_block(
     l: &mut Lowerer,
     declared: &mut Declared,
     index: usize,
     id: hir::GlobalId,
 ) -> Value {
-    let global = &l.hir.globals[index];
     let block = l.hir.global(id);
     let own = declared.declarations.pop_if(|last| last.loc == block.loc);
-    let mut annotations = global.annotations.clone();
-    let places = |it: &&(Attribute, Loc)| {
-        matches!(it.0, Attribute::Register { .. } | Attribute::Binding { .. })
-    };
-    if own.is_none()
-        && index == id.0 as usize + 1
-        && !annotations.attributes.iter().any(|it| places(&it))
-    {
-        annotations.attributes.extend(block.annotations.attributes.iter().filter(places).cloned());
-    }
-    let value = declare(l, declared, global.name, global.ty, global.loc, &annotations);
+    let value = declare_global(l, declared, index);
     declared.declarations.extend(own);
     value
 }

@@ -56,7 +56,7 @@ impl Sema<'_, '_> {
         self.declare(name, entity, loc);
     }
 
-    fn check_global_attributes(&mut self, variable: &Variable, storage: Option<Storage>) {
+    pub fn check_global_attributes(&mut self, variable: &Variable, storage: Option<Storage>) {
         use BufferKind::{Append, Consume, Structured};
         let types = &self.cx.types;
         let kind = types.as_object(types.innermost(variable.ty.id)).map(|object| object.kind);
@@ -172,6 +172,7 @@ impl Sema<'_, '_> {
             Some((_, Some((_, bits)))) => {
                 variable.init =
                     Some(self.push(ExprKind::Constant(bits), variable.ty.id, variable.loc));
+                self.declarations.has_spec_constants = true;
                 return Entity::Global(self.add_global(variable, Storage::SpecConstant));
             }
         };

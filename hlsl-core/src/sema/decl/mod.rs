@@ -10,6 +10,7 @@ mod namespace;
 mod record;
 mod redeclaration;
 mod register;
+mod specialized;
 mod spelling;
 mod variable;
 
@@ -46,6 +47,7 @@ pub struct Declarations {
     pub hiding_intrinsics: FastSet<Loc>,
     /// Whether any struct has more than one base.
     pub has_multiple_bases: bool,
+    pub has_spec_constants: bool,
     /// The static members that need a definition outside their struct, and have none so far.
     undefined_statics: Vec<GlobalId>,
     records: Vec<Option<Record>>,

@@ -39,8 +39,15 @@ fn outer_storage_class(attribute: &Attribute) -> Option<u32> {
 
 impl Sema<'_, '_> {
     pub fn variable(&mut self, specifiers: &Specifiers, base: Ty, declarator: &Declarator) {
-        let (modifiers, loc) = (specifiers.modifiers, declarator.loc);
-        let mut ty = self.with_dimensions(base, declarator.dimensions);
+        let modifiers = specifiers.modifiers;
+        let loc = declarator.loc;
+        let is_member = self.frame.record.is_some() || declarator.scope.is_some();
+        let specialized =
+            if is_member { None } else { self.specialized_type(base, declarator.dimensions) };
+        let mut ty = match specialized {
+            Some((ty, _)) => ty,
+            None => self.with_dimensions(base, declarator.dimensions),
+        };
         if !self.require_value_type(ty.id, loc) {
             ty = Ty::ERROR;
         }
@@ -52,7 +59,7 @@ impl Sema<'_, '_> {
             self.error(specifiers.loc, format!("only a parameter can be `{word}`"));
         }
         let target = match self.frame {
-            Frame { function: Some(_), .. } if modifiers & STORED == 0 => {
+            Frame { function: Some(_), .. } if modifiers & STORED == 0 && specialized.is_none() => {
                 return self.local_variable(specifiers, ty, declarator);
             }
             Frame { record: Some(_), .. } if modifiers & STORED == 0 => Target::Field,
@@ -64,6 +71,10 @@ impl Sema<'_, '_> {
             Variable { name: declarator.name, loc, ty, modifiers, decorations, init: None };
         if let Some(scope) = declarator.scope {
             return self.member_definition(specifiers, variable, scope);
+        }
+        if let Some((_, lengths)) = specialized {
+            variable.init = self.declared_value(specifiers, &mut Ty { id: TypeId::ERROR, ..ty });
+            return self.specialized_variable(variable, lengths);
         }
         variable.init = self.declared_value(specifiers, &mut variable.ty);
         match self.frame.record {

@@ -31,8 +31,9 @@ impl Sema<'_, '_> {
             if from == TypeId::ERROR || !self.require_value_type(to, loc) {
                 return ExprId::ERROR;
             }
-            if !matches!(self.cx.types.get(from), Type::Enum(_))
-                && !(from.is_numeric() && self.scalar_of(to).is_some())
+            let has_enum =
+                [from, to].iter().any(|&ty| matches!(self.cx.types.get(ty), Type::Enum(_)));
+            if (!has_enum || self.scalar_of(from).is_none())
                 && self.conversion_cost(from, to).is_some()
             {
                 return self.convert_aggregate(value, to);

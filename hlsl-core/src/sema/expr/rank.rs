@@ -45,6 +45,13 @@ fn same_handle(from: Object, to: Object) -> bool {
     from.kind == to.kind && from.element == to.element && (from.count == to.count || is_hint)
 }
 
+/// Direct3D 9's samplers have a texture, and Direct3D 10's have none. A `sampler` or `sampler2D`
+/// can be either, and its uses decide.
+fn changes_role(from: Object, to: Object) -> bool {
+    from.kind == ObjectKind::Sampler && to.is_legacy_sampler()
+        || from.is_legacy_sampler() && to.kind == ObjectKind::Sampler
+}
+
 impl Sema<'_, '_> {
     /// `None` if there is no implicit conversion.
     #[inline(always)]
@@ -72,6 +79,9 @@ impl Sema<'_, '_> {
             (Type::Scalar(scalar), Type::Enum(_))
                 if scalar.is_integer() && !scalar.is_literal() =>
             {
+                Some(Cost::of(Tier::Aggregate))
+            }
+            (Type::Object(from), Type::Object(to)) if changes_role(from, to) => {
                 Some(Cost::of(Tier::Aggregate))
             }
             (Type::Object(from), Type::Object(to)) => {
