@@ -53,6 +53,10 @@ pub struct Command {
     pub assembly_file: Option<PathBuf>,
     pub header_file: Option<PathBuf>,
     pub header_variable: Option<String>,
+    /// `--check`: only diagnostics, and no entry point is needed.
+    pub only_check: bool,
+    /// `--stdin-name`, which `-` among the inputs is replaced by. `None` if there is no `-`.
+    pub piped_as: Option<PathBuf>,
     /// `-M`: print the dependencies and stop.
     pub only_dependencies: bool,
     /// `-MD`.
@@ -131,7 +135,7 @@ impl Command {
     fn argument(&mut self, args: &[&str]) -> Result<usize, String> {
         let first = args[0];
         let slashed = first.starts_with('/');
-        if first.starts_with('-') || slashed && !Path::new(first).exists() {
+        if first.starts_with('-') && first != "-" || slashed && !Path::new(first).exists() {
             if let Some(taken) = self.own_flag(args)? {
                 return Ok(taken);
             }
@@ -175,6 +179,8 @@ impl Command {
             "Fi" => self.preprocessed_file = Some(value()?.into()),
             "MF" => self.dependency_file = Some(value()?.into()),
             "Vn" => self.header_variable = Some(value()?.into()),
+            "check" => self.only_check = true,
+            "stdin-name" => self.piped_as = Some(value()?.into()),
             "M" => self.only_dependencies = true,
             "MD" => self.write_dependencies = true,
             "P" => self.preprocess_at = Some(self.inputs.len()),
@@ -201,6 +207,12 @@ impl Command {
     fn settle_outputs(&mut self) -> Result<(), String> {
         if self.inputs.is_empty() {
             return Err("no input file".into());
+        }
+        self.settle_standard_input()?;
+        let writes = [&self.output, &self.assembly_file, &self.header_file];
+        let asks_for_output = writes.iter().any(|it| it.is_some()) || self.emit.is_some();
+        if self.only_check && (asks_for_output || self.preprocess_at.is_some()) {
+            return Err("`--check` writes nothing but diagnostics".into());
         }
         if let Some(position) = self.preprocess_at {
             self.settle_preprocessing(position)?;
@@ -237,6 +249,17 @@ impl Command {
             Some(path) => Err(format!("`{}` is both an input and an output", path.display())),
             None => Ok(()),
         }
+    }
+
+    fn settle_standard_input(&mut self) -> Result<(), String> {
+        let mut dashes = self.inputs.iter_mut().filter(|input| input.as_os_str() == "-");
+        match (dashes.next(), dashes.next()) {
+            (Some(_), Some(_)) => return Err("standard input can be read only once".into()),
+            (Some(dash), None) => dash.clone_from(self.piped_as.get_or_insert("<stdin>".into())),
+            _ if self.piped_as.is_some() => return Err("`--stdin-name` needs the input `-`".into()),
+            _ => {}
+        }
+        Ok(())
     }
 
     fn settle_preprocessing(&mut self, position: usize) -> Result<(), String> {

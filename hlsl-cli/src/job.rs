@@ -4,11 +4,12 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use hlsl_core::reflection::Interface;
-use hlsl_core::{Diagnostic, Error, FileSystem, Phase, Severity, Source};
+use hlsl_core::{Diagnostic, Error, Phase, Severity, Source, Subject};
 use hlsl_reflect::RustOptions;
 use rspirv::binary::Disassemble;
 
 use crate::command::{Command, Emit};
+use crate::input::Inputs;
 use crate::{json, output};
 
 /// What a job leaves to be printed, so that jobs in parallel do not mix their lines.
@@ -61,11 +62,16 @@ pub fn run(command: &Command, input: &Path) -> Outcome {
 
 impl Job<'_> {
     fn build(&mut self) -> Result<(), Failure> {
+        let files =
+            Inputs::new(self.command.piped_as.as_deref().filter(|name| *name == self.input))?;
         if self.input.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spv")) {
-            let described = self.describe_module();
+            let described = self.describe_module(&files);
             return Ok(described.map_err(|why| format!("`{}`: {why}", self.input.display()))?);
         }
         let (source, options) = (Source::file(self.input), &self.command.options);
+        if self.command.only_check {
+            return self.check(&source, &files);
+        }
         let phase = match self.command.emit {
             _ if self.command.only_dependencies => Phase::Preprocessed,
             Some(Emit::Preprocessed) => Phase::Preprocessed,
@@ -73,7 +79,7 @@ impl Job<'_> {
             Some(Emit::Lowered) => Phase::Lowered,
             Some(Emit::Ir) => Phase::Ir,
             _ => {
-                let compiled = hlsl_core::compile(&source, options, &FileSystem)?;
+                let compiled = hlsl_core::compile(&source, options, &files)?;
                 self.show(&compiled.warnings);
                 for (phase, time) in &compiled.timings {
                     self.outcome.messages += &format!("time {phase}: {time:.1?}\n");
@@ -85,7 +91,7 @@ impl Job<'_> {
                 return Ok(self.write_module(&compiled.words, &compiled.interface)?);
             }
         };
-        let listing = hlsl_core::inspect(&source, options, &FileSystem, phase)?;
+        let listing = hlsl_core::inspect(&source, options, &files, phase)?;
         self.show(&listing.warnings);
         self.write_dependencies(&listing.dependencies)?;
         if !self.command.only_dependencies {
@@ -94,8 +100,29 @@ impl Job<'_> {
         Ok(())
     }
 
-    fn describe_module(&mut self) -> Result<(), String> {
-        let bytes = std::fs::read(self.input).map_err(|error| error.to_string())?;
+    /// A file without a `main`, or whose stage is unknown, is checked as far as that allows.
+    fn check(&mut self, source: &Source, files: &Inputs) -> Result<(), Failure> {
+        let mut error = match hlsl_core::compile(source, &self.command.options, files) {
+            Ok(compiled) => {
+                self.show(&compiled.warnings);
+                return Ok(());
+            }
+            Err(error) => error,
+        };
+        let default_entry = Some(Subject::EntryPoint("main".into()));
+        error.diagnostics.retain(|diagnostic| diagnostic.subject != default_entry);
+        if error.diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error) {
+            return Err(error.into());
+        }
+        self.show(&error.diagnostics);
+        Ok(())
+    }
+
+    fn describe_module(&mut self, files: &Inputs) -> Result<(), String> {
+        let piped = files.piped(self.input).map(|bytes| Ok(bytes.to_vec()));
+        let bytes = piped
+            .unwrap_or_else(|| std::fs::read(self.input))
+            .map_err(|error| error.to_string())?;
         let words = hlsl_reflect::spirv_words(&bytes).map_err(|error| error.to_string())?;
         let interface = match self.command.emit {
             Some(Emit::Preprocessed | Emit::Ast | Emit::Lowered | Emit::Ir | Emit::Wgsl) => {

@@ -1,6 +1,7 @@
 //! `hlslc`: the compiler behind DXC's command line.
 
 mod command;
+mod input;
 mod job;
 mod json;
 mod output;

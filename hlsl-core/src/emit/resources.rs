@@ -28,12 +28,10 @@ impl<'a> Emitter<'a> {
         for (index, resource) in (0..).map(ResourceId).zip(&self.module.resources) {
             if resource.keep {
                 self.loc = resource.loc;
-                let interface = std::mem::take(&mut self.function.interface);
                 self.resource_variable(index);
                 if resource.counter_slot.is_some() {
                     self.counter_variable(index);
                 }
-                self.function.interface = interface;
             }
         }
     }

@@ -36,7 +36,8 @@ pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
     numbering.heaps(&declared.heaps);
     twins.share(&mut module.resources);
 
-    if options.preserve_bindings {
+    // From SPIR-V 1.4 on, resources are part of an entry point's interface.
+    if options.preserve_bindings || options.preserve_interface && module.version >= 4 {
         let parts = originals.iter().flat_map(|it| &it.parts).map(|part| &part.0);
         parts.chain(&declared.heaps).for_each(|&it| module.resources[it as usize].keep = true);
     }

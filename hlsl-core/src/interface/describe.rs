@@ -61,6 +61,7 @@ impl Collector<'_, '_> {
                 _ => None,
             };
             self.interface.entry_points.push(model::EntryPoint {
+                name: entry.name.clone(),
                 subgroup_size: function.and_then(|function| function.annotations.find(size)),
                 about: about(self.cx, entry.loc, String::new()),
                 ..described.clone()

@@ -11,6 +11,7 @@ mod layout;
 mod modes;
 mod needs;
 mod per_vertex;
+mod pipelines;
 mod restrictions;
 mod taken;
 mod twins;
@@ -33,6 +34,10 @@ use crate::model::{self, Count};
 /// Settles what depends on which code is live.
 pub fn complete(cx: &mut Context, module: &mut Module, declared: &Declared) {
     module.entries.iter().for_each(|entry| modes::check(cx, entry));
+    if !cx.options.library {
+        pipelines::name_apart(&mut module.entries);
+        pipelines::check_push_constants(cx, module);
+    }
     per_vertex::spread(module, declared);
     bindings::assign(cx, module, declared);
 }

@@ -1,7 +1,7 @@
 //! Links stages that are compiled together. An input takes the location and type of the output
 //! that has its semantic, so it may be declared in any order, and narrower.
 
-use super::signature::{Element, Key, Role};
+use super::signature::{Element, Key, Role, Signature, locations_of};
 use super::stage_name;
 use crate::base::options::Stage;
 use crate::base::source::Loc;
@@ -14,6 +14,8 @@ pub struct Link<'a> {
     /// Whether the module's stages form one pipeline.
     pub linked: bool,
     pub previous: Option<&'a Exports>,
+    /// What the earlier entry points of this stage write, if a later stage may follow any of them.
+    pub siblings: Option<&'a Exports>,
 }
 
 /// What a stage writes.
@@ -57,6 +59,26 @@ impl Exports {
         Exports { stage, rows: Vec::new(), has_position: false, distances: Default::default() }
     }
 
+    /// Adds what the earlier entry points of the same stage write.
+    pub fn adopt(&mut self, siblings: &Exports) {
+        self.rows.extend_from_slice(&siblings.rows);
+    }
+
+    /// Gives each output the location that its semantic has here, or else one that none has, so that
+    /// the next stage can follow any of the entry points.
+    pub fn align(&self, l: &Lowerer, outputs: &mut Signature) {
+        let types = &l.b.cx.types;
+        let ends = self.rows.iter().map(|row| row.location + locations_of(types, row.ty));
+        let mut free = ends.max().unwrap_or(0);
+        for element in outputs.elements.iter_mut().filter(|it| it.meaning.has_location()) {
+            let namesake = self.rows.iter().find(|row| row.key == element.key);
+            if !std::mem::replace(&mut element.is_placed, true) {
+                element.location = Some(namesake.map_or(free, |row| row.location));
+                free += if namesake.is_some() { 0 } else { locations_of(types, element.ty) };
+            }
+        }
+    }
+
     /// The output behind one row of an input, or `None` after an error. It joins those in `read`.
     pub fn resolve(
         &self,
@@ -74,7 +96,8 @@ impl Exports {
         // DXC lets semantics repeat, and lets an array run into the next one's index.
         let own_row = key.index.wrapping_sub(input.key.index);
         let namesakes = self.rows.iter().filter(visible).filter(|row| row.key == key);
-        let mut found = namesakes.min_by_key(|it| (it.row != own_row, read.contains(&it.pointer)));
+        let mut found =
+            namesakes.min_by_key(|it| (it.row != own_row, read.contains(&it.pointer), it.ty != ty));
         if found.is_none() && (input.is_placed || input.semantic.is_empty()) {
             let place = location.map(|location| (location, input.component));
             let is_there = |row: &&Export| Some((row.location, row.component)) == place;

@@ -97,8 +97,11 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
         l.entry.feeds_vertices =
             linked && later.any(|next| next > stage && next <= Stage::Geometry);
         let previous = earlier.iter().rev().find(|exports| link::feeds(exports.stage, stage));
-        let link = Link { linked, previous };
-        let exports = lower_entry(&mut l, entry, link, &mut declared);
+        let is_followed = chosen[at..].iter().any(|(_, next)| link::feeds(stage, next.stage));
+        let siblings = earlier.last().filter(|exports| is_followed && exports.stage == stage);
+        let link = Link { linked, previous, siblings };
+        let mut exports = lower_entry(&mut l, entry, link, &mut declared);
+        siblings.into_iter().for_each(|siblings| exports.adopt(siblings));
         earlier.extend(linked.then_some(exports));
     }
     for (unit, shared) in units.iter().zip(&mut shared) {

@@ -84,7 +84,8 @@ fn named(cx: &mut Context, program: &Program, name: &str, stage: Option<Stage>) 
     let Some(stage) = stage.or_else(|| implied_stage(function)) else {
         cx.reporter
             .error(function.loc, format!("cannot tell which stage `{name}` is for"))
-            .help("give `stage = …` to the macro or `-T` to hlslc, or add `[shader(\"…\")]`");
+            .help("give `stage = …` to the macro or `-T` to hlslc, or add `[shader(\"…\")]`")
+            .subject = Some(Subject::EntryPoint(name.to_owned()));
         return None;
     };
     let name = cx.options.renamed_entry.as_deref().unwrap_or(name).to_owned();

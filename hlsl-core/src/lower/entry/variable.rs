@@ -20,6 +20,9 @@ use crate::target::{Feature, Rewrite};
 use crate::types::{Scalar, Type, TypeId};
 
 pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
+    if let Some(siblings) = link.siblings.filter(|_| signature.is_output) {
+        siblings.align(l, signature);
+    }
     location::assign(l, signature);
     let position = Meaning::BuiltIn(BuiltIn::Position);
     signature.exports.has_position = signature.elements.iter().any(|it| it.meaning == position);
@@ -237,7 +240,11 @@ impl Declarer<'_> {
             });
         }
         if let Some(output) = source.filter(|_| must_match) {
-            interpolate(l, output.pointer, qualifiers);
+            let rows = self.link.previous.iter().flat_map(|previous| &previous.rows);
+            let place = |row: &Export| (row.location, row.component);
+            for row in rows.filter(|row| place(row) == place(&output)) {
+                interpolate(l, row.pointer, qualifiers);
+            }
         }
         if let Some(Export { role: Role::Primitive(_), .. }) = source {
             let capability = super::mesh::capability(l.b.cx.options);
