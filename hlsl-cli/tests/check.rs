@@ -31,8 +31,9 @@ fn a_file_needs_no_entry_point_and_no_stage() {
 
 #[test]
 fn an_entry_point_is_checked_to_the_end() {
-    let (status, messages) = check("-T cs_6_0 -", b"void main() {}");
-    assert!(status == 1 && messages.contains("numthreads"), "{messages}");
+    let (status, messages) =
+        check("-T ps_6_0 -", b"groupshared int a; int main() : SV_Target { return a; }");
+    assert!(status == 1 && messages.contains("`groupshared` memory"), "{messages}");
     assert_eq!(check("-E absent -", b"void other() {}").0, 1);
 }
 

@@ -9,10 +9,13 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use crate::base::files::Files;
 use crate::base::hash::FastMap;
 
+/// `io::Error` cannot be cloned.
+type Contents = Result<Vec<u8>, (io::ErrorKind, String)>;
+
 pub struct Cache<'a> {
     files: &'a dyn Files,
     /// By every path that was tried.
-    contents: Mutex<FastMap<OsString, Result<Vec<u8>, (io::ErrorKind, String)>>>,
+    contents: Mutex<FastMap<OsString, Contents>>,
     /// By path: the first spelling of the same file.
     identities: Mutex<FastMap<OsString, PathBuf>>,
 }
