@@ -107,29 +107,6 @@ fn writing_part_of_a_local_array_keeps_its_other_resources_known() {
 }
 
 #[test]
-fn choosing_between_two_declarations_is_an_error_that_names_both() {
-    let source = "RWStructuredBuffer<uint> left, right;
-        [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
-            RWStructuredBuffer<uint> chosen = left;
-            if (i) chosen = right;
-            chosen[0] = 1;
-        }";
-    let error = &compile_error(source, "-T cs_6_0").diagnostics[0];
-    assert!(error.message.contains("`left`") && error.message.contains("`right`"), "{error}");
-    assert_eq!(error.location.as_ref().unwrap().line, 5);
-}
-
-#[test]
-fn a_resource_that_changes_between_iterations_is_never_guessed() {
-    let source = "RWStructuredBuffer<uint> left, right;
-        [numthreads(2, 1, 1)] void main(uint n : SV_GroupIndex) {
-            RWStructuredBuffer<uint> target;
-            for (uint i = 0; i < n; i++) { if (i == 0) target = left; target[i] = 1; target = right; }
-        }";
-    assert!(compile_error(source, "-T cs_6_0").to_string().contains("resource"));
-}
-
-#[test]
 fn a_loop_may_set_a_resource_for_itself_and_for_what_follows() {
     let source = |body: &str| {
         format!(
@@ -160,10 +137,6 @@ fn a_loop_may_set_a_resource_for_itself_and_for_what_follows() {
             .fold(Job::new(&shader), |job, name| job.buffer(name, &[0u32]));
         assert_eq!(job.dispatch([1, 1, 1]).buffer::<u32>(name), expected, "{body}");
     }
-    let either =
-        "for (uint i = zero; i < 2; i++) { if (i == 9) { target = left; break; } target = right; }
-        target[0] = 1;";
-    assert!(compile_error(&source(either), "-T cs_6_0").to_string().contains("is either"));
 }
 
 #[test]
@@ -260,5 +233,42 @@ fn a_dynamic_index_into_separate_declarations_branches_at_each_use() {
         let results = job.buffer("third", &[30u32, 0]).dispatch([1, 1, 1]);
         let sums = ["first", "second", "third"].map(|name| results.buffer::<u32>(name)[1]);
         assert_eq!(sums, [10, 21, 32]);
+    }
+}
+
+#[test]
+fn unrolling_names_its_limit() {
+    let source = |count: u32| {
+        format!(
+            "Texture1D t; SamplerState s;
+            float4 main() : SV_Target {{
+                float4 sum = 0;
+                [unroll] for (int n = 0; n < {count}; n++) sum = t.Sample(s, sum.x, n % 3);
+                return sum;
+            }}"
+        )
+    };
+    compile(&source(4096), "-T ps_6_0");
+    assert!(compile_error(&source(5000), "-T ps_6_0").to_string().contains("limit of 4096"));
+}
+
+#[test]
+fn a_dynamic_index_declares_its_capability() {
+    for (declaration, value, capability) in [
+        ("Texture1D all[2]", "all[i][0]", "SampledImage"),
+        ("SamplerState all[2]; Texture1D t", "t.Sample(all[i], 0)", "SampledImage"),
+        ("RWTexture1D<float4> all[2]", "all[i][0]", "StorageImage"),
+        ("Buffer<float4> all[2]", "all[i][0]", "UniformTexelBuffer"),
+        ("RWBuffer<float4> all[2]", "all[i][0]", "StorageTexelBuffer"),
+        ("StructuredBuffer<float4> all[2]", "all[i][0]", "StorageBuffer"),
+        ("struct S { float4 v; }; ConstantBuffer<S> all[2]", "all[i].v", "UniformBuffer"),
+    ] {
+        for (index, is_declared) in [("uint i", true), ("static const uint i = 1", false)] {
+            let source =
+                format!("{declaration}; {index}; float4 main() : SV_Target {{ return {value}; }}");
+            let text = disassemble(&compile(&source, "-T ps_6_0").words);
+            let wanted = format!("OpCapability {capability}ArrayDynamicIndexing");
+            assert_eq!(text.contains(&wanted), is_declared, "{source}");
+        }
     }
 }

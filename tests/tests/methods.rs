@@ -138,7 +138,7 @@ fn textures_are_read_with_levels_and_offsets() {
         ("tex.GatherRed(s, at(1, 1), int2(1, 1))", [21.0, 22.0, 12.0, 11.0]),
         (
             "tex.GatherRed(s, at(1, 1), int2(0, 0), int2(1, 0), int2(0, 1), int2(2, 2))",
-            [0.0, 1.0, 10.0, 22.0],
+            [10.0, 12.0, 11.0, 22.0],
         ),
         (
             "float w, h, n, levels; tex.GetDimensions(1, w, h, n, levels); float4(w, h, 0, levels)",
@@ -308,4 +308,34 @@ fn only_an_input_can_be_evaluated_again() {
     let source = "RWStructuredBuffer<float2x2> b;
         float2 main() : SV_Target { return EvaluateAttributeCentroid(b[0])[1]; }";
     assert!(compile_error(source, "-T ps_6_0").to_string().contains("unchanged input"));
+}
+
+#[test]
+fn a_sample_offset_has_four_bits() {
+    let source = |offset: &str| {
+        format!(
+            "Texture2D t; SamplerState s; float4 at(int2 o) {{ return t.Sample(s, 0, o); }}
+            float4 main() : SV_Target {{ return at({offset}); }}"
+        )
+    };
+    compile(&source("int2(-8, 7)"), "-T ps_6_0");
+    for offset in ["int2(0, 8)", "-9"] {
+        assert!(compile_error(&source(offset), "-T ps_6_0").to_string().contains("-8 to 7"));
+    }
+}
+
+#[test]
+fn a_half_image_has_16_bits_a_channel_whatever_a_half_is() {
+    let source =
+        "RWTexture2D<half2> image; [numthreads(1, 1, 1)] void main() { image[int2(0, 0)] = 1; }";
+    assert!(hlsl_tests::disassemble(&compile(source, "-T cs_6_0").words).contains(" Rg16f"));
+}
+
+#[test]
+fn the_origin_has_the_angle_zero() {
+    let body = "put(atan2(0.0, 0.0)); put(atan2(zero, zero)); put(atan2(float2(zero, 1), zero).x);
+        put(round(atan2(zero, zero - 1))); put(round(atan2(zero - 1, zero)));";
+    for flags in ["", "-D KNOWN_ZERO", "--host wgpu"] {
+        hlsl_tests::check_body(flags, "", body, &[0.0, 0.0, 0.0, 3.0, -2.0]);
+    }
 }

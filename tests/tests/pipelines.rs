@@ -118,6 +118,34 @@ fn the_patch_constant_function_sees_every_control_point() {
 }
 
 #[test]
+fn the_patch_constant_function_has_statics_of_its_own() {
+    let source = r#"
+        struct Corner { float4 position : SV_Position; };
+        struct Patch { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float4 seen : SEEN; };
+        static float given = 2, unset, table[2] = { given, 3 };
+        float calls() { static float count = given; return ++count; }
+        Corner vs(uint id : SV_VertexID) { Corner c = { float2(id & 1, id >> 1) * 4 - 1, 0, 1 }; return c; }
+        Patch constants() { Patch p = { 1, 1, 1, 1, given, unset, table[0], calls() }; return p; }
+        [domain("tri")] [partitioning("integer")] [outputtopology("triangle_ccw")]
+        [outputcontrolpoints(3)] [patchconstantfunc("constants")]
+        Corner hs(InputPatch<Corner, 3> input, uint i : SV_OutputControlPointID) {
+            given = unset = table[i & 1] = calls() + 10;
+            return input[i];
+        }
+        [domain("tri")]
+        float4 ds(float3 w : SV_DomainLocation, const OutputPatch<Corner, 3> p, Patch patch,
+                  out float4 seen : SEEN) : SV_Position {
+            seen = patch.seen;
+            return p[0].position * w.x + p[1].position * w.y + p[2].position * w.z;
+        }
+        float4 ps(float4 seen : SEEN) : SV_Target { return seen; }"#;
+    let entries = [(Vertex, "vs"), (Hull, "hs"), (Domain, "ds"), (Pixel, "ps")];
+    draw_every_way(source, &entries, &Draw::default(), |frame| {
+        assert_pixels(frame, |_, _| [2.0, 0.0, 2.0, 3.0]);
+    });
+}
+
+#[test]
 fn a_factor_of_zero_discards_the_patch() {
     let source = r#"
         struct Corner { float4 position : SV_Position; };
@@ -150,9 +178,12 @@ fn an_amplification_shader_launches_meshes_with_its_payload() {
     let source = r#"
         struct Payload { float shades[2]; };
         groupshared Payload shared_payload;
-        [numthreads(2, 1, 1)] void amplify(uint i : SV_GroupIndex) {
-            shared_payload.shades[i] = 10 + i;
-            DispatchMesh(2, 1, 1, shared_payload);
+        groupshared uint groups;
+        [numthreads(64, 1, 1)] void amplify(uint i : SV_GroupIndex) {
+            if (i < 2) shared_payload.shades[i] = 10 + i;
+            // The call's barrier comes before its counts are read.
+            if (i == 63) groups = 2;
+            DispatchMesh(groups, 1, 1, shared_payload);
         }
         struct Vertex { float4 position : SV_Position; float shade : SHADE; bool is_right : RIGHT; };
         void place(out Vertex v, uint group, uint i, float shade) {

@@ -256,38 +256,66 @@ impl<'a> Emitter<'a> {
     pub(super) fn split_handle(&mut self, handle: Value) -> (ResourceId, Option<Id>) {
         let handle = self.module.unwrapped(handle);
         let index = self.declaration(handle);
-        if self.module.has(handle, flag::NON_UNIFORM) {
-            self.non_uniform_capabilities(index);
+        let element = (self.module.op(handle) == Op::Element).then(|| self.module.arg(handle, 1));
+        let is_dynamic =
+            element.is_some_and(|it| !self.module.has(self.module.unwrapped(it), flag::FIXED));
+        if !self.target.works_around(Workaround::NoIndexingCapabilities) {
+            self.indexing_capabilities(
+                index,
+                is_dynamic,
+                self.module.has(handle, flag::NON_UNIFORM),
+            );
         }
-        (
-            index,
-            (self.module.op(handle) == Op::Element).then(|| self.id(self.module.arg(handle, 1))),
-        )
+        (index, element.map(|element| self.id(element)))
     }
 
-    fn non_uniform_capabilities(&mut self, index: ResourceId) {
+    fn indexing_capabilities(&mut self, index: ResourceId, is_dynamic: bool, is_non_uniform: bool) {
         use Capability::*;
-        self.capability(ShaderNonUniform);
-        let indexing = match self.resource(index).1.kind {
-            ObjectKind::Buffer(BufferKind::Constant, _) => UniformBufferArrayNonUniformIndexing,
-            ObjectKind::Buffer(..) => StorageBufferArrayNonUniformIndexing,
+        if is_non_uniform {
+            self.capability(ShaderNonUniform);
+        }
+        let sampled = [SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing];
+        let [dynamic, non_uniform] = match self.resource(index).1.kind {
+            ObjectKind::Buffer(BufferKind::Constant, _) => {
+                [UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing]
+            }
+            ObjectKind::Buffer(..) => {
+                [StorageBufferArrayDynamicIndexing, StorageBufferArrayNonUniformIndexing]
+            }
             ObjectKind::Image(shape) => match (shape.dimension, shape.access.writable()) {
-                (Dimension::Subpass, _) => InputAttachmentArrayNonUniformIndexing,
-                (Dimension::Buffer, false) => UniformTexelBufferArrayNonUniformIndexing,
-                (Dimension::Buffer, true) => StorageTexelBufferArrayNonUniformIndexing,
-                (_, false) => SampledImageArrayNonUniformIndexing,
-                (_, true) => StorageImageArrayNonUniformIndexing,
+                (Dimension::Subpass, _) => {
+                    [InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing]
+                }
+                (Dimension::Buffer, false) => [
+                    UniformTexelBufferArrayDynamicIndexing,
+                    UniformTexelBufferArrayNonUniformIndexing,
+                ],
+                (Dimension::Buffer, true) => [
+                    StorageTexelBufferArrayDynamicIndexing,
+                    StorageTexelBufferArrayNonUniformIndexing,
+                ],
+                (_, false) => sampled,
+                (_, true) => {
+                    [StorageImageArrayDynamicIndexing, StorageImageArrayNonUniformIndexing]
+                }
             },
             ObjectKind::AccelerationStructure => return,
-            _ => SampledImageArrayNonUniformIndexing,
+            _ => sampled,
         };
-        self.capability(indexing);
+        if is_dynamic {
+            self.capability(dynamic);
+        }
+        if is_non_uniform {
+            self.capability(non_uniform);
+        }
     }
 
     /// An instruction that is marked non-uniform if `source` is.
     pub(super) fn derived(&mut self, source: Value, op: Spv, ty: Id, operands: &[Id]) -> Id {
         let id = self.instruction(op, ty, operands);
-        if self.module.has(source, flag::NON_UNIFORM) {
+        if self.module.has(source, flag::NON_UNIFORM)
+            && !self.target.works_around(Workaround::NoIndexingCapabilities)
+        {
             self.decorate(id, Decoration::NonUniform, &[]);
         }
         id

@@ -34,7 +34,6 @@ impl Emitter<'_> {
     fn optional_operands(&mut self, op: ImageOp, access: &ImageAccess, operands: &mut Vec<u32>) {
         let offset = match op.kind {
             ImageKind::Gather { offsets: GatherOffsets::Variable, .. } => ImageOperands::OFFSET,
-            ImageKind::Gather { offsets: GatherOffsets::Four, .. } => ImageOperands::CONST_OFFSETS,
             _ => ImageOperands::CONST_OFFSET,
         };
         let mask = operands.len();

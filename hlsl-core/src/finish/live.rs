@@ -13,8 +13,23 @@ pub(super) struct Fault {
     pub loc: Loc,
     pub message: String,
     pub notes: Vec<(Loc, String)>,
-    /// Whether unrolling might remove it.
-    pub may_fold_away: bool,
+    pub remedy: Remedy,
+}
+
+/// What another walk might remove a fault by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Remedy {
+    None,
+    Unrolling,
+    /// Unrolling, or else a branch at each use.
+    Choosing,
+}
+
+impl Remedy {
+    /// For code in the region `scope`, which is harmless if it never runs.
+    pub fn within(module: &Module, scope: Value) -> Remedy {
+        if module.op(scope) == Op::Function { Remedy::None } else { Remedy::Unrolling }
+    }
 }
 
 #[derive(Default)]
@@ -97,7 +112,11 @@ impl Marker<'_> {
         self.live.fixed.push((value, from));
         let inst = *self.module.inst(value);
         if matches!(inst.op, Op::Undefined | Op::Zero) && self.cx.types.has_handle(inst.ty) {
-            self.fault(from, "this resource is used before it is assigned".to_owned(), true);
+            self.fault(
+                from,
+                "this resource is used before it is assigned".to_owned(),
+                Remedy::Unrolling,
+            );
         }
         if inst.flags & flag::CONSTANT == 0 {
             for index in 0..inst.len {
@@ -163,13 +182,31 @@ impl Marker<'_> {
     fn need(&mut self, value: Value, need: NeedId) {
         let inst = *self.module.inst(value);
         match &self.module[need] {
+            Need::Error(message) if matches!(inst.op, Op::RequireConstant(_)) => {
+                let message = self.past_unrolling(inst.scope).unwrap_or_else(|| message.clone());
+                self.fault(inst.loc, message, Remedy::Unrolling);
+            }
             Need::Error(message) => {
-                let may_fold_away = matches!(inst.op, Op::RequireConstant(_))
-                    || !matches!(self.module.op(inst.scope), Op::Function);
-                self.fault(inst.loc, message.clone(), may_fold_away);
+                self.fault(inst.loc, message.clone(), Remedy::within(self.module, inst.scope));
             }
             _ => self.live.uses.push(value),
         }
+    }
+
+    /// Why a value in `scope` is no constant, if the reason is the limit of unrolling.
+    fn past_unrolling(&self, mut scope: Value) -> Option<String> {
+        while !scope.is_none() {
+            if matches!(self.module.op(scope), Op::Loop(_))
+                && self.module.region(scope).is_remainder
+            {
+                return Some(format!(
+                    "this needs a constant, but its loop passes the limit of {} unrolled iterations",
+                    limits::UNROLLED_ITERATIONS
+                ));
+            }
+            scope = self.module.inst(scope).scope;
+        }
+        None
     }
 
     fn conflict(&mut self, value: Value) {
@@ -189,12 +226,12 @@ impl Marker<'_> {
             loc: self.module.inst(value).loc,
             message: "which object this is must be known at compile time".to_owned(),
             notes: Vec::new(),
-            may_fold_away: true,
+            remedy: Remedy::Choosing,
         };
         if let [Some(first), Some(second)] = declarations {
             let [one, other] = [first, second].map(|resource| self.cx.names.text(resource.name));
             fault.message = format!(
-                "this resource is either `{one}` or `{other}`, and Vulkan cannot choose between two declarations at run time; branch around the use, or put both in one array"
+                "this resource is either `{one}` or `{other}`, which this use must know at compile time"
             );
             fault.notes = vec![
                 (first.loc, format!("`{one}` is declared here")),
@@ -204,8 +241,8 @@ impl Marker<'_> {
         self.live.faults.push(fault);
     }
 
-    fn fault(&mut self, loc: Loc, message: String, may_fold_away: bool) {
-        self.live.faults.push(Fault { loc, message, notes: Vec::new(), may_fold_away });
+    fn fault(&mut self, loc: Loc, message: String, remedy: Remedy) {
+        self.live.faults.push(Fault { loc, message, notes: Vec::new(), remedy });
     }
 
     /// Keeps what a back end writes in place.
@@ -234,7 +271,7 @@ impl Marker<'_> {
                         let message = format!(
                             "branches and loops nest deeper than SPIR-V's limit of {depth}"
                         );
-                        self.fault(inst.loc, message, false);
+                        self.fault(inst.loc, message, Remedy::None);
                     }
                 }
                 Op::End => depth -= 1,

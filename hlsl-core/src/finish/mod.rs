@@ -1,16 +1,20 @@
 //! Turns each lowered entry point into the one function that a back end writes, and records what it uses.
 
+mod discard;
 mod live;
 mod non_uniform;
+mod offsets;
 mod precise;
 mod refusals;
 mod roles;
 mod usage;
 
+use crate::base::options::Stage;
 use crate::context::Context;
 use crate::ir::verify::{Form, verify};
-use crate::ir::{Module, capability};
-use crate::specialize::{Source, Strategy, Unroll, specialize};
+use crate::ir::{Module, Value, capability};
+use crate::specialize::{Abort, Source, Specialized, Strategy, Unroll, specialize};
+use live::{Fault, Live, Remedy};
 
 pub fn finish(cx: &mut Context, module: &mut Module) {
     if !passes(cx, module, Form::Lowered) {
@@ -42,48 +46,53 @@ fn passes(cx: &mut Context, module: &Module, form: Form) -> bool {
     cx.reporter.error_count() == 0
 }
 
-/// Tries harder only while a resource or a required constant is unresolved.
+/// One walk over an entry point, with its dead code dropped.
+struct Attempt {
+    result: Specialized,
+    /// Its instructions are those from this one on.
+    first: Value,
+    live: Live,
+}
+
+/// Tries harder only while a resource or a required constant is unresolved. A branch at each use
+/// comes last, since folding may show that only one declaration is ever used.
 fn finish_entry(
     cx: &mut Context,
     module: &mut Module,
     entry: usize,
     source: &mut Source,
-) -> Option<live::Live> {
-    const STRATEGIES: [Strategy; 5] = [
-        Strategy { promote: false, unroll: Unroll::Nothing },
-        Strategy { promote: true, unroll: Unroll::Nothing },
-        Strategy { promote: true, unroll: Unroll::Marked },
-        Strategy { promote: true, unroll: Unroll::Everything },
-        Strategy { promote: true, unroll: Unroll::Hopeful },
+) -> Option<Live> {
+    const EFFORTS: [(bool, Unroll); 5] = [
+        (false, Unroll::Nothing),
+        (true, Unroll::Nothing),
+        (true, Unroll::Marked),
+        (true, Unroll::Everything),
+        (true, Unroll::Hopeful),
     ];
-    let mut faults = Vec::new();
-    for strategy in &STRATEGIES[!cx.options.disable_optimization as usize..] {
-        let first = module.next_value();
-        let function = match specialize(cx, module, entry, source, *strategy) {
-            Ok(function) => function,
-            // If unrolling went too far, the fault that it was meant to mend is the news.
-            Err(_) if !faults.is_empty() => break,
-            Err(abort) => {
-                cx.reporter.error(abort.loc, abort.message);
-                return None;
+    let mut faults: Vec<Fault> = Vec::new();
+    for chooses in [false, true] {
+        for &(promote, unroll) in &EFFORTS[(chooses || !cx.options.disable_optimization) as usize..]
+        {
+            let strategy = Strategy { promote, unroll, chooses, defers_discards: false };
+            let attempt = match attempt(cx, module, entry, source, strategy) {
+                Ok(attempt) => attempt,
+                // If unrolling went too far, the fault that it was meant to mend is the news.
+                Err(_) if !faults.is_empty() => break,
+                Err(abort) => {
+                    cx.reporter.error(abort.loc, abort.message);
+                    return None;
+                }
+            };
+            if attempt.live.faults.is_empty() {
+                accept(cx, module, entry, &attempt);
+                return Some(attempt.live);
             }
-        };
-        let mut live = live::mark(cx, module, function);
-        if cx.target.lacks_any() {
-            refusals::find(cx, module, entry, function, &mut live);
-        }
-        live.sort_faults();
-        if live.faults.is_empty() {
-            module.entries[entry].function = function;
-            precise::propagate(module, function, &live.precise);
-            if live.has_non_uniform {
-                non_uniform::propagate(module, first);
+            faults = attempt.live.faults;
+            if promote && faults.iter().all(|fault| fault.remedy == Remedy::None) {
+                break;
             }
-            usage::record(cx, module, entry, &live);
-            return Some(live);
         }
-        faults = live.faults;
-        if strategy.promote && !faults.iter().any(|fault| fault.may_fold_away) {
+        if faults.iter().all(|fault| fault.remedy != Remedy::Choosing) {
             break;
         }
     }
@@ -94,4 +103,42 @@ fn finish_entry(
         }
     }
     None
+}
+
+fn attempt(
+    cx: &mut Context,
+    module: &mut Module,
+    entry: usize,
+    source: &mut Source,
+    strategy: Strategy,
+) -> Result<Attempt, Abort> {
+    let first = module.next_value();
+    let result = specialize(cx, module, entry, source, strategy)?;
+    let mut live = live::mark(cx, module, result.function);
+    if live.faults.is_empty()
+        && module.entries[entry].stage == Stage::Pixel
+        && !strategy.defers_discards
+        && discard::kills_too_early(module, result.function)
+    {
+        return attempt(cx, module, entry, source, Strategy { defers_discards: true, ..strategy });
+    }
+    if cx.target.lacks_any() {
+        refusals::find(cx, module, entry, result.function, &mut live);
+    }
+    live.sort_faults();
+    Ok(Attempt { result, first, live })
+}
+
+fn accept(cx: &mut Context, module: &mut Module, entry: usize, attempt: &Attempt) {
+    let Attempt { result: Specialized { function, discards }, first, ref live } = *attempt;
+    module.entries[entry].function = function;
+    if let Some(count) = discards {
+        discard::kill_early(cx, module, function, count);
+    }
+    precise::propagate(module, function, &live.precise);
+    if live.has_non_uniform {
+        non_uniform::propagate(module, first);
+    }
+    offsets::check(cx, module, &live.uses);
+    usage::record(cx, module, entry, live);
 }

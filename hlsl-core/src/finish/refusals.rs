@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use super::live::{Fault, Live};
+use super::live::{Fault, Live, Remedy};
 use super::usage::compares;
 use crate::base::hash::FastSet;
 use crate::base::options::Stage;
@@ -69,7 +69,7 @@ impl Finder<'_> {
             loc: inst.loc,
             message: self.cx.target.refusal(feature, subject)?,
             notes: Vec::new(),
-            may_fold_away: module.op(inst.scope) != Op::Function,
+            remedy: Remedy::within(module, inst.scope),
         })
     }
 

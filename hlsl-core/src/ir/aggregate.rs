@@ -2,8 +2,8 @@
 //! which is what splits structs and carries resources through them.
 
 use super::{Builder, Intrinsic, Op, Picks, Value, flag};
+use crate::types::TypeId;
 use crate::types::eval::BinaryOp;
-use crate::types::{Scalar, TypeId};
 
 impl Builder<'_, '_> {
     /// A vector from scalars and vectors, or a matrix, array or struct from its parts.
@@ -179,7 +179,7 @@ impl Builder<'_, '_> {
             Op::Lanes(picks) => self.extract(self.module.arg(whole, index), picks.lane(index)),
             Op::Zero => self.zero(ty),
             Op::Undefined => self.undefined(ty),
-            Op::Resource(_) | Op::Element | Op::Conflict => {
+            Op::Resource(_) | Op::Element | Op::Choice | Op::Conflict => {
                 let index = self.uint(index);
                 self.element(whole, index)
             }
@@ -203,7 +203,9 @@ impl Builder<'_, '_> {
         let count = self.cx.types.part_count(inst.ty);
         match (inst.op, self.module.constant(index)) {
             _ if inst.ty.is_scalar() => whole,
-            (Op::Resource(_) | Op::Element | Op::Conflict, _) => self.element(whole, index),
+            (Op::Resource(_) | Op::Element | Op::Choice | Op::Conflict, _) => {
+                self.element(whole, index)
+            }
             (Op::Load, _) if self.narrows(whole) => {
                 let pointer = self.access(self.module.arg(whole, 0), index);
                 self.load(pointer)
@@ -213,7 +215,7 @@ impl Builder<'_, '_> {
             (_, Some(_)) if count > 0 => self.zero(ty),
             (Op::Undefined, _) => self.undefined(ty),
             _ if self.specializing && self.cx.types.has_handle(ty) => {
-                self.choose(whole, index, 0, count)
+                self.index_handles(whole, index)
             }
             _ if self.specializing && !inst.ty.is_vector() => {
                 let copy = self.numbered(Op::Spill, flag::READ_ONLY, inst.ty, &[whole]);
@@ -222,98 +224,6 @@ impl Builder<'_, '_> {
             }
             _ => self.numbered(Op::Index, 0, ty, &[whole, index]),
         }
-    }
-
-    /// Indexes the elements from `first` up to `end` of an array that no memory can hold.
-    fn choose(&mut self, array: Value, index: Value, first: u32, end: u32) -> Value {
-        if end <= first + 1 {
-            return self.extract(array, first);
-        }
-        let middle = first + (end - first) / 2;
-        let low = self.choose(array, index, first, middle);
-        let high = self.choose(array, index, middle, end);
-        let is_low = self.with_bits(BinaryOp::Lt, index, middle as u64);
-        self.either(is_low, low, high)
-    }
-
-    /// As [`Self::select`], but two declarations give a `Choice` rather than a `Conflict`.
-    fn either(&mut self, condition: Value, x: Value, y: Value) -> Value {
-        let ty = self.ty(x);
-        if self.cx.types.has_handle(ty) && self.cx.types.part_count(ty) > 0 {
-            return self.map_parts(ty, &mut |b, index| {
-                let x = b.extract(x, index);
-                let y = b.extract(y, index);
-                b.either(condition, x, y)
-            });
-        }
-        let selected = self.select(condition, x, y);
-        if self.module.op(selected) != Op::Conflict || self.cx.types.as_object(ty).is_none() {
-            return selected;
-        }
-        self.module.has_choices = true;
-        self.detached(Op::Choice, 0, ty, &[condition, x, y])
-    }
-
-    /// Vulkan's arrays of resources have one dimension, so the indices of several are combined.
-    fn element(&mut self, array: Value, index: Value) -> Value {
-        let inst = *self.module.inst(array);
-        let ty = self.cx.types.part(inst.ty, 0);
-        let mut index = self.convert(index, Scalar::U32);
-        let mut root = array;
-        match inst.op {
-            Op::Conflict => {
-                let both = [self.module.arg(array, 0), self.module.arg(array, 1)];
-                return self.detached(Op::Conflict, 0, ty, &both);
-            }
-            Op::Element => {
-                root = self.module.arg(array, 0);
-                let length = self.uint(self.cx.types.part_count(inst.ty));
-                let row = self.mul(self.module.arg(array, 1), length);
-                index = self.add(row, index);
-            }
-            _ => {}
-        }
-        if self.module.has(index, flag::CONSTANT) {
-            return self.fixed(Op::Element, 0, ty, &[root, index]);
-        }
-        self.numbered(Op::Element, 0, ty, &[root, index])
-    }
-
-    /// The resource that is one of `handles`. They must be elements of one array, whose indices
-    /// `merge_indices` combines.
-    pub fn merge_handles(
-        &mut self,
-        handles: &[Value],
-        merge_indices: &mut dyn FnMut(&mut Self, &[Value]) -> Value,
-    ) -> Value {
-        let is_set =
-            |b: &Self, handle: Value| !matches!(b.module.op(handle), Op::Undefined | Op::Zero);
-        let root = |b: &Self, handle: Value| match b.module.op(handle) {
-            Op::Element => b.module.arg(handle, 0),
-            _ => handle,
-        };
-        let Some(&first) = handles.iter().find(|&&handle| is_set(self, handle)) else {
-            return handles[0];
-        };
-        let ty = self.ty(first);
-        let array = root(self, first);
-        if let Some(&other) =
-            handles.iter().find(|&&other| is_set(self, other) && root(self, other) != array)
-        {
-            return self.detached(Op::Conflict, 0, ty, &[first, other]);
-        }
-        if array == first {
-            return first;
-        }
-        let unset = self.undefined(TypeId::UINT);
-        let index_of =
-            |&handle: &Value| if is_set(self, handle) { self.module.arg(handle, 1) } else { unset };
-        let indices: Vec<Value> = handles.iter().map(index_of).collect();
-        let index = merge_indices(self, &indices);
-        if self.module.has(index, flag::CONSTANT) {
-            return self.fixed(Op::Element, 0, ty, &[array, index]);
-        }
-        self.numbered(Op::Element, 0, ty, &[array, index])
     }
 
     /// `whole` with one part replaced.

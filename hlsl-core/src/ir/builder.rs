@@ -22,6 +22,8 @@ pub struct Builder<'a, 'o> {
     pub relaxed: bool,
     /// Whether this is the final copy. Only then is it worth numbering values.
     pub specializing: bool,
+    /// Whether merging two declarations gives a `Choice`, and not a `Conflict`.
+    pub merges_declarations: bool,
     pub body: Body,
 }
 
@@ -36,7 +38,15 @@ pub struct Body {
 impl<'a, 'o> Builder<'a, 'o> {
     pub fn new(cx: &'a mut Context<'o>, module: &'a mut Module) -> Self {
         let body = Body { insts: Pool::default(), scope: Value::NONE, params: Vec::new() };
-        Builder { cx, module, loc: Loc::NONE, relaxed: false, specializing: false, body }
+        Builder {
+            cx,
+            module,
+            loc: Loc::NONE,
+            relaxed: false,
+            specializing: false,
+            merges_declarations: false,
+            body,
+        }
     }
 
     /// Starts a function. Returns the one that was being built, for [`Self::end_function`].
@@ -194,14 +204,10 @@ impl<'a, 'o> Builder<'a, 'o> {
             return value;
         }
         if self.cx.types.has_handle(self.ty(value)) && self.specializing {
-            let Op::Element = self.module.op(value) else { return value };
-            let index = self.non_uniform(self.module.arg(value, 1));
-            return self.numbered(
-                Op::Element,
-                0,
-                self.ty(value),
-                &[self.module.arg(value, 0), index],
-            );
+            let (Op::Element | Op::Choice) = self.module.op(value) else { return value };
+            let mut choice = self.as_choice(value);
+            choice.index = self.non_uniform(choice.index);
+            return self.choice(self.ty(value), &choice);
         }
         self.numbered(Op::NonUniform, flag::NON_UNIFORM, self.ty(value), &[value])
     }

@@ -40,8 +40,6 @@ pub enum ImageKind {
 pub enum GatherOffsets {
     Constant,
     Variable,
-    /// A constant array, with one for each texel.
-    Four,
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +83,19 @@ impl ImageAccess {
         self.level.is_none() && self.gradient_x.is_none()
     }
 
+    /// The operation and its operands, as an instruction stores them.
+    pub fn pack(mut self, kind: ImageKind, sparse: bool) -> (ImageOp, Vec<Value>) {
+        let mut args = vec![self.image];
+        let mut present = 0;
+        for (slot, operand) in self.slots().into_iter().enumerate() {
+            if let Some(operand) = *operand {
+                args.push(operand);
+                present |= 1 << slot;
+            }
+        }
+        (ImageOp { kind, sparse, present }, args)
+    }
+
     fn slots(&mut self) -> [&mut Option<Value>; 10] {
         [
             &mut self.position,
@@ -102,6 +113,20 @@ impl ImageAccess {
 }
 
 impl ImageOp {
+    /// Its operands by name.
+    pub fn access(self, args: &[Value]) -> ImageAccess {
+        let mut access = ImageAccess::new(args[0]);
+        let slots = access.slots();
+        let mut next = 1;
+        let mut left = self.present;
+        while left != 0 {
+            *slots[left.trailing_zeros() as usize] = Some(args[next]);
+            next += 1;
+            left &= left - 1;
+        }
+        access
+    }
+
     /// The names of the operands after the image.
     pub(super) fn operand_names(self) -> impl Iterator<Item = &'static str> {
         const NAMES: [&str; 10] = [
@@ -123,16 +148,7 @@ impl ImageOp {
 impl Module {
     /// The operands of `value`, whose operation is `op`.
     pub fn image(&self, value: Value, op: ImageOp) -> ImageAccess {
-        let mut access = ImageAccess::new(self.arg(value, 0));
-        let slots = access.slots();
-        let mut next = 1;
-        let mut left = op.present;
-        while left != 0 {
-            *slots[left.trailing_zeros() as usize] = Some(self.arg(value, next));
-            next += 1;
-            left &= left - 1;
-        }
-        access
+        op.access(self.args(value))
     }
 }
 
@@ -141,19 +157,12 @@ impl Builder<'_, '_> {
     pub fn image(
         &mut self,
         kind: ImageKind,
-        mut access: ImageAccess,
+        access: ImageAccess,
         ty: TypeId,
         sparse: bool,
     ) -> Value {
-        let mut args = vec![access.image];
-        let mut present = 0;
-        for (slot, operand) in access.slots().into_iter().enumerate() {
-            if let Some(operand) = *operand {
-                args.push(operand);
-                present |= 1 << slot;
-            }
-        }
-        let op = Op::Image(ImageOp { kind, sparse, present });
+        let (op, args) = access.pack(kind, sparse);
+        let op = Op::Image(op);
         let is_plain = !sparse && access.reference.is_none();
         match kind {
             ImageKind::Write => self.effect(op, ty, &args),

@@ -65,6 +65,8 @@ pub struct Region {
     pub loop_phis: Vec<Value>,
     /// A `Block` that is only left by running off its end, and so needs no construct.
     pub is_trivial: bool,
+    /// A `Loop` that holds the iterations which lay past the limit of unrolling.
+    pub is_remainder: bool,
 }
 
 pub struct EntryPoint {

@@ -70,10 +70,11 @@ pub enum Op {
     // Resources, and what is done with them.
     /// `(resource array, index)`: one resource, or one row of an array of several dimensions.
     Element,
-    /// `(a, b)`: a resource that is one of two declarations. Using it is an error.
+    /// `(a, b)`: an object that is one of two, in a way that a walk cannot follow. Using it is an
+    /// error.
     Conflict,
-    /// `(condition, a, b)`: one of two resources, from a dynamic index. `specialize` branches at
-    /// each use.
+    /// `(which, index, candidates…)`: one of several declarations, as [`Choice`](super::Choice)
+    /// tells. `specialize` branches at each use.
     Choice,
     /// `(image)` if it is combined, else `(image, sampler)`.
     SampledImage,

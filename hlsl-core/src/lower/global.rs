@@ -18,6 +18,8 @@ pub(super) struct Statics {
     variables: Vec<Value>,
     /// Each returns the first value of its variable.
     initializers: Vec<(GlobalId, Value, ir::FunctionId)>,
+    /// A function that puts them all back as they began, if anything calls it.
+    restart: Option<ir::FunctionId>,
 }
 
 impl Lowerer<'_, '_> {
@@ -281,9 +283,16 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// Gives every static its first value again, for code that is a phase of its own.
+    pub(super) fn restart_statics(&mut self) {
+        let module = &mut *self.b.module;
+        let restart =
+            *self.statics.restart.get_or_insert_with(|| module.declare_function(Name::EMPTY));
+        self.b.call(restart, TypeId::VOID, &[]);
+    }
+
     pub(super) fn start_up(&mut self, wrapper: ir::FunctionId) -> (ir::FunctionId, Vec<Value>) {
-        let root = self.b.module.declare_function(Name::EMPTY);
-        let outer = self.b.begin_function();
+        let variables = std::mem::take(&mut self.statics.variables);
         let mut initializers = std::mem::take(&mut self.statics.initializers);
         // Constants come first, as in C++: an earlier initialiser's calls may read them.
         initializers.sort_by_key(|&(id, _, function)| {
@@ -291,13 +300,30 @@ impl Lowerer<'_, '_> {
             let has_effects = self.hir.global(id).init.is_some_and(|init| self.has_effects(init));
             (has_effects || !self.b.module.has(first, flag::FIXED), id.0)
         });
-        for (id, variable, function) in initializers {
+        if let Some(restart) = self.statics.restart {
+            let outer = self.b.begin_function();
+            for &variable in &variables {
+                if !self.b.cx.types.has_handle(self.b.ty(variable)) {
+                    let zero = self.b.zero(self.b.ty(variable));
+                    self.b.store(variable, zero);
+                }
+            }
+            self.run_initializers(&initializers);
+            self.b.end_function(restart, Value::NONE, outer);
+        }
+        let root = self.b.module.declare_function(Name::EMPTY);
+        let outer = self.b.begin_function();
+        self.run_initializers(&initializers);
+        self.b.call(wrapper, TypeId::VOID, &[]);
+        self.b.end_function(root, Value::NONE, outer);
+        (root, variables)
+    }
+
+    fn run_initializers(&mut self, initializers: &[(GlobalId, Value, ir::FunctionId)]) {
+        for &(id, variable, function) in initializers {
             self.b.loc = self.hir.global(id).loc;
             let first = self.b.call(function, self.b.ty(variable), &[]);
             self.b.store(variable, first);
         }
-        self.b.call(wrapper, TypeId::VOID, &[]);
-        self.b.end_function(root, Value::NONE, outer);
-        (root, std::mem::take(&mut self.statics.variables))
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Specializer;
 use crate::ir::{Hint, Inst, Op, Value};
+use crate::types::TypeId;
 
 impl Specializer<'_, '_> {
     pub(super) fn branch(&mut self, body: &[Value], at: usize, inst: &Inst, hint: Hint) -> usize {
@@ -66,5 +67,34 @@ impl Specializer<'_, '_> {
         }
         self.close();
         at
+    }
+
+    /// What `arm` gives for the value of `condition`, with only that arm run.
+    pub(super) fn either(
+        &mut self,
+        condition: Value,
+        ty: TypeId,
+        arm: &mut dyn FnMut(&mut Self, bool) -> Value,
+    ) -> Value {
+        if let Some(known) = self.b.module.constant(condition) {
+            return arm(self, known != 0);
+        }
+        let slots = self.variables.slots.len;
+        let result = (ty != TypeId::VOID).then(|| self.declare(ty, false));
+        self.open(Op::If, Hint::None, &[condition], Value::NONE);
+        for holds in [true, false] {
+            if !holds {
+                self.b.begin_else();
+            }
+            let value = arm(self, holds);
+            if let Some(result) = result {
+                self.write(result, value);
+            }
+            self.end_arm();
+        }
+        self.close();
+        let value = result.map_or(Value::NONE, |result| self.read(result));
+        self.variables.slots.len = slots;
+        value
     }
 }

@@ -128,6 +128,11 @@ impl Specializer<'_, '_> {
         self.b.module.region_mut(marker).exits.push(exit);
     }
 
+    pub(super) fn is_in_loop(&self) -> bool {
+        let mut open = self.constructs.open.iter();
+        open.any(|construct| matches!(self.b.module.op(construct.marker), Op::Loop(_)))
+    }
+
     pub(super) fn innermost(&self) -> Op {
         self.constructs
             .open
@@ -276,10 +281,6 @@ impl Specializer<'_, '_> {
             return self.join_parts(values, join);
         }
         if has_handle {
-            if unset && values.iter().any(|&value| self.b.module.op(value) == Op::Choice) {
-                // Its condition is not visible here.
-                return self.b.detached(Op::Conflict, 0, ty, &[first, first]);
-            }
             return self
                 .b
                 .merge_handles(values, &mut |b, indices| Self::join_leaves(b, indices, join));
@@ -291,7 +292,7 @@ impl Specializer<'_, '_> {
     pub(super) fn splits(&self, ty: crate::types::TypeId, values: &[Value]) -> bool {
         let any = |test: fn(Op) -> bool| values.iter().any(|&value| test(self.b.module.op(value)));
         matches!(self.b.cx.types.get(ty), Type::Struct(_) | Type::Array(_, 1..))
-            && (!any(|op| matches!(op, Op::Resource(_) | Op::Element | Op::Conflict))
+            && (!any(|op| matches!(op, Op::Resource(_) | Op::Element | Op::Choice | Op::Conflict))
                 || any(|op| matches!(op, Op::Construct | Op::Composite)))
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Specializer, Unroll};
 use crate::base::limits;
-use crate::ir::{Hint, Op, SlotId, Value, flag};
+use crate::ir::{Choice, Hint, Op, SlotId, Value, flag};
 use crate::types::eval::UnaryOp;
 use crate::types::{Type, TypeId};
 
@@ -46,18 +46,29 @@ impl Specializer<'_, '_> {
         self.open(Op::Block, Hint::None, &[], body[at]);
         let slots = self.variables.slots.len;
         let mut end = at;
-        for count in 1..=limits::UNROLLED_ITERATIONS {
+        let mut is_cut_short = true;
+        // The last turn only takes the test that ends the loop.
+        for count in 1..=limits::UNROLLED_ITERATIONS + 1 {
             end = self.region(body, at + 1);
             self.variables.slots.len = slots;
             let folds = test
                 .is_some_and(|test| self.b.module.constant(self.map[test.0 as usize]).is_some());
             if !self.reachable || (!folds && count >= least) {
+                is_cut_short = false;
                 break;
             }
         }
         if self.reachable {
             self.b.loc = self.b.module.inst(body[at]).loc;
+            let start = self.b.body.insts.len;
             self.keep_loop(body, at, hint);
+            if is_cut_short {
+                let module = &mut *self.b.module;
+                let mut rest = self.b.body.insts.as_slice()[start..].iter();
+                if let Some(&marker) = rest.find(|&&it| matches!(module.op(it), Op::Loop(_))) {
+                    module.region_mut(marker).is_remainder = true;
+                }
+            }
         }
         self.end_arm();
         self.close();
@@ -135,7 +146,7 @@ impl Specializer<'_, '_> {
         let inst = *self.b.module.inst(value);
         let is_struct = match self.b.cx.types.get(inst.ty) {
             _ if inst.op.is_pointer() => return value,
-            _ if matches!(inst.op, Op::Resource(_) | Op::Element | Op::Conflict) => {
+            _ if matches!(inst.op, Op::Resource(_) | Op::Element | Op::Choice | Op::Conflict) => {
                 return f(self, value);
             }
             Type::Struct(_) => true,
@@ -154,12 +165,16 @@ impl Specializer<'_, '_> {
         self.b.construct(inst.ty, &parts)
     }
 
-    /// What stands for `first` at the top of the loop. Only its index can change in a resource.
+    /// What stands for `first` at the top of the loop. A resource keeps its candidates.
     fn carry(&mut self, first: Value, marker: Value) -> Value {
         let ty = self.b.ty(first);
-        if let Op::Element = self.b.module.op(first) {
-            let index = self.carry(self.b.module.arg(first, 1), marker);
-            return self.b.numbered(Op::Element, 0, ty, &[self.b.module.arg(first, 0), index]);
+        if let Op::Element | Op::Choice = self.b.module.op(first) {
+            let mut choice = self.b.as_choice(first);
+            if choice.candidates.len() > 1 {
+                choice.which = self.carry(choice.which, marker);
+            }
+            choice.index = self.carry(choice.index, marker);
+            return self.b.choice(ty, &choice);
         }
         if self.b.cx.types.has_handle(ty) {
             return first;
@@ -185,18 +200,21 @@ impl Specializer<'_, '_> {
                     self.feed_back(self.b.module.arg(top, index), part, marker) && holds
                 })
             }
-            Op::Element if self.are_of_one_array(top, next) => {
-                self.feed_back(self.b.module.arg(top, 1), self.b.module.arg(next, 1), marker)
+            Op::Element | Op::Choice if self.has_candidates_of(top, next) => {
+                let [top, next] = [top, next].map(|handle| self.b.as_choice(handle));
+                self.feed_back(top.which, next.which, marker)
+                    && self.feed_back(top.index, next.index, marker)
             }
             _ => self.stands_for(top, next),
         }
     }
 
-    fn are_of_one_array(&self, one: Value, other: Value) -> bool {
+    /// Whether `next` is set, and each declaration that it may be is one that `first` may be.
+    fn has_candidates_of(&self, first: Value, next: Value) -> bool {
         let module = &*self.b.module;
-        module.op(one) == Op::Element
-            && module.op(other) == Op::Element
-            && module.arg(one, 0) == module.arg(other, 0)
+        matches!(module.op(first), Op::Element | Op::Choice)
+            && matches!(module.op(next), Op::Resource(_) | Op::Element | Op::Choice)
+            && module.candidates(&[first, next]) == module.candidates(&[first])
     }
 
     /// Whether a loop that is copied with `first` in a variable is right for `next` as well.
@@ -205,7 +223,7 @@ impl Specializer<'_, '_> {
             || !self.b.cx.types.has_handle(self.b.ty(first))
             || self.b.module.op(first) == Op::Conflict
             || matches!(self.b.module.op(next), Op::Undefined | Op::Zero)
-            || self.are_of_one_array(first, next)
+            || self.has_candidates_of(first, next)
     }
 
     /// `first`, with each resource made to stand for that in `next` too. Nothing else of `next` is
@@ -225,6 +243,12 @@ impl Specializer<'_, '_> {
                 }
             }
             return self.b.construct(ty, &parts);
+        }
+        if self.b.merges_declarations
+            && let Some(candidates) = self.b.module.candidates(&[first, next])
+        {
+            let choice = Choice { candidates, ..self.b.as_choice(first) };
+            return self.b.choice(ty, &choice);
         }
         match (op, self.b.module.op(next)) {
             (Op::Undefined | Op::Zero, Op::Element) => {

@@ -23,7 +23,9 @@
 mod aliasing;
 mod branch;
 mod choice;
+mod discard;
 mod edges;
+mod guards;
 mod interpolate;
 mod loops;
 mod memory;
@@ -48,6 +50,16 @@ pub struct Strategy {
     /// Whether variables that hold no resource become values too.
     pub promote: bool,
     pub unroll: Unroll,
+    /// Whether a resource may be one of several declarations, with a branch at each use.
+    pub chooses: bool,
+    /// Whether a discarded pixel runs on as a helper.
+    pub defers_discards: bool,
+}
+
+pub struct Specialized {
+    pub function: FunctionId,
+    /// The variable that is not zero in a discarded pixel, if discards are deferred.
+    pub discards: Option<Value>,
 }
 
 /// Drivers unroll by themselves, so we do it only where a resource or a constant depends on it.
@@ -106,6 +118,9 @@ struct Specializer<'a, 'o> {
     writes: writes::Writes,
     views: view::Views,
     reaches: FastMap<FunctionId, Rc<aliasing::Reach>>,
+    discards: Option<discard::Discards>,
+    /// Whether an instruction may need a guard even if there is no `Choice`.
+    has_guards: bool,
     /// How many reads of `globallycoherent` resources the result has so far.
     coherent_reads: u32,
     has_write_only_outputs: bool,
@@ -127,13 +142,14 @@ pub fn specialize(
     entry: usize,
     source: &mut Source,
     strategy: Strategy,
-) -> Result<FunctionId, Abort> {
+) -> Result<Specialized, Abort> {
     let root = module.entries[entry].function;
     let statics = module.entries[entry].statics.clone();
     let has_write_only_outputs = module.entries[entry].model == spirv::ExecutionModel::MeshEXT;
     let functions = std::mem::take(&mut module.functions);
     let mut b = Builder::new(cx, module);
     b.specializing = true;
+    b.merges_declarations = strategy.chooses;
     let outer = b.begin_function();
     let mut s = Specializer {
         variables: variables::Variables::new(&b, &source.indexed_types, strategy),
@@ -146,6 +162,8 @@ pub fn specialize(
         constructs: edges::Constructs::default(),
         writes: writes::Writes::default(),
         reaches: FastMap::default(),
+        discards: None,
+        has_guards: strategy.defers_discards,
         coherent_reads: 0,
         has_write_only_outputs,
         reachable: true,
@@ -158,13 +176,17 @@ pub fn specialize(
         s.map[variable.0 as usize] = s.declare(s.b.ty(variable), true);
         s.pass_name_on(variable);
     }
+    if strategy.defers_discards {
+        s.defer_discards();
+    }
     s.inline(root);
+    s.kill_if_discarded();
     s.place_edge_code();
-    let Specializer { b: Builder { body, .. }, abort, .. } = s;
+    let Specializer { b: Builder { body, .. }, abort, discards, .. } = s;
     module.functions = functions;
     let result = module.declare_function(Name::EMPTY);
     Builder { body, ..Builder::new(cx, module) }.end_function(result, Value::NONE, outer);
-    abort.map_or(Ok(result), Err)
+    abort.map_or(Ok(Specialized { function: result, discards: discards.map(|it| it.count) }), Err)
 }
 
 /// Fixed values stand for themselves.

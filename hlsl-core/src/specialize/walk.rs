@@ -3,6 +3,7 @@
 use super::Specializer;
 use crate::base::limits;
 use crate::ir::{FunctionId, ImageKind, ImageOp, Inst, Op, Picks, Value, flag};
+use crate::types::TypeId;
 
 impl Specializer<'_, '_> {
     /// Copies the body of a function whose parameters are mapped already. Returns its result.
@@ -114,7 +115,7 @@ impl Specializer<'_, '_> {
         for (copy, place) in copies {
             if self.reachable {
                 let value = self.read(copy);
-                self.store(place, value);
+                self.access_memory(Op::Store, TypeId::VOID, &mut [place, value]);
             }
         }
         result
@@ -125,8 +126,8 @@ impl Specializer<'_, '_> {
         let x = if inst.len > 0 { self.operand(inst, 0) } else { Value::NONE };
         let y = if inst.len > 1 { self.operand(inst, 1) } else { Value::NONE };
         self.b.relaxed = inst.flags & flag::RELAXED != 0;
-        if self.b.module.has_choices
-            && let Some(value) = self.chosen_use(inst)
+        if (self.b.module.has_choices || self.has_guards)
+            && let Some(value) = self.guarded_copy(inst)
         {
             return value;
         }

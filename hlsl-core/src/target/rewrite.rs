@@ -56,8 +56,6 @@ pub enum Rewrite {
     ClassifyByBits,
     /// A `switch` on 64 bits numbers its labels, and switches on that.
     WordSwitches,
-    /// A gather with four offsets is four gathers.
-    SingleGatherOffsets,
     /// Only WGSL's subgroup operations, on its types. The others are built from them.
     BasicWaveOperations,
     /// In a group of several rows, a lane finds its index in a ballot.

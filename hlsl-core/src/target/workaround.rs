@@ -31,4 +31,7 @@ pub enum Workaround {
     /// naga 31.0.1. Its writers for Metal and Direct3D panic on converting a float to a 16-bit
     /// integer.
     FloatToShortByWord,
+    /// naga 31.0.1. The SPIR-V reader refuses the capabilities for indexing an array of textures,
+    /// though its writers declare them where they are needed.
+    NoIndexingCapabilities,
 }

@@ -45,6 +45,7 @@ fn on_vectors(b: &mut Builder, op: Math, args: &[Value]) -> Value {
     let scalar = b.ty(x).element();
     match op {
         Math::Ext(Glsl::Pow) if constant(b, args[1]) == Some(2.0) => b.mul(x, x),
+        Math::Ext(Glsl::Atan2) => atan2(b, x, args[1]),
         Math::Ext(op) => glsl(b, op, args),
         Math::Abs => abs(b, x),
         Math::Sign => sign(b, x),
@@ -93,6 +94,16 @@ pub(super) fn glsl(b: &mut Builder, op: Glsl, args: &[Value]) -> Value {
 /// The number in every lane of `x`.
 fn constant(b: &Builder, x: Value) -> Option<f64> {
     Some(eval::to_f64(b.ty(x).element(), b.constant_splat(x)?))
+}
+
+/// SPIR-V's is undefined at the origin, where shaders rely on 0.
+fn atan2(b: &mut Builder, y: Value, x: Value) -> Value {
+    let is_level = b.with_number(Eq, y, 0.0);
+    let is_upright = b.with_number(Eq, x, 0.0);
+    let is_origin = b.binary(And, is_level, is_upright);
+    let one = b.number(b.ty(x), 1.0);
+    let x = b.select(is_origin, one, x);
+    glsl(b, Glsl::Atan2, &[y, x])
 }
 
 pub(super) fn abs(b: &mut Builder, x: Value) -> Value {

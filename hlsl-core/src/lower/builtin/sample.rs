@@ -8,7 +8,7 @@ use crate::base::options::HlslVersion;
 use crate::base::report::Warning;
 use crate::builtins::operation::Legacy;
 use crate::ir::{Builder, GatherOffsets, ImageAccess, ImageKind, Value};
-use crate::target::{Rewrite, Workaround};
+use crate::target::Workaround;
 use crate::types::eval::BinaryOp;
 use crate::types::{Scalar, TypeId};
 
@@ -95,17 +95,8 @@ pub(super) fn gather(b: &mut Builder, image: Image, args: Arguments, channel: u3
     let gather = Gather { image, args, channel };
     match args.offsets {
         [Value::NONE, ..] => gather.once(b, GatherOffsets::Constant, None),
-        [offset, Value::NONE, ..] => {
-            let is_constant = b.is_constant(offset);
-            branch(b, is_constant, ty, &mut |b, is_constant| gather.at(b, offset, is_constant))
-        }
-        offsets => {
-            let are_constant = offsets.iter().fold(b.bool(true), |so_far, &offset| {
-                let is_constant = b.is_constant(offset);
-                b.binary(BinaryOp::And, so_far, is_constant)
-            });
-            branch(b, are_constant, ty, &mut |b, are_constant| gather.at_four(b, ty, are_constant))
-        }
+        [offset, Value::NONE, ..] => gather.at(b, ty, offset),
+        _ => gather.at_four(b, ty),
     }
 }
 
@@ -126,25 +117,21 @@ impl Gather {
         capable(b, texels, Capability::ImageGatherExtended)
     }
 
-    fn at(&self, b: &mut Builder, offset: Value, is_constant: bool) -> Value {
-        let kind = if is_constant { GatherOffsets::Constant } else { GatherOffsets::Variable };
-        self.once(b, kind, Some(offset))
+    fn at(&self, b: &mut Builder, ty: TypeId, offset: Value) -> Value {
+        let is_constant = b.is_constant(offset);
+        branch(b, is_constant, ty, &mut |b, is_constant| {
+            let kind = if is_constant { GatherOffsets::Constant } else { GatherOffsets::Variable };
+            self.once(b, kind, Some(offset))
+        })
     }
 
-    /// As in DXC, constant offsets each give the first texel of their footprint, which is lane 3 of
-    /// a gather there, and other offsets each give their own lane.
-    fn at_four(&self, b: &mut Builder, ty: TypeId, are_constant: bool) -> Value {
-        let offsets = self.args.offsets;
-        if are_constant && !b.cx.target.rewrites(Rewrite::SingleGatherOffsets) {
-            let array = b.cx.types.array(b.ty(offsets[0]), 4);
-            let array = b.construct(array, &offsets);
-            return self.once(b, GatherOffsets::Four, Some(array));
-        }
-        let results = offsets.map(|offset| self.at(b, offset, are_constant));
+    /// As in Direct3D, lane `i` is that lane of the gather at offset `i`. SPIR-V's `ConstOffsets`
+    /// would take lane 3 of each.
+    fn at_four(&self, b: &mut Builder, ty: TypeId) -> Value {
+        let results = self.args.offsets.map(|offset| self.at(b, ty, offset));
         let lanes = [0, 1, 2, 3].map(|lane| {
             let result = results[lane as usize];
-            let texels = if self.args.wants_status { b.extract(result, 1) } else { result };
-            (texels, if are_constant { 3 } else { lane })
+            (if self.args.wants_status { b.extract(result, 1) } else { result }, lane)
         });
         let texels = b.gather(&lanes);
         if !self.args.wants_status {

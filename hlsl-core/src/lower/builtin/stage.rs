@@ -33,15 +33,14 @@ pub(super) fn lower(l: &mut Lowerer, op: Intrinsic, call: &Call) -> Value {
         Intrinsic::EmitVertex => entry::emit_vertex(l, x, y),
         Intrinsic::RestartStrip => entry::end_primitive(l, x),
         Intrinsic::SetMeshOutputCounts => entry::set_mesh_output_counts(l, x, y),
-        Intrinsic::DispatchMesh => unreachable!("its payload is not evaluated"),
+        Intrinsic::DispatchMesh => unreachable!("it evaluates its own arguments"),
     }
     Value::NONE
 }
 
 pub(super) fn dispatch_mesh(l: &mut Lowerer, args: &[ExprId], expr: &Expr) -> Value {
-    let groups = [0, 1, 2].map(|axis| l.value(args[axis]));
     l.b.loc = expr.loc;
-    entry::dispatch_mesh(l, groups, args[3]);
+    entry::dispatch_mesh(l, [args[0], args[1], args[2]], args[3]);
     Value::NONE
 }
 

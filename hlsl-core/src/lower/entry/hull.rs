@@ -144,6 +144,8 @@ pub fn call(l: &mut Lowerer, io: &Signatures, main: &Plan, constants: Option<&Pl
     l.b.effect(Op::Barrier(barrier), TypeId::VOID, &[]);
     let is_first = l.b.with_bits(BinaryOp::Eq, invocation, 0);
     l.b.begin_if(is_first);
+    // In Direct3D the two functions are phases that share nothing.
+    l.restart_statics();
     io.call(l, constants, invocation);
     l.b.end();
 }

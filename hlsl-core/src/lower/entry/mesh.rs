@@ -226,7 +226,8 @@ fn check_count(l: &mut Lowerer, count: Value, mode: Mode, what: &str) {
     l.b.end();
 }
 
-pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
+/// The counts are read after the call's barrier, as in DXC, so one thread may have written them.
+pub fn dispatch_mesh(l: &mut Lowerer, counts: [ExprId; 3], data: ExprId) {
     if l.stage != Stage::Amplification {
         return l.b.need(Need::Error("`DispatchMesh` is only for amplification shaders".into()));
     }
@@ -238,6 +239,8 @@ pub fn dispatch_mesh(l: &mut Lowerer, groups: [Value; 3], data: ExprId) {
         _ => None,
     };
     group_barrier(l);
+    let groups = counts.map(|count| l.value(count));
+    l.b.loc = loc;
     if uses_nv(l.b.cx.options) {
         return dispatch_nv(l, groups, shared);
     }
