@@ -87,6 +87,8 @@ pub struct Settings {
     pub math: Option<Math>,
     pub dynamic_offsets: Vec<Text>,
     pub unfilterable: Vec<Text>,
+    pub bindless: Vec<Text>,
+    pub immutable_samplers: Vec<Text>,
     pub vertex_formats: Table<String>,
     pub per_instance: Vec<Text>,
     pub crates: Table<TokenStream>,
@@ -141,6 +143,8 @@ impl Settings {
         self.exclude.extend(outer.exclude);
         self.dynamic_offsets.extend(outer.dynamic_offsets);
         self.unfilterable.extend(outer.unfilterable);
+        self.bindless.extend(outer.bindless);
+        self.immutable_samplers.extend(outer.immutable_samplers);
         self.per_instance.extend(outer.per_instance);
         self.spans.extend(outer.spans);
         self

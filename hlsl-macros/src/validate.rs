@@ -242,6 +242,8 @@ fn rust_options(settings: &Settings, options: &Options, imports: &mut Imports) -
         rust.crates.push((name.value.clone(), imports.add_path(path)));
     }
     rust.dynamic_offsets = names(&settings.dynamic_offsets);
+    rust.bindless = names(&settings.bindless);
+    rust.immutable_samplers = names(&settings.immutable_samplers);
     rust.unfilterable = names(&settings.unfilterable);
     rust.vertex_formats = pairs(&settings.vertex_formats);
     rust.per_instance = names(&settings.per_instance);

@@ -31,6 +31,10 @@ pub struct RustOptions {
     pub unfilterable: Vec<String>,
     /// Buffers that are bound with a dynamic offset.
     pub dynamic_offsets: Vec<String>,
+    /// Arrays whose descriptors an ash host writes one by one, even while their set is bound.
+    pub bindless: Vec<String>,
+    /// Samplers that an ash host builds into the set's layout.
+    pub immutable_samplers: Vec<String>,
     /// Vertex inputs, each with the format that the buffer stores, as wgpu spells it (`Unorm8x4`).
     pub vertex_formats: Vec<(String, String)>,
     /// Vertex structs that advance once an instance.

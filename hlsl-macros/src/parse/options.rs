@@ -24,6 +24,7 @@ const COMPILER_OPTIONS: &[&str] = &[
 const MODULE_OPTIONS: &[&str] = &[
     "shared", "variants", "exclude", "types", "math", "dynamic_offsets", "unfilterable",
     "vertex_formats", "per_instance", "crates",
+    "bindless", "immutable_samplers",
 ];
 
 const CRATES: &[&str] = &["include_hlsl", "wgpu", "ash", "glam"];
@@ -148,6 +149,8 @@ impl Reader<'_> {
                 })?;
             }
             "dynamic_offsets" => self.settings.dynamic_offsets = self.names(input)?,
+            "bindless" => self.settings.bindless = self.names(input)?,
+            "immutable_samplers" => self.settings.immutable_samplers = self.names(input)?,
             "unfilterable" => self.settings.unfilterable = self.names(input)?,
             _ => self.settings.per_instance = self.names(input)?,
         }

@@ -1,7 +1,7 @@
 //! Holds the names in the options against what the library declares.
 
 use hlsl_core::Stage;
-use hlsl_core::reflection::{Image, ResourceKind};
+use hlsl_core::reflection::{Count, Image, ResourceKind};
 
 use super::Library;
 use super::module::Module;
@@ -30,6 +30,21 @@ const NAMING_OPTIONS: &[NamingOption] = &[
         what: "texture or sampler",
         given: |options| options.unfilterable.iter().collect(),
         choices: |module| resources(module, can_filter),
+    },
+    NamingOption {
+        option: "bindless",
+        what: "array of resources",
+        given: |options| options.bindless.iter().collect(),
+        choices: |module| {
+            let arrays = module.descriptors.iter().filter(|it| it.resource.count != Count::One);
+            arrays.map(|descriptor| descriptor.ident.as_str()).collect()
+        },
+    },
+    NamingOption {
+        option: "immutable_samplers",
+        what: "sampler",
+        given: |options| options.immutable_samplers.iter().collect(),
+        choices: |module| resources(module, has_sampler),
     },
     NamingOption {
         option: "vertex_formats",
@@ -69,6 +84,11 @@ fn resources<'m>(module: &'m Module, wanted: fn(&ResourceKind) -> bool) -> Vec<&
 
 fn can_filter(kind: &ResourceKind) -> bool {
     matches!(kind, ResourceKind::Sampler | ResourceKind::Image(Image { storage: false, .. }))
+}
+
+fn has_sampler(kind: &ResourceKind) -> bool {
+    use ResourceKind::{ComparisonSampler, Sampler};
+    matches!(kind, Sampler | ComparisonSampler | ResourceKind::Image(Image { combined: true, .. }))
 }
 
 /// A name need only be somewhere in the library.
@@ -138,6 +158,12 @@ fn check_shared(root: &Module, member: &Module) -> Result<(), Error> {
         }
         if lists(&member.options.unfilterable) && !lists(&root.options.unfilterable) {
             return refuse("unfilterable", name);
+        }
+        if lists(&member.options.bindless) && !lists(&root.options.bindless) {
+            return refuse("bindless", name);
+        }
+        if lists(&member.options.immutable_samplers) && !lists(&root.options.immutable_samplers) {
+            return refuse("immutable_samplers", name);
         }
     }
     Ok(())
