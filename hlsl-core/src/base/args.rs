@@ -253,7 +253,11 @@ impl Options {
                 self.extensions.push(flag.parsed("`KHR` or an SPV_ name", extension)?)
             }
             "fspv-entrypoint-name" => self.renamed_entry = Some(flag.value("a name")?.to_owned()),
-            "fspv-debug" => self.debug_info |= flag.choice(DEBUG_KINDS)?,
+            "fspv-debug" => {
+                let (lines, variables) = flag.choice(DEBUG_KINDS)?;
+                self.debug_info |= lines;
+                self.debug_variables |= variables;
+            }
             "fspv-reflect" => self.reflect = true,
             "fspv-flatten-resource-arrays" => self.flatten_resource_arrays = true,
             "fspv-preserve-bindings" => self.preserve_bindings = true,
@@ -358,15 +362,16 @@ const DENORMALS: &[(&str, Option<bool>)] =
     &[("any", None), ("preserve", Some(true)), ("ftz", Some(false))];
 
 /// Whether each asks for source and lines.
-const DEBUG_KINDS: &[(&str, bool)] = &[
-    ("file", true),
-    ("source", true),
-    ("line", true),
-    ("tool", false),
-    ("rich", true),
-    ("rich-with-source", true),
-    ("vulkan", true),
-    ("vulkan-with-source", true),
+/// Whether each gives lines, and variables.
+const DEBUG_KINDS: &[(&str, (bool, bool))] = &[
+    ("file", (true, false)),
+    ("source", (true, false)),
+    ("line", (true, false)),
+    ("tool", (false, false)),
+    ("rich", (true, true)),
+    ("rich-with-source", (true, true)),
+    ("vulkan", (true, true)),
+    ("vulkan-with-source", (true, true)),
 ];
 
 /// The stage, or none for a library, and the shader model. Like DXC, it raises old models to 6.0.

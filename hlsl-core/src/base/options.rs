@@ -243,6 +243,8 @@ pub struct Options {
     pub disable_optimization: bool,
     /// As `-Zi`.
     pub debug_info: bool,
+    /// As `-fspv-debug=vulkan-with-source`: all of `-Zi`, and the scopes, calls and variables too.
+    pub debug_variables: bool,
     /// Names of storage images, each with a format such as `rgba8`. It acts as
     /// `[[vk::image_format]]` on that resource would.
     pub image_formats: Vec<(String, String)>,

@@ -29,14 +29,14 @@ pub(super) struct Construct {
 impl Emitter<'_> {
     pub(super) fn body(&mut self, body: &[Value]) {
         let mut at = 0;
-        let lines = self.cx.options.debug_info;
+        let lines = self.has_lines();
         while at < body.len() {
             let value = body[at];
             let rest = &body[at + 1..];
             let inst = self.module.inst(value);
             self.loc = inst.loc;
             if lines && !inst.op.ends_arm() {
-                self.line(inst.loc);
+                self.locate_in_source(value);
             }
             match inst.op {
                 Op::If(header) => at += self.begin_if(value, header.hint, rest),
@@ -49,6 +49,7 @@ impl Emitter<'_> {
                 Op::Exit(target) => self.exit(target),
                 Op::ExitUnless(target) => self.exit_on(self.module.arg(value, 0), false, target),
                 Op::Terminate(how) => self.terminate(how, self.module.args(value)),
+                Op::Describe(variable) => self.describe(variable, self.module.args(value)),
                 _ => self.value(value, inst),
             }
             at += 1;

@@ -71,6 +71,9 @@ impl Emitter<'_> {
         for decoration in &global.decorations {
             self.apply(id, decoration);
         }
+        if global.class == StorageClass::Workgroup && self.module.debug.is_some() {
+            self.describe_global(global, id);
+        }
         if global.per_vertex {
             self.decorate(id, Kind::PerVertexKHR, &[]);
         }
@@ -164,6 +167,9 @@ impl Emitter<'_> {
                 self.module.ty(value),
                 matches!(self.module.op(value), Op::Variable { zeroed: true, .. }),
             );
+            if let Some(name) = self.module.name_of(value).filter(|_| self.has_lines()) {
+                self.name(self.ids[value.0 as usize], self.cx.names.text(name));
+            }
         }
         self.ids[value.0 as usize]
     }

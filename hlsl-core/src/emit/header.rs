@@ -90,7 +90,7 @@ impl Emitter<'_> {
         self.import(Key::PrintImport, PRINT)
     }
 
-    fn import(&mut self, key: Key, name: &str) -> Id {
+    pub(super) fn import(&mut self, key: Key, name: &str) -> Id {
         self.once(key, &mut |e| {
             if name.starts_with("NonSemantic.") && e.module.version < 6 {
                 e.extension("SPV_KHR_non_semantic_info");

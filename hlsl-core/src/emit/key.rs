@@ -42,6 +42,7 @@ pub(super) enum Key {
     Import(Name),
     MathImport,
     PrintImport,
+    Debug(super::debug::DebugKey),
 
     /// Not ids but the first of their kind, which later ones are held against.
     FirstWithSpecId(u32),

@@ -72,6 +72,7 @@ struct Function {
     copies: FastMap<(Value, u32), (Id, Id)>,
     spills: FastMap<Value, Id>,
     line: Option<(usize, u32, Id)>,
+    said: debug::Said,
 }
 
 struct Emitter<'a> {
@@ -138,7 +139,11 @@ fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emi
     };
     emitter.source();
     for (index, entry) in module.entries.iter().enumerate() {
-        emitter.entry_point(entry, module.exports.iter().find(|export| export.entry == index));
+        emitter.entry_point(
+            index,
+            entry,
+            module.exports.iter().find(|export| export.entry == index),
+        );
     }
     emitter.unread_spec_constants();
     emitter.declare_memory_model();
@@ -168,7 +173,7 @@ impl Emitter<'_> {
         id
     }
 
-    fn entry_point(&mut self, entry: &EntryPoint, export: Option<&Export>) {
+    fn entry_point(&mut self, index: usize, entry: &EntryPoint, export: Option<&Export>) {
         self.loc = entry.loc;
         let id = self.fresh();
         let first_block = self.fresh();
@@ -180,6 +185,9 @@ impl Emitter<'_> {
         }
         self.keep_resources();
         self.begin_function(id, export);
+        if self.module.debug.is_some() {
+            self.describe_entry(index, id);
+        }
         self.body(self.module[entry.function].body.as_slice());
         if self.function.block != 0 {
             self.function.code.put(Spv::Return, &[]);

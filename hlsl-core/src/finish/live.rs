@@ -73,9 +73,9 @@ pub(super) fn mark(cx: &Context, module: &mut Module, function: FunctionId) -> L
         }
         at += 1;
     }
-    while marker.work.len > 0 {
-        marker.work.len -= 1;
-        marker.visit(marker.work.items[marker.work.len]);
+    marker.drain();
+    if marker.module.debug.is_some() {
+        marker.keep_descriptions(body.as_slice());
     }
     marker.compact(&mut body);
     let live = marker.live;
@@ -104,6 +104,31 @@ impl Marker<'_> {
                 self.reach_fixed(value, from);
             } else {
                 self.work.push(value);
+            }
+        }
+    }
+
+    fn drain(&mut self) {
+        while self.work.len > 0 {
+            self.work.len -= 1;
+            self.visit(self.work.items[self.work.len]);
+        }
+    }
+
+    /// A description stays if its region does. Only under `-Od` does it keep its value.
+    fn keep_descriptions(&mut self, body: &[Value]) {
+        let mut descriptions = body.to_vec();
+        descriptions.retain(|&value| matches!(self.module.op(value), Op::Describe(_)));
+        if self.cx.options.disable_optimization {
+            for value in super::visible::harmless(self.cx, self.module, &descriptions, &self.stores)
+            {
+                self.reach(value, self.module.inst(value).loc);
+            }
+            self.drain();
+        }
+        for value in descriptions {
+            if self.module.is(self.module.inst(value).scope, Mark::Live) {
+                self.module.mark(value, Mark::Live);
             }
         }
     }

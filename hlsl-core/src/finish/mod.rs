@@ -8,6 +8,7 @@ mod precise;
 mod refusals;
 mod roles;
 mod usage;
+mod visible;
 
 use crate::base::options::Stage;
 use crate::context::Context;

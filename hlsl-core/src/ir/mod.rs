@@ -19,6 +19,7 @@ mod builder;
 pub mod capability;
 mod constant;
 mod control;
+mod debug;
 mod declaration;
 mod fold;
 mod handles;
@@ -38,6 +39,7 @@ pub mod verify;
 
 pub use analysis::Mark;
 pub use builder::Builder;
+pub use debug::*;
 pub use declaration::*;
 pub use handles::Choice;
 pub use ids::*;

@@ -4,8 +4,8 @@ use spirv::ExecutionModel;
 
 use super::numbering::Table;
 use super::{
-    Decoration, FunctionId, Global, GlobalId, Inst, Need, Op, Pool, RegionId, Resource, ResourceId,
-    SpecConstant, Value, flag,
+    DebugInfo, Decoration, FunctionId, Global, GlobalId, Inst, Need, Op, Pool, RegionId, Resource,
+    ResourceId, SpecConstant, Value, flag,
 };
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
@@ -22,6 +22,8 @@ pub struct Module {
     pub(super) names: FastMap<Value, Name>,
     /// Whether anyone will read the names of variables. Keeping them costs time.
     pub keeps_names: bool,
+    /// Set before lowering, if a debugger is to see the variables.
+    pub debug: Option<Box<DebugInfo>>,
     pub regions: Vec<Region>,
     pub functions: Vec<Function>,
     pub entries: Vec<EntryPoint>,
@@ -116,6 +118,7 @@ impl Default for Module {
             marks: Box::default(),
             names: FastMap::default(),
             keeps_names: false,
+            debug: None,
             regions: Vec::new(),
             functions: Vec::new(),
             entries: Vec::new(),

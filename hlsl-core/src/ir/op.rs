@@ -6,7 +6,7 @@ use spirv::GlslStd450Op;
 use super::{
     Atomic, Barrier, Derivative, FunctionId, GlobalId, Hint, ImageOp, Interpolation, Intrinsic,
     NeedId, Query, Ray, RegionId, ResourceId, SlotId, SpecConstantId, StageOp, Terminator, Value,
-    Wave,
+    VariableId, Wave,
 };
 use crate::base::intern::Name;
 use crate::types::eval::{BinaryOp, UnaryOp};
@@ -97,6 +97,10 @@ pub enum Op {
     ReadClock,
     /// `(format, values…)`
     Print,
+
+    /// `(value or pointer, indices…)`: tells a debugger what a variable, or a part of it, holds.
+    /// It keeps nothing live by itself.
+    Describe(VariableId),
 
     // Inline SPIR-V.
     /// `(operands…)`, with the opcode. It has a result unless its type is `void`.

@@ -126,6 +126,10 @@ impl<'a> Printer<'a> {
             Op::Binary(op) => format!("{op:?}"),
             Op::Math(op) => format!("{op:?}"),
             Op::Intrinsic(op) => format!("{op:?}"),
+            Op::Describe(id) => match &self.module.debug {
+                Some(debug) => format!("Describe {}:", self.cx.names.text(debug.variable(id).name)),
+                None => "Describe".to_owned(),
+            },
             Op::Lanes(_) => "Lanes".to_owned(),
             Op::Variable { .. } => "Variable".to_owned(),
             Op::Phi(_) => "Phi".to_owned(),

@@ -11,6 +11,7 @@ impl Lowerer<'_, '_> {
     /// Adds a function to the module's entries. Its stage is whichever this lowerer has.
     pub fn export(&mut self, id: hir::FunctionId) {
         let function = self.hir.function(id);
+        self.describe_entry(id);
         let wrapper = self.b.module.declare_function(function.name);
         let outer = self.b.begin_function();
         self.b.loc = function.loc;

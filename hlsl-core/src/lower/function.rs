@@ -39,10 +39,13 @@ impl Lowerer<'_, '_> {
         let outer = self.b.begin_function();
         self.b.loc = function.loc;
         self.frame = Frame::default();
+        self.enter_function(Some(source));
         if let Some(ty) = function.this {
             self.frame.this = self.b.this_param(ty);
+            let name = self.b.cx.names.intern("this");
+            self.describe(name, ty, function.loc, self.frame.this, None);
         }
-        for param in &function.params {
+        for (position, param) in (1..).zip(&function.params) {
             let local = self.hir.local(param.local);
             let value = self.b.param(local.ty);
             self.b.module.name(value, local.name);
@@ -52,6 +55,7 @@ impl Lowerer<'_, '_> {
                     self.locals[param.local.0 as usize] = (value, true)
                 }
             }
+            self.describe_local(param.local, self.locals[param.local.0 as usize].0, Some(position));
         }
         let mut result = match function.body {
             Some(body) => self.function_body(body, function.result),
@@ -61,6 +65,7 @@ impl Lowerer<'_, '_> {
             result = self.b.precise(result);
         }
         self.b.end_function(target, result, outer);
+        self.enter_function(None);
     }
 
     /// Most functions return only at their end, and need neither a block nor a variable for it.

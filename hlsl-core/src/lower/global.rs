@@ -47,6 +47,9 @@ impl Lowerer<'_, '_> {
                 value
             }
         };
+        if let Op::Static(_) = self.b.module.op(value) {
+            self.describe_static(global, value);
+        }
         if self.b.module.op(value).is_pointer() {
             Place::Pointer(value)
         } else {
@@ -192,7 +195,10 @@ impl Lowerer<'_, '_> {
                 let function = self.b.module.declare_function(global.name);
                 let loc = self.b.loc;
                 let outer = self.b.begin_function();
+                let site = self.b.module.site();
+                self.enter_function(None);
                 let first = self.value(init);
+                self.b.module.set_site(site);
                 let is_constant = global.is_const
                     && self.b.module.has(first, flag::FIXED)
                     && !self.has_effects(init);

@@ -6,6 +6,7 @@
 mod builtin;
 mod call;
 mod convert;
+mod debug;
 pub mod entry;
 mod export;
 mod expr;
@@ -44,6 +45,7 @@ pub struct Lowerer<'a, 'o> {
     /// By `LocalId`: a pointer if the local is mutated or passed by reference, else its value.
     locals: Box<[(Value, bool)]>,
     frame: function::Frame,
+    described: debug::Described,
 }
 
 impl<'a, 'o> Lowerer<'a, 'o> {
@@ -65,6 +67,7 @@ impl<'a, 'o> Lowerer<'a, 'o> {
             statics: global::Statics::default(),
             locals: [(Value::NONE, false)].repeat(hir.locals.len()).into_boxed_slice(),
             frame: function::Frame::default(),
+            described: debug::Described::default(),
         }
     }
 

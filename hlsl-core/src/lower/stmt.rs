@@ -27,11 +27,16 @@ impl Lowerer<'_, '_> {
                     let value = self.value(init);
                     self.bind(local, value);
                 }
+                self.describe_local(local, self.locals[local.0 as usize].0, None);
             }
             StmtKind::Let(local, None) => {
-                self.declare(local);
+                let pointer = self.declare(local);
+                self.describe_local(local, pointer, None);
             }
             StmtKind::Static(global) => self.static_local(global),
+            StmtKind::Block(list) if self.b.module.debug.is_some() && !self.only_declares(id) => {
+                self.scoped(self.hir.stmt_list(list), statement.loc)
+            }
             StmtKind::Block(list) => {
                 for &inner in self.hir.stmt_list(list) {
                     self.statement(inner);

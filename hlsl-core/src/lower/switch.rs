@@ -20,6 +20,7 @@ impl<'a> Lowerer<'a, '_> {
     pub(super) fn switch(&mut self, selector: ExprId, body: &'a [StmtId], hint: Hint) {
         let mut selector = self.value(selector);
         // A local declared under one label is still in scope under the next.
+        let site = self.enter_block(self.b.loc);
         self.hoist_locals(body);
         let mut stretches = self.stretches(selector, body);
         if self.b.cx.target.rewrites(Rewrite::WordSwitches)
@@ -46,6 +47,7 @@ impl<'a> Lowerer<'a, '_> {
         self.chain(selector, default);
         self.b.end();
         self.frame.break_target = outer;
+        self.b.module.set_site(site);
     }
 
     /// Gives each label a number, and returns that of the selector.
@@ -64,7 +66,8 @@ impl<'a> Lowerer<'a, '_> {
         for &statement in body {
             match self.hir.stmt(statement).kind {
                 StmtKind::Let(local, _) => {
-                    self.declare(local);
+                    let pointer = self.declare(local);
+                    self.describe_local(local, pointer, None);
                 }
                 StmtKind::Block(list) if self.only_declares(statement) => {
                     self.hoist_locals(self.hir.stmt_list(list))
@@ -75,7 +78,7 @@ impl<'a> Lowerer<'a, '_> {
     }
 
     /// Whether this may be `int a, b;`, whose locals outlive the block that groups them.
-    fn only_declares(&self, statement: StmtId) -> bool {
+    pub(super) fn only_declares(&self, statement: StmtId) -> bool {
         match self.hir.stmt(statement).kind {
             StmtKind::Block(list) => {
                 self.hir.stmt_list(list).iter().all(|&inner| self.only_declares(inner))

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::interface::Declared;
 use crate::lower::entry::{Unit, lower_all};
 use crate::model::Interface;
-use crate::target::Profile;
+use crate::target::{Profile, Rewrite};
 use crate::{emit, finish, hir, interface, ir, preprocess, sema, wgsl};
 
 /// How far [`show`] goes.
@@ -139,7 +139,10 @@ fn lower(
     let units = programs.iter().zip(entries(cx.options));
     let units: Vec<Unit> = units.map(|(program, entry)| Unit { program, entry }).collect();
     let mut module = ir::Module::default();
-    module.keeps_names = keeps_names;
+    module.keeps_names = keeps_names || cx.options.debug_variables;
+    if cx.options.debug_variables && !cx.target.rewrites(Rewrite::NoToolDecorations) {
+        module.debug = Some(Box::default());
+    }
     let declared = lower_all(cx, &mut module, &units);
     interface::apply_formats(cx, &mut module);
     passed(cx, "lower")?;

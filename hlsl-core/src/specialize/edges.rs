@@ -98,6 +98,7 @@ impl Specializer<'_, '_> {
             variables.slots.items[slot.0 as usize] = old;
         }
         variables.slots.len = construct.slot_count;
+        self.frame.is_stale = true;
         self.reachable = self.abort.is_none();
     }
 
@@ -172,6 +173,7 @@ impl Specializer<'_, '_> {
     pub(super) fn discard_loop(&mut self, start: usize) {
         self.pop_construct();
         self.b.body.insts.len = start;
+        self.show_again();
         self.constructs.edge_code.retain(|&(position, _)| position <= start);
     }
 

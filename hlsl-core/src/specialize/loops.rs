@@ -51,6 +51,7 @@ impl Specializer<'_, '_> {
         for count in 1..=limits::UNROLLED_ITERATIONS + 1 {
             end = self.region(body, at + 1);
             self.variables.slots.len = slots;
+            self.frame.is_stale = true;
             let folds = test
                 .is_some_and(|test| self.b.module.constant(self.map[test.0 as usize]).is_some());
             if !self.reachable || (!folds && count >= least) {

@@ -23,6 +23,7 @@
 mod aliasing;
 mod branch;
 mod choice;
+mod debug;
 mod discard;
 mod edges;
 mod guards;
@@ -40,7 +41,7 @@ use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, Value};
+use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, Site, Value};
 use crate::target::Rewrite;
 use crate::types::TypeId;
 
@@ -117,6 +118,9 @@ struct Specializer<'a, 'o> {
     constructs: edges::Constructs,
     writes: writes::Writes,
     views: view::Views,
+    /// The index of the entry point.
+    entry: usize,
+    frame: debug::Frame,
     reaches: FastMap<FunctionId, Rc<aliasing::Reach>>,
     discards: Option<discard::Discards>,
     /// Whether an instruction may need a guard even if there is no `Choice`.
@@ -147,6 +151,8 @@ pub fn specialize(
     let statics = module.entries[entry].statics.clone();
     let has_write_only_outputs = module.entries[entry].model == spirv::ExecutionModel::MeshEXT;
     let functions = std::mem::take(&mut module.functions);
+    let scope = module.debug.as_ref().map(|debug| debug.entries[entry]);
+    module.set_site(scope.map(|scope| Site { scope, call: None }));
     let mut b = Builder::new(cx, module);
     b.specializing = true;
     b.merges_declarations = strategy.chooses;
@@ -166,6 +172,8 @@ pub fn specialize(
         has_guards: strategy.defers_discards,
         coherent_reads: 0,
         has_write_only_outputs,
+        entry,
+        frame: debug::Frame::default(),
         reachable: true,
         active: vec![false; functions.len()],
         depth: 0,

@@ -202,6 +202,7 @@ impl Specializer<'_, '_> {
             slot.saved_in = scope;
         }
         slot.value = value;
+        self.frame.is_stale = true;
         self.b.module.name(value, slot.name);
     }
 
@@ -218,7 +219,7 @@ impl Specializer<'_, '_> {
     }
 
     /// What a pointer into a slot leads to: a value, or a pointer into a cell.
-    fn resolve(&mut self, pointer: Value) -> Value {
+    pub(super) fn resolve(&mut self, pointer: Value) -> Value {
         if let Op::Slot(id) = self.b.module.op(pointer) {
             return self.variables.slots.items[id.0 as usize].value;
         }

@@ -15,7 +15,15 @@ impl Specializer<'_, '_> {
             return Value::NONE;
         }
         let slots = self.variables.slots.len;
-        self.region(function.body.as_slice(), 0);
+        if self.b.module.debug.is_some() {
+            let site = self.b.module.site();
+            let caller = self.enter_frame(id);
+            self.region(function.body.as_slice(), 0);
+            self.leave_frame(caller);
+            self.b.module.set_site(site);
+        } else {
+            self.region(function.body.as_slice(), 0);
+        }
         self.variables.slots.len = slots;
         self.active[id.0 as usize] = false;
         self.map[function.result.0 as usize]
@@ -44,6 +52,9 @@ impl Specializer<'_, '_> {
                 || self.b.module.operand_count() > 16 * limits::INSTRUCTIONS
             {
                 self.too_large();
+            }
+            if self.b.module.keeps_names && !inst.op.ends_arm() {
+                self.arrive_at(source);
             }
             match inst.op {
                 Op::Else | Op::Case | Op::End => break,
@@ -163,6 +174,7 @@ impl Specializer<'_, '_> {
         match inst.op {
             Op::Unary(op) => self.b.unary(op, x),
             Op::Select => self.b.select(x, y, self.operand(inst, 2)),
+            Op::Describe(variable) => self.watch(variable, x),
             Op::Index => self.b.index(x, y),
             Op::Variable { .. } => self.cell(inst.ty, false),
             Op::NonUniform => self.b.non_uniform(x),

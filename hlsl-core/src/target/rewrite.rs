@@ -22,7 +22,7 @@ pub enum Rewrite {
     ExactImageAccess,
     /// Every storage image has a format, with four channels in place of three.
     ConcreteFormats,
-    /// No `RelaxedPrecision`, and nothing of `-fspv-reflect`.
+    /// No `RelaxedPrecision`, nothing of `-fspv-reflect`, and of debug information only names and lines.
     NoToolDecorations,
     /// Nothing from an optional extension: `discard` kills, and packed dot products are spelled out.
     CoreInstructionsOnly,

@@ -147,6 +147,16 @@ impl<'a> Verifier<'a> {
         if self.module.op(value) == Op::SampledImage && self.module.is_combined(value) {
             args = &args[..1];
         }
+        if let Op::Describe(_) = self.module.op(value)
+            && self.form == Form::Specialized
+        {
+            let subject = self.module.unwrapped(args[0]);
+            return if self.module.is(subject, Mark::Live) {
+                self.operand(subject)
+            } else {
+                Ok(())
+            };
+        }
         args.iter().try_for_each(|&arg| self.operand(arg))
     }
 

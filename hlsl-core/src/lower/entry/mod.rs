@@ -126,6 +126,7 @@ fn lower_entry(
 
     let first = (l.b.module.next_value(), l.b.module.functions.len());
     l.entry.function = Some(entry.function);
+    l.describe_entry(entry.function);
     l.b.loc = function.loc;
 
     let wrapper = l.b.module.declare_function(function.name);

@@ -1,10 +1,15 @@
-//! Names, and under `-Zi` the source text and line numbers.
+//! Names, and under `-Zi` the source text and line numbers. `info` has all that a debugger needs.
+
+mod info;
+mod types;
+
+pub(super) use info::{DebugKey, Said};
 
 use spirv::{Op as Spv, SourceLanguage};
 
 use super::section::LONGEST_INSTRUCTION;
 use super::{Emitter, Id, Key};
-use crate::base::source::Loc;
+use crate::ir::{Op, Value};
 
 /// Of a name. Tools only show it, so a longer one is cut.
 const LONGEST_NAME: usize = 1024;
@@ -35,8 +40,16 @@ impl Emitter<'_> {
         id
     }
 
+    fn debug_name(&mut self, name: &str) -> Id {
+        self.string(prefix(name, LONGEST_NAME))
+    }
+
+    pub(super) fn has_lines(&self) -> bool {
+        self.cx.options.debug_info || self.cx.options.debug_variables
+    }
+
     pub(super) fn source(&mut self) {
-        if self.cx.options.debug_info {
+        if self.has_lines() && self.module.debug.is_none() {
             self.file(0);
         } else {
             let language = self.language();
@@ -67,14 +80,22 @@ impl Emitter<'_> {
         })
     }
 
-    /// An `OpLine` lasts until the end of its block.
-    pub(super) fn line(&mut self, loc: Loc) {
-        let Some(position) = self.cx.sources.position(loc) else { return };
-        let here = Some((position.file, position.line, self.function.block));
-        if self.function.line != here && self.function.block != 0 {
-            self.function.line = here;
-            let file = self.file(position.file);
-            self.function.code.put(Spv::Line, &[file, position.line, position.column]);
+    /// Says where the next instruction comes from. That lasts until the end of its block.
+    pub(super) fn locate_in_source(&mut self, value: Value) {
+        let inst = self.module.inst(value);
+        if self.module.debug.is_some() {
+            self.enter_site_of(value);
         }
+        let Some(position) = self.cx.sources.position(inst.loc) else { return };
+        let here = Some((position.file, position.line, self.function.block));
+        if self.function.line == here || matches!(inst.op, Op::Describe(_)) {
+            return;
+        }
+        self.function.line = here;
+        if self.module.debug.is_some() {
+            return self.debug_line(inst.loc);
+        }
+        let file = self.file(position.file);
+        self.function.code.put(Spv::Line, &[file, position.line, position.column]);
     }
 }
