@@ -236,7 +236,7 @@ pub enum Hit {
     Distance,
     InstanceIndex,
     InstanceId,
-    HitGroupOffset,
+    RecordOffset,
     GeometryIndex,
     PrimitiveIndex,
     ObjectOrigin,

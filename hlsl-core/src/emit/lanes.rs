@@ -40,7 +40,7 @@ impl Emitter<'_> {
                 end += 1;
             }
             parts[count] = self.run(&lanes[start..end]);
-            count = count + 1;
+            count += 1;
             start = end;
         }
         let ty = self.ty(inst.ty);

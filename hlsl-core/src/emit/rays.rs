@@ -47,7 +47,7 @@ fn hit_opcode(hit: Hit) -> Spv {
         Hit::Distance => RayQueryGetIntersectionTKHR,
         Hit::InstanceIndex => RayQueryGetIntersectionInstanceIdKHR,
         Hit::InstanceId => RayQueryGetIntersectionInstanceCustomIndexKHR,
-        Hit::HitGroupOffset => RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+        Hit::RecordOffset => RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
         Hit::GeometryIndex => RayQueryGetIntersectionGeometryIndexKHR,
         Hit::PrimitiveIndex => RayQueryGetIntersectionPrimitiveIndexKHR,
         Hit::ObjectOrigin => RayQueryGetIntersectionObjectRayOriginKHR,

@@ -104,7 +104,7 @@ impl Lowerer<'_, '_> {
         let mut arms = 0;
         let mut next = Some(first);
         while let Some(StmtKind::If { otherwise, .. }) = next.map(|id| self.hir.stmt(id).kind) {
-            arms = arms + 1;
+            arms += 1;
             next = otherwise;
         }
         let block = (arms > NESTED_ARMS).then(|| self.b.open(Op::Block, Hint::None, &[]));

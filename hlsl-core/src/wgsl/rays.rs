@@ -72,7 +72,7 @@ fn of_hit(hit: Hit, intersection: &Expr, ray: &Expr) -> Expr {
         Hit::Distance => "t",
         Hit::InstanceIndex => "instance_index",
         Hit::InstanceId => "instance_custom_data",
-        Hit::HitGroupOffset => "sbt_record_offset",
+        Hit::RecordOffset => "sbt_record_offset",
         Hit::GeometryIndex => "geometry_index",
         Hit::PrimitiveIndex => "primitive_index",
         Hit::ObjectOrigin => return in_object("origin", "1.0f"),
