@@ -28,6 +28,7 @@
 
 mod ash;
 mod binding;
+pub mod image;
 pub mod kind;
 mod padding;
 mod pod;

@@ -13,6 +13,7 @@ mod bit_fields;
 mod checks;
 mod constants;
 mod input;
+mod markers;
 mod module;
 mod names;
 mod own_types;

@@ -2,13 +2,14 @@
 
 use hlsl_core::Stage;
 use hlsl_core::reflection::{
-    Count, Dimension, FormatInfo, Image, Resource, ResourceKind, SamplerPair, Scalar, Slot, Type,
+    Count, Image, Resource, ResourceKind, SamplerPair, Scalar, Slot, Type,
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
 use crate::Error;
 use crate::rust::bindings::{Descriptor, Set, shared_binding_error};
+use crate::rust::markers;
 use crate::rust::module::Module;
 use crate::rust::names::{Scope, quoted};
 use crate::rust::tokens::{doc, ident, number};
@@ -337,19 +338,15 @@ fn visibility(resource: &Resource) -> TokenStream {
 
 /// A variant of `BindingType`.
 fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<TokenStream, Error> {
-    let dimension = match (image.dimension, image.arrayed) {
+    let dimension = match markers::dimension(image) {
         _ if image.combined => return Err(unsupported(resource, "a combined image sampler")),
-        (Dimension::D1, false) => quote!(D1),
-        (Dimension::D2, false) => quote!(D2),
-        (Dimension::D2, true) => quote!(D2Array),
-        (Dimension::D3, false) => quote!(D3),
-        (Dimension::Cube, false) => quote!(Cube),
-        (Dimension::Cube, true) => quote!(CubeArray),
-        _ => return Err(unsupported(resource, "an image of a shape that it lacks")),
+        None | Some("D1Array") => {
+            return Err(unsupported(resource, "an image of a shape that it lacks"));
+        }
+        Some(dimension) => ident(&dimension.replace("Multisampled", "")),
     };
     if image.storage {
-        let format =
-            image.format.and_then(|format| FormatInfo::of(format).texture_format).map(ident);
+        let format = markers::format(image).map(ident);
         let format =
             format.ok_or_else(|| unsupported(resource, "in no storage format of wgpu's"))?;
         let access = match (image.readable, image.writable) {
@@ -368,11 +365,9 @@ fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<Token
     let multisampled = image.multisampled;
     // An unfilterable binding accepts more textures, so it serves wherever no sampler does.
     let filterable = filters && image.sampled && !multisampled;
-    let sample_type = match image.scalar {
-        _ if image.compared => quote!(Depth),
-        Scalar::I16 | Scalar::I32 | Scalar::I64 => quote!(Sint),
-        Scalar::U16 | Scalar::U32 | Scalar::U64 => quote!(Uint),
-        _ => quote!(Float { filterable: #filterable }),
+    let sample_type = match markers::texel(image) {
+        "Float" => quote!(Float { filterable: #filterable }),
+        other => ident(other).into_token_stream(),
     };
     Ok(quote! {
         Texture {
