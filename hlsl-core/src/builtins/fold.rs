@@ -54,7 +54,9 @@ fn fold_math(math: Math, scalar: Scalar, [a, b, c]: [u64; 3]) -> Option<u64> {
     let is_nan = |x| scalar.is_float() && to_f64(scalar, x).is_nan();
     let min = |x, y| if less(y, x) || is_nan(x) { y } else { x };
     let max = |x, y| if less(x, y) || is_nan(x) { y } else { x };
-    let (x, y, z) = (to_f64(scalar, a), to_f64(scalar, b), to_f64(scalar, c));
+    let x = to_f64(scalar, a);
+    let y = to_f64(scalar, b);
+    let z = to_f64(scalar, c);
     // The sign of a computed NaN depends on the machine, so such a value is left to the device.
     let float = |value: f64| (!value.is_nan()).then(|| from_f64(scalar, value));
     Some(match math {

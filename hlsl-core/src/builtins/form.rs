@@ -26,7 +26,8 @@ impl Form {
     /// The parameter for each argument of a call on `object`. The object's own is `Given`.
     pub fn arrange(&self, object: Option<ObjectKind>) -> [Param; MAX_PARAMS] {
         let mut arranged = [Param::Given; MAX_PARAMS];
-        let (mut from, mut to) = (0, self.is_method() as usize);
+        let mut from = 0;
+        let mut to = self.is_method() as usize;
         while from < self.params.len() {
             if self.params[from].is_present(object) {
                 arranged[to] = self.params[from];

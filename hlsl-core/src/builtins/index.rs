@@ -26,7 +26,8 @@ static TABLE: [u16; SLOTS] = {
 };
 
 const fn home(name: &[u8]) -> usize {
-    let (mut hash, mut at) = (0, 0);
+    let mut hash = 0;
+    let mut at = 0;
     while at < name.len() {
         hash = (hash * 31 + name[at] as usize) % SLOTS;
         at += 1;

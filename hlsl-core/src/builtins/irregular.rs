@@ -72,9 +72,11 @@ fn mul(
     arguments: &[TypeId],
     params: &mut Vec<(TypeId, Direction)>,
 ) -> Resolved {
-    let (a, b) = (number(cx, form, arguments, 0)?, number(cx, form, arguments, 1)?);
+    let a = number(cx, form, arguments, 0)?;
+    let b = number(cx, form, arguments, 1)?;
     let element = element(form, a.element().meet(b.element()));
-    let (a, b) = (a.with_element(element), b.with_element(element));
+    let a = a.with_element(element);
+    let b = b.with_element(element);
     let scalar = TypeId::scalar(element);
     let b_rows = if b.is_matrix() { b.rows() } else { b.columns() };
     let inner = a.columns().min(b_rows);

@@ -37,7 +37,8 @@ pub fn resolve(
     match *call.template_arguments {
         [] => {}
         [TemplateArgument::Type(ty, row_major)] if takes_data(form) => {
-            (bound.data, builtin.row_major) = (Some(ty), row_major);
+            bound.data = Some(ty);
+            builtin.row_major = row_major;
         }
         _ => return Err(Mismatch::new(format!("wrong template arguments for `{}`", form.name))),
     }
@@ -60,7 +61,8 @@ fn takes_data(form: &Form) -> bool {
 
 /// The least and most arguments that the form takes.
 fn arity(form: &Form, object: Option<ObjectKind>) -> (usize, usize) {
-    let (mut least, mut most) = (None, 0);
+    let mut least = None;
+    let mut most = 0;
     for &param in form.params {
         match param {
             Param::Optional => least = Some(most),
@@ -90,7 +92,8 @@ fn choose_form(first: u16, object: Option<ObjectKind>, given: usize) -> Result<u
             })
             .collect();
     counts.dedup();
-    let (name, counts) = (index::form(first).name, counts.join(" or "));
+    let name = index::form(first).name;
+    let counts = counts.join(" or ");
     let noun = if counts == "1" { "argument" } else { "arguments" };
     Err(Mismatch::new(format!("`{name}` takes {counts} {noun}, not {given}")))
 }

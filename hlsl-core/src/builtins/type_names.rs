@@ -143,7 +143,9 @@ fn object_kind(name: &str) -> Option<ObjectKind> {
 /// Direct3D 9's `sampler2D` and its kin are textures that carry their sampler.
 pub const fn legacy_sampler(dimension: Dimension) -> ObjectKind {
     let access = Access::Read;
-    let (arrayed, multisampled, combined) = (false, false, true);
+    let arrayed = false;
+    let multisampled = false;
+    let combined = true;
     ObjectKind::Image(ImageShape { dimension, arrayed, multisampled, access, combined })
 }
 
@@ -209,7 +211,8 @@ pub fn instantiate(
         return Ok(TypeId::ERROR);
     }
     if let Some(need) = element_fault(&cx.types, kind, element) {
-        let (name, element) = (kind.name(), cx.type_name(element));
+        let name = kind.name();
+        let element = cx.type_name(element);
         return Err(Mismatch::new(format!("`{name}` holds {need}, not `{element}`")).at(0));
     }
     let count = checked_count(kind, count)?;

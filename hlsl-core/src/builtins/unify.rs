@@ -40,7 +40,8 @@ pub fn common_shape(a: TypeId, b: TypeId) -> Option<TypeId> {
         return Some(a);
     }
     if a.is_matrix() && b.is_matrix() {
-        let (rows, columns) = (a.rows().min(b.rows()), a.columns().min(b.columns()));
+        let rows = a.rows().min(b.rows());
+        let columns = a.columns().min(b.columns());
         return Some(TypeId::matrix(Scalar::Bool, rows, columns));
     }
     if is_flat(a) && is_flat(b) {

@@ -71,10 +71,11 @@ impl Printer<'_> {
     }
 
     fn global(&mut self, global: &Global) {
-        let (typed, annotations) =
-            (self.typed(global.name, global.ty), self.annotations(&global.annotations));
+        let typed = self.typed(global.name, global.ty);
+        let annotations = self.annotations(&global.annotations);
         self.line(global.loc, 0, &format!("global {typed} ({:?}){annotations}", global.storage));
-        let (types, layout) = (&self.cx.types, self.cx.options.layout);
+        let types = &self.cx.types;
+        let layout = self.cx.options.layout;
         let is_pushed = [Attribute::PushConstant, Attribute::ShaderRecord]
             .iter()
             .any(|one| global.annotations.has(one));
@@ -96,8 +97,8 @@ impl Printer<'_> {
     fn members(&mut self, ty: TypeId, rule: Rule, depth: usize) {
         let types = &self.cx.types;
         for (field, offset) in types.fields(ty).iter().zip(types.offsets(ty, rule)) {
-            let (layout, inner) =
-                (types.layout(field.ty, rule, field.row_major), types.innermost(field.ty));
+            let layout = types.layout(field.ty, rule, field.row_major);
+            let inner = types.innermost(field.ty);
             let mut text = format!(
                 "{}, offset {offset}, size {}",
                 self.typed(field.name, field.ty),
@@ -116,8 +117,8 @@ impl Printer<'_> {
 
     fn function(&mut self, function: &Function) {
         let owner = function.this.map_or(String::new(), |this| self.cx.type_name(this) + "::");
-        let (typed, annotations) =
-            (self.typed(function.name, function.result), self.annotations(&function.annotations));
+        let typed = self.typed(function.name, function.result);
+        let annotations = self.annotations(&function.annotations);
         self.line(function.loc, 0, &format!("function {owner}{typed}{annotations}"));
         for param in &function.params {
             let local = self.program.local(param.local);
@@ -133,7 +134,8 @@ impl Printer<'_> {
     }
 
     fn stmt(&mut self, id: StmtId, depth: usize) {
-        let (program, stmt) = (self.program, *self.program.stmt(id));
+        let program = self.program;
+        let stmt = *self.program.stmt(id);
         let (label, exprs, stmts) = match stmt.kind {
             StmtKind::Expr(value) => return self.expr(value, depth),
             StmtKind::Let(local, init) => {
@@ -201,7 +203,8 @@ impl Printer<'_> {
     }
 
     fn label(&self, id: ExprId) -> String {
-        let (program, expr) = (self.program, self.program.expr(id));
+        let program = self.program;
+        let expr = self.program.expr(id);
         match expr.kind {
             ExprKind::Constant(bits) => self.constant(expr.ty, bits),
             ExprKind::String(text) => format!("{:?}", self.name(text)),

@@ -200,7 +200,8 @@ fn apply(operator: TokenKind, left: Value, right: Value) -> Option<Value> {
     use TokenKind::*;
     let unsigned = left.unsigned || right.unsigned && !matches!(operator, Shl | Shr);
     let widen = |bits: u64| if unsigned { bits as i128 } else { bits as i64 as i128 };
-    let (a, b) = (widen(left.bits), widen(right.bits));
+    let a = widen(left.bits);
+    let b = widen(right.bits);
     let number = |wide: i128| Value { bits: wide as u64, unsigned };
     Some(match operator {
         Star => number(a.wrapping_mul(b)),

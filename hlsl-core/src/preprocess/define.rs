@@ -258,7 +258,8 @@ impl Preprocessor<'_, '_> {
         let written = self.macros.bodies.split_off(start);
         let mut rest = &written[..];
         while let Some(at) = rest.iter().position(opens) {
-            let (marker, after) = (rest[at], &rest[at + 1..]);
+            let marker = rest[at];
+            let after = &rest[at + 1..];
             let Some(group) = parenthesized(after).filter(|group| !group.iter().any(opens)) else {
                 self.error(marker.loc, "`__VA_OPT__` needs `(…)` with no `__VA_OPT__` inside");
                 return None;

@@ -170,7 +170,9 @@ impl Preprocessor<'_, '_> {
             self.error(loc, "this directive has no `#if` before it");
             return true;
         };
-        let (taken, had_else, guard) = (open.taken, open.had_else, open.guard.take());
+        let taken = open.taken;
+        let had_else = open.had_else;
+        let guard = open.guard.take();
         if matches!(directive, Directive::Endif) {
             self.conditionals.pop();
             if let Some(name) = guard {

@@ -114,7 +114,8 @@ impl Preprocessor<'_, '_> {
         match definition.kind {
             MacroKind::Object => self.replace(name, index, definition, 0),
             MacroKind::Function | MacroKind::Variadic if self.take_open_paren() => {
-                let (first, first_token) = (self.arguments.len(), self.argument_tokens.len());
+                let first = self.arguments.len();
+                let first_token = self.argument_tokens.len();
                 if self.read_arguments(name, definition) {
                     self.replace(name, index, definition, first);
                 }
@@ -175,7 +176,10 @@ impl Preprocessor<'_, '_> {
         let wanted = definition.parameters as usize;
         let variadic = matches!(definition.kind, MacroKind::Variadic);
         let first_token = self.argument_tokens.len();
-        let (mut start, mut count, mut nesting, mut plain) = (first_token, 0, 0, true);
+        let mut start = first_token;
+        let mut count = 0;
+        let mut nesting = 0;
+        let mut plain = true;
         loop {
             let token = self.next_unexpanded();
             self.spend(1, name.loc);
@@ -185,7 +189,9 @@ impl Preprocessor<'_, '_> {
                 let written = (start, self.argument_tokens.len());
                 let expanded = if plain { Some(written) } else { None };
                 self.arguments.push(Argument { written, expanded });
-                (start, count, plain) = (written.1, count + 1, true);
+                start = written.1;
+                count = count + 1;
+                plain = true;
                 if last {
                     break;
                 }
@@ -219,7 +225,8 @@ impl Preprocessor<'_, '_> {
             MacroKind::Variadic => ("at least ", definition.parameters - 1),
             _ => ("", definition.parameters),
         };
-        let (text, s) = (self.cx.names.text(name.name), if wanted == 1 { "" } else { "s" });
+        let text = self.cx.names.text(name.name);
+        let s = if wanted == 1 { "" } else { "s" };
         let message = format!("macro `{text}` takes {least}{wanted} argument{s}, not {given}");
         self.cx.reporter.error(name.loc, message).note(definition.loc, "it is defined here");
         self.stopped = true;
@@ -234,7 +241,8 @@ impl Preprocessor<'_, '_> {
         let start = self.out.len();
         // Where the left operand of a `##` starts; it is empty if nothing lies past that.
         let mut operand = start;
-        let (mut at, end) = (body_start as usize, body_end as usize);
+        let mut at = body_start as usize;
+        let end = body_end as usize;
         while at < end && !self.stopped {
             let mut token = self.macros.bodies[at];
             at += 1;

@@ -165,7 +165,8 @@ impl Preprocessor<'_, '_> {
 
     /// The folder to search at a step, until the steps run out.
     fn folder(&self, angled: bool, step: usize) -> Option<&Path> {
-        let (given, beside) = (&self.cx.options.include_dirs, self.includers.len() + 1);
+        let given = &self.cx.options.include_dirs;
+        let beside = self.includers.len() + 1;
         let step = match angled {
             true if step < given.len() => step + beside,
             true if step < given.len() + beside => step - given.len(),
@@ -182,7 +183,8 @@ impl Preprocessor<'_, '_> {
         let name = header.name.replace('\\', "/");
         let name = name.trim_start_matches("./");
         for exact in [true, false] {
-            let (mut step, mut previous) = (0, None);
+            let mut step = 0;
+            let mut previous = None;
             while let Some(folder) = self.folder(header.angled, step).filter(|_| !self.stopped) {
                 step += 1;
                 let path = folder.join(name);
@@ -226,8 +228,10 @@ impl Preprocessor<'_, '_> {
                 [] => return None,
                 [only] => path.push(only),
                 [a, b, ..] => {
-                    let (a, b) = (path.join(a), path.join(b));
-                    let (a, b) = (a.display(), b.display());
+                    let a = path.join(a);
+                    let b = path.join(b);
+                    let a = a.display();
+                    let b = b.display();
                     self.stop(loc, format!("`{name}` could mean `{a}` or `{b}`: mend its case"));
                     return None;
                 }
@@ -260,7 +264,8 @@ impl Preprocessor<'_, '_> {
 
     fn check_size(&mut self, path: &Path, bytes: usize, loc: Loc) -> bool {
         if bytes > limits::FILE_BYTES {
-            let (path, limit) = (path.display(), limits::FILE_BYTES >> 20);
+            let path = path.display();
+            let limit = limits::FILE_BYTES >> 20;
             self.stop(loc, format!("`{path}` is larger than the limit of {limit} MB"));
         } else if self.cx.sources.files.len() > limits::FILES {
             self.stop(
@@ -275,7 +280,8 @@ impl Preprocessor<'_, '_> {
     fn add_file(&mut self, path: &Path, text: String, was_read: bool) -> usize {
         let sources = &mut self.cx.sources;
         let index = sources.add_file(path.to_owned(), text, was_read);
-        let (earlier, new) = (&sources.files[..index], &sources.files[index]);
+        let earlier = &sources.files[..index];
+        let new = &sources.files[index];
         let same = earlier.iter().position(|file| {
             file.text == new.text && {
                 self.bytes_read += INCLUDE_BYTES;

@@ -194,8 +194,11 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
     fn copy_plain_tokens(&mut self) -> Token {
         let text: &str = &self.frame.text;
         let mut lexer = Lexer::new(text, self.frame.at, self.frame.base);
-        let (names, out, macros) = (&mut self.cx.names, &mut self.out, &self.macros);
-        let (macro_ids, last) = (&*macros.by_name, text.len() - 1);
+        let names = &mut self.cx.names;
+        let out = &mut self.out;
+        let macros = &self.macros;
+        let macro_ids = &*macros.by_name;
+        let last = text.len() - 1;
         let macro_names = macro_ids.len();
         // The length that the output had when the current line began.
         let mut line_first = if self.frame.line_start { out.len() } else { usize::MAX };

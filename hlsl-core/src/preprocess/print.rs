@@ -10,7 +10,8 @@ const GAP: u32 = 8;
 
 pub fn print(cx: &Context, tokens: &[Token]) -> String {
     let mut text = String::new();
-    let (mut file, mut line) = (None, 0);
+    let mut file = None;
+    let mut line = 0;
     let mut previous = TokenKind::Pragma;
     for token in tokens.iter().filter(|token| token.kind != TokenKind::End) {
         let Some((path, token_line)) = cx.sources.claimed_line(token.loc) else { continue };
@@ -20,7 +21,8 @@ pub fn print(cx: &Context, tokens: &[Token]) -> String {
         if file != Some(path.as_os_str()) || goes_back || token_line > line.saturating_add(GAP) {
             end_line(&mut text);
             text += &format!("#line {token_line} {}\n", quote(&path.to_string_lossy()));
-            (file, line) = (Some(path.as_os_str()), token_line);
+            file = Some(path.as_os_str());
+            line = token_line;
         }
         while line < token_line || stands_alone && !text.ends_with('\n') {
             text.push('\n');

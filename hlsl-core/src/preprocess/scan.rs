@@ -9,10 +9,13 @@ use crate::base::intern::word;
 #[inline]
 fn find(bytes: &[u8], mut at: usize, a: u8, b: u8) -> usize {
     const ONES: u64 = u64::MAX / 255;
-    let (all_a, all_b, last) = (ONES * a as u64, ONES * b as u64, bytes.len() - 1);
+    let all_a = ONES * a as u64;
+    let all_b = ONES * b as u64;
+    let last = bytes.len() - 1;
     while at + 8 <= last {
         let word = word(bytes, at);
-        let (x, y) = (word ^ all_a, word ^ all_b);
+        let x = word ^ all_a;
+        let y = word ^ all_b;
         let zeros = (x.wrapping_sub(ONES) & !x | y.wrapping_sub(ONES) & !y) & (ONES << 7);
         if zeros != 0 {
             return at + zeros.trailing_zeros() as usize / 8;
@@ -126,7 +129,8 @@ pub fn skip_line(bytes: &[u8], at: usize) -> usize {
 /// As `skip_line`, but stops at a `//` comment.
 pub fn code_end(bytes: &[u8], mut at: usize) -> usize {
     // After a quote that is not closed, no later one of its kind is.
-    let (mut strings, mut characters) = (true, true);
+    let mut strings = true;
+    let mut characters = true;
     loop {
         at = match bytes[at] {
             b'\n' => return at,

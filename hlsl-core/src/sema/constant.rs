@@ -32,7 +32,8 @@ impl Value {
     }
 
     fn part(self, start: u64, len: u64) -> Option<Value> {
-        let (start, len) = (start as usize, len as usize);
+        let start = start as usize;
+        let len = len as usize;
         (start + len <= self.len).then(|| Value { start: self.start + start, len, all: self.all })
     }
 }
@@ -52,7 +53,8 @@ impl Sema<'_, '_> {
     /// Checks an expression that must be a constant integer, `bool` or enum.
     pub fn integer_constant(&mut self, node: NodeId, what: &str) -> Option<i64> {
         let value = self.expr(node);
-        let (ty, loc) = (self.type_of(value), self.syntax.node(node).loc);
+        let ty = self.type_of(value);
+        let loc = self.syntax.node(node).loc;
         match self.scalar_constant(value) {
             Some((scalar, bits)) if !scalar.is_float() => return Some(eval::to_i64(scalar, bits)),
             _ if ty == TypeId::ERROR || self.depends_on_error(value) => return None,
@@ -205,7 +207,8 @@ impl Sema<'_, '_> {
         let value = self
             .evaluate(base)?
             .part(self.elements_before(self.type_of(base), index, offset)?, 1)?;
-        let (scalar, unused) = (self.scalar_of(ty)?, 64 - width as u32);
+        let scalar = self.scalar_of(ty)?;
+        let unused = 64 - width as u32;
         let high = value.elements()[0].1 << unused;
         let bits = if scalar.is_signed() { (high as i64 >> unused) as u64 } else { high >> unused };
         Some(vec![(scalar, eval::wrap(scalar, bits))])
@@ -217,7 +220,8 @@ impl Sema<'_, '_> {
         left: ExprId,
         right: ExprId,
     ) -> Option<Vec<Element>> {
-        let (left, right) = (self.evaluate(left)?, self.evaluate(right)?);
+        let left = self.evaluate(left)?;
+        let right = self.evaluate(right)?;
         let apply = |(&(scalar, x), &(_, y)): (&Element, &Element)| {
             let result = if op.is_comparison() { Scalar::Bool } else { scalar };
             Some((result, eval::binary(op, scalar, x, y)?))
@@ -237,7 +241,8 @@ impl Sema<'_, '_> {
     }
 
     fn evaluate_conversion(&mut self, operand: ExprId, to: TypeId) -> Option<Vec<Element>> {
-        let (from, value) = (self.type_of(operand), self.evaluate(operand)?);
+        let from = self.type_of(operand);
+        let value = self.evaluate(operand)?;
         let source = |index: usize| match value.len {
             1 => 0,
             _ if from.is_matrix() && to.is_matrix() => {

@@ -23,7 +23,8 @@ impl Sema<'_, '_> {
     fn parts(&mut self, ty: TypeId) -> &[Part] {
         let types = &self.cx.types;
         self.parts.entry(ty).or_insert_with(|| {
-            let (mut parts, mut start) = (Vec::new(), 0);
+            let mut parts = Vec::new();
+            let mut start = 0;
             for (field, index) in types.fields(ty).iter().zip(0..) {
                 let named = field.bit_fields.iter().filter(|bits| bits.name != Name::EMPTY);
                 let whole = field.bit_fields.is_empty().then_some((field.ty, 0));

@@ -36,7 +36,8 @@ impl Sema<'_, '_> {
     /// Runs at the end of a function. Its own locals are `first_local` and those after it.
     pub fn check_flow(&mut self, id: FunctionId, body: StmtId, first_local: u32, end: Loc) {
         let function = self.program.function(id);
-        let (name, result) = (function.name, function.result);
+        let name = function.name;
+        let result = function.result;
         if !matches!(result, TypeId::VOID | TypeId::ERROR) && self.completes(body) {
             let message =
                 format!("`{}` can reach its end without returning a value", self.text(name));
@@ -46,8 +47,8 @@ impl Sema<'_, '_> {
         while let Some(param) = self.program.function(id).params.get(index) {
             index += 1;
             let local = *self.program.local(param.local);
-            let (first_use, param_id) =
-                (self.declarations.locals[param.local.0 as usize].first_use, param.local);
+            let first_use = self.declarations.locals[param.local.0 as usize].first_use;
+            let param_id = param.local;
             if matches!(param.direction, Direction::Out)
                 && !local.mutated
                 && self.has_data(local.ty)

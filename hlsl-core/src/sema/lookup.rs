@@ -189,7 +189,8 @@ impl Sema<'_, '_> {
     /// Resolves a `Name`, `Template` or `Scoped` node. Reports errors in its scopes, but not that
     /// the last name is unknown.
     pub fn find_path(&mut self, path: NodeId, want: Want) -> Found {
-        let (mut node, mut scope) = (self.syntax.node(path), None);
+        let mut node = self.syntax.node(path);
+        let mut scope = None;
         let failed = Found {
             entity: Entity::Error,
             name: Name::EMPTY,
@@ -198,7 +199,8 @@ impl Sema<'_, '_> {
             loc: node.loc,
         };
         if let NodeKind::Scoped(outer, last) = node.kind {
-            (node, scope) = (self.syntax.node(last), self.scope_named(outer));
+            node = self.syntax.node(last);
+            scope = self.scope_named(outer);
             if scope.is_none() {
                 return failed;
             }

@@ -52,12 +52,14 @@ pub fn check(cx: &mut Context, mut tokens: Vec<Token>) -> Program {
 
 /// Removes the pragmas. Returns where each `pack_matrix` takes effect, and the modifier it implies.
 fn take_pragmas(cx: &mut Context, tokens: &mut Vec<Token>) -> Vec<(usize, Name)> {
-    let (all, mut first) = (&tokens[..], 0);
+    let all = &tokens[..];
+    let mut first = 0;
     let count = all.len();
     while first < count && !matches!(all[first].kind, TokenKind::Pragma) {
         first += 1;
     }
-    let (mut packings, mut kept) = (Vec::new(), first);
+    let mut packings = Vec::new();
+    let mut kept = first;
     for index in first..count {
         let token = tokens[index];
         if !matches!(token.kind, TokenKind::Pragma) {

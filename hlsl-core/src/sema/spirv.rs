@@ -71,7 +71,8 @@ impl Sema<'_, '_> {
     }
 
     fn integral_constant(&mut self, ty: NodeId, value: NodeId) -> Option<SpirvType> {
-        let (loc, ty) = (self.syntax.node(ty).loc, self.resolve_type(ty));
+        let loc = self.syntax.node(ty).loc;
+        let ty = self.resolve_type(ty);
         let value = self.integer_constant(value, "this argument").filter(|_| !ty.is_error())?;
         let Some(scalar) = self.scalar_of(ty.id).filter(|scalar| !scalar.is_float()) else {
             self.error(loc, "`vk::integral_constant` takes an integer, `bool` or enum type");

@@ -45,7 +45,8 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 
 /// How many letters must be added, dropped, changed or swapped, whatever their case.
 fn distance(first: &[u8], second: &[u8]) -> usize {
-    let (first, second) = (&first[..first.len().min(64)], &second[..second.len().min(64)]);
+    let first = &first[..first.len().min(64)];
+    let second = &second[..second.len().min(64)];
     let mut rows: [Vec<usize>; 3] = std::array::from_fn(|_| (0..=second.len()).collect());
     for i in 0..first.len() {
         rows.rotate_left(1);

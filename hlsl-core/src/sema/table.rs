@@ -45,7 +45,8 @@ impl Table {
 
     fn grow(&mut self) {
         let larger = vec![(0, 0, 0); self.entries.len() * 4].into_boxed_slice();
-        let (old, mut index) = (std::mem::replace(&mut self.entries, larger), 0);
+        let old = std::mem::replace(&mut self.entries, larger);
+        let mut index = 0;
         while index < old.len() {
             let entry = old[index];
             index += 1;

@@ -44,10 +44,12 @@ impl<H: Host> Parser<'_, H> {
         self.s().advance();
         let double = self.s().eat(OpenBracket);
         while !self.s().is(CloseBracket) {
-            let (loc, mut namespace) = (self.s().at.token.loc, Name::EMPTY);
+            let loc = self.s().at.token.loc;
+            let mut namespace = Name::EMPTY;
             let mut name = self.word();
             if self.s().eat(ColonColon) {
-                (namespace, name) = (name, self.word());
+                namespace = name;
+                name = self.word();
             }
             // A root signature is long, and means nothing to Vulkan.
             let syntax = self.s();
@@ -94,7 +96,9 @@ impl<H: Host> Parser<'_, H> {
         self.s().advance();
         self.expect(OpenParen);
         while self.s().is(Identifier) {
-            let (loc, name, mark) = (self.s().at.token.loc, self.word(), self.s().pending.len());
+            let loc = self.s().at.token.loc;
+            let name = self.word();
+            let mark = self.s().pending.len();
             if self.s().eat(Equal) {
                 let value = self.conditional();
                 self.s().pending.push(value);
@@ -122,7 +126,8 @@ impl<H: Host> Parser<'_, H> {
 
     fn colon_suffix(&mut self) {
         self.s().advance();
-        let (token, next) = (self.s().at.token, self.s().peek(1).kind);
+        let token = self.s().at.token;
+        let next = self.s().peek(1).kind;
         let is_name = matches!(token.kind, Identifier) && token.name != names::SIZEOF;
         let kind = match next {
             OpenParen if token.name == names::LAYOUT => return self.layout(),

@@ -16,8 +16,10 @@ pub struct BraceFault {
 impl Syntax {
     /// `None` if the braces are balanced.
     pub fn brace_fault(&self, sources: &SourceMap) -> Option<BraceFault> {
-        let (mut open, mut extra) = (Vec::new(), None);
-        let (mut unclosed, mut unopened) = (None, None);
+        let mut open = Vec::new();
+        let mut extra = None;
+        let mut unclosed = None;
+        let mut unopened = None;
         let indent = |position: usize| self.indentation(position, sources);
         for position in 0..self.end {
             match self.tokens[position].kind {

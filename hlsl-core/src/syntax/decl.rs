@@ -26,7 +26,8 @@ impl<H: Host> Parser<'_, H> {
     /// Tells `struct S {` and `struct S;` from `struct S s`.
     fn at_definition(&mut self) -> bool {
         let syntax = self.s();
-        let (next, after) = (*syntax.peek(1), syntax.peek(2).kind);
+        let next = *syntax.peek(1);
+        let after = syntax.peek(2).kind;
         match syntax.at.token.name {
             names::CBUFFER | names::TBUFFER => matches!(next.kind, Identifier | OpenBrace | Colon),
             names::INTERFACE => matches!((next.kind, after), (Identifier, OpenBrace | Colon)),
@@ -76,13 +77,15 @@ impl<H: Host> Parser<'_, H> {
     }
 
     fn unnamed(&mut self, loc: Loc) -> Declarator {
-        let (dimensions, suffixes) = (Nodes::EMPTY, Nodes::EMPTY);
+        let dimensions = Nodes::EMPTY;
+        let suffixes = Nodes::EMPTY;
         let name = Name::EMPTY;
         Declarator { name, loc, scope: None, template_arguments: None, dimensions, suffixes }
     }
 
     fn declared_name(&mut self, in_template: bool) -> Declarator {
-        let (token, next) = (self.s().at.token, self.s().peek(1).kind);
+        let token = self.s().at.token;
+        let next = self.s().peek(1).kind;
         let mut declarator = self.unnamed(token.loc);
         let is_path = match (token.name, next) {
             (names::OPERATOR, _) | (_, ColonColon) => true,
@@ -96,14 +99,16 @@ impl<H: Host> Parser<'_, H> {
         }
         let mut path = self.path(true);
         if let NodeKind::Scoped(scope, last) = self.s().node(path).kind {
-            (declarator.scope, path) = (Some(scope), last);
+            declarator.scope = Some(scope);
+            path = last;
         }
         let node = self.s().node(path);
         declarator.loc = node.loc;
         match node.kind {
             NodeKind::Name(name) => declarator.name = name,
             NodeKind::Template(name, arguments) => {
-                (declarator.name, declarator.template_arguments) = (name, Some(arguments));
+                declarator.name = name;
+                declarator.template_arguments = Some(arguments);
             }
             _ => {}
         }
@@ -167,7 +172,8 @@ impl<H: Host> Parser<'_, H> {
 
     /// The `(a, b)` of `T name(a, b)`, as a call of the type.
     pub fn construction(&mut self, ty: NodeId) -> NodeId {
-        let (loc, arguments) = (self.s().at.token.loc, self.list(CloseParen));
+        let loc = self.s().at.token.loc;
+        let arguments = self.list(CloseParen);
         self.s().push(NodeKind::Call(ty, arguments), loc)
     }
 
@@ -202,7 +208,8 @@ impl<H: Host> Parser<'_, H> {
 
     pub fn template_param(&mut self) -> TemplateParam {
         let outer = self.enter(true);
-        let (token, after) = (self.s().at.token, self.s().peek(2).kind);
+        let token = self.s().at.token;
+        let after = self.s().peek(2).kind;
         let names_type = matches!(self.s().peek(1).kind, Identifier | ColonColon)
             && matches!(after, Less | ColonColon | Identifier);
         let kind = match token.name {
@@ -232,8 +239,9 @@ impl<H: Host> Parser<'_, H> {
         let using = if self.s().eat_word(names::NAMESPACE) {
             Using::Namespace(self.path(true))
         } else if matches!(self.s().peek(1).kind, Equal | OpenBracket) {
-            let (loc, name, attributes) =
-                (self.s().at.token.loc, self.identifier(), self.attributes());
+            let loc = self.s().at.token.loc;
+            let name = self.identifier();
+            let attributes = self.attributes();
             self.expect(Equal);
             Using::Alias { name, loc, attributes, ty: self.full_type() }
         } else {
@@ -267,10 +275,12 @@ impl<H: Host> Parser<'_, H> {
         while !matches!(self.s().at.token.kind, OpenBrace | Semicolon | End) {
             self.s().advance();
         }
-        let (start, mut in_header) = (self.s().at.position, false);
+        let start = self.s().at.position;
+        let mut in_header = false;
         self.skip_braces();
         for position in start..self.s().at.position {
-            let (token, next) = (self.s().tokens[position], self.s().tokens[position + 1].kind);
+            let token = self.s().tokens[position];
+            let next = self.s().tokens[position + 1].kind;
             in_header = (in_header || token.name == names::TEMPLATE) && token.kind != OpenBrace;
             if in_header && token.kind == Identifier && next == OpenParen {
                 self.s().method_templates.insert(token.name);

@@ -29,7 +29,8 @@ impl<H: Host> Parser<'_, H> {
     pub fn expression(&mut self) -> NodeId {
         let mut left = self.assignment();
         while self.s().is(Comma) {
-            let (loc, height) = (self.s().at.token.loc, self.s().at.height);
+            let loc = self.s().at.token.loc;
+            let height = self.s().at.height;
             self.s().advance();
             let right = self.assignment();
             left = self.join(NodeKind::Binary(Comma, left, right), loc, height);
@@ -53,7 +54,8 @@ impl<H: Host> Parser<'_, H> {
     pub(super) fn list(&mut self, close: TokenKind) -> Nodes {
         self.s().advance();
         let outer = self.enter(false);
-        let (mark, mut height) = (self.s().pending.len(), 0);
+        let mark = self.s().pending.len();
+        let mut height = 0;
         if !self.s().is(close) {
             loop {
                 let item = self.initializer();
@@ -90,7 +92,8 @@ impl<H: Host> Parser<'_, H> {
 
     fn after_operand(&mut self, first: NodeId, may_assign: bool) -> NodeId {
         let left = self.binary(first, 1);
-        let (token, mut height) = (self.s().at.token, self.s().at.height);
+        let token = self.s().at.token;
+        let mut height = self.s().at.height;
         let assigns = may_assign && token.kind as u8 >= Equal as u8;
         if !assigns && !matches!(token.kind, Question) {
             return left;
@@ -117,7 +120,8 @@ impl<H: Host> Parser<'_, H> {
     fn binary(&mut self, mut left: NodeId, least: u8) -> NodeId {
         loop {
             let syntax = self.s();
-            let (token, height) = (syntax.at.token, syntax.at.height);
+            let token = syntax.at.token;
+            let height = syntax.at.height;
             let level = precedence(token.kind, syntax.at.in_arguments);
             if level < least {
                 return left;
@@ -206,7 +210,8 @@ impl<H: Host> Parser<'_, H> {
     }
 
     fn rare_primary(&mut self) -> NodeId {
-        let (token, next) = (self.s().at.token, self.s().peek(1).kind);
+        let token = self.s().at.token;
+        let next = self.s().peek(1).kind;
         let kind = match (token.kind, token.name) {
             (String, _) => return self.string(),
             (Character, name) => NodeKind::Character(name),
@@ -258,14 +263,16 @@ impl<H: Host> Parser<'_, H> {
             self.fail(loc, "`static_cast` takes one type".to_owned());
             return NodeId::ERROR;
         }
-        let (ty, operand) = (self.s().item(arguments, 0), self.parenthesized());
+        let ty = self.s().item(arguments, 0);
+        let operand = self.parenthesized();
         self.join(NodeKind::Cast(ty, operand), loc, 0)
     }
 
     fn postfix(&mut self, mut base: NodeId) -> NodeId {
         loop {
             let syntax = self.s();
-            let (token, height) = (syntax.at.token, syntax.at.height);
+            let token = syntax.at.token;
+            let height = syntax.at.height;
             let mut loc = token.loc;
             let kind = match token.kind {
                 Dot => {
@@ -303,7 +310,8 @@ impl<H: Host> Parser<'_, H> {
     }
 
     fn member(&mut self, base: NodeId) -> NodeKind {
-        let (token, next) = (self.s().at.token, self.s().peek(1).kind);
+        let token = self.s().at.token;
+        let next = self.s().peek(1).kind;
         match (token.name, next) {
             (names::TEMPLATE, _) => {
                 self.s().advance();
@@ -319,7 +327,8 @@ impl<H: Host> Parser<'_, H> {
     /// must be that of some method template, `>(` must follow, and no variable may stand between.
     fn is_method_template(&mut self) -> bool {
         let syntax = self.s();
-        let (name, open) = (syntax.at.token.name, syntax.at.position + 1);
+        let name = syntax.at.token.name;
+        let open = syntax.at.position + 1;
         let is_known =
             matches!(name, names::LOAD | names::STORE) || syntax.method_templates.contains(&name);
         let Some(after) = is_known.then(|| syntax.after_angles(open)).flatten() else {

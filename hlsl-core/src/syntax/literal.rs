@@ -31,7 +31,8 @@ pub fn number(text: &str) -> Result<(Number, &str), String> {
     {
         end = head.len();
     }
-    let (text, swizzle) = (&text[..end], text.get(end + 1..).unwrap_or(""));
+    let swizzle = text.get(end + 1..).unwrap_or("");
+    let text = &text[..end];
     let number = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] if text.contains(['p', 'P']) => float(text),
         [b'0', b'x' | b'X', ..] => integer(&text[2..], 16),
@@ -108,7 +109,8 @@ pub fn unquote(spelling: &str) -> Cow<'_, str> {
     if !inner.contains('\\') {
         return Cow::Borrowed(inner);
     }
-    let (mut rest, mut text) = (inner.chars().peekable(), String::new());
+    let mut rest = inner.chars().peekable();
+    let mut text = String::new();
     while let Some(mut character) = rest.next() {
         if character == '\\' {
             let (radix, most) = if rest.next_if_eq(&'x').is_some() { (16, 2) } else { (8, 3) };

@@ -15,13 +15,16 @@ macro_rules! known {
 }
 
 const fn position(text: &str) -> Name {
-    let (text, mut index, mut same) = (text.as_bytes(), 0, 0);
+    let text = text.as_bytes();
+    let mut index = 0;
+    let mut same = 0;
     while same < text.len() || KNOWN[index].len() != text.len() {
         let known = KNOWN[index].as_bytes();
         if known.len() == text.len() && known[same] == text[same] {
             same += 1;
         } else {
-            (index, same) = (index + 1, 0);
+            index = index + 1;
+            same = 0;
         }
     }
     Name(index as u32)

@@ -9,7 +9,8 @@ use crate::base::token::TokenKind::*;
 impl Syntax {
     /// The position after the `>` that matches the `<` at `open`, if these can be arguments.
     pub(super) fn after_angles(&self, open: usize) -> Option<usize> {
-        let (mut angles, mut brackets) = (0, 0);
+        let mut angles = 0;
+        let mut brackets = 0;
         for position in open..self.end.min(open + 16 * limits::NESTING) {
             match self.tokens[position].kind {
                 OpenParen | OpenBracket => brackets += 1,
@@ -64,7 +65,9 @@ impl<H: Host> Parser<'_, H> {
     }
 
     pub(super) fn rest_of_path(&mut self, first: NodeId, is_type: bool) -> NodeId {
-        let (mut path, mut last, mut is_template) = (first, first, is_type);
+        let mut path = first;
+        let mut last = first;
+        let mut is_template = is_type;
         for _ in 0..limits::NESTING {
             if self.s().is(Less) && (is_template || self.takes_arguments(path)) {
                 let arguments = self.template_arguments();
@@ -77,7 +80,8 @@ impl<H: Host> Parser<'_, H> {
                 return path;
             }
             is_template = self.s().eat_word(names::TEMPLATE) || is_type;
-            let (loc, name) = (self.s().at.token.loc, self.segment());
+            let loc = self.s().at.token.loc;
+            let name = self.segment();
             last = self.s().push(NodeKind::Name(name), loc);
             path = self.s().push(NodeKind::Scoped(path, last), loc);
         }
@@ -164,7 +168,8 @@ impl<H: Host> Parser<'_, H> {
 
     #[inline(always)]
     pub(super) fn modifiers(&mut self) -> u64 {
-        let (syntax, mut modifiers) = (self.s(), 0);
+        let syntax = self.s();
+        let mut modifiers = 0;
         while syntax.at_modifier() {
             modifiers |= names::bit(syntax.at.token.name);
             syntax.advance();
@@ -192,7 +197,8 @@ impl<H: Host> Parser<'_, H> {
     pub fn full_type(&mut self) -> NodeId {
         let mut ty = self.type_name();
         while self.s().is(OpenBracket) {
-            let (loc, height) = (self.s().at.token.loc, self.s().at.height);
+            let loc = self.s().at.token.loc;
+            let height = self.s().at.height;
             let length = self.subscript();
             ty = self.join(NodeKind::Index(ty, length), loc, height);
         }
@@ -211,7 +217,8 @@ impl<H: Host> Parser<'_, H> {
                     && matches!(self.s().peek(1).kind, Identifier) =>
             {
                 self.s().advance();
-                let (loc, name) = (self.s().at.token.loc, self.identifier());
+                let loc = self.s().at.token.loc;
+                let name = self.identifier();
                 return self.s().push(NodeKind::Elaborated(name), loc);
             }
             names::STRUCT | names::CLASS | names::ENUM | names::TYPENAME => self.s().advance(),

@@ -24,7 +24,8 @@ impl Syntax {
 
     /// The position after the `}` for the `{` at `open`.
     fn after_braces(&self, open: usize) -> Option<usize> {
-        let (mut position, mut depth) = (open, 0);
+        let mut position = open;
+        let mut depth = 0;
         loop {
             match self.tokens[position].kind {
                 OpenBrace => depth += 1,
@@ -41,7 +42,8 @@ impl Syntax {
     pub fn later_declaration(&self, name: Name) -> Option<Loc> {
         let mut depth = 0;
         for position in 1..self.end {
-            let (before, token) = (self.tokens[position - 1], self.tokens[position]);
+            let before = self.tokens[position - 1];
+            let token = self.tokens[position];
             match before.kind {
                 OpenBrace | OpenParen => depth += 1,
                 CloseBrace | CloseParen => depth -= 1,
@@ -63,9 +65,12 @@ impl Syntax {
     /// After an error in the statement or declaration that began at `start`, goes to the next.
     pub fn recover(&mut self, start: usize) {
         let Some(failure) = self.at.failure else { return };
-        let (mut position, mut depth, mut inner_semicolons) = (start, 0, 0);
+        let mut position = start;
+        let mut depth = 0;
+        let mut inner_semicolons = 0;
         while position < self.end {
-            let (kind, next) = (self.tokens[position].kind, self.tokens[position + 1]);
+            let kind = self.tokens[position].kind;
+            let next = self.tokens[position + 1];
             match kind {
                 OpenBrace => depth += 1,
                 CloseBrace if depth == 0 && position > start => break,
@@ -182,7 +187,8 @@ impl<H: Host> Parser<'_, H> {
 
     /// Whether the next token is the first of its line.
     pub fn at_line_start(&mut self) -> bool {
-        let (previous, next) = (self.previous_loc(), self.s().at.token.loc);
+        let previous = self.previous_loc();
+        let next = self.s().at.token.loc;
         let line = |loc| self.0.context().sources.position(loc).map(|at| (at.file, at.line));
         line(previous) != line(next)
     }
@@ -192,7 +198,8 @@ impl<H: Host> Parser<'_, H> {
     pub fn missing_semicolon(&mut self) {
         let kind = self.s().at.token.kind;
         if kind == CloseBrace || matches!(kind, Identifier | OpenBracket) && self.at_line_start() {
-            let (loc, (_, message)) = (self.previous_loc(), self.complaint("`;` after this"));
+            let loc = self.previous_loc();
+            let (_, message) = self.complaint("`;` after this");
             if !self.follows_error(loc) {
                 self.0.report(loc, message);
             }

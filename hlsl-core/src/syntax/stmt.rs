@@ -58,7 +58,8 @@ impl<H: Host> Parser<'_, H> {
 
     /// Whether a declaration starts here, rather than an expression.
     pub fn at_declaration(&mut self) -> bool {
-        let (token, next) = (self.s().at.token, self.s().peek(1).kind);
+        let token = self.s().at.token;
+        let next = self.s().peek(1).kind;
         match (token.kind, token.name, next) {
             (Identifier, names::TRUE | names::FALSE | names::THIS | names::SIZEOF, _) => false,
             (Identifier, names::OPERATOR | names::STATIC_CAST, _) => false,

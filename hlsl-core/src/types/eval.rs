@@ -94,7 +94,8 @@ pub fn wrap(scalar: Scalar, bits: u64) -> u64 {
 }
 
 pub fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
-    let (from, to) = (from.machine(), to.machine());
+    let from = from.machine();
+    let to = to.machine();
     match (from, to) {
         _ if from as u8 == to as u8 => bits,
         _ if from.is_float() => from_f64(to, to_f64(from, bits)),
@@ -123,7 +124,8 @@ pub fn binary(op: BinaryOp, scalar: Scalar, left: u64, right: u64) -> Option<u64
         return float_binary(op, scalar, to_f64(scalar, left), to_f64(scalar, right));
     }
     let widen = |bits| if scalar.is_signed() { to_i64(scalar, bits) as i128 } else { bits as i128 };
-    let (x, y) = (widen(left), widen(right));
+    let x = widen(left);
+    let y = widen(right);
     let count = right as u32 & (scalar.bits() - 1);
     let result = match op {
         Add => x + y,

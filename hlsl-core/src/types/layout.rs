@@ -169,7 +169,8 @@ impl Types {
     /// Vulkan forbids.
     pub fn straddles(&self, ty: TypeId, offset: u32) -> bool {
         const RULE: Rule = Rule::Relaxed430;
-        let (offset, layout) = (offset % 16, self.layout(ty, RULE, false));
+        let offset = offset % 16;
+        let layout = self.layout(ty, RULE, false);
         match self.get(ty) {
             _ if self.scalar_count(self.innermost(ty)) > 1 << 16 || layout.size == 0 => false,
             Type::Array(element, count) if !element.is_numeric() => {
@@ -186,7 +187,9 @@ impl Types {
     }
 
     fn place_fields(&self, fields: &[Field], rule: Rule, offsets: &mut Vec<u32>) -> Layout {
-        let (mut next, mut size, mut align) = (0, 0, 1);
+        let mut next = 0;
+        let mut size = 0;
+        let mut align = 1;
         for field in fields {
             let layout = self.layout(field.ty, rule, field.row_major);
             let offset =

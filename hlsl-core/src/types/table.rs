@@ -69,7 +69,8 @@ impl Types {
 
     pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {
         let scalars = self.scalar_count(element).saturating_mul(length as u64);
-        let (has_handle, depth) = (self.has_handle(element), self.depth(element) + 1);
+        let has_handle = self.has_handle(element);
+        let depth = self.depth(element) + 1;
         self.intern(Entry { ty: Type::Array(element, length), has_handle, scalars, depth })
     }
 
@@ -111,7 +112,8 @@ impl Types {
         } else {
             named_bits as u64
         };
-        let (has_handle, depth) = (self.has_handle(field.ty), self.depth(field.ty) + 1);
+        let has_handle = self.has_handle(field.ty);
+        let depth = self.depth(field.ty) + 1;
         let entry = &mut self.entries[(owner.0 - FIRST_INTERNED) as usize];
         entry.has_handle |= has_handle;
         entry.scalars = entry.scalars.saturating_add(scalars);

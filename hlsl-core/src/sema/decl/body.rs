@@ -21,7 +21,8 @@ impl Sema<'_, '_> {
             Some(earlier) if earlier.in_template && (!lazy || is_specialization) => {}
             Some(earlier) if lazy && !earlier.in_template => return self.parser().skip_braces(),
             Some(_) => {
-                let (first, again) = (self.program.function(id), self.program.function(definition));
+                let first = self.program.function(id);
+                let again = self.program.function(definition);
                 let first_loc = first.loc;
                 self.error(again.loc, format!("`{}` is defined twice", self.text(first.name)))
                     .note(first_loc, "first defined here");
@@ -53,12 +54,16 @@ impl Sema<'_, '_> {
     }
 
     fn check_body(&mut self, id: FunctionId) {
-        let (loc, errors) = (self.syntax.at.token.loc, self.cx.reporter.error_count());
-        let (first_local, outer) = (self.program.locals.len() as u32, self.open_block());
-        let (mark, holders) = (self.syntax.mark(), self.node_holders());
+        let loc = self.syntax.at.token.loc;
+        let errors = self.cx.reporter.error_count();
+        let first_local = self.program.locals.len() as u32;
+        let outer = self.open_block();
+        let mark = self.syntax.mark();
+        let holders = self.node_holders();
         let mut index = 0;
         while let Some(param) = self.program.function(id).params.get(index) {
-            let (id, local) = (param.local, *self.program.local(param.local));
+            let id = param.local;
+            let local = *self.program.local(param.local);
             if !self.require_value_type(local.ty, local.loc) {
                 self.program.locals[id.0 as usize].ty = TypeId::ERROR;
             }
@@ -111,7 +116,8 @@ impl Sema<'_, '_> {
         if self.frame.quiet.is_none() && !self.frame.is_unevaluated {
             let instantiation = self.instantiation(Subject::Function(id), loc);
             let signature = &mut self.declarations.functions[id.0 as usize];
-            (signature.is_dormant, signature.instantiation) = (false, instantiation);
+            signature.is_dormant = false;
+            signature.instantiation = instantiation;
             self.declarations.requested.push(id);
         }
     }

@@ -79,7 +79,8 @@ impl Sema<'_, '_> {
 
     fn close_buffer(&mut self, block: usize) {
         let block = &mut self.declarations.blocks[block];
-        let (ty, global) = (block.record.1, block.global);
+        let ty = block.record.1;
+        let global = block.global;
         for field in std::mem::take(&mut block.fields) {
             self.cx.types.add_field(ty, field);
         }

@@ -11,7 +11,8 @@ use crate::types::{Enum, EnumId, Scalar, Type, TypeId, eval};
 
 impl Sema<'_, '_> {
     pub fn enumeration(&mut self, head: &Head) -> Ty {
-        let (name, loc) = (head.declarator.name, head.declarator.loc);
+        let name = head.declarator.name;
+        let loc = head.declarator.loc;
         let fixed = if self.syntax.eat(TokenKind::Colon) { self.underlying_type() } else { None };
         let declared = match self.declared_here(name, Want::Type) {
             Entity::Type(ty) => Some((self.cx.types.get(ty.id), ty.id)),
@@ -58,15 +59,16 @@ impl Sema<'_, '_> {
     }
 
     fn enumerators(&mut self, id: EnumId, ty: TypeId) {
-        let (open, scope) =
-            (self.syntax.at.token.loc, self.declarations.enum_scopes[id.0 as usize]);
+        let open = self.syntax.at.token.loc;
+        let scope = self.declarations.enum_scopes[id.0 as usize];
         let Enum { scalar, scoped, .. } = *self.cx.types.enumeration(id);
         self.syntax.advance();
         let mut next = 0;
         let mut enumerators = Vec::new();
         while !matches!(self.syntax.at.token.kind, TokenKind::CloseBrace | TokenKind::End) {
             let start = self.syntax.at.position;
-            let (loc, name) = (self.syntax.at.token.loc, self.parser().identifier());
+            let loc = self.syntax.at.token.loc;
+            let name = self.parser().identifier();
             if self.syntax.eat(TokenKind::Equal) {
                 let value = self.within(Frame { scope, ..self.frame }, |sema| {
                     let node = sema.parser().conditional();

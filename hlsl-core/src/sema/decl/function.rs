@@ -114,7 +114,8 @@ impl Sema<'_, '_> {
     pub fn conversion_operator(&mut self) {
         let loc = self.syntax.at.token.loc;
         self.syntax.advance();
-        let (ty, none) = (self.parser().type_name(), Nodes::EMPTY);
+        let ty = self.parser().type_name();
+        let none = Nodes::EMPTY;
         let name = names::OPERATOR;
         let declarator = Declarator {
             name,
@@ -145,8 +146,8 @@ impl Sema<'_, '_> {
     ) -> FunctionId {
         let Prototype { specifiers, declarator, .. } = prototype;
         let result = self.with_dimensions(result, declarator.dimensions);
-        let (mut params, mut parameters) =
-            (Vec::with_capacity(prototype.params.len as usize), Vec::new());
+        let mut params = Vec::with_capacity(prototype.params.len as usize);
+        let mut parameters = Vec::new();
         let mut takes_pointer = false;
         for index in 0..prototype.params.len {
             let (param, parameter) = self.parameter(&self.syntax.param(prototype.params, index));
@@ -213,7 +214,8 @@ impl Sema<'_, '_> {
     }
 
     pub fn parameter(&mut self, param: &ast::Param) -> (Param, Parameter) {
-        let (ty, loc) = (self.parameter_type(param), param.declarator.loc);
+        let ty = self.parameter_type(param);
+        let loc = param.declarator.loc;
         let modifiers = param.specifiers.modifiers | ty.qualifiers as u64;
         let direction = match (modifiers & bit(names::IN) != 0, modifiers & bit(names::OUT) != 0) {
             _ if modifiers & (bit(names::INOUT) | bit(names::GROUPSHARED)) != 0 => Direction::InOut,
@@ -246,7 +248,8 @@ impl Sema<'_, '_> {
     }
 
     fn check_defaults(&mut self, id: FunctionId) {
-        let (mut index, mut has_default) = (0, false);
+        let mut index = 0;
+        let mut has_default = false;
         while let Some(parameter) = self.parameters(id).get(index) {
             if parameter.default.is_some() {
                 has_default = true;

@@ -14,7 +14,9 @@ use crate::types::{BufferKind, ObjectKind, Type, TypeId};
 
 impl Sema<'_, '_> {
     pub fn global_variable(&mut self, mut variable: Variable) {
-        let (name, loc, ty) = (variable.name, variable.loc, variable.ty.id);
+        let name = variable.name;
+        let loc = variable.loc;
+        let ty = variable.ty.id;
         if self.cx.types.innermost(ty) == TypeId::STRING {
             return self.string_variable(name, variable.init, loc);
         }
@@ -181,7 +183,9 @@ impl Sema<'_, '_> {
     }
 
     fn static_variable(&mut self, variable: Variable, storage: Storage) -> Entity {
-        let (ty, loc, init) = (variable.ty, variable.loc, variable.init);
+        let ty = variable.ty;
+        let loc = variable.loc;
+        let init = variable.init;
         let awaits_definition = self.frame.record.is_some() && init.is_none();
         if !awaits_definition && !self.check_storable(ty.id, loc) {
             return Entity::Error;
@@ -225,7 +229,9 @@ impl Sema<'_, '_> {
         init: Option<ExprId>,
         annotations: Annotations,
     ) -> GlobalId {
-        let (is_const, exported_value, block) = (ty.is_const(), None, None);
+        let is_const = ty.is_const();
+        let exported_value = None;
+        let block = None;
         let global = Global {
             name,
             ty: ty.id,
@@ -249,7 +255,8 @@ impl Sema<'_, '_> {
         mut variable: Variable,
         scope: NodeId,
     ) {
-        let (name, loc) = (variable.name, variable.loc);
+        let name = variable.name;
+        let loc = variable.loc;
         let Some(scope) = self.scope_named(scope) else {
             variable.ty = Ty::ERROR;
             self.declared_value(specifiers, &mut variable.ty);

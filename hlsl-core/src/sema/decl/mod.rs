@@ -144,7 +144,8 @@ impl Sema<'_, '_> {
 
     /// Checks the next declaration if it starts with no type.
     fn special_declaration(&mut self) -> bool {
-        let (token, next) = (self.syntax.at.token, self.syntax.peek(1).kind);
+        let token = self.syntax.at.token;
+        let next = self.syntax.peek(1).kind;
         let at_top = matches!(self.frame, Frame { function: None, record: None, .. });
         match (token.name, next) {
             _ if matches!(token.kind, TokenKind::Semicolon) => self.syntax.advance(),

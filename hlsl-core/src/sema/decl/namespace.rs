@@ -11,10 +11,12 @@ use crate::syntax::ast::{NodeId, Nodes, Using};
 impl Sema<'_, '_> {
     pub fn namespace(&mut self) {
         self.syntax.advance();
-        let (mut scope, nesting) = (self.frame.scope, self.nesting);
+        let mut scope = self.frame.scope;
+        let nesting = self.nesting;
         // What a namespace without a name holds is as good as declared around it.
         while !self.syntax.is(TokenKind::OpenBrace) && !self.syntax.failed() {
-            let (loc, name) = (self.syntax.at.token.loc, self.parser().identifier());
+            let loc = self.syntax.at.token.loc;
+            let name = self.parser().identifier();
             if self.syntax.eat(TokenKind::Equal) {
                 return self.namespace_alias(name, loc);
             }
@@ -88,7 +90,8 @@ impl Sema<'_, '_> {
                 if self.frame.function.is_some() {
                     self.frame.scope = self.scopes.add_unnamed(self.frame.scope);
                 }
-                let (scope, at) = (self.frame.scope, self.syntax.at.position as u32);
+                let scope = self.frame.scope;
+                let at = self.syntax.at.position as u32;
                 for overload in self.scopes.overloads_of(found.entity) {
                     self.scopes.add_overload(scope, found.name, overload.callee, found.loc, at);
                 }

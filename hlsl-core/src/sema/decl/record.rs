@@ -126,7 +126,8 @@ impl Sema<'_, '_> {
     }
 
     pub fn record_definition(&mut self, head: &Head) -> Ty {
-        let (name, loc) = (head.declarator.name, head.declarator.loc);
+        let name = head.declarator.name;
+        let loc = head.declarator.loc;
         let has_body = matches!(self.syntax.at.token.kind, TokenKind::OpenBrace | TokenKind::Colon);
         let ty = match self.declared_record(head) {
             Some(ty) if !has_body => return Ty::new(ty),
@@ -210,7 +211,8 @@ impl Sema<'_, '_> {
 
     /// From the bases to the closing brace. Within, `name` stands for the struct.
     pub fn record_body(&mut self, ty: TypeId, name: Name) {
-        let (scope, loc) = (self.record(ty).scope, self.syntax.at.token.loc);
+        let scope = self.record(ty).scope;
+        let loc = self.syntax.at.token.loc;
         self.record(ty).state = RecordState::Open;
         if self.frame.function.is_some() {
             self.scopes.show_locals(scope, self.frame.floor);
@@ -244,13 +246,15 @@ impl Sema<'_, '_> {
 
     fn base(&mut self, owner: TypeId) {
         let node = self.parser().base();
-        let (loc, base) = (self.syntax.node(node).loc, self.resolve_type(node).id);
+        let loc = self.syntax.node(node).loc;
+        let base = self.resolve_type(node).id;
         match self.cx.types.get(base) {
             Type::Struct(_) if self.require_complete(base, loc) => {
                 self.record(owner).lacks_members |= self.record(base).lacks_members;
                 self.embed(owner, base, loc, true);
                 if self.frame.lazy && self.names_a_parameter(node) {
-                    let (scope, inner) = (self.record(owner).scope, self.record(base).scope);
+                    let scope = self.record(owner).scope;
+                    let inner = self.record(base).scope;
                     self.scopes.mark_dependent(scope, inner);
                 }
             }
@@ -261,8 +265,8 @@ impl Sema<'_, '_> {
 
     /// Makes the members of a base, or of a struct without a name, members of `owner`.
     fn embed(&mut self, owner: TypeId, inner: TypeId, loc: Loc, is_base: bool) {
-        let (Record { scope, is_interface, .. }, outer) =
-            (*self.record(inner), self.record(owner).scope);
+        let Record { scope, is_interface, .. } = *self.record(inner);
+        let outer = self.record(owner).scope;
         self.scopes.import(outer, scope);
         if !is_interface {
             let name = if is_base { self.scopes.name(scope) } else { Name::EMPTY };
@@ -304,7 +308,8 @@ impl Sema<'_, '_> {
             Some(width) => self.bit_field(owner, name, ty.id, width, loc),
             None => {
                 self.close_word(owner);
-                let (row_major, offset) = (self.is_row_major(ty), decorations.offset);
+                let row_major = self.is_row_major(ty);
+                let offset = decorations.offset;
                 let field = Field { row_major, offset, ..Field::new(name, ty.id, loc) };
                 Entity::Field(owner, self.add_field(owner, field), ty.id)
             }

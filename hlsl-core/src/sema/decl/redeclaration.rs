@@ -34,7 +34,8 @@ impl Sema<'_, '_> {
         let same = |(a, b): (&Parameter, &Parameter)| {
             a.ty.0 == b.ty.0 && !matches!(a.ty, TypeId::ERROR) && is_input(a) == is_input(b)
         };
-        let (left, right) = (self.parameters(first), self.parameters(second));
+        let left = self.parameters(first);
+        let right = self.parameters(second);
         left.len() == right.len()
             && left.iter().zip(right).all(same)
             && is_const(first) == is_const(second)
@@ -52,7 +53,8 @@ impl Sema<'_, '_> {
         let binding = self.scopes.declaration(owner, name);
         let is_specialization = in_template && (!self.frame.lazy || self.frame.record.is_some());
         let types = self.parameters(new).iter().map(|parameter| parameter.ty);
-        let (hash, mut earlier) = (signature_hash(owner, types), None);
+        let hash = signature_hash(owner, types);
+        let mut earlier = None;
         if is_specialization {
             earlier = self.specialized_function(new, binding.entity, template_arguments);
         }
@@ -102,7 +104,8 @@ impl Sema<'_, '_> {
         owner: ScopeId,
         entity: Entity,
     ) -> Option<FunctionId> {
-        let (function, record) = (self.program.function(new), self.scopes.kind(owner));
+        let function = self.program.function(new);
+        let record = self.scopes.kind(owner);
         let is_same = |&old: &FunctionId| {
             let earlier = self.program.function(old);
             let is_inherited =
@@ -130,7 +133,8 @@ impl Sema<'_, '_> {
 
     /// Gives `old` what only `new` says. `new` stays behind as a declaration that nothing names.
     fn merge_functions(&mut self, old: FunctionId, new: FunctionId) {
-        let (first, again) = (self.program.function(old), self.program.function(new));
+        let first = self.program.function(old);
+        let again = self.program.function(new);
         if first.result != again.result && ![first.result, again.result].contains(&TypeId::ERROR) {
             let message = format!(
                 "`{}` was declared to return `{}`",
@@ -141,7 +145,8 @@ impl Sema<'_, '_> {
             self.error(again.loc, message).note(first_loc, "first declared here");
         }
         let start = |id: FunctionId| self.declarations.functions[id.0 as usize].first as usize;
-        let (old_start, new_start) = (start(old), start(new));
+        let old_start = start(old);
+        let new_start = start(new);
         for index in 0..self.parameters(old).len() {
             let added = self.declarations.parameters[new_start + index];
             let parameter = &mut self.declarations.parameters[old_start + index];
@@ -153,8 +158,10 @@ impl Sema<'_, '_> {
             pending.0 = old;
         }
         let again = &mut self.program.functions[new.0 as usize];
-        let (annotations, is_export) = (std::mem::take(&mut again.annotations), again.is_export);
-        (again.is_free, again.is_export) = (false, false);
+        let annotations = std::mem::take(&mut again.annotations);
+        let is_export = again.is_export;
+        again.is_free = false;
+        again.is_export = false;
         let first = &mut self.program.functions[old.0 as usize];
         merge_annotations(&mut first.annotations, annotations);
         first.is_export |= is_export;
@@ -166,11 +173,13 @@ impl Sema<'_, '_> {
             return;
         }
         let source = &mut self.program.functions[definition.0 as usize];
-        let (params, loc) = (std::mem::take(&mut source.params), source.loc);
+        let params = std::mem::take(&mut source.params);
+        let loc = source.loc;
         let function = &mut self.program.functions[id.0 as usize];
         function.loc = loc;
         for (old, new) in function.params.iter_mut().zip(params) {
-            (old.local, old.direction) = (new.local, new.direction);
+            old.local = new.local;
+            old.direction = new.direction;
             merge_annotations(&mut old.annotations, new.annotations);
         }
     }

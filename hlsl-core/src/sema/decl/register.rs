@@ -10,7 +10,8 @@ impl Sema<'_, '_> {
     /// `register([profile,] t3[offset] [, space1])`.
     pub fn register(&mut self, all: &mut Decorations, it: &Use) -> Option<Attribute> {
         self.arity(it, 1, usize::MAX)?;
-        let (mut slot, mut space) = (None, None);
+        let mut slot = None;
+        let mut space = None;
         for &argument in &it.arguments {
             let (name, offset) = match self.syntax.node(argument).kind {
                 NodeKind::Index(name, offset) => (name, self.word_constant(offset)?),

@@ -112,7 +112,8 @@ impl Sema<'_, '_> {
 
     fn initializer_syntax(&mut self, ty: TypeId) -> Option<NodeId> {
         let has_equal = self.syntax.eat(TokenKind::Equal);
-        let (start, loc) = (self.syntax.at.position, self.syntax.at.token.loc);
+        let start = self.syntax.at.position;
+        let loc = self.syntax.at.token.loc;
         let is_state = match has_equal {
             true => self.syntax.eat_word(names::SAMPLER_STATE),
             false => self.cx.types.has_handle(ty) || ty == TypeId::ERROR,
@@ -150,7 +151,8 @@ impl Sema<'_, '_> {
     }
 
     fn local_variable(&mut self, specifiers: &Specifiers, mut ty: Ty, declarator: &Declarator) {
-        let (name, loc) = (declarator.name, declarator.loc);
+        let name = declarator.name;
+        let loc = declarator.loc;
         let mut format = None;
         if specifiers.attributes.len + declarator.suffixes.len != 0 {
             let decorations =
@@ -201,7 +203,9 @@ impl Sema<'_, '_> {
     /// SPIR-V declares such a variable outside functions. It gets its value where the local would.
     fn local_in_storage_class(&mut self, specifiers: &Specifiers, mut variable: Variable) {
         let init = self.declared_value(specifiers, &mut variable.ty);
-        let (name, ty, loc) = (variable.name, variable.ty.id, variable.loc);
+        let name = variable.name;
+        let ty = variable.ty.id;
+        let loc = variable.loc;
         let id = self.add_global(variable, Storage::Spirv);
         self.declare(name, Entity::Global(id), loc);
         if let Some(value) = init {

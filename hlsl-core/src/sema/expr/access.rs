@@ -23,7 +23,8 @@ fn vector_swizzle(text: &str) -> Option<u16> {
 
 /// `_m00_m11`, or `_11_22`, which counts from 1.
 fn matrix_swizzle(text: &str, ty: TypeId) -> Option<([u8; 4], u8)> {
-    let (mut elements, mut count) = ([0; 4], 0);
+    let mut elements = [0; 4];
+    let mut count = 0;
     for part in text.strip_prefix('_')?.split('_') {
         let (row, column) = match *part.as_bytes() {
             [b'm', row, column] => (row.checked_sub(b'0')?, column.checked_sub(b'0')?),
@@ -109,7 +110,8 @@ impl Sema<'_, '_> {
 
     /// What the path of `object.path` names.
     pub fn find_member_path(&mut self, object: ExprId, path: NodeId) -> Found {
-        let (ty, node) = (self.type_of(object), self.syntax.node(path));
+        let ty = self.type_of(object);
+        let node = self.syntax.node(path);
         let ty = self.held_type(ty).unwrap_or(ty);
         let is_struct = matches!(self.cx.types.get(ty), Type::Struct(_));
         let scope = if is_struct { self.record(ty).scope } else { ScopeId::FILE };
@@ -227,10 +229,8 @@ impl Sema<'_, '_> {
         }
         if let ExprKind::Swizzle { base: inner, elements: first, .. } = expr.kind {
             let [x, y, z, w] = elements;
-            (base, elements) = (
-                inner,
-                [first[x as usize], first[y as usize], first[z as usize], first[w as usize]],
-            );
+            base = inner;
+            elements = [first[x as usize], first[y as usize], first[z as usize], first[w as usize]];
         }
         let ty = TypeId::lanes(expr.ty.element(), count as u32);
         self.push(ExprKind::Swizzle { base, elements, count }, ty, loc)

@@ -53,7 +53,8 @@ impl Sema<'_, '_> {
                 return self.push(ExprKind::Convert(nothing), TypeId::VOID, loc);
             }
         }
-        let (this, result) = (self.program.function(id).this, self.program.function(id).result);
+        let this = self.program.function(id).this;
+        let result = self.program.function(id).result;
         if let Some(this) = this {
             let object = object.map(|object| {
                 let (first, place) = self.split_place(object);

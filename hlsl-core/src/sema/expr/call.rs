@@ -84,7 +84,8 @@ impl Sema<'_, '_> {
 
     /// Whether none had an error.
     fn push_arguments(&mut self, arguments: Nodes) -> bool {
-        let (mut index, mut are_valid) = (0, true);
+        let mut index = 0;
+        let mut are_valid = true;
         while index < arguments.len {
             let node = self.syntax.item(arguments, index);
             if let NodeKind::Binary(TokenKind::Comma, ..) = self.syntax.node(node).kind {
@@ -119,7 +120,8 @@ impl Sema<'_, '_> {
 
     fn method_call(&mut self, object: ExprId, mut found: Found, arguments: Nodes) -> ExprId {
         let object = self.contents(object);
-        let (ty, mark) = (self.type_of(object), self.operands.len());
+        let ty = self.type_of(object);
+        let mark = self.operands.len();
         match self.cx.types.get(ty) {
             Type::Object(kind) => {
                 if matches!(
@@ -156,7 +158,8 @@ impl Sema<'_, '_> {
     /// `object(arguments)`.
     fn call_object(&mut self, object: ExprId, arguments: Nodes, loc: Loc) -> ExprId {
         let object = self.contents(object);
-        let (ty, mark) = (self.type_of(object), self.operands.len());
+        let ty = self.type_of(object);
+        let mark = self.operands.len();
         if !self.push_arguments(arguments) || ty == TypeId::ERROR {
             return self.drop_arguments(mark);
         }
@@ -195,7 +198,8 @@ impl Sema<'_, '_> {
         operands: &[ExprId],
         loc: Loc,
     ) -> Option<ExprId> {
-        let (name, mark) = (self.operator_name(symbol)?, self.operands.len());
+        let name = self.operator_name(symbol)?;
+        let mark = self.operands.len();
         let object = self.contents(operands[0]);
         let free = Found {
             entity: self.lookup(name, Want::Callable),

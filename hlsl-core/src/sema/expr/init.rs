@@ -198,7 +198,8 @@ impl Sema<'_, '_> {
     #[cold]
     fn wrong_count(&mut self, gathered: &Gathered, ty: TypeId, loc: Loc) -> ExprId {
         self.operands.truncate(gathered.mark);
-        let (name, given) = (self.show(ty), gathered.elements);
+        let name = self.show(ty);
+        let given = gathered.elements;
         let needed = match self.cx.types.get(ty) {
             Type::Array(element, 0) => {
                 format!("a multiple of {}", self.cx.types.scalar_count(element))
@@ -254,7 +255,9 @@ impl Sema<'_, '_> {
     /// Builds the value from the operands from `mark` on, which have as many elements as `ty`.
     fn finish_list(&mut self, mark: usize, ty: TypeId, loc: Loc) -> ExprId {
         let inner = if ty.is_numeric() { ty } else { self.cx.types.innermost(ty) };
-        let (mut index, mut element, mut failed) = (mark, 0, false);
+        let mut index = mark;
+        let mut element = 0;
+        let mut failed = false;
         while index < self.operands.len() {
             let value = self.operands[index];
             let from = self.type_of(value);
@@ -280,18 +283,21 @@ impl Sema<'_, '_> {
 
     /// An operand whose first element is the `start`th of a `ty`.
     fn list_operand(&mut self, value: ExprId, ty: TypeId, start: u64) -> ExprId {
-        let (from, first) = (self.type_of(value), self.leaf(ty, start));
+        let from = self.type_of(value);
+        let first = self.leaf(ty, start);
         if let Some(scalar) = self.scalar_of(first).filter(|_| from.is_scalar()) {
             return if is_literal(from) { self.settle(value, scalar) } else { value };
         }
-        let (count, loc) = (self.element_count(from), self.get(value).loc);
+        let count = self.element_count(from);
+        let loc = self.get(value).loc;
         let is_single =
             count == 1 && (self.leaf(from, 0) == from || self.heap_types.contains(&from));
         if is_single && self.scalar_of(first).is_none() {
             return self.convert(value, first);
         }
         for index in 0..if self.spend(count, loc) { count } else { 0 } {
-            let (given, wanted) = (self.leaf(from, index), self.leaf(ty, start + index));
+            let given = self.leaf(from, index);
+            let wanted = self.leaf(ty, start + index);
             if given != wanted && self.scalar_of(given).and(self.scalar_of(wanted)).is_none() {
                 let message =
                     format!("expected `{}`, found `{}`", self.show(wanted), self.show(given));

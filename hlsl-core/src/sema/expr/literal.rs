@@ -123,7 +123,8 @@ impl Sema<'_, '_> {
             ExprKind::Conditional(_, a, b)
             | ExprKind::Select(_, a, b)
             | ExprKind::Binary(_, a, b) => {
-                let (a, b) = (self.literal_range(a), self.literal_range(b));
+                let a = self.literal_range(a);
+                let b = self.literal_range(b);
                 (a.0.min(b.0), a.1.max(b.1))
             }
             ExprKind::Comma(_, inner)
@@ -176,7 +177,8 @@ impl Sema<'_, '_> {
             }
         };
         let node = &mut self.program.exprs[id.0 as usize];
-        (node.kind, node.ty) = (kind, expr.ty.with_element(to));
+        node.kind = kind;
+        node.ty = expr.ty.with_element(to);
         id
     }
 }

@@ -12,7 +12,9 @@ use crate::types::{Scalar, TypeId};
 
 impl Sema<'_, '_> {
     pub fn logical(&mut self, token: TokenKind, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
-        let (a, b, op) = (self.type_of(left), self.type_of(right), binary_op(token));
+        let a = self.type_of(left);
+        let b = self.type_of(right);
+        let op = binary_op(token);
         let shape = if a.is_numeric() && b.is_numeric() { common_shape(a, b) } else { None };
         let Some(shape) = shape else { return self.bad_operands(token.spelling(), a, b, loc) };
         let is_and = matches!(op, BinaryOp::And);
@@ -28,7 +30,8 @@ impl Sema<'_, '_> {
                 .help(format!("use `{function}(a, b)`, or the option `-HV 2018`"));
             return ExprId::ERROR;
         }
-        let (left, right) = (self.convert(left, TypeId::BOOL), self.convert(right, TypeId::BOOL));
+        let left = self.convert(left, TypeId::BOOL);
+        let right = self.convert(right, TypeId::BOOL);
         if let ExprKind::Constant(holds) = self.get(left).kind {
             return if (holds != 0) == is_and { self.as_value(right) } else { left };
         }
@@ -44,7 +47,9 @@ impl Sema<'_, '_> {
         otherwise: NodeId,
         loc: Loc,
     ) -> ExprId {
-        let (test, then, otherwise) = (self.expr(test), self.expr(then), self.expr(otherwise));
+        let test = self.expr(test);
+        let then = self.expr(then);
+        let otherwise = self.expr(otherwise);
         let test = self.operand(test);
         let test_type = self.type_of(test);
         let Some(mut ty) = self.common_type(then, otherwise, loc) else { return ExprId::ERROR };
@@ -58,11 +63,13 @@ impl Sema<'_, '_> {
             let Some(shape) = ty.is_numeric().then(|| common_shape(ty, test_type)).flatten() else {
                 return self.bad_operands("?:", test_type, ty, loc);
             };
-            (ty, test_shape) = (shape.with_element(ty.element()), shape.with_element(Scalar::Bool));
+            ty = shape.with_element(ty.element());
+            test_shape = shape.with_element(Scalar::Bool);
         }
         let mut convert = |value, ty| self.convert_or_warn(value, ty, report::OPERAND_TRUNCATION);
-        let (test, then, otherwise) =
-            (convert(test, test_shape), convert(then, ty), convert(otherwise, ty));
+        let test = convert(test, test_shape);
+        let then = convert(then, ty);
+        let otherwise = convert(otherwise, ty);
         let kind = match (self.get(test).kind, self.get(then).kind, self.get(otherwise).kind) {
             (ExprKind::Error, ..) | (_, ExprKind::Error, _) | (.., ExprKind::Error) => {
                 return ExprId::ERROR;
@@ -78,7 +85,8 @@ impl Sema<'_, '_> {
 
     /// The type of a `?:` with these two sides. `None` after an error.
     fn common_type(&mut self, left: ExprId, right: ExprId, loc: Loc) -> Option<TypeId> {
-        let (a, b) = (self.type_of(left), self.type_of(right));
+        let a = self.type_of(left);
+        let b = self.type_of(right);
         if a.0 == b.0 {
             return (a != TypeId::ERROR).then_some(a);
         }

@@ -115,7 +115,8 @@ impl Sema<'_, '_> {
 
     #[inline(always)]
     fn local_value(&mut self, id: LocalId, loc: Loc) -> ExprId {
-        let (ty, info) = (self.program.local(id).ty, self.declarations.locals[id.0 as usize]);
+        let ty = self.program.local(id).ty;
+        let info = self.declarations.locals[id.0 as usize];
         if let Some(value) = info.constant
             && let ExprKind::Constant(bits) = self.get(value).kind
         {
@@ -305,7 +306,8 @@ impl Sema<'_, '_> {
             self.syntax.node(node).kind,
             NodeKind::Name(_) | NodeKind::Scoped(..) | NodeKind::Template(..)
         );
-        let (mut root, id) = (value, self.type_of(value));
+        let mut root = value;
+        let id = self.type_of(value);
         while let ExprKind::Index(base, _) | ExprKind::Field(base, _) = self.get(root).kind {
             root = base;
         }

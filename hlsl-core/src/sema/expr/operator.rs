@@ -137,7 +137,8 @@ impl Sema<'_, '_> {
         let count = if self.cx.types.scalar_count(ty) == 0 { 0 } else { count };
         let truth = self.push(ExprKind::Constant(1), TypeId::BOOL, loc);
         (0..count).fold(truth, |so_far, index| {
-            let (left, right) = (self.part_of(left, index), self.part_of(right, index));
+            let left = self.part_of(left, index);
+            let right = self.part_of(right, index);
             let equal = self.all_equal(left, right, loc);
             self.push(ExprKind::Binary(BinaryOp::And, so_far, equal), TypeId::BOOL, loc)
         })
@@ -172,7 +173,8 @@ impl Sema<'_, '_> {
             self.bad_operands(op.symbol(), left, right, loc);
             return None;
         }
-        let (a, b) = (left.element(), right.element());
+        let a = left.element();
+        let b = right.element();
         let scalar = match op {
             Shl | Shr | And | Or | Xor if a.is_float() || b.is_float() => {
                 self.bad_operands(op.symbol(), left, right, loc);
@@ -215,7 +217,8 @@ impl Sema<'_, '_> {
     }
 
     pub fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
-        let (a, b) = (self.get(left), self.get(right));
+        let a = self.get(left);
+        let b = self.get(right);
         let Some(mut scalar) = self.operation_scalar(op, a.ty, b.ty, loc) else {
             return ExprId::ERROR;
         };

@@ -240,7 +240,8 @@ impl Sema<'_, '_> {
 
     /// A cast of all the elements can be written through, and so can one to a matrix's corner.
     fn cast_keeps_place(&self, from: TypeId, to: TypeId) -> bool {
-        let (have, kept) = (self.cx.types.scalar_count(from), self.cx.types.scalar_count(to));
+        let have = self.cx.types.scalar_count(from);
+        let kept = self.cx.types.scalar_count(to);
         kept == have || kept < have && from.is_matrix() && to.is_matrix()
     }
 

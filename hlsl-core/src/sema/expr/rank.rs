@@ -25,7 +25,8 @@ pub fn reshape(from: TypeId, to: TypeId) -> Reshape {
 }
 
 fn reshape_composite(from: TypeId, to: TypeId) -> Reshape {
-    let (have, need) = (from.components(), to.components());
+    let have = from.components();
+    let need = to.components();
     let is_line = |ty: TypeId| ty.rows() == 1 || ty.columns() == 1;
     let fits = match from.is_matrix() && to.is_matrix() {
         true => to.rows() <= from.rows() && to.columns() <= from.columns(),

@@ -33,7 +33,8 @@ impl Sema<'_, '_> {
             matches!(self.cx.types.get(ty), Type::Struct(_)) && !self.heap_types.contains(&ty)
         })?;
         self.index_overloads(name, latest);
-        let (mut open, mut callees) = (vec![TypeId::VOID, first], Vec::new());
+        let mut open = vec![TypeId::VOID, first];
+        let mut callees = Vec::new();
         while let Some(ty) = open.pop() {
             callees.extend(self.shortlists.takers.get(&(name, ty)).into_iter().flatten());
             let bases = self

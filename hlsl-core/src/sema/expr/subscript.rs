@@ -18,11 +18,13 @@ impl Sema<'_, '_> {
             },
             NodeKind::Index(inner, level) => match self.syntax.node(inner).kind {
                 NodeKind::Member(object, name @ (names::MIPS | names::SAMPLE)) => {
-                    let (object, inner_loc) = (self.expr(object), self.syntax.node(inner).loc);
+                    let object = self.expr(object);
+                    let inner_loc = self.syntax.node(inner).loc;
                     if let Some(texel) = self.texel_at_level(object, name, level, index, loc) {
                         return texel;
                     }
-                    let (member, level) = (self.member(object, name, inner_loc), self.expr(level));
+                    let member = self.member(object, name, inner_loc);
+                    let level = self.expr(level);
                     self.index(member, level, loc)
                 }
                 _ => self.expr(base),
@@ -111,7 +113,8 @@ impl Sema<'_, '_> {
     }
 
     fn index_other(&mut self, base: ExprId, index: ExprId, loc: Loc) -> ExprId {
-        let (ty, contents) = (self.type_of(base), self.contents(base));
+        let ty = self.type_of(base);
+        let contents = self.contents(base);
         if contents != base {
             return self.index(contents, index, loc);
         }

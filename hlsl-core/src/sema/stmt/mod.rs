@@ -53,7 +53,8 @@ impl Sema<'_, '_> {
 
     pub fn close_list(&mut self, block: Block) -> List {
         self.scopes.drop_locals(self.frame.block);
-        (self.frame.block, self.frame.scope) = (block.outer, block.scope);
+        self.frame.block = block.outer;
+        self.frame.scope = block.scope;
         let start = self.program.stmt_lists.len() as u32;
         let len = (self.statements.len() - block.mark) as u32;
         self.program.stmt_lists.extend_from_slice(&self.statements[block.mark..]);
@@ -93,7 +94,8 @@ impl Sema<'_, '_> {
 
     /// The body of a branch or loop, or a block within a block.
     pub fn substatement(&mut self) -> StmtId {
-        let (block, loc) = (self.open_block(), self.syntax.at.token.loc);
+        let block = self.open_block();
+        let loc = self.syntax.at.token.loc;
         let selector = self.frame.flow.selector.take();
         if self.syntax.is(TokenKind::OpenBrace) {
             self.braced_statements();
@@ -192,10 +194,13 @@ impl Sema<'_, '_> {
 
     /// The arms of `else if` are gathered in a loop, so that their number is no matter of nesting.
     fn if_chain(&mut self, hint: Hint, loc: Loc) {
-        let (mut arms, mut otherwise) = (Vec::new(), None);
-        let (mut hint, mut loc) = (hint, loc);
+        let mut arms = Vec::new();
+        let mut otherwise = None;
+        let mut hint = hint;
+        let mut loc = loc;
         let mut arm = loop {
-            let (block, value) = (self.open_block(), self.parenthesized_value());
+            let block = self.open_block();
+            let value = self.parenthesized_value();
             let arm = (block, self.condition(value), self.substatement(), hint, loc);
             if !self.syntax.eat_word(names::ELSE) {
                 break arm;
@@ -207,7 +212,8 @@ impl Sema<'_, '_> {
                 otherwise = Some(self.substatement());
                 break arm;
             }
-            (hint, loc) = (self.hint(attributes), self.syntax.at.token.loc);
+            hint = self.hint(attributes);
+            loc = self.syntax.at.token.loc;
             self.syntax.advance();
             arms.push(arm);
             if arms.len() > limits::CHAIN {
@@ -219,14 +225,15 @@ impl Sema<'_, '_> {
             self.emit(StmtKind::If { condition, then, otherwise, hint }, loc);
             let whole = self.close_block(block, loc);
             let Some(outer) = arms.pop() else { return self.statements.push(whole) };
-            (arm, otherwise) = (outer, Some(whole));
+            arm = outer;
+            otherwise = Some(whole);
         }
     }
 
     fn return_statement(&mut self, value: Option<NodeId>, loc: Loc) {
         let Some(function) = self.frame.function else { return };
-        let (name, result) =
-            (self.program.function(function).name, self.program.function(function).result);
+        let name = self.program.function(function).name;
+        let result = self.program.function(function).result;
         let value =
             match (value, result) {
                 (None, TypeId::VOID | TypeId::ERROR) => None,

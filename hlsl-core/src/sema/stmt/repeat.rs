@@ -25,8 +25,8 @@ impl Sema<'_, '_> {
             StatementKind::Do => self.do_loop(),
             _ => self.tested_loop(matches!(kind, StatementKind::For), open, loc),
         };
-        let (test_first, has_continue) =
-            (!matches!(kind, StatementKind::Do), self.frame.flow.has_continue);
+        let test_first = !matches!(kind, StatementKind::Do);
+        let has_continue = self.frame.flow.has_continue;
         self.frame.flow = outer;
         self.emit(
             StmtKind::Loop(Loop { condition, step, body, test_first, has_continue, hint }),
@@ -76,7 +76,9 @@ impl Sema<'_, '_> {
         open: usize,
         loc: Loc,
     ) -> (Option<ExprId>, Option<ExprId>, StmtId) {
-        let (block, mut condition, mut step) = (self.open_block(), None, None);
+        let block = self.open_block();
+        let mut condition = None;
+        let mut step = None;
         if !is_for || !self.syntax.is(TokenKind::Semicolon) {
             let value = if is_for { self.tested_value() } else { self.parenthesized_value() };
             condition = Some(self.condition(value));

@@ -13,9 +13,11 @@ use crate::types::{Scalar, TypeId};
 
 impl Sema<'_, '_> {
     pub fn switch(&mut self, hint: Hint, loc: Loc) {
-        let (outer_block, value) = (self.open_block(), self.parenthesized_value());
+        let outer_block = self.open_block();
+        let value = self.parenthesized_value();
         let value = self.as_number(value);
-        let (ty, value_loc) = (self.type_of(value), self.get(value).loc);
+        let ty = self.type_of(value);
+        let value_loc = self.get(value).loc;
         let scalar = match ty.is_numeric().then(|| ty.element()) {
             Some(Scalar::LiteralInt) => self.default_scalar(value),
             Some(scalar @ (Scalar::I64 | Scalar::U64 | Scalar::U32)) => scalar,
@@ -27,7 +29,8 @@ impl Sema<'_, '_> {
         } else {
             self.fail(value_loc, format!("`switch` needs an integer, not `{}`", self.show(ty)))
         };
-        let (outer, block) = (self.frame.flow, self.open_block());
+        let outer = self.frame.flow;
+        let block = self.open_block();
         self.frame.flow = Flow { may_break: true, selector: Some(scalar), ..outer };
         if self.syntax.is(TokenKind::OpenBrace) {
             self.braced_statements();

@@ -69,9 +69,10 @@ impl Sema<'_, '_> {
 
     /// A frame for the text of a template, in which its parameters are not bound yet.
     pub fn template_frame(&mut self, id: TemplateId, subject: Subject, loc: Loc) -> Frame {
-        let (outer, horizon) = (self.templates.get(id).scope, self.templates.get(id).end);
-        let (scope, instantiation) =
-            (self.scopes.add_unnamed(outer), self.instantiation(subject, loc));
+        let outer = self.templates.get(id).scope;
+        let horizon = self.templates.get(id).end;
+        let scope = self.scopes.add_unnamed(outer);
+        let instantiation = self.instantiation(subject, loc);
         Frame { lazy: true, horizon, instantiation, ..self.frame_in(scope) }
     }
 
@@ -93,7 +94,8 @@ impl Sema<'_, '_> {
         given: &[Option<Argument>],
         loc: Loc,
     ) -> Option<Vec<Argument>> {
-        let (name, params) = (self.templates.get(id).name, self.templates.get(id).params.clone());
+        let name = self.templates.get(id).name;
+        let params = self.templates.get(id).params.clone();
         if given.len() > params.len() {
             let message =
                 format!("`{}` takes at most {} template arguments", self.text(name), params.len());

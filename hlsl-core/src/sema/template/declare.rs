@@ -30,7 +30,8 @@ impl Sema<'_, '_> {
             // An explicit instantiation. Instances are made when they are used.
             return self.parser().skip_declaration();
         }
-        let (outer, patterns) = (self.frame, self.templates.pattern_count());
+        let outer = self.frame;
+        let patterns = self.templates.pattern_count();
         self.nest();
         self.frame.scope = self.scopes.add_unnamed(outer.scope);
         let params = self.template_params();
@@ -49,7 +50,8 @@ impl Sema<'_, '_> {
         self.parser().expect(TokenKind::Less);
         let mut params = Vec::new();
         while !self.syntax.is(TokenKind::Greater) {
-            let (loc, param) = (self.syntax.at.token.loc, self.parser().template_param());
+            let loc = self.syntax.at.token.loc;
+            let param = self.parser().template_param();
             let pattern = Pattern::Param(params.len() as u32);
             self.bind_pattern(&param, pattern, loc);
             params.push(param);

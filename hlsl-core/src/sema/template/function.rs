@@ -76,7 +76,8 @@ impl Sema<'_, '_> {
         let frame = self.template_frame(id, Subject::Unnamed, loc);
         let (arguments, is_bound) = self.quietly(|sema| sema.bind(id, frame, &given, loc));
         let arguments = arguments.filter(|_| is_bound && !self.stopped)?;
-        let (key, plain) = (all_given(&arguments), all_given(&all_plain(&arguments)));
+        let key = all_given(&arguments);
+        let plain = all_given(&all_plain(&arguments));
         let is_explicit = |id: &FunctionId| {
             self.declarations.functions[id.0 as usize].body.is_some_and(|body| !body.in_template)
         };
@@ -155,8 +156,8 @@ impl Sema<'_, '_> {
                 self.unify(pattern, &fixed(parameter.ty), &mut bound);
             }
         }
-        let (result, loc) =
-            (self.program.function(function).result, self.program.function(function).loc);
+        let result = self.program.function(function).result;
+        let loc = self.program.function(function).loc;
         if bound.contains(&None) {
             let pattern = self.result_pattern(id, loc);
             self.unify(&pattern, &fixed(result), &mut bound);
@@ -168,8 +169,8 @@ impl Sema<'_, '_> {
         let Kind::Function(prototype, ..) = self.templates.get(id).kind else {
             return Pattern::Opaque;
         };
-        let (frame, count) =
-            (self.template_frame(id, Subject::Unnamed, loc), self.templates.pattern_count());
+        let frame = self.template_frame(id, Subject::Unnamed, loc);
+        let count = self.templates.pattern_count();
         let pattern = self.within(frame, |sema| {
             for (index, param) in sema.templates.get(id).params.clone().iter().enumerate() {
                 sema.bind_pattern(param, Pattern::Param(index as u32), loc);
@@ -188,7 +189,8 @@ impl Sema<'_, '_> {
         else {
             return;
         };
-        let (name, loc) = (self.templates.get(id).name, self.templates.loc(id));
+        let name = self.templates.get(id).name;
+        let loc = self.templates.loc(id);
         let Kind::Function(.., owner) = self.templates.get(id).kind else { return };
         for other in self.templates_in(self.scopes.own(owner, name, Want::Callable)) {
             if matches!(self.templates.get(other).kind, Kind::Function(_, Some(_), _))
@@ -205,7 +207,8 @@ impl Sema<'_, '_> {
 
     /// Whether two templates may be declarations of the same one.
     pub fn may_redeclare(&self, first: TemplateId, second: TemplateId) -> bool {
-        let (first, second) = (self.templates.get(first), self.templates.get(second));
+        let first = self.templates.get(first);
+        let second = self.templates.get(second);
         let has_body = |kind| matches!(kind, Kind::Function(_, Some(_), _));
         first.patterns == second.patterns && !(has_body(first.kind) && has_body(second.kind))
     }

@@ -105,7 +105,8 @@ impl Sema<'_, '_> {
         {
             return;
         }
-        let (scope, name) = (self.record(ty).scope, self.templates.get(chosen).name);
+        let scope = self.record(ty).scope;
+        let name = self.templates.get(chosen).name;
         self.scopes.set_parent(scope, frame.scope);
         let nesting = std::mem::take(&mut self.nesting);
         self.replay(frame, position, |sema| sema.record_body(ty, name));
@@ -164,8 +165,8 @@ impl Sema<'_, '_> {
         loc: Loc,
     ) -> Option<Vec<Argument>> {
         self.count_comparison(true, loc);
-        let (patterns, written) =
-            (self.templates.get(id).patterns.clone(), self.templates.get(id).arguments);
+        let patterns = self.templates.get(id).patterns.clone();
+        let written = self.templates.get(id).arguments;
         let mut bound = vec![None; self.templates.get(id).params.len()];
         for (pattern, &argument) in patterns.iter().zip(arguments) {
             // Values are compared below, once they have their parameters' types.

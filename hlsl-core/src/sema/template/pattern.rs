@@ -165,7 +165,8 @@ impl Sema<'_, '_> {
             }
             NodeKind::Modified(inner, _) => self.pattern(inner),
             NodeKind::Index(..) if self.is_type(id) => {
-                let (mut element, mut lengths) = (id, Vec::new());
+                let mut element = id;
+                let mut lengths = Vec::new();
                 while let NodeKind::Index(inner, length) = self.syntax.node(element).kind {
                     lengths.push(length);
                     element = inner;
@@ -241,8 +242,8 @@ impl Sema<'_, '_> {
         parts: Vec<Pattern>,
         loc: Loc,
     ) -> Pattern {
-        let (frame, params) =
-            (self.template_frame(id, Subject::Unnamed, loc), self.templates.get(id).params.clone());
+        let frame = self.template_frame(id, Subject::Unnamed, loc);
+        let params = self.templates.get(id).params.clone();
         self.count_instance(loc);
         if self.stopped
             || parts.iter().map(Pattern::size).sum::<usize>() > crate::base::limits::NESTING
