@@ -101,11 +101,30 @@ impl Emitter<'_> {
                 self.composite_constant(inst.ty, &parts)
             }
             Op::String(text) => self.string(self.cx.names.text(text)),
+            Op::SpecConstant(id) if self.target.works_around(Workaround::HideSpecConstants) => {
+                let id = self.spec_constant(id);
+                return self.hidden(value, id);
+            }
             Op::SpecConstant(id) => self.spec_constant(id),
             _ => self.zero(inst.ty),
         };
         self.ids[value.0 as usize] = id;
         id
+    }
+
+    /// The fixed value with this `id`, as it is read back from a variable at the start of the function.
+    pub(super) fn hidden(&mut self, value: Value, id: Id) -> Id {
+        const HIDDEN: u32 = 3;
+        if let Some(&(loaded, _)) = self.function.copies.get(&(value, HIDDEN)) {
+            return loaded;
+        }
+        let variable = self.new_local(self.module.ty(value), false);
+        let ty = self.ty(self.module.ty(value));
+        let loaded = self.fresh();
+        self.function.prologue.put(Spv::Store, &[variable, id]);
+        self.function.prologue.put_result(Spv::Load as u32, ty, loaded, &[variable]);
+        self.function.copies.insert((value, HIDDEN), (loaded, 0));
+        loaded
     }
 
     /// Computes a fixed value once, at the start of the function.

@@ -42,9 +42,14 @@ impl Emitter<'_> {
     }
 
     pub(super) fn atomic_operand(&mut self, arg: Value) -> Id {
+        self.nearby_operand(arg, Workaround::CopyAtomicOperands)
+    }
+
+    /// Under `fault`, a copy that is made in the current block.
+    fn nearby_operand(&mut self, arg: Value, fault: Workaround) -> Id {
         let id = self.id(arg);
         let is_plain = self.module.has(arg, flag::FIXED) || self.module.op(arg).is_pointer();
-        if is_plain || !self.target.works_around(Workaround::CopyAtomicOperands) {
+        if is_plain || !self.target.works_around(fault) {
             return id;
         }
         self.finished(Spv::CopyObject, &[id], self.module.ty(arg))
@@ -92,7 +97,7 @@ impl Emitter<'_> {
             } as u32);
         }
         for &arg in args {
-            operands.push(self.id(arg));
+            operands.push(self.nearby_operand(arg, Workaround::CopyWaveOperands));
         }
         if let Wave::QuadSwap(bits) = op {
             operands.push(self.uint(bits as u32 - 1));

@@ -1,7 +1,10 @@
 //! When a pixel must outlive its `discard`, and for how long. `specialize/discard.rs` has the means.
 
 use crate::context::Context;
-use crate::ir::{Builder, FunctionId, ImageKind, Mark, Module, Op, Terminator, Value, Wave};
+use crate::ir::{
+    Builder, FunctionId, ImageKind, Mark, Module, Op, StageOp, Terminator, Value, Wave,
+};
+use crate::target::Workaround;
 use crate::types::eval::BinaryOp;
 
 /// With fewer instructions left than this, a second test would cost more than it saves.
@@ -21,9 +24,13 @@ fn reads_neighbours(module: &Module, value: Value) -> bool {
 }
 
 /// Whether live code may read a pixel that has been killed.
-pub(super) fn kills_too_early(module: &Module, function: FunctionId) -> bool {
+pub(super) fn kills_too_early(cx: &Context, module: &Module, function: FunctionId) -> bool {
     let body = module[function].body.as_slice();
-    let is_kill = |&value: &Value| matches!(module.op(value), Op::Terminate(Terminator::Kill));
+    let is_kill = |&value: &Value| match module.op(value) {
+        Op::Terminate(Terminator::Kill) => true,
+        Op::Stage(StageOp::Demote) => cx.target.works_around(Workaround::DemoteKills),
+        _ => false,
+    };
     let Some(first) = body.iter().position(is_kill) else { return false };
     // The next iteration of a loop follows its kill.
     let mut start = body[first];
@@ -65,7 +72,7 @@ pub(super) fn kill_early(
     // This gives the branch a region.
     b.specializing = true;
     b.begin_if(discarded);
-    b.terminate(Terminator::Kill, &[]);
+    b.kill();
     b.begin_else();
     b.end();
     let test = b.body.insts;

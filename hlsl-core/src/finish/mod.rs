@@ -1,20 +1,23 @@
 //! Turns each lowered entry point into the one function that a back end writes, and records what it uses.
 
 mod discard;
+mod fence;
 mod live;
 mod non_uniform;
 mod offsets;
 mod precise;
 mod refusals;
 mod roles;
+pub mod uniformity;
 mod usage;
 mod visible;
 
 use crate::base::options::Stage;
 use crate::context::Context;
 use crate::ir::verify::{Form, verify};
-use crate::ir::{Module, Value, capability};
+use crate::ir::{Module, Op, Value, capability, tree};
 use crate::specialize::{Abort, Source, Specialized, Strategy, Unroll, specialize};
+use crate::target::{Feature, Rewrite};
 use live::{Fault, Live, Remedy};
 
 pub fn finish(cx: &mut Context, module: &mut Module) {
@@ -119,7 +122,7 @@ fn attempt(
     if live.faults.is_empty()
         && module.entries[entry].stage == Stage::Pixel
         && !strategy.defers_discards
-        && discard::kills_too_early(module, result.function)
+        && discard::kills_too_early(cx, module, result.function)
     {
         return attempt(cx, module, entry, source, Strategy { defers_discards: true, ..strategy });
     }
@@ -137,9 +140,19 @@ fn accept(cx: &mut Context, module: &mut Module, entry: usize, attempt: &Attempt
         discard::kill_early(cx, module, function, count);
     }
     precise::propagate(module, function, &live.precise);
+    let has_precise = !live.precise.is_empty() || cx.options.ieee_strict;
+    if has_precise && cx.target.rewrites(Rewrite::FencePreciseResults) {
+        fence::insert(cx, module, function);
+    }
     if live.has_non_uniform {
         non_uniform::propagate(module, first);
     }
     offsets::check(cx, module, &live.uses);
     usage::record(cx, module, entry, live);
+    let orders_only = |&it: &Value| matches!(module.op(it), Op::Barrier(it) if !it.syncs);
+    if cx.target.lacks(Feature::DivergentMemoryBarriers)
+        && module[function].body.as_slice().iter().any(orders_only)
+    {
+        uniformity::check(cx, module, &tree::build(module, &module.entries[entry]));
+    }
 }

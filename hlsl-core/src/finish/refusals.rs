@@ -110,6 +110,12 @@ impl Finder<'_> {
             Op::Derivative(_) => self.needs(ComputeDerivatives, self.stage != Stage::Pixel),
             Op::Interpolate(ir::Interpolation::Vertex) => self.needs(PerVertexInputs, true),
             Op::Interpolate(_) => self.needs(Interpolation, true),
+            Op::Barrier(_) => {
+                self.needs(
+                    BarriersOutsideGroups,
+                    matches!(self.stage, Stage::Vertex | Stage::Pixel),
+                );
+            }
             Op::Ray(_) => self.needs(RayPipelines, true),
             Op::Query(_) => self.needs(RayQueries, true),
             Op::ReadClock => self.needs(Clock, true),

@@ -1,6 +1,7 @@
 //! Branches and loops. While lowering, a value leaves a region through a variable.
 
-use super::{Builder, Header, Hint, Mark, Op, Region, RegionId, Terminator, Value};
+use super::{Builder, Header, Hint, Mark, Op, Region, RegionId, StageOp, Terminator, Value};
+use crate::target::Rewrite;
 use crate::types::TypeId;
 
 impl Builder<'_, '_> {
@@ -55,6 +56,14 @@ impl Builder<'_, '_> {
     /// The test of the loop `target`, which must be the innermost construct.
     pub fn exit_unless(&mut self, condition: Value, target: Value) -> Value {
         self.append(Op::ExitUnless(target), 0, TypeId::VOID, &[condition])
+    }
+
+    /// Discards the pixel in the target's way that needs no extension. Returns whether control goes on.
+    pub fn kill(&mut self) -> bool {
+        let demotes = self.cx.target.rewrites(Rewrite::AlwaysDemote);
+        let op = if demotes { Op::Stage(StageOp::Demote) } else { Op::Terminate(Terminator::Kill) };
+        self.effect(op, TypeId::VOID, &[]);
+        demotes
     }
 
     /// Ends the invocation.

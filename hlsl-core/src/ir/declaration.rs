@@ -73,6 +73,13 @@ pub struct Global {
 }
 
 impl Global {
+    pub fn builtin(&self) -> Option<spirv::BuiltIn> {
+        match self.decorations.iter().find(|it| it.is(spirv::Decoration::BuiltIn))? {
+            Decoration::Literals(_, operands) => spirv::BuiltIn::from_u32(*operands.first()?),
+            _ => None,
+        }
+    }
+
     pub fn new(name: Name, ty: TypeId, class: StorageClass, loc: Loc) -> Self {
         let decorations = Vec::new();
         let needs = Vec::new();

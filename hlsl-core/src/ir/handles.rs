@@ -65,7 +65,7 @@ impl Builder<'_, '_> {
     /// The resource of type `ty` that `choice` describes. It is plain if there is one candidate.
     pub fn choice(&mut self, ty: TypeId, choice: &Choice) -> Value {
         match *choice.candidates {
-            [only] if self.ty(only) == ty => only,
+            [only] if !self.is_indexed(only, ty) => only,
             [only] => self.element_at(ty, only, choice.index),
             _ => {
                 self.module.has_choices = true;
@@ -73,6 +73,11 @@ impl Builder<'_, '_> {
                 self.detached(Op::Choice, 0, ty, &args)
             }
         }
+    }
+
+    /// Whether a resource of type `ty` is an element of this declaration, and not all of it.
+    fn is_indexed(&self, candidate: Value, ty: TypeId) -> bool {
+        self.ty(candidate) != ty && self.cx.types.as_object(self.ty(candidate)).is_none()
     }
 
     fn element_at(&mut self, ty: TypeId, array: Value, index: Value) -> Value {
@@ -147,7 +152,7 @@ impl Builder<'_, '_> {
         if merged.candidates.len() > 1 {
             merged.which = merge(self, &all.iter().map(|it| it.which).collect::<Vec<_>>());
         }
-        if merged.candidates.iter().any(|&candidate| self.ty(candidate) != ty) {
+        if merged.candidates.iter().any(|&candidate| self.is_indexed(candidate, ty)) {
             merged.index = merge(self, &all.iter().map(|it| it.index).collect::<Vec<_>>());
         } else {
             merged.index = self.as_choice(merged.candidates[0]).index;

@@ -35,6 +35,7 @@ mod op;
 mod operation;
 mod pool;
 pub mod print;
+pub mod tree;
 pub mod verify;
 
 pub use analysis::Mark;

@@ -8,8 +8,8 @@ use crate::base::intern::Name;
 use crate::hir::{self, Attribute, ExprId, ExprKind, GlobalId, Storage};
 use crate::ir::{self, Decoration, Need, Op, Value, flag};
 use crate::target::Feature;
-use crate::types::TypeId;
-use crate::types::eval::UnaryOp;
+use crate::types::eval::{self, UnaryOp};
+use crate::types::{Scalar, TypeId};
 
 #[derive(Default)]
 pub(super) struct Statics {
@@ -76,11 +76,16 @@ impl Lowerer<'_, '_> {
             Some(init) => self.value(init),
             None => self.b.zero(global.ty),
         };
-        let is_narrow =
-            self.b.ty(default).element().bits() == 16 && self.b.ty(default).element().is_integer();
+        let scalar = self.b.ty(default).element();
+        let number = self.b.module.constant(default).map(|bits| eval::to_f64(scalar, bits));
+        let feature = match scalar {
+            Scalar::I16 | Scalar::U16 => Some(Feature::ShortSpecConstants),
+            Scalar::I64 | Scalar::U64 => Some(Feature::LongSpecConstants),
+            _ => number.is_some_and(|it| !it.is_finite()).then_some(Feature::InfiniteSpecConstants),
+        };
         let cx = &mut *self.b.cx;
-        if is_narrow {
-            cx.target.require(Feature::ShortSpecConstants, global.loc, &mut cx.reporter);
+        if let Some(feature) = feature {
+            cx.target.require(feature, global.loc, &mut cx.reporter);
         }
         let largest = cx.target.limits.largest_spec_id;
         if id > Some(largest) {

@@ -4,10 +4,10 @@
 //! right. Here it counts the discards in a variable, skips what others could observe, and is killed
 //! at the end. `finish/discard.rs` decides when that is needed, and kills earlier where it can.
 
-use spirv::{BuiltIn, Decoration};
+use spirv::BuiltIn;
 
 use super::Specializer;
-use crate::ir::{self, AtomicOp, ImageKind, Inst, Op, Scan, Terminator, Value, Wave};
+use crate::ir::{AtomicOp, ImageKind, Inst, Op, Scan, StageOp, Terminator, Value, Wave};
 use crate::types::TypeId;
 use crate::types::eval::BinaryOp;
 
@@ -33,8 +33,7 @@ impl Specializer<'_, '_> {
     }
 
     fn kill(&mut self) {
-        self.b.terminate(Terminator::Kill, &[]);
-        self.reachable = false;
+        self.reachable = self.b.kill();
     }
 
     /// `None` where it cannot be.
@@ -63,17 +62,17 @@ impl Specializer<'_, '_> {
 
     pub(super) fn unless_discarded(&mut self, inst: &Inst, args: &mut [Value]) -> Value {
         if self.discards.is_none() {
-            return self.unguarded(inst, args);
-        } else if inst.op == Op::Terminate(Terminator::Kill) {
+            return self.within_bounds(inst, args);
+        } else if let Op::Terminate(Terminator::Kill) | Op::Stage(StageOp::Demote) = inst.op {
             self.discard();
             return Value::NONE;
         }
         let Some(skipped) = self.result_for_helper(inst, args) else {
-            return self.unguarded(inst, args);
+            return self.within_bounds(inst, args);
         };
-        let Some(discarded) = self.is_discarded() else { return self.unguarded(inst, args) };
+        let Some(discarded) = self.is_discarded() else { return self.within_bounds(inst, args) };
         self.either(discarded, inst.ty, &mut |s, discarded| {
-            if discarded { skipped } else { s.unguarded(inst, args) }
+            if discarded { skipped } else { s.within_bounds(inst, args) }
         })
     }
 
@@ -87,9 +86,8 @@ impl Specializer<'_, '_> {
             Op::Wave(Any | All | ReadFirst | Combine(_, Scan::All)) => return Some(args[0]),
             Op::Wave(Ballot | Partition | Combine(..)) | Op::Print => {}
             Op::LoadVolatile => {
-                let helper = [BuiltIn::HelperInvocation as u32];
-                let helper = ir::Decoration::new(Decoration::BuiltIn, &helper);
-                let is_helper = module[module.global_of(args[0])?].decorations.contains(&helper);
+                let is_helper =
+                    module[module.global_of(args[0])?].builtin() == Some(BuiltIn::HelperInvocation);
                 return is_helper.then(|| self.b.bool(true));
             }
             Op::Atomic(it) if it.op == AtomicOp::CompareExchange => return Some(args[2]),

@@ -1,7 +1,7 @@
 //! Instructions that reach outside the invocation, and the branches that some of them need.
 //!
-//! Most are copied as they are. One is put under a guard if its resource is a `Choice`, or if the
-//! pixel may have been discarded.
+//! Most are copied as they are. One is put under a guard if its resource is a `Choice`, if the
+//! pixel may have been discarded, and if its index may lie past a buffer's end, in that order.
 
 use super::Specializer;
 use crate::ir::{Inst, Op, Value, flag};
@@ -16,7 +16,7 @@ impl Specializer<'_, '_> {
             ArrayLength | Image(_) | Atomic(_) | Query(_) | Ray(_) | Spirv(_) | Extended(..) => {
                 true
             }
-            Wave(_) | Print | LoadVolatile | Terminate(_) => true,
+            Wave(_) | Print | LoadVolatile | Stage(_) | Terminate(_) => true,
             _ => false,
         };
         if !applies {

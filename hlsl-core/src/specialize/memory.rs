@@ -22,7 +22,7 @@ impl Specializer<'_, '_> {
         let inst = *self.b.module.inst(pointer);
         match inst.op {
             _ if inst.flags & flag::IN_SLOT != 0 => self.read(pointer),
-            _ if inst.flags & flag::READ_ONLY != 0 => self.b.load(pointer),
+            _ if inst.flags & flag::READ_ONLY != 0 => self.load_or_zero(pointer),
             Op::Undefined => pointer,
             Op::Columns => self.load_columns(pointer),
             Op::Access if inst.flags & flag::SCATTERED != 0 => {
@@ -44,7 +44,7 @@ impl Specializer<'_, '_> {
     }
 
     fn load_writable(&mut self, pointer: Value) -> Value {
-        let value = self.b.load(pointer);
+        let value = self.load_or_zero(pointer);
         let root = self.b.module.root(pointer);
         let inst = *self.b.module.inst(root);
         match inst.op {

@@ -21,6 +21,7 @@
 //! The source functions are never changed, so the walk can be repeated with another [`Strategy`].
 
 mod aliasing;
+mod bounds;
 mod branch;
 mod choice;
 mod debug;
@@ -150,6 +151,7 @@ pub fn specialize(
     let root = module.entries[entry].function;
     let statics = module.entries[entry].statics.clone();
     let has_write_only_outputs = module.entries[entry].model == spirv::ExecutionModel::MeshEXT;
+    let checks_buffers = cx.target.rewrites(Rewrite::CheckedBuffers);
     let functions = std::mem::take(&mut module.functions);
     let scope = module.debug.as_ref().map(|debug| debug.entries[entry]);
     module.set_site(scope.map(|scope| Site { scope, call: None }));
@@ -169,7 +171,7 @@ pub fn specialize(
         writes: writes::Writes::default(),
         reaches: FastMap::default(),
         discards: None,
-        has_guards: strategy.defers_discards,
+        has_guards: strategy.defers_discards || checks_buffers,
         coherent_reads: 0,
         has_write_only_outputs,
         entry,

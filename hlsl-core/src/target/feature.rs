@@ -45,6 +45,8 @@ features! {
     Interpolation: "does not support `EvaluateAttribute…`",
     PerVertexInputs: "does not support `GetAttributeAtVertex`",
     LanesInVertexShaders: "does not support a lane's index or the number of lanes in a vertex shader",
+    DivergentMemoryBarriers: "has only barriers that wait, so every thread must reach this one",
+    BarriersOutsideGroups: "has no memory barriers in vertex and pixel shaders",
     BitwisePrefixes: "does not support bitwise prefixes",
     RayPipelines: "does not support ray tracing",
     RayQueries: "does not support ray queries",
@@ -68,6 +70,8 @@ features! {
     FreeDualSources: "blends exactly two sources of one type, and no other target",
     SpecializedLengths: "does not support a specialisation constant in the length of an array",
     ShortSpecConstants: "takes no 16-bit integer as a specialisation constant",
+    LongSpecConstants: "takes no 64-bit integer as a specialisation constant",
+    InfiniteSpecConstants: "takes only finite numbers as specialisation constants",
     SharedSpecIds: "needs each `constant_id` to be unique, and {}",
 
     // Resources.

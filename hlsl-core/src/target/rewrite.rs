@@ -60,4 +60,13 @@ pub enum Rewrite {
     BasicWaveOperations,
     /// In a group of several rows, a lane finds its index in a ballot.
     LaneIndexByBallot,
+    /// Past a buffer's end a write is dropped and a read gives zero, where the target may clamp the
+    /// index instead.
+    CheckedBuffers,
+    /// `precise` results pass through integer arithmetic, since nothing can mark them.
+    FencePreciseResults,
+    /// `min`, `max` and `clamp` of floats compare and select, since the target's may yield a NaN.
+    OrderNanByComparing,
+    /// A render target gets four channels, since its format may have more than the shader gives.
+    WholeTargets,
 }

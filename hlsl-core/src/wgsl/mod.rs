@@ -22,9 +22,7 @@ mod rays;
 mod resources;
 mod stages;
 mod syntax;
-mod tree;
 mod types;
-mod uniformity;
 mod uses;
 mod values;
 
@@ -33,6 +31,8 @@ use spirv::Capability;
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::source::Loc;
 use crate::context::Context;
+use crate::finish::uniformity;
+use crate::ir::tree;
 use crate::ir::{EntryPoint, GlobalId, Module, ResourceId, Value};
 use crate::model::{self, Interface};
 use crate::target::Feature;

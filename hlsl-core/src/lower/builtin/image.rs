@@ -8,7 +8,7 @@ use crate::base::options::{HlslVersion, Stage};
 use crate::builtins::operation::Image as Method;
 use crate::builtins::{Param, extents, has_levels, record, texel_scalar};
 use crate::ir::{Builder, ImageAccess, ImageKind, Value};
-use crate::target::Feature;
+use crate::target::{Feature, Workaround};
 use crate::types::eval::BinaryOp::*;
 use crate::types::{Dimension, ImageShape, Object, ObjectKind, Scalar, TypeId};
 
@@ -179,7 +179,12 @@ fn load(l: &mut Lowerer, image: Image, mut args: Arguments) -> Value {
     fetch(b, image, args)
 }
 
-fn fetch(b: &mut Builder, image: Image, args: Arguments) -> Value {
+fn fetch(b: &mut Builder, image: Image, mut args: Arguments) -> Value {
+    if b.cx.target.works_around(Workaround::SignedTexelCoordinates) {
+        for number in [&mut args.position, &mut args.level, &mut args.sample] {
+            *number = given(*number).map_or(Value::NONE, |it| b.convert(it, Scalar::I32));
+        }
+    }
     let access = ImageAccess {
         position: Some(args.position),
         level: given(args.level),

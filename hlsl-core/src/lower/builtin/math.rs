@@ -4,7 +4,7 @@ use spirv::{Capability, GlslStd450Op as Glsl};
 
 use super::{Call, Lowerer, capable, stage};
 use crate::builtins::operation::Math;
-use crate::ir::{Builder, Derivative, Intrinsic, Op, Value};
+use crate::ir::{Builder, Derivative, Intrinsic, Op, Value, flag};
 use crate::target::Rewrite;
 use crate::types::Scalar;
 use crate::types::eval::{self, BinaryOp::*};
@@ -135,11 +135,34 @@ fn ordering(b: &mut Builder, [any, finite, signed, unsigned]: [Glsl; 4], args: &
     glsl(b, op, args)
 }
 
+fn orders_by_comparing(b: &Builder, x: Value) -> bool {
+    b.cx.target.rewrites(Rewrite::OrderNanByComparing)
+        && b.ty(x).element().is_float()
+        && !b.cx.options.finite_math_only
+}
+
+/// `x` or `y`, whichever `beats` the other. Beside a constant, the test for NaN folds away.
+fn better(b: &mut Builder, beats: eval::BinaryOp, mut x: Value, mut y: Value) -> Value {
+    if b.module.has(y, flag::CONSTANT) {
+        std::mem::swap(&mut x, &mut y);
+    }
+    let y_wins = b.binary(beats, y, x);
+    let winner = b.select(y_wins, y, x);
+    let x_is_nan = classify(b, Math::IsNan, x);
+    b.select(x_is_nan, y, winner)
+}
+
 pub(super) fn min(b: &mut Builder, x: Value, y: Value) -> Value {
+    if orders_by_comparing(b, x) {
+        return b.map_rows(b.ty(x), &[x, y], &mut |b, row| better(b, Lt, row[0], row[1]));
+    }
     ordering(b, [Glsl::NMin, Glsl::FMin, Glsl::SMin, Glsl::UMin], &[x, y])
 }
 
 pub(super) fn max(b: &mut Builder, x: Value, y: Value) -> Value {
+    if orders_by_comparing(b, x) {
+        return b.map_rows(b.ty(x), &[x, y], &mut |b, row| better(b, Gt, row[0], row[1]));
+    }
     ordering(b, [Glsl::NMax, Glsl::FMax, Glsl::SMax, Glsl::UMax], &[x, y])
 }
 
@@ -157,6 +180,11 @@ fn known(b: &mut Builder, op: eval::BinaryOp, low: Value, high: Value) -> bool {
 /// SPIR-V's clamps are undefined if the bounds cross, where HLSL gives `high`.
 fn clamp(b: &mut Builder, x: Value, low: Value, high: Value) -> Value {
     if known(b, Le, low, high) {
+        if orders_by_comparing(b, x) {
+            let is_above = b.binary(Gt, x, low);
+            let capped = glsl(b, Glsl::FMin, &[x, high]);
+            return b.select(is_above, capped, low);
+        }
         let ops = [Glsl::NClamp, Glsl::FClamp, Glsl::SClamp, Glsl::UClamp];
         return ordering(b, ops, &[x, low, high]);
     }

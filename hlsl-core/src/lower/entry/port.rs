@@ -21,6 +21,9 @@ pub enum Port {
         pointer: Value,
         arrayed: bool,
     },
+    /// A render target with four channels, of which the shader gives fewer. It is only written, and
+    /// the rest are those of opaque black.
+    WholeTarget(Value),
     /// One for each element of an array or row of a matrix.
     Rows(Vec<Port>),
     /// Its scalars lie in an array of floats, from `start` on.
@@ -158,7 +161,7 @@ fn select(l: &mut Lowerer, pointer: Value, arrayed: bool, vertex: Value) -> Valu
 impl Port {
     fn read(&self, l: &mut Lowerer, ty: TypeId, vertex: Value) -> Value {
         match *self {
-            Port::Absent => l.b.zero(ty),
+            Port::Absent | Port::WholeTarget(_) => l.b.zero(ty),
             Port::Variable { pointer, arrayed } => {
                 let pointer = select(l, pointer, arrayed, vertex);
                 let value = l.b.load(pointer);
@@ -186,6 +189,13 @@ impl Port {
     fn write(&self, l: &mut Lowerer, vertex: Value, value: Value) {
         match *self {
             Port::Absent => {}
+            Port::WholeTarget(pointer) => {
+                let ty = l.b.ty(pointer);
+                let colour = adapt(l, value, ty);
+                let opaque = l.b.number(TypeId::scalar(ty.element()), 1.0);
+                let whole = l.b.insert(colour, 3, opaque);
+                l.b.store(pointer, whole);
+            }
             Port::Variable { pointer, arrayed } => {
                 let pointer = select(l, pointer, arrayed, vertex);
                 let value = adapt(l, value, l.b.ty(pointer));
@@ -213,7 +223,7 @@ impl Port {
 
     fn pointer(&self, l: &mut Lowerer, ty: TypeId, vertex: Value) -> Value {
         match *self {
-            Port::Absent => l.b.undefined(ty),
+            Port::Absent | Port::WholeTarget(_) => l.b.undefined(ty),
             Port::Variable { pointer, arrayed } => {
                 let pointer = select(l, pointer, arrayed, vertex);
                 let types = &l.b.cx.types;

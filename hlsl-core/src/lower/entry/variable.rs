@@ -148,6 +148,13 @@ impl Declarer<'_> {
         at.location = location.map(|location| location.saturating_add(width));
 
         let mut ty = passed_as(l.b.cx, ty);
+        let is_widened = element.meaning == Meaning::Target
+            && rewrites(l, Rewrite::WholeTargets)
+            && ty.is_numeric()
+            && ty.columns() < 4;
+        if is_widened {
+            ty = TypeId::vector(ty.element(), 4);
+        }
         let mut source = None;
         let mut component = element.component;
         let is_linked = !self.is_output() && location.is_some();
@@ -171,6 +178,9 @@ impl Declarer<'_> {
             let Element { role, loc, .. } = *element;
             let row = key.index.wrapping_sub(element.key.index);
             self.exports.push(Export { key, row, role, location, component, ty, pointer, loc });
+        }
+        if is_widened {
+            return Port::WholeTarget(pointer);
         }
         Port::Variable { pointer, arrayed: element.role.count().is_some() }
     }

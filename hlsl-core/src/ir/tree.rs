@@ -1,11 +1,11 @@
 //! A body as a tree, in which each edge says what it gives to the phis at its end.
 
-use crate::ir::{EntryPoint, Mark, Module, Op, Value};
+use super::{EntryPoint, Mark, Module, Op, Value};
 
 /// Phis with their values, all of which are read before any is written.
-pub(super) type Moves = Vec<(Value, Value)>;
+pub type Moves = Vec<(Value, Value)>;
 
-pub(super) enum Node {
+pub enum Node {
     Instruction(Value),
     Construct(Construct),
     /// To the end of the innermost construct that is no `If`, whose marker this has.
@@ -14,7 +14,7 @@ pub(super) enum Node {
     Test(Value, Moves),
 }
 
-pub(super) struct Construct {
+pub struct Construct {
     pub marker: Value,
     /// What a loop's phis start with.
     pub entry: Moves,
@@ -25,7 +25,7 @@ pub(super) struct Construct {
     pub edges: u32,
 }
 
-pub(super) struct Arm {
+pub struct Arm {
     /// The instruction that begins it, whose operands are the labels of a case.
     pub head: Value,
     pub nodes: Vec<Node>,
@@ -33,7 +33,7 @@ pub(super) struct Arm {
     pub end: Option<Moves>,
 }
 
-pub(super) fn build(module: &Module, entry: &EntryPoint) -> Arm {
+pub fn build(module: &Module, entry: &EntryPoint) -> Arm {
     let body = module[entry.function].body.as_slice();
     Reader { module, body, at: 0, open: Vec::new() }.arm(Value::NONE)
 }

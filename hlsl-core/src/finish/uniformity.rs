@@ -1,4 +1,5 @@
 //! WGSL's rule that a whole group reaches each barrier together, as far as the text shows it.
+//! It also holds for wgpu's SPIR-V, whose memory barriers wait once they are translated for Metal.
 //!
 //! This is the analysis of WGSL's specification, on the IR. A graph says what each value, and being
 //! at each point of the code, depends on. Nothing that may differ between invocations may be
@@ -10,10 +11,9 @@
 
 use spirv::{BuiltIn, StorageClass};
 
-use super::stages::builtin;
-use super::tree::{Arm, Construct, Moves, Node};
 use crate::base::hash::{FastMap, FastSet};
 use crate::context::Context;
+use crate::ir::tree::{Arm, Construct, Moves, Node};
 use crate::ir::{ImageKind, Module, Op, Value, flag};
 use crate::target::Feature;
 
@@ -26,7 +26,7 @@ enum Vertex {
 
 /// Reports each barrier that breaks the rule. Gives the loads that must be uniform ones, or `None` if
 /// the rule applies to no barrier.
-pub(super) fn check(cx: &mut Context, module: &Module, body: &Arm) -> Option<FastSet<Value>> {
+pub fn check(cx: &mut Context, module: &Module, body: &Arm) -> Option<FastSet<Value>> {
     let checks_all = cx.target.lacks(Feature::DivergentBarriers);
     let mut graph = Graph { module, edges: FastMap::default(), points: 0, barriers: Vec::new() };
     if !has_barrier(module, body, checks_all) {
@@ -43,10 +43,9 @@ pub(super) fn check(cx: &mut Context, module: &Module, body: &Arm) -> Option<Fas
         let Some((source, why)) = graph.search(point, &mut seen, &mut uniform_loads) else {
             continue;
         };
-        let message = cx.target.refusal(Feature::DivergentBarriers, "").unwrap_or_else(|| {
-            cx.target
-                .says("has only barriers that wait in WGSL, so every thread must reach this one")
-        });
+        let feature =
+            if checks_all { Feature::DivergentBarriers } else { Feature::DivergentMemoryBarriers };
+        let message = cx.target.refusal(feature, "")?;
         let report = cx.reporter.error(module.inst(barrier).loc, message);
         report.note(module.inst(source).loc, format!("whether one does depends on {why}")).help(
             "move the barrier out of the branch or loop, or let that depend only on constants, \
@@ -200,7 +199,7 @@ impl Graph<'_> {
                         uniform.insert(value);
                         None
                     }
-                    Op::Global(id) => match builtin(&module[id]) {
+                    Op::Global(id) => match module[id].builtin() {
                         Some(BuiltIn::WorkgroupId | BuiltIn::NumWorkgroups) => None,
                         Some(BuiltIn::SubgroupSize | BuiltIn::NumSubgroups) => None,
                         _ => Some("this input, which differs between threads"),
