@@ -101,7 +101,7 @@ impl Emitter<'_> {
                 self.composite_constant(inst.ty, &parts)
             }
             Op::String(text) => self.string(self.cx.names.text(text)),
-            Op::SpecConstant(id) if self.target.works_around(Workaround::HideSpecConstants) => {
+            Op::SpecConstant(id) if self.hides_constants => {
                 let id = self.spec_constant(id);
                 return self.hidden(value, id);
             }

@@ -29,7 +29,7 @@ use crate::base::hash::FastMap;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::ir::{EntryPoint, Export, Module, Value};
-use crate::target::Profile;
+use crate::target::{Profile, Workaround};
 use crate::types::TypeId;
 use key::Key;
 use section::Section;
@@ -81,6 +81,8 @@ struct Emitter<'a> {
     target: &'static Profile,
     /// Whether accesses are written for the Vulkan memory model, and not for GLSL's.
     has_vulkan_model: bool,
+    /// Whether `Workaround::HideSpecConstants` applies to this module.
+    hides_constants: bool,
     out: Sections,
     function: Function,
     next_id: Id,
@@ -124,6 +126,9 @@ fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emi
         module,
         target: cx.target,
         has_vulkan_model,
+        hides_constants: cx.target.works_around(Workaround::HideSpecConstants)
+            && (module.spec_constants.iter().any(|it| it.live)
+                || !module.unread_spec_ids.is_empty()),
         out: Sections::default(),
         function: Function::default(),
         next_id: 1,

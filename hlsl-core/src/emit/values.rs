@@ -117,7 +117,7 @@ impl Emitter<'_> {
 
     fn math(&mut self, op: GlslStd450Op, value: Value, inst: &Inst) -> Id {
         let head = [self.math_import(), op as u32];
-        self.with_operands(Spv::ExtInst as u32, &head, self.module.args(value), inst.ty)
+        self.with_own_operands(Spv::ExtInst as u32, &head, value, inst)
     }
 
     fn other_value(&mut self, value: Value, inst: &Inst) -> Id {
@@ -209,7 +209,25 @@ impl Emitter<'_> {
 
     #[inline(always)]
     fn plain(&mut self, opcode: u32, value: Value, inst: &Inst) -> Id {
-        self.with_operands(opcode, &[], self.module.args(value), inst.ty)
+        self.with_own_operands(opcode, &[], value, inst)
+    }
+
+    /// What we did not fold, such as `sqrt(-1)`, may have no value for the target's evaluator either.
+    #[inline(always)]
+    fn with_own_operands(&mut self, opcode: u32, head: &[u32], value: Value, inst: &Inst) -> Id {
+        let args = self.module.args(value);
+        if !self.hides_constants || !self.is_constant_expression(value) {
+            return self.with_operands(opcode, head, args, inst.ty);
+        }
+        let first = self.id(args[0]);
+        let head = [head, &[self.hidden(self.module.unwrapped(args[0]), first)]].concat();
+        self.with_operands(opcode, &head, &args[1..], inst.ty)
+    }
+
+    fn is_constant_expression(&self, value: Value) -> bool {
+        let module = self.module;
+        let is_fixed = |&arg: &Value| module.has(module.unwrapped(arg), flag::FIXED);
+        module.has(value, flag::PURE) && module.args(value).iter().all(is_fixed)
     }
 
     /// Returns 0 if the instruction has no result.

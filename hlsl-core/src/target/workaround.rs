@@ -25,7 +25,7 @@ pub enum Workaround {
     /// naga 31.0.1. It turns every float comparison into an ordered one, so `NaN != x` would be
     /// false.
     OrderedComparisons,
-    /// naga 31.0.1. Its WGSL has subgroups, but refuses `enable subgroups`.
+    /// naga 31.0.1 (gfx-rs/wgpu#8202). Its WGSL has subgroups, but refuses `enable subgroups`.
     NoSubgroupsDirective,
     /// naga 31.0.1. It truncates the layer of a sample, which Vulkan and Direct3D round.
     RoundLayers,
@@ -45,6 +45,7 @@ pub enum Workaround {
     /// naga 31.0.1. Where it clamps a texel's coordinates itself, it writes invalid SPIR-V for
     /// unsigned ones.
     SignedTexelCoordinates,
-    /// naga 31.0.1. For Vulkan it writes WGSL's `discard`, which leaves a helper, as `OpKill`.
+    /// naga 31.0.1 (gfx-rs/naga#2202). For Vulkan it writes WGSL's `discard`, which leaves a helper,
+    /// as `OpKill`.
     DemoteKills,
 }
