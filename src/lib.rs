@@ -26,12 +26,17 @@
 #![no_std]
 #![warn(missing_docs)]
 
+#[cfg(feature = "reload")]
+extern crate std;
+
 mod ash;
 mod binding;
 pub mod image;
 pub mod kind;
 mod padding;
 mod pod;
+#[cfg(feature = "reload")]
+mod reload;
 mod scalars;
 mod typed;
 mod wgpu;
@@ -40,6 +45,8 @@ pub use binding::{Binding, CountedBinding, PushConstants};
 pub use bytemuck;
 pub use hlsl_macros::include_hlsl;
 pub use padding::{Padded, Padding};
+#[cfg(feature = "reload")]
+pub use reload::{ReloadError, Reloaded, Update, Watcher};
 pub use scalars::{Bool, F16};
 pub use typed::{Counted, Typed};
 
@@ -47,4 +54,6 @@ pub use typed::{Counted, Typed};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::pod::{assert_size, debug, field_size, pod_field, words, zeroed};
+    #[cfg(feature = "reload")]
+    pub use crate::reload::Embedded;
 }

@@ -44,6 +44,8 @@ pub use base::diagnostic::{Diagnostic, Error, Location, Note, Severity};
 pub use base::files::{FileSystem, Files, Source};
 pub use base::options::{Entry, HlslVersion, Host, Layout, Options, Output, Stage, Target};
 pub use base::report::Subject;
+#[cfg(feature = "reload")]
+pub use library::reload;
 pub use library::{
     Axis, CompiledLibrary, CompiledShader, Library, Shader, Variant, compile_library,
 };

@@ -234,6 +234,7 @@ fn rust_options(settings: &Settings, options: &Options, imports: &mut Imports) -
     let names = |list: &[Text]| list.iter().map(|name| name.value.clone()).collect();
     let mut rust = RustOptions::default();
     rust.host = options.host;
+    rust.reload = cfg!(feature = "reload");
     rust.math = settings.math.unwrap_or_default();
     for (name, ty) in &settings.types {
         rust.types.push((name.value.clone(), imports.add_type(ty)));

@@ -39,6 +39,9 @@ pub struct RustOptions {
     pub vertex_formats: Vec<(String, String)>,
     /// Vertex structs that advance once an instance.
     pub per_instance: Vec<String>,
+    /// Adds `reload()` and `watch()` to what `rust_library` writes, as the macro does under
+    /// `include-hlsl`'s Cargo feature `reload`. It needs that feature, and this crate's of the same name.
+    pub reload: bool,
     /// Members of a library, each with options that it takes in place of these.
     pub members: Vec<(String, RustOptions)>,
 }

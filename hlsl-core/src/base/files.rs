@@ -9,6 +9,7 @@ use super::limits;
 
 /// The main file of a compilation.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct Source {
     pub(crate) path: PathBuf,
     pub(crate) text: Option<String>,

@@ -6,6 +6,7 @@ use super::warnings::WarningFlags;
 
 /// A pipeline stage.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Stage {
     /// `vs`, `vert`.
@@ -91,6 +92,7 @@ impl Stage {
 
 /// An entry point to compile.
 #[derive(Clone, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Entry {
     /// The function's name in HLSL.
@@ -110,6 +112,7 @@ impl Entry {
 
 /// The version of the language.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum HlslVersion {
     /// `-HV 2016`.
@@ -127,6 +130,7 @@ pub enum HlslVersion {
 
 /// The environment that the module must be valid in.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Target {
     /// SPIR-V 1.0.
@@ -147,6 +151,7 @@ pub enum Target {
 
 /// How buffers are laid out.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Layout {
     /// DXC's default: std140 and std430, with vectors aligned to their elements.
@@ -162,6 +167,7 @@ pub enum Layout {
 
 /// The API that will load the module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Host {
     /// Only what wgpu reads correctly; the rest is an error.
@@ -174,6 +180,7 @@ pub enum Host {
 
 /// The language of a module.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Output {
     /// SPIR-V.
@@ -185,6 +192,7 @@ pub enum Output {
 
 /// `-fvk-b-shift` and its kin.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct RegisterShift {
     /// `b`, `t`, `s` or `u`.
     pub class: u8,
@@ -195,6 +203,7 @@ pub(crate) struct RegisterShift {
 
 /// Where a descriptor is bound.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct Slot {
     /// The descriptor set.
     pub set: u32,
@@ -204,6 +213,7 @@ pub struct Slot {
 
 /// `-fvk-bind-register`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct RegisterBinding {
     pub class: u8,
     pub number: u32,
@@ -213,6 +223,7 @@ pub(crate) struct RegisterBinding {
 
 /// How to compile. Start from `Options::default()`; what has no field is set by DXC's flags.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Options {
     /// Several are compiled into one module and linked by semantic. None means `main`.

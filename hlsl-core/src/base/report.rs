@@ -20,6 +20,8 @@ pub enum Subject {
     Variants,
     /// One macro that the variants set.
     Axis(String),
+    /// The running program, which a reloaded shader no longer fits.
+    Program,
 }
 
 /// A kind of warning. Each phase declares its own as constants.

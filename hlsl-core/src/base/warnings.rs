@@ -11,6 +11,7 @@ pub enum Level {
 
 /// What the `-W` flags ask for.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct WarningFlags {
     /// `-w`.
     pub silence_all: bool,

@@ -13,6 +13,7 @@ use crate::types::ObjectKind;
 
 /// What makes a descriptor the same one in two programs.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct Owner {
     pub name: String,
     /// How many earlier resources have the name, as the `$Globals` of two files do.
@@ -53,6 +54,7 @@ impl Descriptor {
 
 /// What live code does with a storage image.
 #[derive(Clone, Copy, Default, PartialEq, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct Access {
     pub read: bool,
     pub written: bool,

@@ -43,7 +43,12 @@ pub fn build(library: &Library, cache: &Cache) -> Result<CompiledLibrary, Error>
     let variants = build.emit(programs, &bindings, headers)?;
     let members = build.merge(variants, bindings)?;
 
-    let mut compiled = CompiledLibrary { members, ..CompiledLibrary::default() };
+    let mut compiled = CompiledLibrary {
+        members,
+        #[cfg(feature = "reload")]
+        request: library.clone(),
+        ..CompiledLibrary::default()
+    };
     share::types(&mut compiled, shared.as_mut(), cache);
     if shared.is_some()
         && let Err((member, problem)) =
@@ -188,7 +193,12 @@ impl Build<'_> {
         let mut all = Vec::new();
         for (jobs, requests) in self.by_member(&self.jobs).into_iter().zip(requests) {
             match link::settle(&requests.iter().collect::<Vec<_>>(), None) {
-                Ok(bindings) => all.push(bindings),
+                Ok(mut bindings) => {
+                    if let Some(headers) = headers {
+                        requests.iter().for_each(|it| bindings.add_shared(it, &headers.request));
+                    }
+                    all.push(bindings);
+                }
                 Err(conflict) => {
                     let Job { member, key } = &jobs[conflict.program];
                     let error =

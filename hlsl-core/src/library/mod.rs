@@ -8,6 +8,8 @@ mod cache;
 mod headers;
 mod log;
 mod merge;
+#[cfg(feature = "reload")]
+pub mod reload;
 mod share;
 mod table;
 mod variants;
@@ -25,6 +27,7 @@ use crate::model::Interface;
 
 /// Shaders that are compiled together.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Library {
     /// The shaders.
@@ -44,6 +47,7 @@ impl Library {
 
 /// A member of a [`Library`]: one module for each combination of its axes' values.
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Shader {
     /// What messages and generated code call it.
@@ -84,6 +88,8 @@ pub struct CompiledLibrary {
     pub warnings: Vec<Diagnostic>,
     /// Every file that was read.
     pub dependencies: Vec<PathBuf>,
+    #[cfg(feature = "reload")]
+    request: Library,
 }
 
 /// A compiled [`Shader`].

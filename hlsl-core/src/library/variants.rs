@@ -12,6 +12,7 @@ const IDLE_AXIS: Warning = Warning { name: "equal-variants", shared_with_dxc: fa
 
 /// A macro, with the values that a shader's variants give it.
 #[derive(Clone, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Axis {
     /// The macro's name.

@@ -21,6 +21,7 @@ use crate::target::{Profile, Rewrite};
 
 /// Where each resource of some linked programs is bound.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bindings {
     /// An owner has one slot in each set in which some program declares it.
     slots: FastMap<Owner, Vec<Slot>>,
@@ -77,6 +78,15 @@ impl Request {
             formatted_images: formatted.map(|name| (name.clone(), is_image(name))).collect(),
             policy: Policy::of(cx.options),
         }
+    }
+}
+
+#[cfg(feature = "reload")]
+impl Request {
+    /// Where the first resource is declared that `given` lacks, and a sentence that says so.
+    pub fn first_stranger(&self, given: &Bindings) -> Option<(Loc, String)> {
+        let stranger = self.descriptors.used().find(|it| given.find(it).is_none())?;
+        Some((stranger.loc, format!("{} is not in the layout", stranger.owner)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Holds a member's shared resources at the numbers that the headers alone give them.
 
-use super::Request;
+use super::{Bindings, Request};
 use crate::base::options::Slot;
 use crate::interface::Descriptor;
 
@@ -96,6 +96,19 @@ impl Request {
         for moved in self.descriptors.0.iter_mut().filter(|it| it.slot == from) {
             if moved.is_pinned == stays {
                 moved.slot = to;
+            }
+        }
+    }
+}
+
+impl Bindings {
+    /// Adds the shared resources that a member's sets hold and it does not use, as a later program may.
+    pub(crate) fn add_shared(&mut self, member: &Request, headers: &Request) {
+        let sets = member.sets(true);
+        for shared in headers.descriptors.0.iter().filter(|it| sets.contains(&it.slot.set)) {
+            let is_displaced = shared.is_optional && member.sets(false).contains(&shared.slot.set);
+            if !is_displaced && self.in_own_set(shared).is_none() {
+                self.add(&shared.owner, shared.slot);
             }
         }
     }

@@ -4,6 +4,8 @@
 
 pub(crate) mod compare;
 mod formats;
+#[cfg(feature = "reload")]
+mod numbers;
 
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
@@ -17,6 +19,7 @@ use crate::base::source::Loc;
 
 /// Everything that a host binds, feeds or reads.
 #[derive(Clone, PartialEq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Interface {
     /// In pipeline order.
@@ -38,6 +41,7 @@ pub struct Interface {
     /// its macros that are numbers.
     pub constants: Vec<Constant>,
     /// The name of every resource and struct that the source declares, used or not.
+    #[cfg_attr(feature = "reload", serde(skip))]
     pub declared_names: Vec<String>,
     /// The structs that `Load<T>`, `Store<T>` and their `vk::RawBuffer…` kin move.
     pub raw_structs: Vec<usize>,
@@ -48,6 +52,7 @@ pub struct Interface {
     /// What the code asks of a device that no capability says, in ascending order.
     pub needs: Vec<Need>,
     /// The SPIR-V capabilities that the module declares, or for WGSL those that match what it uses.
+    #[cfg_attr(feature = "reload", serde(with = "numbers::capabilities"))]
     pub capabilities: Vec<Capability>,
     /// Those of inline SPIR-V that are newer than [`Capability`].
     pub unknown_capabilities: Vec<u32>,
@@ -58,6 +63,16 @@ pub struct Interface {
 }
 
 impl Interface {
+    /// The minor version of the first Vulkan that takes its version of SPIR-V.
+    pub fn vulkan_minor_version(&self) -> u32 {
+        match self.spirv_minor_version {
+            0 => 0,
+            1..=3 => 1,
+            4 | 5 => 2,
+            _ => 3,
+        }
+    }
+
     /// What a [`Type::Pointer`] of this name points to.
     pub fn pointee(&self, name: &str) -> Option<&Type> {
         self.pointees.iter().find(|pointee| pointee.name == name).map(|pointee| &pointee.ty)
@@ -66,6 +81,7 @@ impl Interface {
 
 /// Something that a device must support, beyond a module's capabilities and extensions.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Need {
     /// `[earlydepthstencil]`, or a depth output that promises a direction.
@@ -98,6 +114,7 @@ pub enum Need {
 
 /// A sampler and an image that meet in one sample.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct SamplerPair {
     /// Where the sampler is bound.
     pub sampler: Slot,
@@ -107,6 +124,7 @@ pub struct SamplerPair {
 
 /// The target of a `vk::BufferPointer`.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Pointee {
     /// What [`Type::Pointer`] calls it.
@@ -118,15 +136,19 @@ pub struct Pointee {
 /// What the source says of a declaration, for people. Any two are equal, so that a comment never
 /// makes two types or resources differ.
 #[derive(Clone, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct About {
     /// The lines of its `///` comment, without the slashes.
+    #[cfg_attr(feature = "reload", serde(skip))]
     pub doc: String,
     /// Its type as HLSL spells it. Empty for a struct or an enum.
     pub hlsl_type: String,
     /// In the program that it was described from.
+    #[cfg_attr(feature = "reload", serde(skip))]
     pub(crate) loc: Loc,
     /// The file of a struct or an enum, and the byte at which it is declared.
+    #[cfg_attr(feature = "reload", serde(skip))]
     pub(crate) place: Option<(PathBuf, u32)>,
 }
 
@@ -144,6 +166,7 @@ impl Hash for About {
 
 /// A scalar as it lies in memory. Minimum-precision types are their 32-bit kin.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Scalar {
     /// Four bytes; any bit set is true.
@@ -182,6 +205,7 @@ impl Scalar {
 
 /// A type with its layout.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Type {
     /// A scalar, or a vector or matrix of one element.
@@ -237,6 +261,7 @@ impl Default for Type {
 
 /// A struct under one layout.
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Struct {
     /// As HLSL spells it, with namespaces and template arguments. A `cbuffer` or `tbuffer` has its
@@ -261,6 +286,7 @@ impl Struct {
 
 /// A member of a [`Struct`].
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Member {
     /// A base class has the name of its type, and a word of bit-fields that of the first.
@@ -283,6 +309,7 @@ pub struct Member {
 
 /// A bit-field within a [`Member`].
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct BitField {
     /// Its name.
@@ -297,6 +324,7 @@ pub struct BitField {
 
 /// An HLSL enum.
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Enum {
     /// With its namespaces; empty if it has no name.
@@ -311,6 +339,7 @@ pub struct Enum {
 
 /// A constant known at compile time.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Constant {
     /// With its namespaces.
@@ -325,6 +354,7 @@ pub struct Constant {
 
 /// A constant that the host may set when it makes a pipeline.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct SpecConstant {
     /// Its name.
@@ -341,6 +371,7 @@ pub struct SpecConstant {
 
 /// A push constant block.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct PushConstants {
     /// The variable's name.
@@ -358,6 +389,7 @@ pub struct PushConstants {
 
 /// A block with `[[vk::shader_record_ext]]`.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct ShaderRecord {
     /// The variable's name.
@@ -370,6 +402,7 @@ pub struct ShaderRecord {
 
 /// One descriptor binding.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Resource {
     /// The variable's name. A part of a global struct or flattened array is `a.b` or `a[1]`.
@@ -399,6 +432,7 @@ impl Resource {
 
 /// How many descriptors a binding holds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Count {
     /// Not an array.
@@ -412,6 +446,7 @@ pub enum Count {
 
 /// What a [`Resource`] binds.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum ResourceKind {
     /// A uniform or storage buffer.
@@ -429,6 +464,7 @@ pub enum ResourceKind {
 
 /// A buffer binding.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Buffer {
     /// Which HLSL type it is.
@@ -441,6 +477,7 @@ pub struct Buffer {
 
 /// The HLSL type of a [`Buffer`]. All but `Constant` are storage buffers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum BufferKind {
     /// `cbuffer`, `ConstantBuffer` or loose globals.
@@ -460,6 +497,7 @@ pub enum BufferKind {
 
 /// An image binding.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Image {
     /// Its shape.
@@ -477,6 +515,7 @@ pub struct Image {
     /// Whether the module lets a storage image be written.
     pub writable: bool,
     /// The module's image format; `None` is `Unknown`.
+    #[cfg_attr(feature = "reload", serde(with = "numbers::format"))]
     pub format: Option<ImageFormat>,
     /// Whether the shader compares against it, which makes it a depth texture.
     pub compared: bool,
@@ -494,6 +533,7 @@ pub struct Image {
 
 /// The shape of an [`Image`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Dimension {
     /// `Texture1D`.
@@ -513,6 +553,7 @@ pub enum Dimension {
 
 /// One entry point of the module.
 #[derive(Clone, PartialEq, Eq, Debug)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// Its name in the module.
@@ -548,6 +589,7 @@ impl EntryPoint {
 
 /// An input or output that has a location.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct StageVariable {
     /// The parameter's or member's own name.

@@ -6,12 +6,16 @@
 //! - Does it need this [`Rewrite`]? Its language or its API wants the same meaning in another form.
 //! - Does it need this [`Workaround`]? A fault in one of its versions must be avoided.
 
+#[cfg(feature = "reload")]
+mod device;
 mod feature;
 mod rewrite;
 mod wgpu;
 mod wgsl;
 mod workaround;
 
+#[cfg(feature = "reload")]
+pub use device::further_feature;
 pub use feature::Feature;
 pub use rewrite::Rewrite;
 pub use workaround::Workaround;

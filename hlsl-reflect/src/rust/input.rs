@@ -12,6 +12,8 @@ pub struct Input<'a> {
     pub(super) table: &'a Interface,
     /// The root, then the members.
     pub(super) parts: Vec<Part<'a>>,
+    /// The library, if its modules are to have `reload()`.
+    pub(super) reloadable: Option<&'a CompiledLibrary>,
 }
 
 /// The Rust module that the caller puts a member's items in.
@@ -68,13 +70,17 @@ impl<'a> Input<'a> {
             shared_sets: &[],
             shader: Some(Shader { axes: &[], variants }),
         };
-        Input { table: interface, parts: vec![part] }
+        Input { table: interface, parts: vec![part], reloadable: None }
     }
 
     /// A library of one, whose shader is the root.
     pub fn shader(library: &'a CompiledLibrary, options: &'a RustOptions) -> Self {
         let part = Part { shared_sets: &[], ..Part::of_member(library, 0, options) };
-        Input { table: &library.interface, parts: vec![part] }
+        Input {
+            table: &library.interface,
+            parts: vec![part],
+            reloadable: options.reload.then_some(library),
+        }
     }
 
     /// A library with a module for each member.
@@ -97,7 +103,7 @@ impl<'a> Input<'a> {
             let part = Part::of_member(library, index, options.of(&library.members[index].name));
             parts.push(Part { member: Some(index), module: Some(module), ..part });
         }
-        Input { table: &library.interface, parts }
+        Input { table: &library.interface, parts, reloadable: options.reload.then_some(library) }
     }
 }
 

@@ -19,6 +19,7 @@ mod names;
 mod own_types;
 mod paths;
 mod plan;
+mod reload;
 mod shape;
 mod sharing;
 mod structs;
@@ -70,8 +71,10 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     checks::check_options(&library)?;
 
     let generate = |module| library.items(module).map_err(|error| error.in_member(module.member));
+    let root = generate(library.root())?;
+    let embedded = reload::embedded(input, &library)?;
     Ok(Items {
-        root: generate(library.root())?,
+        root: quote!(#root #embedded),
         members: library.modules[1..].iter().map(generate).collect::<Result<_, _>>()?,
     })
 }
@@ -106,6 +109,7 @@ impl<'a> Library<'a> {
             Some(Host::Ash) => Some(ash::host(self, module)?),
             _ => None,
         };
-        Ok(quote!(#words #variant_key #imports #constants #structs #bindings #host))
+        let reload = reload::items(module);
+        Ok(quote!(#words #variant_key #imports #constants #structs #bindings #host #reload))
     }
 }

@@ -34,6 +34,8 @@ pub(super) struct Module<'a> {
     pub shared_sets: &'a [u32],
     /// Whether it is a member with the root's host, whose glue it then re-exports.
     pub inherits_host: bool,
+    /// Whether it has `watch()`.
+    pub reloads: bool,
     pub descriptors: Vec<Descriptor<'a>>,
     pub push_blocks: Vec<PushBlock<'a>>,
     pub vertex_buffers: Vec<VertexBuffer>,
@@ -92,6 +94,7 @@ impl<'a> Module<'a> {
             homes: BTreeMap::new(),
             shared_sets: part.shared_sets,
             inherits_host: root.is_some_and(|root| root.options.host == part.options.host),
+            reloads: input.reloadable.is_some(),
             descriptors: contents.descriptors,
             push_blocks: contents.push_blocks,
             vertex_buffers: contents.vertex_buffers,

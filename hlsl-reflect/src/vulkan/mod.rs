@@ -64,12 +64,7 @@ impl Requirements {
     }
 
     fn add_module(&mut self, interface: &Interface) {
-        self.version(match interface.spirv_minor_version {
-            0 => 0,
-            1..=3 => 1,
-            4 | 5 => 2,
-            _ => 3,
-        });
+        self.version(interface.vulkan_minor_version());
         for name in &interface.extensions {
             if let Some((_, minor, extensions)) = EXTENSIONS.iter().find(|row| row.0 == name) {
                 self.version(*minor);
