@@ -24,6 +24,7 @@ fn shader_module(module: &Module) -> TokenStream {
     let key = module.names.variant.as_ref();
     let parameter = key.map(|key| quote!(variant: super::#key));
     let words = if key.is_some() { quote!(variant.spirv()) } else { quote!(super::SPIRV) };
+    let words = crate::rust::reload::latest(module, words);
     quote! {
         /// Describes the shader module.
         pub fn shader_module_create_info(#parameter) -> vk::ShaderModuleCreateInfo<'static> {

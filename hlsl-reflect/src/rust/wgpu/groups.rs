@@ -307,7 +307,7 @@ fn check_group(descriptors: &[&Descriptor]) -> Result<(), Error> {
 
 /// Whether a texture may be filtered, or a sampler may filter. wgpu refuses a filtering sampler
 /// that meets a texture which may not be.
-fn filters(module: &Module, descriptor: &Descriptor) -> bool {
+pub(in crate::rust) fn filters(module: &Module, descriptor: &Descriptor) -> bool {
     let slot = |it: &Descriptor| Slot { set: it.resource.set, binding: it.resource.binding };
     let is_unfilterable = |it: &Descriptor| match &it.resource.kind {
         ResourceKind::Image(image) if !matches!(image.scalar, Scalar::F16 | Scalar::F32) => true,

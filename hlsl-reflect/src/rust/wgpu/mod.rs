@@ -4,7 +4,7 @@
 //! pipeline layout descriptors change with most releases, so users write those, from these parts.
 
 mod features;
-mod groups;
+pub(super) mod groups;
 mod shader;
 mod vertex;
 

@@ -32,6 +32,7 @@ fn shader_module(module: &Module) -> TokenStream {
     let parameter = key.map(|key| quote!(variant: super::#key));
     let argument = key.map(|_| quote!(variant));
     let words = if key.is_some() { quote!(variant.spirv()) } else { quote!(super::SPIRV) };
+    let words = crate::rust::reload::latest(module, words);
     let entries: Vec<&str> = module.interface.entry_points.iter().map(|it| &*it.name).collect();
     let label = entries.join(", ");
     quote! {

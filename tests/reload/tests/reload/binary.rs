@@ -7,7 +7,10 @@ use std::{env, fs};
 /// Whether a binary holds the compiler, and whether it holds the path of a shader.
 fn holds(binary: &Path) -> [bool; 2] {
     let text = String::from_utf8_lossy(&fs::read(binary).unwrap()).into_owned();
-    [text.contains("internal compiler error"), text.contains("sum.hlsl") || text.contains("common.hlsli")]
+    [
+        text.contains("internal compiler error"),
+        text.contains("sum.hlsl") || text.contains("common.hlsli"),
+    ]
 }
 
 #[test]

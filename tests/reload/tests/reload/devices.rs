@@ -17,12 +17,30 @@ fn edit_and_run(shaders: &Shaders, mut watcher: Watcher, mut run: impl FnMut(boo
         ("sum.hlsl", "+= detail", "-= detail", true, [6.0, -4.0]),
         ("common.hlsli", "x * gain", "x * gain + lift", true, [106.0, 96.0]),
         // A new constant, and a shared resource that nothing used.
-        ("sum.hlsl", "result[0] = ", "static const float K = 2; result[0] = K * spare[0] + ", true, [2106.0, 2096.0]),
+        (
+            "sum.hlsl",
+            "result[0] = ",
+            "static const float K = 2; result[0] = K * spare[0] + ",
+            true,
+            [2106.0, 2096.0],
+        ),
         // `base` would move if the numbers were not held.
-        ("sum.hlsl", "RWStructuredBuffer", "StructuredBuffer<int> unused : register(space1);\nRWStructuredBuffer", false, [2106.0, 2096.0]),
+        (
+            "sum.hlsl",
+            "RWStructuredBuffer",
+            "StructuredBuffer<int> unused : register(space1);\nRWStructuredBuffer",
+            false,
+            [2106.0, 2096.0],
+        ),
         // A resource falls out of use.
         ("sum.hlsl", "base[FIRST]", "5", true, [2110.0, 2100.0]),
-        ("common.hlsli", "float gain; float lift;", "float lift; float gain;", false, [2110.0, 2100.0]),
+        (
+            "common.hlsli",
+            "float gain; float lift;",
+            "float lift; float gain;",
+            false,
+            [2110.0, 2100.0],
+        ),
     ] {
         shaders.edit(file, old, new);
         // What changes no code gives no update, and what is refused names no member.
@@ -69,17 +87,21 @@ fn on_ash() {
     let mut turn = Turn::start();
     let device = &turn.gpu.device;
     let frame = turn.buffer(bytes_of(&on_ash::Frame::new(2.0, 100.0)));
-    let [spare, base, detail, result] = [1000f32, 3.0, 10.0, 0.0].map(|it| turn.buffer(bytes_of(&it)));
+    let [spare, base, detail, result] =
+        [1000f32, 3.0, 10.0, 0.0].map(|it| turn.buffer(bytes_of(&it)));
     let storage = |buffer: hlsl_tests::Buffer| host::storage_buffer(buffer.handle, 0, 1);
-    let first = on_ash::host::Set0 { Frame: host::uniform_buffer(frame.handle, 0), spare: storage(spare) };
-    let second = host::Set1 { result: storage(result), base: storage(base), detail: storage(detail) };
+    let first =
+        on_ash::host::Set0 { Frame: host::uniform_buffer(frame.handle, 0), spare: storage(spare) };
+    let second =
+        host::Set1 { result: storage(result), base: storage(base), detail: storage(detail) };
 
     // SAFETY: each object outlives the commands that use it, and the layers check the rest.
     unsafe {
-        let set_layouts = [&host::Set0::layout_bindings()[..], &host::Set1::layout_bindings()].map(|it| {
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(it);
-            device.create_descriptor_set_layout(&info, None).unwrap()
-        });
+        let set_layouts =
+            [&host::Set0::layout_bindings()[..], &host::Set1::layout_bindings()].map(|it| {
+                let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(it);
+                device.create_descriptor_set_layout(&info, None).unwrap()
+            });
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&set_layouts);
         let layout = device.create_pipeline_layout(&info, None).unwrap();
         let sizes = host::pool_sizes();
@@ -100,7 +122,8 @@ fn on_ash() {
             let module = device.create_shader_module(&info, None).unwrap();
             let info = vk::ComputePipelineCreateInfo::default().stage(host::stages(module)[0]);
             let cache = vk::PipelineCache::null();
-            let pipeline = device.create_compute_pipelines(cache, &[info.layout(layout)], None).unwrap()[0];
+            let pipeline =
+                device.create_compute_pipelines(cache, &[info.layout(layout)], None).unwrap()[0];
             turn.defer(move |device| {
                 device.destroy_pipeline(pipeline, None);
                 device.destroy_shader_module(module, None);

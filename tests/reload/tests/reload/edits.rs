@@ -26,7 +26,7 @@ fn unchanged_files_give_the_embedded_bytes() {
     }
     assert_eq!(on_wgpu::draw::reload().unwrap().spirv(), on_wgpu::draw::SPIRV);
     assert_eq!(on_ash::draw::reload().unwrap().spirv(), on_ash::draw::SPIRV);
-    assert_eq!(alone::reload().unwrap().wgsl(), alone::WGSL);
+    assert_eq!(alone::reload().unwrap().spirv(), alone::SPIRV);
 }
 
 #[test]
@@ -39,7 +39,11 @@ fn an_edit_that_keeps_the_rust_true_is_taken() {
         ("draw.hlsl", "picture.Sample(smooth, uv) * ", ""),
         ("draw.hlsl", " + push.shift", ""),
         ("draw.hlsl", "* dim", "* ddx_fine(uv.x)"),
-        ("draw.hlsl", "    return picture", "uint w, h; picture.GetDimensions(w, h);\nreturn w * picture"),
+        (
+            "draw.hlsl",
+            "    return picture",
+            "uint w, h; picture.GetDimensions(w, h);\nreturn w * picture",
+        ),
     ] {
         shaders.restore().unwrap();
         shaders.edit(file, old, new);
@@ -53,28 +57,88 @@ fn an_edit_that_keeps_the_rust_true_is_taken() {
 fn any_other_edit_is_refused_by_name() {
     let shaders = Shaders::take();
     for (file, old, new, problem) in [
-        ("common.hlsli", "float gain; float lift;", "float lift; float gain;", "`Frame.lift` is at byte 0, not 4"),
+        (
+            "common.hlsli",
+            "float gain; float lift;",
+            "float lift; float gain;",
+            "`Frame.lift` is at byte 0, not 4",
+        ),
         ("common.hlsli", "float lift;", "uint lift;", "`Frame.lift` is `uint`, not `float`"),
-        ("common.hlsli", "float lift;", "float lift, more;", "`Frame` has the further member `more`"),
+        (
+            "common.hlsli",
+            "float lift;",
+            "float lift, more;",
+            "`Frame` has the further member `more`",
+        ),
         ("common.hlsli", "float lift;", "float lift = 1;", "`Frame.lift` has another initialiser"),
-        ("common.hlsli", "COUNT 2", "COUNT 3", "`COUNT`, which is a constant in Rust too, has changed"),
+        (
+            "common.hlsli",
+            "COUNT 2",
+            "COUNT 3",
+            "`COUNT`, which is a constant in Rust too, has changed",
+        ),
         ("common.hlsli", "Plain, Fancy", "Fancy, Plain", "`Plain` is 1, not 0"),
         ("sum.hlsl", "FIRST = 0", "FIRST = 1", "`FIRST`, which is a constant in Rust too"),
-        ("sum.hlsl", "<float> base", "<int> base", "`base` is `StructuredBuffer<int>`, not `StructuredBuffer<float>`"),
-        ("sum.hlsl", "[numthreads(1, 1, 1)]\nvoid main() {", "RWByteAddressBuffer fresh : register(space1);\n[numthreads(1, 1, 1)] void main() { fresh.Store(0, 1);", "`fresh` is not in the layout"),
+        (
+            "sum.hlsl",
+            "<float> base",
+            "<int> base",
+            "`base` is `StructuredBuffer<int>`, not `StructuredBuffer<float>`",
+        ),
+        (
+            "sum.hlsl",
+            "[numthreads(1, 1, 1)]\nvoid main() {",
+            "RWByteAddressBuffer fresh : register(space1);\n[numthreads(1, 1, 1)] void main() { fresh.Store(0, 1);",
+            "`fresh` is not in the layout",
+        ),
         ("sum.hlsl", "base[FIRST]", "result.IncrementCounter()", "is not in the layout"),
-        ("sum.hlsl", "numthreads(1", "numthreads(2", "the `WORKGROUP_SIZE` of `main` is [2, 1, 1], not [1, 1, 1]"),
-        ("sum.hlsl", "base[FIRST]", "float(double(base[0]) * base[1])", "needs the capability `Float64`"),
+        (
+            "sum.hlsl",
+            "numthreads(1",
+            "numthreads(2",
+            "the `WORKGROUP_SIZE` of `main` is [2, 1, 1], not [1, 1, 1]",
+        ),
+        (
+            "sum.hlsl",
+            "base[FIRST]",
+            "float(double(base[0]) * base[1])",
+            "needs the capability `Float64`",
+        ),
         ("sum.hlsl", "base[FIRST]", "WaveActiveSum(base[0])", "which the device was not asked for"),
-        ("draw.hlsl", "uv : UV; }", "uv : UV; float more : MORE; }", "the vertex input `more` is new"),
-        ("draw.hlsl", "float2 place : PLACE; float2 uv : UV;", "float2 uv : UV; float2 place : PLACE;", "the vertex input `uv` has another type or location"),
+        (
+            "draw.hlsl",
+            "uv : UV; }",
+            "uv : UV; float more : MORE; }",
+            "the vertex input `more` is new",
+        ),
+        (
+            "draw.hlsl",
+            "float2 place : PLACE; float2 uv : UV;",
+            "float2 uv : UV; float2 place : PLACE;",
+            "the vertex input `uv` has another type or location",
+        ),
         ("draw.hlsl", "float4 ps", "uint4 ps", "render target 0"),
         ("draw.hlsl", "0, 1);", "tint.x, 1);", "`Look` is not visible to the `vert` stage"),
         ("draw.hlsl", "* dim", "* push.shift.x", "`push` is not visible to the `frag` stage"),
-        ("draw.hlsl", "{ float2 shift;", "{ float2 first, shift;", "`Push` has the further member `first`"),
+        (
+            "draw.hlsl",
+            "{ float2 shift;",
+            "{ float2 first, shift;",
+            "`Push` has the further member `first`",
+        ),
         ("draw.hlsl", "dim = 1", "dim = 2", "the specialisation constant `dim` differs"),
-        ("draw.hlsl", "float first; float second;", "float second; float first;", "`Raw.second` is at byte 0, not 4"),
-        ("draw.hlsl", "Texture2D picture, heights", "Texture2D picture; Texture3D heights", "`heights` is `Texture3D"),
+        (
+            "draw.hlsl",
+            "float first; float second;",
+            "float second; float first;",
+            "`Raw.second` is at byte 0, not 4",
+        ),
+        (
+            "draw.hlsl",
+            "Texture2D picture, heights",
+            "Texture2D picture; Texture3D heights",
+            "`heights` is `Texture3D",
+        ),
     ] {
         shaders.restore().unwrap();
         shaders.edit(file, old, new);
