@@ -11,7 +11,7 @@ use crate::base::files::{Files, Source};
 use crate::base::hash::FastSet;
 use crate::base::options::{Entry, Options, Stage};
 use crate::base::report::Report;
-use crate::base::source::{Loc, SourceMap};
+use crate::base::source::{Loc, Place, SourceMap};
 use crate::base::stack::{catching, on_large_stack};
 use crate::context::{Context, Tables};
 use crate::interface;
@@ -163,10 +163,7 @@ impl Prepared {
     }
 
     /// The structs that `wanted` accepts by name and place, as a structured buffer lays them out.
-    pub(crate) fn declared_structs(
-        &mut self,
-        wanted: &dyn Fn(&str, Option<(PathBuf, u32)>) -> bool,
-    ) -> Interface {
+    pub(crate) fn declared_structs(&mut self, wanted: &dyn Fn(&str, Place) -> bool) -> Interface {
         let cx = Context::new(&self.options, std::mem::take(&mut self.tables));
         let wanted = |name: &str, loc| wanted(name, cx.sources.place(loc));
         let structs = interface::declared_structs(&cx, &self.finished.programs, &wanted);

@@ -24,6 +24,9 @@ impl Loc {
 
 const FIRST_EXPANDED: u32 = 1 << 31;
 
+/// A file and a byte within it, which can be compared between programs. `None` is no source.
+pub type Place = Option<(PathBuf, u32)>;
+
 /// A place in a file. For a token from a macro, it is where the outermost macro was used.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Position {
@@ -178,7 +181,7 @@ impl SourceMap {
     }
 
     /// The file of `loc`, and the byte within it.
-    pub fn place(&self, loc: Loc) -> Option<(PathBuf, u32)> {
+    pub fn place(&self, loc: Loc) -> Place {
         let (inclusion, loc) = self.locate(loc)?;
         Some((self.files[inclusion.file].path.clone(), loc.0 - inclusion.start))
     }

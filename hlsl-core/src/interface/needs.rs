@@ -46,7 +46,7 @@ fn of_layouts(layout: Layout, interface: &Interface) -> Option<Need> {
     let mut members = interface.structs.iter().flat_map(|record| &record.members);
     let is_relaxed = |member: &Member| {
         matches!(member.ty, Type::Vector(scalar, count)
-            if member.offset % (scalar.size() * count.next_power_of_two()) != 0)
+            if !member.offset.is_multiple_of(scalar.size() * count.next_power_of_two()))
     };
     let is_buffer = |resource: &Resource| matches!(resource.kind, ResourceKind::Buffer(_));
     let has_buffers = !interface.structs.is_empty() || interface.resources.iter().any(is_buffer);

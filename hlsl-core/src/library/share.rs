@@ -3,10 +3,11 @@
 use super::cache::Cache;
 use super::headers::Headers;
 use super::merge::{absorb_needs, absorb_resource, unite, unite_sorted};
-use super::table::{Place, Table};
+use super::table::Table;
 use super::{CompiledLibrary, CompiledShader};
 use crate::api::Prepared;
 use crate::base::options::{Slot, Stage};
+use crate::base::source::Place;
 use crate::link::{Policy, Request};
 use crate::model::{About, BufferKind, Dimension, Interface, Member, Resource, ResourceKind, Type};
 

@@ -1,12 +1,8 @@
 //! One list of structs, enums and pointees for several interfaces.
 
-use std::path::PathBuf;
-
 use crate::base::hash::FastMap;
+use crate::base::source::Place;
 use crate::model::{About, Enum, Interface, Pointee, ResourceKind, Struct, Type};
-
-/// Where a type is declared. `None` lets it be one with any other of its name and layout.
-pub type Place = Option<(PathBuf, u32)>;
 
 #[derive(Default)]
 pub struct Table {
@@ -43,7 +39,8 @@ impl Moves {
 }
 
 impl Table {
-    /// Moves the types of `interface` here, and leaves it with indices into this table.
+    /// Moves the types of `interface` here, and leaves it with indices into this table. Types of one
+    /// name, layout and place are one.
     pub fn take_types(
         &mut self,
         interface: &mut Interface,

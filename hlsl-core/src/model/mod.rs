@@ -8,14 +8,13 @@ mod formats;
 mod numbers;
 
 use std::hash::{Hash, Hasher};
-use std::path::PathBuf;
 
 pub use formats::{FormatInfo, FormatKind};
 pub use spirv::{Capability, ImageFormat};
 
 pub use crate::base::options::Slot;
 use crate::base::options::Stage;
-use crate::base::source::Loc;
+use crate::base::source::{Loc, Place};
 
 /// Everything that a host binds, feeds or reads.
 #[derive(Clone, PartialEq, Debug, Default)]
@@ -149,7 +148,7 @@ pub struct About {
     pub(crate) loc: Loc,
     /// The file of a struct or an enum, and the byte at which it is declared.
     #[cfg_attr(feature = "reload", serde(skip))]
-    pub(crate) place: Option<(PathBuf, u32)>,
+    pub(crate) place: Place,
 }
 
 impl PartialEq for About {

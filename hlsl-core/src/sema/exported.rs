@@ -36,7 +36,7 @@ pub fn number(cx: &mut Context, tokens: Vec<Token>) -> Option<(TypeId, u64)> {
         Scalar::LiteralInt => match bits as i64 {
             0..=0xFFFF_FFFF => Scalar::U32,
             -0x8000_0000..0 => Scalar::I32,
-            0.. => Scalar::U64,
+            0x1_0000_0000.. => Scalar::U64,
             _ => Scalar::I64,
         },
         other => other,
