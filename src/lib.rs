@@ -31,13 +31,20 @@ extern crate std;
 
 mod ash;
 mod binding;
+mod derives;
 pub mod image;
 pub mod kind;
 mod padding;
 mod pod;
+mod pointer;
+#[doc(hidden)]
+pub mod probe;
 #[cfg(feature = "reload")]
 mod reload;
 mod scalars;
+#[cfg(feature = "serde")]
+mod serialize;
+mod shader;
 mod typed;
 mod wgpu;
 
@@ -45,15 +52,22 @@ pub use binding::{Binding, CountedBinding, PushConstants};
 pub use bytemuck;
 pub use hlsl_macros::include_hlsl;
 pub use padding::{Padded, Padding};
+pub use pointer::DevicePtr;
 #[cfg(feature = "reload")]
 pub use reload::{ReloadError, Reloaded, Update, Watcher};
 pub use scalars::{Bool, F16};
+pub use shader::{Code, EntryPoint, Shader, Stage};
 pub use typed::{Counted, Typed};
 
 /// For generated code. Not a public interface.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::pod::{assert_size, debug, field_size, pod_field, words, zeroed};
+    pub use crate::derives::hash_floats;
+    pub use crate::pod::{assert_size, debug, field_size, initialized, pod_field, words, zeroed};
+    pub use crate::probe;
     #[cfg(feature = "reload")]
     pub use crate::reload::Embedded;
+    #[cfg(feature = "serde")]
+    pub use crate::serialize::long_array;
+    pub use crate::shader::wgsl_for_wgpu;
 }

@@ -92,6 +92,19 @@ pub const fn zeroed<T: Zeroable>() -> T {
     unsafe { core::mem::zeroed() }
 }
 
+/// Zeros, but for these scalars: each one's offset, size and bits.
+pub fn initialized<T: Pod>(scalars: &[(usize, usize, u64)]) -> T {
+    let mut value = T::zeroed();
+    for &(offset, size, bits) in scalars {
+        let scalar = &mut bytemuck::bytes_of_mut(&mut value)[offset..][..size];
+        scalar.copy_from_slice(&bits.to_le_bytes()[..size]);
+        if cfg!(target_endian = "big") {
+            scalar.reverse();
+        }
+    }
+    value
+}
+
 /// The words that these little-endian bytes spell.
 pub const fn words<const N: usize>(bytes: &[u8]) -> [u32; N] {
     assert!(bytes.len() == N * 4);

@@ -88,6 +88,10 @@ impl Job<'_> {
                 if let (Some(text), Some(Emit::Wgsl)) = (&compiled.wgsl, self.command.emit) {
                     return Ok(self.write_main(text.clone().into_bytes())?);
                 }
+                if compiled.wgsl.is_some() && self.command.emit == Some(Emit::Rust) {
+                    let code = hlsl_reflect::rust_shader(&compiled, &self.rust_options());
+                    return Ok(self.write_main(code.map_err(|error| error.to_string())?.into())?);
+                }
                 return Ok(self.write_module(&compiled.words, &compiled.interface)?);
             }
         };
@@ -137,6 +141,13 @@ impl Job<'_> {
         self.write_module(&words, &interface)
     }
 
+    fn rust_options(&self) -> RustOptions {
+        let mut options = RustOptions::default();
+        options.host = self.command.options.host;
+        options.label = self.input.file_name().map(|name| name.to_string_lossy().into_owned());
+        options
+    }
+
     fn write_module(&mut self, words: &[u32], interface: &Interface) -> Result<(), String> {
         let command = self.command;
         let main = match command.emit {
@@ -144,9 +155,7 @@ impl Job<'_> {
             Some(Emit::Assembly) => Some(disassemble(words)?.into_bytes()),
             Some(Emit::Json) => Some(json::interface(interface).into_bytes()),
             Some(Emit::Rust) => {
-                let mut options = RustOptions::default();
-                options.host = command.options.host;
-                let code = hlsl_reflect::rust_module(words, interface, &options);
+                let code = hlsl_reflect::rust_module(words, interface, &self.rust_options());
                 Some(code.map_err(|error| error.to_string())?.into_bytes())
             }
             Some(_) => Some(output::module_bytes(words)),

@@ -1,6 +1,6 @@
 //! One call of the macro as it is written, with the span of everything that an error may be about.
 
-use hlsl_core::{Layout, Stage};
+use hlsl_core::{Layout, Output, Stage};
 use hlsl_reflect::__private::Subject;
 use hlsl_reflect::Math;
 use proc_macro2::{Ident, Span, TokenStream};
@@ -74,6 +74,8 @@ pub struct Settings {
     pub layout: Option<Layout>,
     pub bindings: Option<Numbering>,
     pub host: Option<Text>,
+    pub output: Option<Output>,
+    pub debug: Option<bool>,
     /// With the spellings of `vk::image_format`.
     pub storage_formats: Table<&'static str>,
     pub warnings: Option<Warnings>,
@@ -92,6 +94,8 @@ pub struct Settings {
     pub vertex_formats: Table<String>,
     pub per_instance: Vec<Text>,
     pub crates: Table<TokenStream>,
+    /// Each path under its last segment.
+    pub derive: Table<TokenStream>,
     /// Where each option, and each name within one, is written.
     pub spans: Vec<(Subject, Span)>,
 }
@@ -124,6 +128,8 @@ impl Settings {
         self.layout = self.layout.or(outer.layout);
         self.bindings = self.bindings.or(outer.bindings);
         self.host = self.host.or(outer.host);
+        self.output = self.output.or(outer.output);
+        self.debug = self.debug.or(outer.debug);
         self.warnings = self.warnings.or(outer.warnings);
         self.math = self.math.or(outer.math);
 
@@ -138,6 +144,7 @@ impl Settings {
         add_up(&mut self.types, outer.types, same_key);
         add_up(&mut self.vertex_formats, outer.vertex_formats, same_key);
         add_up(&mut self.crates, outer.crates, same_key);
+        add_up(&mut self.derive, outer.derive, same_key);
         self.args.splice(0..0, outer.args);
         self.include.extend(outer.include);
         self.exclude.extend(outer.exclude);
@@ -148,6 +155,11 @@ impl Settings {
         self.per_instance.extend(outer.per_instance);
         self.spans.extend(outer.spans);
         self
+    }
+
+    pub fn wants_wgsl(&self) -> bool {
+        self.output == Some(Output::Wgsl)
+            || self.host.as_ref().is_some_and(|it| it.value == "webgpu")
     }
 
     /// Whether there are entry points, and each has `in`.

@@ -1,9 +1,12 @@
 //! Turns a call into the values that the compiler and the generator take: finds its files, and
 //! settles what depends on several options.
 
-use hlsl_core::{Axis, Entry, Library, Options, Shader, Source};
+use std::path::Path;
+
+use hlsl_core::reflection::{Resource, ResourceKind};
+use hlsl_core::{Axis, CompiledLibrary, Entry, Host, Library, Options, Output, Shader, Source};
 use hlsl_reflect::__private::MemberModule;
-use hlsl_reflect::RustOptions;
+use hlsl_reflect::{Math, RustOptions};
 use proc_macro2::Span;
 use syn::ext::IdentExt;
 use syn::{Error, Result};
@@ -12,6 +15,9 @@ use crate::ast::{Call, Header, Numbering, Settings, Table, Text, Warnings};
 use crate::imports::Imports;
 use crate::parse::unknown;
 use crate::paths;
+
+const STANDARD_TRAITS: &[&str] =
+    &["Clone", "Copy", "Debug", "Default", "PartialEq", "Eq", "PartialOrd", "Ord", "Hash"];
 
 pub struct Request {
     pub library: Library,
@@ -95,9 +101,37 @@ impl Request {
             Some(Subject::ImageFormat(_)) => settings.span_of("storage_formats", ""),
             Some(Subject::Variants) => settings.span_of("variants", ""),
             Some(Subject::Axis(name)) => settings.span_of("variants", name),
+            Some(Subject::File(path)) => {
+                let position = self.library.shared.iter().position(|shared| shared == path);
+                position.map(|position| self.root.settings.shared[position].span)
+            }
             _ => None,
         };
         written.unwrap_or(*span)
+    }
+
+    /// DXC gives a `unorm` or `snorm` image a float format, which no normalised image can have. Only
+    /// the user knows the right one.
+    pub fn check_image_formats(&self, library: &CompiledLibrary) -> Result<()> {
+        for (member, shader) in library.members.iter().enumerate() {
+            for resource in &shader.interface.resources {
+                if let ResourceKind::Image(image) = &resource.kind
+                    && image.normalized
+                    && image.format_is_guessed
+                    && image.format.is_some()
+                {
+                    let Resource { name, about, .. } = resource;
+                    let message = format!(
+                        "`{} {name}` is normalised, and needs its format: write \
+                         `storage_formats = {{ {name} = Rgba8Unorm }}`, or `[[vk::image_format(\"rgba8\")]]` \
+                         in the shader, with the format of the image that you bind",
+                        about.hlsl_type
+                    );
+                    return Err(Error::new(self.place(Some(member)).span, message));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The token that one of the generator's errors is about.
@@ -146,6 +180,8 @@ fn compiler_options(settings: &Settings) -> Result<Options> {
     options.layout = settings.layout.unwrap_or_default();
     options.auto_bindings = settings.bindings == Some(Numbering::Auto);
     options.deny_binding_collisions = settings.bindings != Some(Numbering::Aliased);
+    options.debug_variables = settings.debug.unwrap_or_default();
+    options.ordered_vertex_matrices = settings.math == Some(Math::Glam);
     options.image_formats = pairs(&settings.storage_formats);
     apply_choice(&mut options, &settings.hlsl, "HLSL version", "-HV", "")?;
     apply_choice(&mut options, &settings.vulkan, "Vulkan version", "-fspv-target-env", "vulkan")?;
@@ -166,7 +202,20 @@ fn compiler_options(settings: &Settings) -> Result<Options> {
             *folder = paths::folder(&Text { value: folder.to_string_lossy().into(), span: *span })?;
         }
     }
+    options.output = output(settings, options.host)?;
     Ok(options)
+}
+
+fn output(settings: &Settings, host: Option<Host>) -> Result<Output> {
+    let problem = match (settings.output, host) {
+        (None | Some(Output::Wgsl), Some(Host::WebGpu)) => return Ok(Output::Wgsl),
+        (Some(_), Some(Host::WebGpu)) => "`host = webgpu` takes only WGSL",
+        (Some(Output::Wgsl), None | Some(Host::Ash)) => {
+            "`output = wgsl` needs `host = wgpu` or `host = webgpu`"
+        }
+        (output, _) => return Ok(output.unwrap_or_default()),
+    };
+    Err(Error::new(settings.span_of("output", "").unwrap_or_else(Span::call_site), problem))
 }
 
 /// Applies an option that is one of the compiler's flags, whose values start with `prefix`.
@@ -235,12 +284,19 @@ fn rust_options(settings: &Settings, options: &Options, imports: &mut Imports) -
     let mut rust = RustOptions::default();
     rust.host = options.host;
     rust.reload = cfg!(feature = "reload");
+    rust.label = label(settings);
     rust.math = settings.math.unwrap_or_default();
     for (name, ty) in &settings.types {
         rust.types.push((name.value.clone(), imports.add_type(ty)));
     }
     for (name, path) in &settings.crates {
         rust.crates.push((name.value.clone(), imports.add_path(path)));
+    }
+    for (name, path) in &settings.derive {
+        // The generator knows the standard library's, which may be out of scope here.
+        let is_standard = STANDARD_TRAITS.contains(&&*name.value);
+        let path = if is_standard { name.value.clone() } else { imports.add_path(path) };
+        rust.derive.push((name.value.clone(), path));
     }
     rust.dynamic_offsets = names(&settings.dynamic_offsets);
     rust.bindless = names(&settings.bindless);
@@ -249,6 +305,19 @@ fn rust_options(settings: &Settings, options: &Options, imports: &mut Imports) -
     rust.vertex_formats = pairs(&settings.vertex_formats);
     rust.per_instance = names(&settings.per_instance);
     rust
+}
+
+/// The names of the files, without the folders of the machine that builds them.
+fn label(settings: &Settings) -> Option<String> {
+    let entry_files = settings.entry_points.iter().flat_map(|entry| &entry.file);
+    let files: Vec<&Text> = match &settings.shared[..] {
+        [] => settings.path.iter().chain(entry_files).collect(),
+        headers => headers.iter().collect(),
+    };
+    let names = files.iter().filter_map(|file| Path::new(&file.value).file_name()?.to_str());
+    let mut names: Vec<&str> = names.collect();
+    names.dedup();
+    (!names.is_empty()).then(|| names.join(", "))
 }
 
 fn pairs(table: &Table<impl ToString>) -> Vec<(String, String)> {

@@ -1,6 +1,6 @@
 //! A shader's interface as Rust code.
 //!
-//! [`rust_module`] and [`rust_library`] write what `include_hlsl!` generates, as the text of a file,
+//! [`rust_shader`] and [`rust_library`] write what `include_hlsl!` generates, as the text of a file,
 //! for build scripts and tools. The text names the `include-hlsl` crate, so whoever compiles it depends on that.
 //!
 //! ```
@@ -12,7 +12,7 @@
 //!      [numthreads(64, 1, 1)] void main(uint id : SV_DispatchThreadID) { values[id] *= 2; }",
 //! );
 //! let shader = hlsl_core::compile(&source, &Options::default(), &FileSystem)?;
-//! let code = hlsl_reflect::rust_module(&shader.words, &shader.interface, &Default::default())?;
+//! let code = hlsl_reflect::rust_shader(&shader, &Default::default())?;
 //! assert!(code.contains("pub const WORKGROUP_SIZE: [u32; 3] = [64, 1, 1];"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -36,7 +36,7 @@ pub use options::{Math, RustOptions};
 #[cfg(feature = "rspirv")]
 pub use spirv::{read_interface, spirv_words};
 #[cfg(feature = "text")]
-pub use text::{rust_library, rust_module};
+pub use text::{rust_library, rust_module, rust_shader};
 
 /// How deeply structs and arrays may nest. rustc gives up not far beyond this, and it keeps the
 /// walks over types, even one that contains itself, within a small stack.
@@ -46,5 +46,7 @@ const MAX_TYPE_DEPTH: u32 = 64;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::error::{Blame, Subject, blame};
-    pub use crate::rust::{Input, Items, MemberModule, allowed_clippy_lints, items, word_bytes};
+    pub use crate::rust::{
+        Code, Input, Items, MemberModule, allowed_clippy_lints, items, word_bytes,
+    };
 }

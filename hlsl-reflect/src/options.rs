@@ -21,7 +21,10 @@ pub enum Math {
 pub struct RustOptions {
     /// Adds the module `host`, with glue for this API.
     pub host: Option<Host>,
-    /// The types of vectors and matrices.
+    /// What the glue's labels call the shader, such as its file's name. The macro sets it itself.
+    pub label: Option<String>,
+    /// The types of vectors and matrices. [`Math::Glam`] needs a vertex shader with matrix inputs
+    /// to be compiled with `Options::ordered_vertex_matrices`.
     pub math: Math,
     /// Names of generated structs, each with the path of an existing type to use in its place.
     pub types: Vec<(String, String)>,
@@ -42,6 +45,9 @@ pub struct RustOptions {
     /// Adds `reload()` and `watch()` to what `rust_library` writes, as the macro does under
     /// `include-hlsl`'s Cargo feature `reload`. It needs that feature, and this crate's of the same name.
     pub reload: bool,
+    /// More traits for the structs and enums: each one's own name (`Serialize`), and the path of
+    /// its derive macro.
+    pub derive: Vec<(String, String)>,
     /// Members of a library, each with options that it takes in place of these.
     pub members: Vec<(String, RustOptions)>,
 }

@@ -216,7 +216,8 @@ fn locations(variable: &StageVariable) -> impl Iterator<Item = (u32, Scalar, u32
     let (scalar, components, rows) = match *ty {
         Type::Scalar(scalar) => (scalar, 1, 1),
         Type::Vector(scalar, components) => (scalar, components, 1),
-        Type::Matrix { scalar, rows, columns, .. } => (scalar, columns, rows),
+        Type::Matrix { scalar, rows, columns, row_major: true, .. } => (scalar, columns, rows),
+        Type::Matrix { scalar, rows, columns, .. } => (scalar, rows, columns),
         _ => (Scalar::I32, 1, 1),
     };
     (variable.location..).take((count * rows) as usize).map(move |at| (at, scalar, components))

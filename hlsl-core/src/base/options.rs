@@ -259,6 +259,9 @@ pub struct Options {
     /// Names of storage images, each with a format such as `rgba8`. It acts as
     /// `[[vk::image_format]]` on that resource would.
     pub image_formats: Vec<(String, String)>,
+    /// A matrix that is a vertex input lies as in any other buffer: each location holds a column,
+    /// unless it is `row_major`. Otherwise each holds a row, as with DXC.
+    pub ordered_vertex_matrices: bool,
 
     /// `-T lib_6_x`: every function with `[shader("…")]` is an entry point.
     pub(crate) library: bool,

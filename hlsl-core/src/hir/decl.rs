@@ -37,6 +37,8 @@ pub struct Function {
 pub struct Param {
     pub local: LocalId,
     pub direction: Direction,
+    /// The order of a matrix, which counts only for a vertex input.
+    pub row_major: bool,
     pub annotations: Annotations,
 }
 

@@ -17,6 +17,7 @@ mod taken;
 mod twins;
 mod unbound;
 
+pub use about::{about, about_type};
 pub use describe::build;
 pub use descriptors::{Access, Descriptor, Descriptors, Owner};
 pub use formats::{apply_formats, storage_images_named};

@@ -168,8 +168,9 @@ fn absorb_entry_point(known: &mut EntryPoint, entry: EntryPoint) -> Result<(), S
 fn locations(ty: &Type) -> u32 {
     match *ty {
         Type::Vector(scalar, count) => (scalar.size() * count).div_ceil(16),
-        Type::Matrix { scalar, rows, columns, .. } => {
-            rows * locations(&Type::Vector(scalar, columns))
+        Type::Matrix { scalar, rows, columns, row_major, .. } => {
+            let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
+            count * locations(&Type::Vector(scalar, length))
         }
         Type::Array { ref element, count, .. } => {
             locations(element).saturating_mul(count.unwrap_or(1))

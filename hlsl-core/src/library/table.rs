@@ -46,6 +46,8 @@ impl Table {
         interface: &mut Interface,
         place_of: &dyn Fn(&About) -> Place,
     ) -> Moves {
+        // One spelling for each file lets a reader compare places.
+        let respell = |about: &mut About| about.place = place_of(about).or(about.place.take());
         let mut moves = Moves::default();
         let pointees = std::mem::take(&mut interface.pointees);
         for pointee in &pointees {
@@ -63,6 +65,7 @@ impl Table {
                 moves.apply(&mut member.ty);
                 member.bit_fields.iter_mut().for_each(|bits| moves.apply(&mut bits.ty));
             }
+            respell(&mut new.about);
             let key = (new.name.clone(), place_of(&new.about));
             let similar = self.structs_by_declaration.entry(key).or_default();
             moves.structs.push(intern(&mut self.structs, similar, new, Struct::has_bytes_of));
@@ -79,6 +82,9 @@ impl Table {
             if let ResourceKind::Buffer(buffer) = &mut resource.kind {
                 moves.apply(&mut buffer.contents);
             }
+        }
+        for input in interface.entry_points.iter_mut().flat_map(|entry| &mut entry.inputs) {
+            respell(&mut input.about_struct);
         }
         interface.constants.iter_mut().for_each(|constant| moves.apply(&mut constant.ty));
         let blocks = interface.push_constants.iter_mut().map(|block| &mut block.contents);

@@ -151,6 +151,13 @@ pub struct About {
     pub(crate) place: Place,
 }
 
+impl About {
+    /// Whether two structs or enums of one interface are declared in one place, or both in none.
+    pub fn is_same_declaration(&self, other: &About) -> bool {
+        self.place == other.place
+    }
+}
+
 impl PartialEq for About {
     fn eq(&self, _: &About) -> bool {
         true
@@ -557,6 +564,8 @@ pub enum Dimension {
 pub struct EntryPoint {
     /// Its name in the module.
     pub name: String,
+    /// The name that it would have had, where WGSL reserves that word.
+    pub reserved_name: Option<String>,
     /// Its stage.
     pub stage: Stage,
     /// `numthreads`, in the stages that have it.
@@ -576,6 +585,7 @@ impl EntryPoint {
     pub fn new(name: impl Into<String>, stage: Stage) -> Self {
         EntryPoint {
             name: name.into(),
+            reserved_name: None,
             stage,
             workgroup_size: None,
             inputs: Vec::new(),
@@ -599,8 +609,14 @@ pub struct StageVariable {
     pub parameter_struct: Option<String>,
     /// As written, with its index; empty if it has none.
     pub semantic: String,
-    /// Its first location. A matrix takes one for each row, an array one for each element.
+    /// Its first location. A matrix takes one for each stored row or column, an array one for each element.
     pub location: u32,
-    /// A scalar, vector, row-major matrix or array, packed tightly.
+    /// A scalar, vector, matrix or array, packed tightly.
     pub ty: Type,
+    /// Whether it is a vertex input that is declared column-major, and whose locations hold rows.
+    pub ignores_order: bool,
+    /// What the source says of it.
+    pub about: About,
+    /// What the source says of `parameter_struct`.
+    pub about_struct: About,
 }

@@ -132,7 +132,8 @@ pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Op
     }
     for described in &mut interface.entry_points {
         if let Some(index) = module.entries.iter().position(|it| describes(described, it)) {
-            described.name = names[index].clone();
+            let own = std::mem::replace(&mut described.name, names[index].clone());
+            described.reserved_name = (own != described.name).then_some(own);
         }
     }
     let Writer { out, errors, capabilities, needs, .. } = writer;

@@ -8,12 +8,12 @@
 mod tests;
 
 use hlsl_core::{CompiledLibrary, FileSystem, Severity};
-use hlsl_reflect::__private::{Input, Items, allowed_clippy_lints, items, word_bytes};
+use hlsl_reflect::__private::{Code, Input, Items, allowed_clippy_lints, items, word_bytes};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 use syn::{Error, Result};
 
-use crate::ast::Header;
+use crate::ast::{Call, Header};
 use crate::validate::{self, Request};
 use crate::{parse, watch};
 
@@ -24,14 +24,16 @@ pub fn expand(arguments: TokenStream) -> TokenStream {
         Err(error) => return error.into_compile_error(),
     };
     let is_module = header.is_some();
-    let generated =
-        parse::call(arguments, is_module).and_then(validate::request).and_then(|request| {
-            let library = compile(&request, &mut notes)?;
-            match is_module {
-                true => module_items(&request, &library),
-                false => Ok(words(&library.members[0].variants[0].compiled.words)),
-            }
+    let call = parse::call(arguments, is_module);
+    let wants_text = call.as_ref().is_ok_and(|call| call.settings.wants_wgsl());
+    let generated = call.and_then(|call| generate(call, is_module, &mut notes));
+    let Some(header) = header else {
+        let value = generated.unwrap_or_else(|error| {
+            notes.extend(error.into_compile_error());
+            if wants_text { quote!("") } else { words(&[]) }
         });
+        return quote!({ #notes #value });
+    };
     let body = generated.unwrap_or_else(|error| {
         let errors = error.into_compile_error();
         quote! {
@@ -39,7 +41,6 @@ pub fn expand(arguments: TokenStream) -> TokenStream {
             pub const SPIRV: &[::core::primitive::u32] = &[];
         }
     });
-    let Some(header) = header else { return quote!({ #notes #body SPIRV }) };
     let clippy = allowed_clippy_lints();
     let module = module(&header, quote!(#notes #body));
     // These are those of `clippy::restriction` that look into a macro's output. Allowing the whole
@@ -51,6 +52,20 @@ pub fn expand(arguments: TokenStream) -> TokenStream {
         )]
         #module
     }
+}
+
+/// A module's items, or an expression's value.
+fn generate(call: Call, is_module: bool, notes: &mut TokenStream) -> Result<TokenStream> {
+    let request = validate::request(call)?;
+    let library = compile(&request, notes)?;
+    request.check_image_formats(&library)?;
+    if is_module {
+        return module_items(&request, &library);
+    }
+    Ok(match Code::of(&library.members[0].variants[0].compiled) {
+        Code::Spirv(code) => words(code),
+        Code::Wgsl(text) => quote!(#text),
+    })
 }
 
 /// Warnings and the files to watch go to `notes`, whether or not it succeeds.
@@ -112,12 +127,13 @@ fn words(words: &[u32]) -> TokenStream {
             // SAFETY: any four bytes are a `u32`.
             let mut __words: [::core::primitive::u32; #count] = unsafe { ::core::mem::transmute(*#bytes) };
             let mut __index = 0;
-            while ::core::cfg!(target_endian = "big") && __index < #count {
+            while ::core::cfg!(target_endian = "big") && __index < __words.len() {
                 __words[__index] = __words[__index].swap_bytes();
                 __index += 1;
             }
             __words
         };
+        SPIRV
     }
 }
 

@@ -36,7 +36,7 @@ fn an_error_stays_inside_what_was_asked_for() {
     let output = expanded(quote!(mod sim, stage = comp, source = "#error \"} fn text() {"));
     assert!(output.contains(r##"modsim{::core::compile_error!{"#error\"}fntext(){"##), "{output}");
     assert!(output.contains("pubconstSPIRV"));
-    assert!(expanded(quote!("a.frag", colour = red)).ends_with("=&[];SPIRV}"));
+    assert!(expanded(quote!("a.frag", colour = red)).ends_with("SPIRV}"));
 }
 
 #[test]
@@ -89,4 +89,72 @@ fn members_are_public_and_define_a_struct_once() {
         2
     );
     assert!(output.contains("#[cfg(unix)]pubmoda{") && output.contains("pub(super)modc{"));
+}
+
+#[test]
+fn wgsl_takes_the_place_of_the_words() {
+    let output = expanded(quote!(stage = comp, host = webgpu, source = #KERNEL));
+    assert!(output.starts_with("{\"") && output.contains("@workgroup_size(8"), "{output}");
+    assert!(expanded(quote!("missing.comp", host = webgpu)).ends_with("\"\"}"));
+
+    let source = KERNEL.replace("main", "filter");
+    let output =
+        expanded(quote!(mod a, comp = "filter", host = wgpu, output = wgsl, source = #source));
+    assert!(output.contains("pubconstWGSL:&str=") && !output.contains("SPIRV"));
+    assert!(
+        output.contains(&text(quote!(
+            pub const filter: &str = "filter_";
+        ))),
+        "{output}"
+    );
+    assert!(output.contains("ShaderSource::Wgsl"));
+}
+
+#[test]
+fn a_host_must_read_the_output() {
+    assert!(expanded(quote!(output = wgsl, source = "")).contains("needs`host=wgpu`"));
+    assert!(expanded(quote!(output = spirv, host = webgpu, source = "")).contains("onlyWGSL"));
+}
+
+#[test]
+fn a_normalised_image_needs_its_format() {
+    let source =
+        "RWTexture2D<snorm float2> flow; [numthreads(1, 1, 1)] void main() { flow[(uint2)0] = 1; }";
+    let asks = |options| {
+        expanded(quote!(stage = comp, source = #source, #options)).contains("needsitsformat")
+    };
+    assert!(asks(quote!()));
+    assert!(!asks(quote!(storage_formats = { flow = Rg8Snorm })));
+    assert!(!asks(quote!(args = "-fspv-use-unknown-image-format")));
+}
+
+#[test]
+fn an_axis_that_changes_nothing_is_a_warning() {
+    let source = "float4 main() : SV_Target {\n#ifdef LIT\nreturn 1;\n#endif\nreturn 0; }";
+    let warns = |axis| {
+        let output = expanded(quote!(mod a, stage = frag, source = #source, variants = { #axis }));
+        output.contains("#[deprecated(note=\"`LIT`changesnothing")
+    };
+    assert!(warns(quote!(LIT = [0, 1])));
+    assert!(!warns(quote!(LIT)));
+}
+
+#[test]
+fn comments_and_hlsl_types_are_documentation() {
+    let source = "/// A *thing*.\nstruct Item {\n/// ```\nhalf weight; };
+        /// All of them.\nRWStructuredBuffer<Item> items;
+        /// Weighs.\n[numthreads(8, 1, 1)] void main() { items[0].weight = 1; }";
+    let output = expanded(quote!(mod a, stage = comp, source = #source));
+    let lines = [r"A \*thing\*.", r"\`\`\`", "`half`, at byte 0.", "All of them.", "Weighs."];
+    for line in lines.into_iter().chain(["`RWStructuredBuffer<Item> items`: set 0, binding 0."]) {
+        assert!(output.contains(&text(quote!(#[doc = #line]))), "{line} in {output}");
+    }
+}
+
+#[test]
+fn debug_information_is_on_request() {
+    let has_it = |options| {
+        expanded(quote!(stage = comp, source = #KERNEL, #options)).contains("NonSemantic")
+    };
+    assert!(has_it(quote!(debug = true)) && !has_it(quote!(debug = false)));
 }

@@ -1,10 +1,10 @@
 //! The grammar of each option.
 
 use hlsl_core::reflection::FormatInfo;
-use hlsl_core::{Layout, Stage};
+use hlsl_core::{Layout, Output, Stage};
 use hlsl_reflect::__private::Subject;
 use hlsl_reflect::Math;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Error, Result, Token, token};
@@ -17,14 +17,13 @@ use crate::ast::{EntryPoint, Numbering, Settings, Table, Text, Warnings};
 #[rustfmt::skip]
 const COMPILER_OPTIONS: &[&str] = &[
     "stage", "entry", "source", "defines", "include", "hlsl", "vulkan", "layout", "bindings",
-    "host", "storage_formats", "warnings", "args",
+    "host", "output", "storage_formats", "debug", "warnings", "args",
 ];
 
 #[rustfmt::skip]
 const MODULE_OPTIONS: &[&str] = &[
     "shared", "variants", "exclude", "types", "math", "dynamic_offsets", "unfilterable",
-    "vertex_formats", "per_instance", "crates",
-    "bindless", "immutable_samplers",
+    "vertex_formats", "per_instance", "derive", "crates", "bindless", "immutable_samplers",
 ];
 
 const CRATES: &[&str] = &["include_hlsl", "wgpu", "ash", "glam"];
@@ -37,6 +36,8 @@ const LAYOUTS: &[(&str, Layout)] = &[
 const MATH_LIBRARIES: &[(&str, Math)] = &[("arrays", Math::Arrays), ("glam", Math::Glam)];
 const NUMBERINGS: &[(&str, Numbering)] =
     &[("auto", Numbering::Auto), ("aliased", Numbering::Aliased)];
+const OUTPUTS: &[(&str, Output)] = &[("spirv", Output::Spirv), ("wgsl", Output::Wgsl)];
+const SWITCH: &[(&str, bool)] = &[("false", false), ("true", true)];
 const WARNING_LEVELS: &[(&str, Warnings)] =
     &[("allow", Warnings::Allow), ("warn", Warnings::Warn), ("deny", Warnings::Deny)];
 
@@ -108,6 +109,8 @@ impl Reader<'_> {
             "layout" => self.settings.layout = Some(choice(input, "layout", LAYOUTS)?),
             "bindings" => self.settings.bindings = Some(choice(input, "numbering", NUMBERINGS)?),
             "host" => self.settings.host = Some(word(input)?),
+            "output" => self.settings.output = Some(choice(input, "output", OUTPUTS)?),
+            "debug" => self.settings.debug = Some(choice(input, "value", SWITCH)?),
             "storage_formats" => {
                 self.settings.storage_formats =
                     self.table(input, "image = Rgba8Unorm", storage_format)?;
@@ -140,6 +143,16 @@ impl Reader<'_> {
                 if let Some(name) = names.find(|name| !CRATES.contains(&&*name.value)) {
                     return Err(unknown("crate", name, CRATES));
                 }
+            }
+            "derive" => {
+                self.settings.derive = list(input, "Hash, serde::Serialize", |input| {
+                    let path = until_comma(input, "a trait", false)?;
+                    let Some(TokenTree::Ident(last)) = path.last() else {
+                        return Err(Error::new(input.cursor().prev_span(), "expected a trait"));
+                    };
+                    let name = Text { value: last.to_string(), span: last.span() };
+                    self.note(&name).map(|()| (name, path.into_iter().collect()))
+                })?;
             }
             "math" => self.settings.math = Some(choice(input, "math library", MATH_LIBRARIES)?),
             "vertex_formats" => {

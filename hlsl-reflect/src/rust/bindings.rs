@@ -12,7 +12,7 @@ use super::names::{Name, Scope, quoted};
 use super::paths::Paths;
 use super::plan::{Origin, Place, Plan};
 use super::shape::Shape;
-use super::tokens::{doc, ident, number};
+use super::tokens::{documented, ident, number};
 use crate::Error;
 
 /// Far above any device's limit. Hosts want a layout for every set below the highest.
@@ -67,9 +67,7 @@ pub(super) fn plan<'a>(
             }
             _ => None,
         };
-        if let Some(record) = element.as_ref().and_then(Shape::record) {
-            plan.mark_used(record);
-        }
+        element.iter().for_each(|element| plan.mark_used(element));
         let dynamic_offset = part.options.dynamic_offsets.iter().any(|name| name == ident.as_str());
         let shared_as = original.map(|original| original.ident.clone());
         descriptors.push(Descriptor { resource, ident, element, dynamic_offset, shared_as });
@@ -77,7 +75,7 @@ pub(super) fn plan<'a>(
 
     plan.origin = Origin::Storage;
     for record in &interface.shader_records {
-        plan.shape(&Type::Struct(record.contents), Place::whole(&record.name))?;
+        plan.add_struct(record.contents)?;
     }
 
     plan.origin = Origin::Push;
@@ -105,6 +103,7 @@ fn plan_push_block<'a>(
     let layout = plan.layout(block.contents, Place::whole(&block.name))?;
     let size = layout.size.checked_next_multiple_of(layout.align.max(4)).unwrap_or(layout.size);
     let contents = plan.element(&Type::Struct(block.contents), size, Place::whole(&block.name))?;
+    plan.mark_used(&contents);
     let members = &layout.members;
     let start = members.iter().map(|member| member.offset).min().unwrap_or(0);
     let end = members.iter().map(|member| member.offset.saturating_add(member.size)).max();
@@ -159,8 +158,9 @@ impl Descriptor<'_> {
     }
 
     pub fn doc(&self) -> TokenStream {
-        let Resource { name, set, binding, .. } = self.resource;
-        doc(&format!("{}: set {set}, binding {binding}.", quoted(name)))
+        let Resource { name, set, binding, about, .. } = self.resource;
+        let declaration = quoted(format!("{} {name}", about.hlsl_type).trim_start());
+        documented(about, &format!("{declaration}: set {set}, binding {binding}."))
     }
 }
 
@@ -258,7 +258,7 @@ fn binding(paths: Paths, descriptor: &Descriptor) -> TokenStream {
 fn push_constants(paths: Paths, block: &PushBlock) -> TokenStream {
     let PushBlock { block, ident, contents, range } = block;
     let runtime = paths.runtime();
-    let doc = doc(&format!("The push constants {}.", quoted(&block.name)));
+    let doc = documented(&block.about, &format!("The push constants {}.", quoted(&block.name)));
     let contents = contents.ty(paths);
     let offset = number(range.start);
     let size = number(range.len());

@@ -1,6 +1,5 @@
 //! Holds the names in the options against what the library declares.
 
-use hlsl_core::Stage;
 use hlsl_core::reflection::{Count, Image, ResourceKind};
 
 use super::Library;
@@ -15,7 +14,7 @@ struct NamingOption {
     /// What it names, for messages.
     what: &'static str,
     given: fn(&RustOptions) -> Vec<&String>,
-    choices: for<'m> fn(&'m Module) -> Vec<&'m str>,
+    choices: fn(&Module) -> Vec<String>,
 }
 
 const NAMING_OPTIONS: &[NamingOption] = &[
@@ -37,7 +36,7 @@ const NAMING_OPTIONS: &[NamingOption] = &[
         given: |options| options.bindless.iter().collect(),
         choices: |module| {
             let arrays = module.descriptors.iter().filter(|it| it.resource.count != Count::One);
-            arrays.map(|descriptor| descriptor.ident.as_str()).collect()
+            arrays.map(|descriptor| descriptor.ident.to_string()).collect()
         },
     },
     NamingOption {
@@ -51,9 +50,8 @@ const NAMING_OPTIONS: &[NamingOption] = &[
         what: "vertex input",
         given: |options| options.vertex_formats.iter().map(|(name, _)| name).collect(),
         choices: |module| {
-            let entries = module.interface.entry_points.iter();
-            let entries = entries.filter(|entry| entry.stage == Stage::Vertex);
-            entries.flat_map(|entry| &entry.inputs).map(|input| &*input.name).collect()
+            let attributes = module.vertex_buffers.iter().flat_map(|buffer| &buffer.attributes);
+            attributes.map(|attribute| attribute.input.clone()).collect()
         },
     },
     NamingOption {
@@ -63,7 +61,7 @@ const NAMING_OPTIONS: &[NamingOption] = &[
         choices: |module| {
             let records = module.used_records.iter();
             let records = records.filter(|&&record| Some(record) != module.spec_constants);
-            records.map(|record| module.names.records[record].as_str()).collect()
+            records.map(|record| module.names.records[record].to_string()).collect()
         },
     },
     NamingOption {
@@ -72,14 +70,14 @@ const NAMING_OPTIONS: &[NamingOption] = &[
         given: |options| options.per_instance.iter().collect(),
         choices: |module| {
             let buffers = module.vertex_buffers.iter();
-            buffers.map(|buffer| module.names.records[&buffer.record].as_str()).collect()
+            buffers.flat_map(|buffer| buffer.names(module)).collect()
         },
     },
 ];
 
-fn resources<'m>(module: &'m Module, wanted: fn(&ResourceKind) -> bool) -> Vec<&'m str> {
+fn resources(module: &Module, wanted: fn(&ResourceKind) -> bool) -> Vec<String> {
     let matching = module.descriptors.iter().filter(|it| wanted(&it.resource.kind));
-    matching.map(|descriptor| descriptor.ident.as_str()).collect()
+    matching.map(|descriptor| descriptor.ident.to_string()).collect()
 }
 
 fn can_filter(kind: &ResourceKind) -> bool {
@@ -98,7 +96,7 @@ pub(super) fn check_options(library: &Library) -> Result<(), Error> {
         for module in &library.modules {
             for name in (naming.given)(module.options) {
                 let choices = choices.get_or_insert_with(|| naming.choices_in(library));
-                if !choices.contains(&name.as_str()) && !is_unused(library, name) {
+                if !choices.contains(name) && !is_unused(library, name) {
                     return Err(naming.unknown(library, name, choices).in_member(module.member));
                 }
             }
@@ -120,13 +118,13 @@ fn is_unused(library: &Library, name: &str) -> bool {
 }
 
 impl NamingOption {
-    fn choices_in<'m>(&self, library: &'m Library) -> Vec<&'m str> {
+    fn choices_in(&self, library: &Library) -> Vec<String> {
         let mut seen = std::collections::BTreeSet::new();
         let all = library.modules.iter().flat_map(|module| (self.choices)(module));
-        all.filter(|choice| seen.insert(*choice)).collect()
+        all.filter(|choice| seen.insert(choice.clone())).collect()
     }
 
-    fn unknown(&self, library: &Library, name: &str, choices: &[&str]) -> Error {
+    fn unknown(&self, library: &Library, name: &str, choices: &[String]) -> Error {
         let whole = if library.root().shader.is_some() { "shader" } else { "library" };
         let choices = match choices {
             [] => "none".to_owned(),

@@ -1,16 +1,17 @@
 //! Enums, constants and specialisation constants.
 
-use hlsl_core::reflection::{Constant, Enum, Interface, Scalar, Type};
+use hlsl_core::reflection::{About, Constant, Interface, Scalar, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
+use super::derives;
 use super::module::Module;
 use super::names::{Name, Scope, quoted};
 use super::paths::Paths;
-use super::plan::{Field, Origin, Plan, hlsl_spelling};
+use super::plan::{Declaration, Field, Origin, Plan, hlsl_spelling};
 use super::shape::Shape;
 use super::sharing::Item;
-use super::tokens::{doc, number};
+use super::tokens::{doc, documented, number};
 
 /// Lays the specialisation constants out one after another, as the data that Vulkan takes.
 pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Option<usize> {
@@ -23,11 +24,15 @@ pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Opt
         let description = format!("`constant_id({})`", constant.id);
         let field = Field::new(&constant.name, Shape::Scalar(constant.scalar), offset, description);
         let initial = constant.default.to_le_bytes()[..size as usize].to_vec();
-        fields.push(Field { initial: Some(initial), ..field });
+        fields.push(Field { initial: Some(initial), about: constant.about.clone(), ..field });
         end = offset + size;
     }
     let size = end.next_multiple_of(align);
-    Some(plan.add("SpecConstants", Origin::SpecConstants, fields, size, align).index)
+    let about = &About::default();
+    let declaration = Declaration { name: "SpecConstants", origin: Origin::SpecConstants, about };
+    let record = plan.add(declaration, fields, size, align).index;
+    plan.mark_record(record);
+    Some(record)
 }
 
 /// The associated constants of `SpecConstants`, whose fields are `fields`.
@@ -49,7 +54,7 @@ pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> TokenStr
 
 pub(super) fn items(module: &Module) -> TokenStream {
     let enums = module.names.enums.iter().filter(|(index, _)| module.defines(Item::Enum(**index)));
-    let enums = enums.map(|(&index, ident)| enumeration(module, &module.table.enums[index], ident));
+    let enums = enums.map(|(&index, ident)| enumeration(module, index, ident));
 
     let unnamed = unnamed_enumerators(module);
     let constants: Vec<&Constant> = module.interface.constants.iter().chain(&unnamed).collect();
@@ -59,7 +64,7 @@ pub(super) fn items(module: &Module) -> TokenStream {
         let ty = constant_type(module, &constant.ty)?;
         let value = constant_value(module, &constant.ty, &mut constant.bits.iter().copied())?;
         let declaration = hlsl_spelling(module.table, &constant.ty) + " " + &constant.name;
-        let doc = doc(&format!("{}.", quoted(&declaration)));
+        let doc = documented(&constant.about, &format!("{}.", quoted(&declaration)));
         Some(quote!(#doc pub const #ident: #ty = #value;))
     });
     quote! {
@@ -88,10 +93,12 @@ fn unnamed_enumerators(module: &Module) -> Vec<Constant> {
 }
 
 /// A GPU can write any number into an enum, so it is a wrapped integer rather than a Rust enum.
-fn enumeration(module: &Module, values: &Enum, ident: &Name) -> TokenStream {
+fn enumeration(module: &Module, index: usize, ident: &Name) -> TokenStream {
+    let values = &module.table.enums[index];
     let paths = module.paths(0);
     let runtime = paths.runtime();
-    let summary = doc(&format!("The enum {}.", quoted(&values.name)));
+    let derives = derives::of_enum(module, index);
+    let summary = documented(&values.about, &format!("The enum {}.", quoted(&values.name)));
     let scalar = integer(values.scalar);
     let ty = paths.scalar(scalar);
     let size = number(scalar.size());
@@ -102,7 +109,7 @@ fn enumeration(module: &Module, values: &Enum, ident: &Name) -> TokenStream {
     quote! {
         #summary
         #[repr(transparent)]
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default)]
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default #(, #derives)*)]
         pub struct #ident(pub #ty);
 
         #runtime::__pod!(#ident { 0: #size });

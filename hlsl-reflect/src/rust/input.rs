@@ -1,7 +1,7 @@
 //! What the generator reads: one view of a compiled library, or of a lone module's words.
 
 use hlsl_core::reflection::Interface;
-use hlsl_core::{Axis, CompiledLibrary};
+use hlsl_core::{Axis, Compiled, CompiledLibrary};
 use proc_macro2::Ident;
 
 use crate::RustOptions;
@@ -32,8 +32,8 @@ pub(super) struct Part<'a> {
     pub options: &'a RustOptions,
     /// All variants merged, or what the shared headers declare.
     pub interface: &'a Interface,
-    /// The table's structs that get a type even if nothing holds them.
-    pub structs: &'a [usize],
+    /// The table's structs that it uses, or at a library's top, that the headers declare.
+    pub structs: Vec<usize>,
     /// The table's enums that it declares.
     pub enums: Vec<usize>,
     /// The sets whose group type is the root's.
@@ -51,21 +51,43 @@ pub(super) struct Shader<'a> {
 pub(super) struct Variant<'a> {
     /// Its position on each axis.
     pub positions: &'a [usize],
-    pub words: &'a [u32],
+    pub code: Code<'a>,
     /// Its own, whose types index its own tables.
     pub interface: &'a Interface,
 }
 
+/// A compiled module.
+#[derive(Clone, Copy)]
+pub enum Code<'a> {
+    /// Its words.
+    Spirv(&'a [u32]),
+    /// Its text.
+    Wgsl(&'a str),
+}
+
+impl<'a> Code<'a> {
+    /// Whichever the compiler wrote.
+    pub fn of(compiled: &'a Compiled) -> Self {
+        compiled.wgsl.as_deref().map_or(Code::Spirv(&compiled.words), Code::Wgsl)
+    }
+}
+
+impl Shader<'_> {
+    pub fn is_wgsl(&self) -> bool {
+        matches!(self.variants[0].code, Code::Wgsl(_))
+    }
+}
+
 impl<'a> Input<'a> {
     /// One module without variants.
-    pub fn module(words: &'a [u32], interface: &'a Interface, options: &'a RustOptions) -> Self {
-        let variants = vec![Variant { positions: &[], words, interface }];
+    pub fn module(code: Code<'a>, interface: &'a Interface, options: &'a RustOptions) -> Self {
+        let variants = vec![Variant { positions: &[], code, interface }];
         let part = Part {
             member: None,
             module: None,
             options,
             interface,
-            structs: &[],
+            structs: (0..interface.structs.len()).collect(),
             enums: (0..interface.enums.len()).collect(),
             shared_sets: &[],
             shader: Some(Shader { axes: &[], variants }),
@@ -94,7 +116,7 @@ impl<'a> Input<'a> {
             module: None,
             options,
             interface: &library.interface,
-            structs: &library.shared_structs,
+            structs: library.shared_structs.clone(),
             enums: library.shared_enums.clone(),
             shared_sets: &library.shared_sets,
             shader: None,
@@ -112,7 +134,7 @@ impl<'a> Part<'a> {
         let member = &library.members[index];
         let variants = member.variants.iter().map(|variant| Variant {
             positions: &variant.positions,
-            words: &variant.compiled.words,
+            code: Code::of(&variant.compiled),
             interface: &variant.compiled.interface,
         });
         Part {
@@ -120,7 +142,7 @@ impl<'a> Part<'a> {
             module: None,
             options,
             interface: &member.interface,
-            structs: &[],
+            structs: member.structs.clone(),
             enums: member.enums.clone(),
             shared_sets: &member.shared_sets,
             shader: Some(Shader { axes: &member.axes, variants: variants.collect() }),

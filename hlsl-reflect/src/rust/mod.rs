@@ -12,6 +12,8 @@ mod bindings;
 mod bit_fields;
 mod checks;
 mod constants;
+mod derives;
+mod initial;
 mod input;
 mod markers;
 mod module;
@@ -20,12 +22,15 @@ mod own_types;
 mod paths;
 mod plan;
 mod reload;
+mod shader_trait;
 mod shape;
 mod sharing;
 mod structs;
 mod tokens;
+mod usage;
 mod variant_key;
 mod vertex;
+mod vertex_inputs;
 mod wgpu;
 mod words;
 
@@ -34,8 +39,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::Error;
-pub use input::{Input, MemberModule};
-use module::{Contents, Module};
+pub use input::{Code, Input, MemberModule};
+use module::Module;
 use plan::Plan;
 pub use tokens::word_bytes;
 
@@ -56,17 +61,14 @@ struct Library<'a> {
 /// Generates a library.
 pub fn items(input: &Input) -> Result<Items, Error> {
     let mut plan = Plan::new(input.table);
-    let mut contents: Vec<Contents> = Vec::new();
-    for part in &input.parts {
-        let planned = Contents::plan(&mut plan, part, contents.first());
-        contents.push(planned.map_err(|error| error.in_member(part.member))?);
-    }
+    let contents = module::plan_all(&mut plan, input)?;
     let mut modules: Vec<Module> = Vec::new();
     for (part, contents) in input.parts.iter().zip(contents) {
-        let module = Module::new(input, part, contents, &plan.records, modules.first());
+        let module = Module::new(input, part, contents, &plan, modules.first());
         modules.push(module.map_err(|error| error.in_member(part.member))?);
     }
     sharing::find_homes(&mut modules);
+    derives::gather(&mut modules);
     let library = Library { modules };
     checks::check_options(&library)?;
 
@@ -100,16 +102,19 @@ impl<'a> Library<'a> {
     fn items(&self, module: &Module<'a>) -> Result<TokenStream, Error> {
         let words = module.shader.map(|shader| words::items(module, shader));
         let variant_key = module.shader.and_then(|shader| variant_key::items(module, shader));
+        let shader_trait = module.shader.map(|shader| shader_trait::items(module, shader));
         let imports = sharing::imports(module);
         let constants = constants::items(module);
         let structs = structs::items(module)?;
         let bindings = bindings::items(module);
         let host = match module.options.host {
-            Some(Host::Wgpu) => Some(wgpu::host(self, module)?),
+            Some(Host::Wgpu | Host::WebGpu) => Some(wgpu::host(self, module)?),
             Some(Host::Ash) => Some(ash::host(self, module)?),
             _ => None,
         };
         let reload = reload::items(module);
-        Ok(quote!(#words #variant_key #imports #constants #structs #bindings #host #reload))
+        Ok(quote! {
+            #words #variant_key #shader_trait #imports #constants #structs #bindings #host #reload
+        })
     }
 }

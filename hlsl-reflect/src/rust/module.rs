@@ -7,10 +7,12 @@ use hlsl_core::reflection::{Interface, Type};
 use super::bindings::{self, Descriptor, PushBlock};
 use super::constants;
 use super::input::{Input, MemberModule, Part, Shader};
-use super::paths::{Names, Paths};
-use super::plan::{Origin, Place, Plan, Record};
+use super::paths::{Names, Paths, UserPath};
+use super::plan::{Origin, Plan, Record};
 use super::sharing::{Home, Item};
-use super::vertex::{self, VertexBuffer};
+use super::usage::Usage;
+use super::vertex::VertexBuffer;
+use super::vertex_inputs::{self, VertexInputs};
 use crate::{Error, RustOptions};
 
 pub(super) struct Module<'a> {
@@ -31,6 +33,8 @@ pub(super) struct Module<'a> {
     pub names: Names,
     /// The types that another module defines.
     pub homes: BTreeMap<Item, Home<'a>>,
+    /// The traits that its types derive beyond the usual ones: each one's name and path.
+    pub derives: BTreeMap<Item, Vec<(String, UserPath)>>,
     pub shared_sets: &'a [u32],
     /// Whether it is a member with the root's host, whose glue it then re-exports.
     pub inherits_host: bool,
@@ -38,7 +42,10 @@ pub(super) struct Module<'a> {
     pub reloads: bool,
     pub descriptors: Vec<Descriptor<'a>>,
     pub push_blocks: Vec<PushBlock<'a>>,
+    /// Those of all its entry points and variants.
     pub vertex_buffers: Vec<VertexBuffer>,
+    /// Which of them go together.
+    pub vertex_inputs: Vec<VertexInputs>,
     /// The record that holds the specialisation constants.
     pub spec_constants: Option<usize>,
 }
@@ -48,26 +55,83 @@ pub(super) struct Contents<'a> {
     descriptors: Vec<Descriptor<'a>>,
     push_blocks: Vec<PushBlock<'a>>,
     vertex_buffers: Vec<VertexBuffer>,
+    vertex_inputs: Vec<VertexInputs>,
     spec_constants: Option<usize>,
-    records: Vec<usize>,
+    usage: Usage,
+}
+
+/// Plans each of the input's parts.
+pub(super) fn plan_all<'a>(plan: &mut Plan, input: &Input<'a>) -> Result<Vec<Contents<'a>>, Error> {
+    let mut all: Vec<Contents> = Vec::new();
+    for part in &input.parts {
+        let contents = Contents::plan(plan, part, all.first());
+        all.push(contents.map_err(|error| error.in_member(part.member))?);
+    }
+    if let [top, members @ ..] = &mut all[..]
+        && input.parts[0].shader.is_none()
+    {
+        let same_math = input.parts[1..].iter().zip(members);
+        let same_math = same_math.filter(|(it, _)| it.options.math == input.parts[0].options.math);
+        let usages: Vec<&Usage> = same_math.map(|(_, member)| &member.usage).collect();
+        plan.usage = std::mem::take(&mut top.usage);
+        add_shared_structs(plan, &input.parts[0], &usages)?;
+        top.usage = std::mem::take(&mut plan.usage);
+    }
+    Ok(all)
+}
+
+/// The top has each shared struct in every layout that a member gives it, or else in the table's.
+fn add_shared_structs(plan: &mut Plan, top: &Part, members: &[&Usage]) -> Result<(), Error> {
+    let table = plan.table;
+    let is_layout_of = |record: &Record, index: usize| {
+        let shared = &table.structs[index];
+        shared.name == record.name && shared.about.is_same_declaration(&record.about)
+    };
+    for usage in members {
+        for &record in &usage.records {
+            if top.structs.iter().any(|&index| is_layout_of(&plan.records[record], index)) {
+                plan.origin = usage.origins[&record];
+                plan.mark_record(record);
+            }
+        }
+    }
+    plan.math = top.options.math;
+    plan.origin = Origin::Storage;
+    for &index in &top.structs {
+        if !plan.usage.records.iter().any(|&record| is_layout_of(&plan.records[record], index)) {
+            plan.add_struct(index)?;
+        }
+    }
+    plan.follow_pointers()
 }
 
 impl<'a> Contents<'a> {
-    pub fn plan(plan: &mut Plan, part: &Part<'a>, root: Option<&Self>) -> Result<Self, Error> {
+    fn plan(plan: &mut Plan, part: &Part<'a>, root: Option<&Self>) -> Result<Self, Error> {
         plan.math = part.options.math;
         let shared = root.map_or(&[][..], |root| &root.descriptors);
         let (descriptors, push_blocks) = bindings::plan(plan, part, shared)?;
-        let vertex_buffers = vertex::plan(plan, part.interface, part.options)?;
-        plan.origin = Origin::Storage;
-        for &index in part.structs {
-            let name = &plan.table.structs[index].name;
-            if !plan.uses_struct(name) {
-                plan.shape(&Type::Struct(index), Place::whole(name))?;
-            }
-        }
+        let (vertex_buffers, vertex_inputs) = vertex_inputs::plan(plan, part)?;
         let spec_constants = constants::plan_spec_constants(plan, part.interface);
-        let records = plan.finish_module();
-        Ok(Contents { descriptors, push_blocks, vertex_buffers, spec_constants, records })
+
+        plan.origin = Origin::Raw;
+        let pointees = plan.table.pointees.iter().filter_map(|pointee| match pointee.ty {
+            Type::Struct(index) if part.shader.is_some() => Some(index),
+            _ => None,
+        });
+        let pointees = pointees.filter(|index| part.structs.contains(index));
+        for index in part.interface.raw_structs.iter().copied().chain(pointees) {
+            plan.add_struct(index)?;
+        }
+        plan.follow_pointers()?;
+        let usage = std::mem::take(&mut plan.usage);
+        Ok(Contents {
+            descriptors,
+            push_blocks,
+            vertex_buffers,
+            vertex_inputs,
+            spec_constants,
+            usage,
+        })
     }
 }
 
@@ -76,7 +140,7 @@ impl<'a> Module<'a> {
         input: &'a Input<'a>,
         part: &'a Part<'a>,
         contents: Contents<'a>,
-        records: &'a [Record],
+        plan: &'a Plan,
         root: Option<&Module>,
     ) -> Result<Self, Error> {
         let inherited = root.map(|root| &root.names);
@@ -87,19 +151,32 @@ impl<'a> Module<'a> {
             options: part.options,
             interface: part.interface,
             table: input.table,
-            records,
-            names: Names::choose(input, part, records, &contents.records, inherited)?,
-            used_records: contents.records,
+            records: &plan.records,
+            names: Names::choose(input, part, plan, &contents.usage, inherited)?,
+            used_records: contents.usage.records,
             enums: &part.enums,
             homes: BTreeMap::new(),
+            derives: BTreeMap::new(),
             shared_sets: part.shared_sets,
             inherits_host: root.is_some_and(|root| root.options.host == part.options.host),
             reloads: input.reloadable.is_some(),
             descriptors: contents.descriptors,
             push_blocks: contents.push_blocks,
             vertex_buffers: contents.vertex_buffers,
+            vertex_inputs: contents.vertex_inputs,
             spec_constants: contents.spec_constants,
         })
+    }
+
+    /// What labels call it: a shader's file, or a library's shared headers.
+    pub fn label(&self) -> String {
+        let entries = self.interface.entry_points.iter().map(|entry| &*entry.name);
+        match (&self.options.label, self.wrapper) {
+            (Some(label), _) => label.clone(),
+            (None, Some(wrapper)) => wrapper.ident.to_string(),
+            (None, None) if self.shader.is_none() => "shared".to_owned(),
+            (None, None) => Vec::from_iter(entries).join(", "),
+        }
     }
 
     /// How to name things from `depth` levels inside this module.

@@ -1,11 +1,12 @@
 //! Holds a type of the user's, from `types`, to the layout of the struct that it stands for.
 
+use hlsl_core::reflection::Scalar;
 use proc_macro2::TokenStream;
 use quote::quote;
 
 use super::module::Module;
 use super::names::Name;
-use super::plan::{Origin, Record};
+use super::plan::{Field, Origin, Record};
 use super::shape::Shape;
 use super::structs::field_idents;
 use super::tokens::number;
@@ -20,7 +21,7 @@ struct Path {
     offset: u32,
 }
 
-/// The type `ident` must have each field at its offset and large enough.
+/// The type `ident` must have each field at its offset, large enough, and of the right scalars.
 pub(super) fn assertions(module: &Module, record: &Record, ident: &Name) -> TokenStream {
     let size = number(record.size);
     let message = format!("`{ident}` has {} bytes in the shader", record.size);
@@ -42,6 +43,7 @@ fn members(module: &Module, ident: &Name, record: &Record, outer: &Path) -> Toke
             offset: outer.offset + field.offset,
         };
         assertions.extend(place(module, ident, &field.shape, &path));
+        assertions.extend(scalars(module, ident, field, &path));
         let mut shape = &field.shape;
         while let Shape::Array(element, 1..) = shape {
             path.tokens.extend(quote!([0]));
@@ -76,4 +78,30 @@ fn place(module: &Module, ident: &Name, shape: &Shape, path: &Path) -> TokenStre
             #missized
         );
     }
+}
+
+fn scalars(module: &Module, ident: &Name, field: &Field, path: &Path) -> Option<TokenStream> {
+    let (kind, wanted) = match *field.shape.lane() {
+        Shape::Record(_) | Shape::Split { .. } => return None,
+        Shape::Scalar(scalar) if scalar != Scalar::Bool && field.bit_fields.is_empty() => {
+            let size = number(scalar.size());
+            let (kind, letter) = match scalar {
+                Scalar::F16 | Scalar::F32 | Scalar::F64 => (quote!(Float), 'f'),
+                Scalar::I16 | Scalar::I32 | Scalar::I64 => (quote!(Signed), 'i'),
+                _ => (quote!(Unsigned), 'u'),
+            };
+            (quote!(#kind(#size)), format!("`{letter}{}`", scalar.size() * 8))
+        }
+        _ => (quote!(Integer), "integers".to_owned()),
+    };
+    let runtime = module.paths(0).runtime();
+    let Path { tokens, text, .. } = path;
+    let words = number(field.shape.size() / 4);
+    let message = format!("`{text}` is made of {wanted} in the shader");
+    Some(quote! {
+        const _: () = ::core::assert!(
+            #runtime::__scalar_of!(#ident, #words, #tokens).fits(#runtime::__private::probe::Kind::#kind),
+            #message
+        );
+    })
 }

@@ -8,8 +8,10 @@ use quote::quote;
 
 use super::input::{Input, Part};
 use super::names::{Name, Scope};
-use super::plan::{Origin, Record};
+use super::plan::{Origin, Plan, Record};
+use super::shape::Shape;
 use super::tokens::{ident, supers};
+use super::usage::Usage;
 use crate::Error;
 
 /// What a generated type must not be called, because generated code uses the name.
@@ -17,7 +19,7 @@ use crate::Error;
 const RESERVED: &[&str] = &[
     "bool", "str", "usize", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64",
     "bindings", "constants", "entry_points", "host", "variants", "__outer",
-    "SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT", "__f", "__it", "__value",
+    "SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT", "__f", "__it", "__value", "__Hasher",
 ];
 
 pub(super) struct Names {
@@ -27,6 +29,11 @@ pub(super) struct Names {
     pub enums: BTreeMap<usize, Name>,
     /// The type of the key, if there are variants.
     pub variant: Option<Name>,
+    /// The type that implements `include_hlsl::Shader`, except at a library's top.
+    pub shader: Option<Name>,
+    /// The target of each of the plan's pointers.
+    pub pointees: Vec<Option<Shape>>,
+    pub derive: Vec<(String, UserPath)>,
     crates: Vec<(String, UserPath)>,
     types: Vec<(String, UserPath)>,
     /// How far inside the root the module is.
@@ -34,6 +41,7 @@ pub(super) struct Names {
 }
 
 /// A path from the options, in which `self::` means the root.
+#[derive(Clone)]
 pub(super) struct UserPath {
     is_from_root: bool,
     tokens: TokenStream,
@@ -52,40 +60,47 @@ impl Names {
     pub fn choose(
         input: &Input,
         part: &Part,
-        records: &[Record],
-        used: &[usize],
+        plan: &Plan,
+        usage: &Usage,
         root: Option<&Names>,
     ) -> Result<Self, Error> {
+        let records = &plan.records;
+        let mut enums = part.enums.clone();
+        enums.extend(usage.enums.iter().filter(|index| !part.enums.contains(index)));
         let mut names = Names {
             records: BTreeMap::new(),
             enums: BTreeMap::new(),
             variant: None,
+            shader: None,
+            pointees: plan.pointers.iter().map(|pointer| pointer.target.clone()).collect(),
+            derive: UserPath::parse_all("derive", &part.options.derive)?,
             crates: UserPath::parse_all("crates", &part.options.crates)?,
             types: UserPath::parse_all("types", &part.options.types)?,
             level: usize::from(root.is_some()),
         };
         let mut scope = Scope::reserving(RESERVED.iter().copied());
         match root {
-            Some(root) => names.inherit(root, used, &part.enums, &mut scope),
+            Some(root) => names.inherit(root, &usage.records, &enums, &mut scope),
             None => reserve_members(input, &mut scope)?,
         }
 
-        let (own, made_up) = names.sort_records(records, used);
-        let is_new = |index: &usize| !names.enums.contains_key(index);
-        let mut enums: Vec<usize> = part.enums.iter().copied().filter(is_new).collect();
-        enums.retain(|&index| !input.table.enums[index].name.is_empty());
+        let (own, made_up) = names.sort_records(records, usage);
+        enums.retain(|index| !names.enums.contains_key(index));
+        enums.retain(|&index| input.table.enums.get(index).is_some_and(|it| !it.name.is_empty()));
         let mut wanted: Vec<&str> = own.iter().map(|&index| &*records[index].name).collect();
         wanted.extend(enums.iter().map(|&index| &*input.table.enums[index].name));
         let mut claimed = scope.claim_all(&wanted);
         names.enums.extend(enums.into_iter().zip(claimed.split_off(own.len())));
         names.records.extend(own.into_iter().zip(claimed));
         for index in made_up {
-            let Record { name, origin, .. } = &records[index];
-            let name = format!("{}{}", name.trim_end_matches('>'), suffix(*origin));
+            let Record { name, qualifier, .. } = &records[index];
+            let suffix = qualifier.as_deref().unwrap_or(suffix(usage.origins[&index]));
+            let name = format!("{}{suffix}", name.trim_end_matches('>'));
             names.records.insert(index, scope.claim(&name));
         }
         let has_variants = part.shader.as_ref().is_some_and(|shader| !shader.axes.is_empty());
         names.variant = has_variants.then(|| scope.claim("Variant"));
+        names.shader = part.shader.as_ref().map(|_| scope.claim("Shader"));
         Ok(names)
     }
 
@@ -99,12 +114,16 @@ impl Names {
     }
 
     /// Of the records still to name, those that keep their struct's name, and the others.
-    fn sort_records(&self, records: &[Record], used: &[usize]) -> (Vec<usize>, Vec<usize>) {
+    fn sort_records(&self, records: &[Record], usage: &Usage) -> (Vec<usize>, Vec<usize>) {
         let mut seen: BTreeSet<&str> =
             self.records.keys().map(|&index| &*records[index].name).collect();
-        let mut unnamed = used.to_vec();
+        let mut unnamed = usage.records.clone();
         unnamed.retain(|index| !self.records.contains_key(index));
-        unnamed.sort_by_key(|&index| records[index].origin == Origin::Tight);
+        unnamed.sort_by_key(|index| match usage.origins[index] {
+            Origin::Raw => 2,
+            Origin::Tight => 1,
+            _ => 0,
+        });
         unnamed.into_iter().partition(|&index| {
             let record = &records[index];
             !suffix(record.origin).is_empty() && seen.insert(&record.name)
@@ -121,7 +140,7 @@ impl Names {
     pub fn parameter_scope(&self) -> Scope {
         let constants = ["SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT"];
         let names = constants.into_iter().chain(["Some", "None", "Ok", "Err"]);
-        Scope::reserving(names.chain(self.enums.values().map(Name::as_str)))
+        Scope::reserving(names.chain(self.enums.values().chain(&self.shader).map(Name::as_str)))
     }
 }
 
@@ -132,6 +151,7 @@ fn suffix(origin: Origin) -> &'static str {
         Origin::Uniform => "_uniform",
         Origin::Storage => "_storage",
         Origin::Push => "_push",
+        Origin::Raw => "_raw",
         Origin::Vertex => "_vertex",
         Origin::Tight => "_tight",
     }

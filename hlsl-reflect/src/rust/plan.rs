@@ -2,14 +2,15 @@
 //!
 //! Offsets and strides come from the interface and are never recomputed. One HLSL struct gives one
 //! record for each distinct result, so layouts that happen to agree share a type. One plan serves a
-//! whole library, and notes which records each module uses.
+//! whole library.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use hlsl_core::reflection::{BitField, Interface, Scalar, Struct, Type};
+use hlsl_core::reflection::{About, BitField, Interface, Scalar, Struct, Type};
 
 use super::names::quoted;
 use super::shape::{Glam, RecordRef, Shape};
+use super::usage::Usage;
 use crate::{Error, MAX_TYPE_DEPTH, Math};
 
 /// The largest alignment that any Rust type of ours wants.
@@ -20,7 +21,11 @@ const MAX_ALIGN: u32 = 16;
 pub(super) struct Record {
     /// Its name in the shader, or the one we would like for it.
     pub name: String,
+    /// Ends its name, if the struct's first layout has taken that.
+    pub qualifier: Option<String>,
     pub origin: Origin,
+    /// Its declaration, if it has one.
+    pub about: About,
     /// In declaration order.
     pub fields: Vec<Field>,
     pub size: u32,
@@ -41,11 +46,36 @@ pub(super) enum Origin {
     Uniform,
     Storage,
     Push,
+    /// Moved by `Load<T>` or `Store<T>`, or behind a pointer.
+    Raw,
     Vertex,
     /// Cut short, since the next member starts in its tail.
     Tight,
     SplitArray,
     SpecConstants,
+}
+
+impl Origin {
+    /// Whether a record that is met here may also be met in a buffer of another kind.
+    pub fn is_buffer(self) -> bool {
+        matches!(self, Origin::Uniform | Origin::Storage | Origin::Push | Origin::Raw)
+    }
+}
+
+/// A `vk::BufferPointer`.
+pub(super) struct Pointer {
+    /// Its pointee's name in the table.
+    pub name: String,
+    pub math: Math,
+    /// Known once a module that uses the pointer is planned.
+    pub target: Option<Shape>,
+}
+
+/// What a record is made from.
+pub(super) struct Declaration<'a> {
+    pub name: &'a str,
+    pub origin: Origin,
+    pub about: &'a About,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -58,12 +88,21 @@ pub(super) struct Field {
     pub bit_fields: Vec<BitField>,
     /// The little-endian bytes of its initialiser.
     pub initial: Option<Vec<u8>>,
+    pub about: About,
 }
 
 impl Field {
     pub fn new(name: &str, shape: Shape, offset: u32, description: String) -> Self {
         let name = name.to_owned();
-        Field { name, shape, offset, description, bit_fields: Vec::new(), initial: None }
+        Field {
+            name,
+            shape,
+            offset,
+            description,
+            bit_fields: Vec::new(),
+            initial: None,
+            about: About::default(),
+        }
     }
 }
 
@@ -104,9 +143,9 @@ pub(super) struct Plan<'a> {
     pub records: Vec<Record>,
     /// What the records made from now on belong to.
     pub origin: Origin,
-    /// The records that the current module uses, each after those that it contains.
-    used: Vec<usize>,
-    is_used: BTreeSet<usize>,
+    pub pointers: Vec<Pointer>,
+    /// That of the module which is being planned.
+    pub usage: Usage,
     by_layout: BTreeMap<[usize; 4], RecordRef>,
     by_name: BTreeMap<String, Vec<usize>>,
     depth: u32,
@@ -117,36 +156,14 @@ impl<'a> Plan<'a> {
         Plan {
             table,
             math: Math::default(),
-            used: Vec::new(),
-            is_used: BTreeSet::new(),
+            pointers: Vec::new(),
+            usage: Usage::default(),
             records: Vec::new(),
             origin: Origin::Uniform,
             by_layout: BTreeMap::new(),
             by_name: BTreeMap::new(),
             depth: 0,
         }
-    }
-
-    /// Notes that the current module uses a record, and so those within it.
-    pub fn mark_used(&mut self, record: usize) {
-        if self.is_used.insert(record) {
-            for inner in self.records[record].inner_records() {
-                self.mark_used(inner);
-            }
-            self.used.push(record);
-        }
-    }
-
-    /// Whether the current module has a type for the struct of this name.
-    pub fn uses_struct(&self, name: &str) -> bool {
-        let namesakes = self.by_name.get(name).map_or(&[][..], Vec::as_slice);
-        namesakes.iter().any(|record| self.is_used.contains(record))
-    }
-
-    /// Ends the current module, and gives the records that it uses.
-    pub fn finish_module(&mut self) -> Vec<usize> {
-        self.is_used.clear();
-        std::mem::take(&mut self.used)
     }
 
     /// The Rust type of a value, no larger than its room.
@@ -206,9 +223,17 @@ impl<'a> Plan<'a> {
                 Some(named) => Shape::Enum(index, named.scalar),
                 None => return Err(place.cannot("the interface lacks its enum")),
             },
-            Type::Pointer(_) => Shape::Scalar(Scalar::U64),
+            Type::Pointer(ref name) => self.pointer(name),
             _ => return Err(place.cannot("its type is unknown")),
         })
+    }
+
+    fn pointer(&mut self, name: &str) -> Shape {
+        let known = self.pointers.iter().position(|it| it.name == name && it.math == self.math);
+        Shape::Pointer(known.unwrap_or_else(|| {
+            self.pointers.push(Pointer { name: name.to_owned(), math: self.math, target: None });
+            self.pointers.len() - 1
+        }))
     }
 
     /// The Rust type of an array's element, of exactly `stride` bytes.
@@ -227,7 +252,7 @@ impl<'a> Plan<'a> {
             _ => (self.shape(ty, place)?, None),
         };
         let value = lanes.map_or(lane.clone(), |count| lane.clone().array(count));
-        let can_pad = matches!(lane, Shape::Scalar(_) | Shape::Enum(..));
+        let can_pad = matches!(lane, Shape::Scalar(_) | Shape::Enum(..) | Shape::Pointer(_));
         match stride.checked_sub(value.size()) {
             Some(0) => Ok(value),
             Some(rest) if can_pad && rest % lane.size() == 0 => {
@@ -237,7 +262,7 @@ impl<'a> Plan<'a> {
             Some(_) => {
                 let fields = vec![Field::new("value", value, 0, "The element".to_owned())];
                 let name = format!("{}_element", place.label);
-                Ok(Shape::Record(self.add(&name, Origin::SplitArray, fields, stride, place.align)))
+                Ok(Shape::Record(self.add_array(&name, fields, stride, place)))
             }
             None => Err(place.cannot("its elements overlap")),
         }
@@ -259,7 +284,7 @@ impl<'a> Plan<'a> {
             Field::new("last", last.clone(), start, "The last".to_owned()),
         ];
         let size = start + last.size();
-        let record = self.add(place.label, Origin::SplitArray, fields, size, place.align);
+        let record = self.add_array(place.label, fields, size, place);
         Ok(Shape::Split { record, head: Box::new(element), count, last: Box::new(last) })
     }
 
@@ -273,7 +298,6 @@ impl<'a> Plan<'a> {
         let place = place.part(size, &[size]);
         let key = [index, size as usize, place.align as usize, self.math as usize];
         if let Some(&known) = self.by_layout.get(&key) {
-            self.mark_used(known.index);
             return Ok(Shape::Record(known));
         }
         let layout = self.layout(index, place)?;
@@ -291,23 +315,37 @@ impl<'a> Plan<'a> {
             let room = end.checked_sub(member.offset);
             let room = room.ok_or_else(|| place.cannot("it lies past the end of its struct"))?;
             let shape = self.shape(&member.ty, place.part(room, &[member.offset]))?;
-            let description = quoted(&hlsl_spelling(self.table, &member.ty));
-            let bit_fields = member.bit_fields.clone();
+            // The source's own spelling leaves the default order of a matrix unsaid.
+            let is_matrix = matches!(member.ty.innermost(), Type::Matrix { .. });
+            let description = match &*member.about.hlsl_type {
+                spelling if is_matrix || spelling.is_empty() => {
+                    quoted(&hlsl_spelling(self.table, &member.ty))
+                }
+                spelling => quoted(spelling),
+            };
             fields.push(Field {
-                bit_fields,
+                bit_fields: member.bit_fields.clone(),
+                initial: member.initial.clone(),
+                about: member.about.clone(),
                 ..Field::new(&member.name, shape, member.offset, description)
             });
         }
-        let record = self.add(&layout.name, origin, fields, size, place.align);
+        let declaration = Declaration { name: &layout.name, origin, about: &layout.about };
+        let record = self.add(declaration, fields, size, place.align);
         self.by_layout.insert(key, record);
         Ok(Shape::Record(record))
+    }
+
+    fn add_array(&mut self, name: &str, fields: Vec<Field>, size: u32, place: Place) -> RecordRef {
+        let declaration =
+            Declaration { name, origin: Origin::SplitArray, about: &About::default() };
+        self.add(declaration, fields, size, place.align)
     }
 
     /// Adds a record whose address is a multiple of `align`, or finds its equal.
     pub fn add(
         &mut self,
-        name: &str,
-        origin: Origin,
+        Declaration { name, origin, about }: Declaration,
         fields: Vec<Field>,
         size: u32,
         align: u32,
@@ -321,14 +359,24 @@ impl<'a> Plan<'a> {
         let namesakes = self.by_name.entry(name.to_owned()).or_default();
         let equal = namesakes.iter().copied().find(|&index| {
             let other = &self.records[index];
-            (other.size, other.packed) == (size, packed) && other.fields == fields
+            (other.size, other.packed) == (size, packed)
+                && (other.origin == Origin::Vertex) == (origin == Origin::Vertex)
+                && other.about.is_same_declaration(about)
+                && other.fields == fields
         });
         let index = equal.unwrap_or_else(|| {
             namesakes.push(self.records.len());
-            self.records.push(Record { name: name.to_owned(), origin, fields, size, packed });
+            self.records.push(Record {
+                name: name.to_owned(),
+                qualifier: None,
+                origin,
+                about: about.clone(),
+                fields,
+                size,
+                packed,
+            });
             self.records.len() - 1
         });
-        self.mark_used(index);
         RecordRef { index, size, align }
     }
 

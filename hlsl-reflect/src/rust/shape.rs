@@ -17,9 +17,11 @@ pub(super) enum Shape {
     },
     /// An index into the interface's enums.
     Enum(usize, Scalar),
+    /// An index into the plan's pointers.
+    Pointer(usize),
     Glam(Glam),
     Array(Box<Shape>, u32),
-    /// A scalar, enum or vector, then `extra` more of its `lane` that hold nothing.
+    /// A scalar, enum, pointer or vector, then `extra` more of its `lane` that hold nothing.
     Padded {
         value: Box<Shape>,
         lane: Box<Shape>,
@@ -49,6 +51,8 @@ pub(super) struct Glam {
     pub name: String,
     pub size: u32,
     pub align: u32,
+    /// The arrays that lie in memory as it does.
+    pub plain: Box<Shape>,
 }
 
 impl Glam {
@@ -56,7 +60,12 @@ impl Glam {
     pub fn vector(scalar: Scalar, count: u32, size: u32) -> Option<Glam> {
         let prefix = match scalar {
             Scalar::F32 if (count, size) == (3, 16) => {
-                return Some(Glam { name: "Vec3A".to_owned(), size, align: 16 });
+                return Some(Glam {
+                    name: "Vec3A".to_owned(),
+                    size,
+                    align: 16,
+                    plain: Box::new(lanes(scalar, count, size)),
+                });
             }
             Scalar::F32 => "",
             Scalar::F64 => "D",
@@ -73,6 +82,7 @@ impl Glam {
             name: format!("{prefix}Vec{count}"),
             size,
             align,
+            plain: Box::new(lanes(scalar, count, size)),
         })
     }
 
@@ -88,7 +98,18 @@ impl Glam {
             (Scalar::F64, 4, 32) => ("DMat4", 8),
             _ => return None,
         };
-        Some(Glam { name: name.to_owned(), size: order * stride, align })
+        let plain = Box::new(lanes(scalar, order, stride).array(order));
+        Some(Glam { name: name.to_owned(), size: order * stride, align, plain })
+    }
+}
+
+/// `count` scalars, padded to `size` bytes.
+fn lanes(scalar: Scalar, count: u32, size: u32) -> Shape {
+    let lane = Shape::Scalar(scalar);
+    let value = lane.clone().array(count);
+    match size / scalar.size() - count {
+        0 => value,
+        extra => Shape::Padded { value: Box::new(value), lane: Box::new(lane), extra },
     }
 }
 
@@ -102,6 +123,7 @@ impl Shape {
         match self {
             Shape::Scalar(scalar) | Shape::Enum(_, scalar) => scalar.size(),
             Shape::Byte { .. } => 1,
+            Shape::Pointer(_) => 8,
             Shape::Glam(glam) => glam.size,
             Shape::Array(element, count) => element.size().saturating_mul(*count),
             Shape::Padded { value, lane, extra } => value.size() + lane.size() * extra,
@@ -111,7 +133,9 @@ impl Shape {
 
     pub fn align(&self) -> u32 {
         match self {
-            Shape::Scalar(_) | Shape::Enum(..) | Shape::Byte { .. } => self.size(),
+            Shape::Scalar(_) | Shape::Enum(..) | Shape::Byte { .. } | Shape::Pointer(_) => {
+                self.size()
+            }
             Shape::Glam(glam) => glam.align,
             Shape::Array(inner, _) | Shape::Padded { value: inner, .. } => inner.align(),
             Shape::Record(record) | Shape::Split { record, .. } => record.align,
@@ -123,6 +147,24 @@ impl Shape {
         match self {
             Shape::Array(inner, _) => inner.innermost(),
             _ => self,
+        }
+    }
+
+    /// The scalar, enum, pointer or record that it is made of.
+    pub fn lane(&self) -> &Shape {
+        match self.innermost() {
+            Shape::Padded { lane, .. } => lane,
+            Shape::Glam(glam) => glam.plain.lane(),
+            other => other,
+        }
+    }
+
+    /// The same bytes without glam's types.
+    pub fn without_glam(&self) -> Shape {
+        match self {
+            Shape::Glam(glam) => (*glam.plain).clone(),
+            Shape::Array(element, count) => element.without_glam().array(*count),
+            other => other.clone(),
         }
     }
 
@@ -141,6 +183,11 @@ impl Shape {
             Shape::Byte { signed: true } => quote!(i8),
             Shape::Byte { signed: false } => quote!(u8),
             Shape::Enum(index, _) => paths.enumeration(*index),
+            Shape::Pointer(index) => {
+                let runtime = paths.runtime();
+                let target = paths.names.pointees[*index].iter().map(|target| target.ty(paths));
+                quote!(#runtime::DevicePtr<#(#target)*>)
+            }
             Shape::Glam(glam) => {
                 let library = paths.krate("glam");
                 let name = ident(&glam.name);

@@ -76,7 +76,7 @@ impl<'a> Module<'a> {
     }
 
     /// Its types, each after those that it contains.
-    fn items(&self) -> Vec<Item> {
+    pub fn items(&self) -> Vec<Item> {
         let enums = self.names.enums.keys().map(|&index| Item::Enum(index));
         enums.chain(self.used_records.iter().map(|&index| Item::Record(index))).collect()
     }

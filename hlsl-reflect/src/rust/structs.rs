@@ -7,13 +7,14 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::bit_fields::Accessor;
+use super::derives::Derives;
 use super::module::Module;
 use super::names::{Name, Scope, quoted};
 use super::plan::{Field, Origin, Record};
 use super::shape::{LOCAL_PREFIX, Shape};
 use super::sharing::Item;
-use super::tokens::{doc, number};
-use super::{constants, own_types};
+use super::tokens::{doc, documented, number};
+use super::{constants, initial, own_types};
 use crate::Error;
 
 pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
@@ -24,7 +25,7 @@ pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
 fn item(module: &Module, index: usize) -> Result<TokenStream, Error> {
     let record = &module.records[index];
     let ident = &module.names.records[&index];
-    let summary = doc(&summary(record));
+    let summary = documented(&record.about, &summary(record));
     if let Some(path) = module.names.replacement(index) {
         let path = module.paths(0).user(path);
         let assertions = own_types::assertions(module, record, ident);
@@ -34,12 +35,14 @@ fn item(module: &Module, index: usize) -> Result<TokenStream, Error> {
             #assertions
         });
     }
-    let writer = Writer { module, record, ident, fields: field_idents(record) };
+    let derives = Derives::of(module, index);
+    let writer = Writer { module, record, ident, derives, fields: field_idents(record) };
     let definition = writer.definition();
     let default = writer.default();
     let debug = writer.debug();
+    let hash = writer.derives.hash(ident, &writer.fields);
     let methods = writer.methods()?;
-    Ok(quote!(#summary #definition #default #debug #methods))
+    Ok(quote!(#summary #definition #default #debug #hash #methods))
 }
 
 fn summary(record: &Record) -> String {
@@ -68,6 +71,7 @@ struct Writer<'a> {
     module: &'a Module<'a>,
     record: &'a Record,
     ident: &'a Name,
+    derives: Derives<'a>,
     fields: Vec<Name>,
 }
 
@@ -110,21 +114,23 @@ impl Writer<'_> {
         let packed = self.record.packed.map(number).into_iter();
         let slots = self.slots();
         let fields = slots.iter().map(|Slot { ident, size, field }| {
+            let attributes = self.derives.field_attributes(field.map(|field| &field.shape));
             let Some(field) = field else {
                 // Public, because `..Default::default()` needs every field to be.
                 let size = number(*size);
-                return quote!(#[doc(hidden)] pub #ident: #runtime::Padding<#size>);
+                return quote!(#[doc(hidden)] #attributes pub #ident: #runtime::Padding<#size>);
             };
             let what = if field.bit_fields.is_empty() { &field.description } else { "Bit-fields" };
-            let doc = doc(&format!("{what}, at byte {}.", field.offset));
+            let doc = documented(&field.about, &format!("{what}, at byte {}.", field.offset));
             let ty = field.shape.ty(paths);
-            quote!(#doc pub #ident: #ty)
+            quote!(#doc #attributes pub #ident: #ty)
         });
         let names = slots.iter().map(|slot| &slot.ident);
         let sizes = slots.iter().map(|slot| number(slot.size));
+        let derives = self.derives.paths();
         quote! {
             #[repr(C #(, packed(#packed))*)]
-            #[derive(Clone, Copy, PartialEq)]
+            #[derive(Clone, Copy, PartialEq #(, #derives)*)]
             pub struct #ident {
                 #(#fields,)*
             }
@@ -135,11 +141,7 @@ impl Writer<'_> {
 
     fn default(&self) -> TokenStream {
         let ident = self.ident;
-        let runtime = self.module.paths(0).runtime();
-        let value = match self.record.origin {
-            Origin::SpecConstants => quote!(Self::DEFAULT),
-            _ => quote!(#runtime::__private::zeroed()),
-        };
+        let value = initial::value(self.module, self.record);
         quote! {
             impl ::core::default::Default for #ident {
                 #[inline]

@@ -1,5 +1,6 @@
 //! Small pieces that every template uses.
 
+use hlsl_core::reflection::About;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 
@@ -17,6 +18,33 @@ pub(super) fn ident(name: &str) -> Ident {
 pub(super) fn doc(line: &str) -> TokenStream {
     let line = format!(" {line}");
     quote!(#[doc = #line])
+}
+
+/// A declaration's own comment as plain text, then a line of ours.
+pub(super) fn documented(about: &About, line: &str) -> TokenStream {
+    let mut lines: Vec<String> = about.doc.lines().map(plain_text).collect();
+    if !lines.is_empty() {
+        lines.push(String::new());
+    }
+    lines.iter().map(String::as_str).chain([line]).map(doc).collect()
+}
+
+/// A line that Markdown shows as it is: never code, a list, a link or HTML.
+fn plain_text(line: &str) -> String {
+    let mut text = String::with_capacity(line.len());
+    let mut follows_digit = false;
+    // These can end a line, or make it read otherwise than it is stored.
+    let is_hidden =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    for c in line.replace(is_hidden, " ").trim().chars() {
+        let is_harmless = matches!(c, ',' | ';' | '?') || (c == '.' && !follows_digit);
+        if c.is_ascii_punctuation() && !is_harmless {
+            text.push('\\');
+        }
+        text.push(c);
+        follows_digit = c.is_ascii_digit();
+    }
+    text
 }
 
 /// `super::`, `levels` times.
@@ -40,4 +68,17 @@ pub fn word_bytes(words: &[u32]) -> Literal {
         index += 1;
     }
     Literal::byte_string(bytes)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_text;
+
+    #[test]
+    fn a_comment_is_never_markup() {
+        assert_eq!(plain_text("In metres, or so."), "In metres, or so.");
+        assert_eq!(plain_text("    ```rust"), r"\`\`\`rust");
+        assert_eq!(plain_text("1. <b>[a](b)</b>"), r"1\. \<b\>\[a\]\(b\)\<\/b\>");
+        assert_eq!(plain_text("\u{202e}\ta\r# b"), r"a \# b");
+    }
 }

@@ -36,7 +36,7 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Option<TokenStream> {
         quote!(Self { #(#idents: #values),* })
     });
     let index = index(shader, &fields);
-    let later_words = shader.variants[1..].iter().map(|it| words::slice(module, it.words));
+    let code = code(module, shader);
     let workgroup_size = workgroup_size(shader);
     Some(quote! {
         /// The values of the macros that are not simply on or off.
@@ -62,15 +62,31 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Option<TokenStream> {
 
             #index
 
-            /// This variant's SPIR-V.
-            pub const fn spirv(self) -> &'static [u32] {
-                static __MODULES: [&[u32]; #count] = [SPIRV, #(#later_words),*];
-                __MODULES[self.index()]
-            }
-
+            #code
             #workgroup_size
         }
     })
+}
+
+fn code(module: &Module, shader: &Shader) -> TokenStream {
+    let count = number(shader.variants.len());
+    let later = shader.variants[1..].iter().map(|variant| words::value(module, variant.code));
+    if shader.is_wgsl() {
+        return quote! {
+            /// This variant's WGSL.
+            pub const fn wgsl(self) -> &'static str {
+                static __MODULES: [&str; #count] = [WGSL, #(#later),*];
+                __MODULES[self.index()]
+            }
+        };
+    }
+    quote! {
+        /// This variant's SPIR-V.
+        pub const fn spirv(self) -> &'static [u32] {
+            static __MODULES: [&[u32]; #count] = [SPIRV, #(#later),*];
+            __MODULES[self.index()]
+        }
+    }
 }
 
 /// The methods that find a key among the variants.
@@ -126,7 +142,8 @@ fn combination(fields: &[KeyField]) -> TokenStream {
 fn workgroup_size(shader: &Shader) -> Option<TokenStream> {
     let sizes = shader.variants.iter().map(|variant| {
         let mut sizes = variant.interface.entry_points.iter().filter_map(|it| it.workgroup_size);
-        sizes.next().map(words::workgroup_size)
+        let first = sizes.next()?;
+        sizes.all(|size| size == first).then(|| words::workgroup_size(first))
     });
     let sizes: Vec<TokenStream> = sizes.collect::<Option<_>>()?;
     Some(quote! {

@@ -1,25 +1,25 @@
-//! Vertex inputs as tightly packed structs: one for each struct parameter of the entry point, and
-//! one, `VertexInput`, for all the other parameters.
+//! Vertex inputs as tightly packed structs: the formats, offsets and attributes of one buffer.
 
-use hlsl_core::Stage;
 use hlsl_core::reflection::{Interface, Scalar, StageVariable, Type};
 
 use super::module::Module;
-use super::names::quoted;
-use super::plan::{Field, Origin, Place, Plan};
+use super::names::{Scope, quoted};
+use super::plan::{Declaration, Field, Origin, Place, Plan, hlsl_spelling};
 use super::shape::Shape;
 use crate::options::lookup;
-use crate::{Error, RustOptions};
+use crate::{Error, Math, RustOptions};
 
 /// Far above any device's limit; it bounds the work for an absurd array.
 const MAX_ATTRIBUTES: usize = 4096;
 
+#[derive(PartialEq)]
 pub(super) struct VertexBuffer {
     pub record: usize,
     pub stride: u32,
     pub attributes: Vec<Attribute>,
 }
 
+#[derive(PartialEq)]
 pub(super) struct Attribute {
     pub input: String,
     pub location: u32,
@@ -149,6 +149,13 @@ impl<'a> Input<'a> {
     ) -> Result<Self, Error> {
         let name = &variable.name;
         let cannot = || Error::new(format!("{} cannot come from a vertex buffer", quoted(name)));
+        if variable.ignores_order && options.math == Math::Glam {
+            let name = quoted(name);
+            return Err(Error::new(format!(
+                "the vertex input {name} is read by rows, and glam stores columns; compile with \
+                 `Options::ordered_vertex_matrices`"
+            )));
+        }
         let mut ty = &variable.ty;
         let mut dimensions = Vec::new();
         while let Type::Array { element, count, .. } = ty {
@@ -159,9 +166,9 @@ impl<'a> Input<'a> {
             Type::Scalar(scalar) => (scalar, 1),
             Type::Enum(index) => (interface.enums.get(index).ok_or_else(cannot)?.scalar, 1),
             Type::Vector(scalar, count) => (scalar, count),
-            Type::Matrix { scalar, rows, columns, .. } => {
-                dimensions.push(rows);
-                (scalar, columns)
+            Type::Matrix { scalar, rows, columns, row_major, .. } => {
+                dimensions.push(if row_major { rows } else { columns });
+                (scalar, if row_major { columns } else { rows })
             }
             _ => return Err(cannot()),
         };
@@ -204,13 +211,12 @@ fn chosen_format(input: &str, wanted: &str, scalar: Scalar) -> Result<Format, Er
     Ok(formats[position])
 }
 
-pub(super) fn plan(
+/// One buffer for each struct parameter, and one, `VertexInput`, for all the other parameters.
+pub(super) fn plan_buffers(
     plan: &mut Plan,
-    interface: &Interface,
+    variables: &[StageVariable],
     options: &RustOptions,
 ) -> Result<Vec<VertexBuffer>, Error> {
-    let entry = interface.entry_points.iter().find(|entry| entry.stage == Stage::Vertex);
-    let variables = entry.map_or(&[][..], |entry| &entry.inputs);
     let mut groups: Vec<(Option<&str>, Vec<Input>)> = Vec::new();
     for variable in variables {
         let input = Input::new(variable, plan.table, options)?;
@@ -247,22 +253,30 @@ fn plan_buffer(plan: &mut Plan, inputs: &[Input]) -> Result<VertexBuffer, Error>
     let stride = end.next_multiple_of(align);
     let mut fields = Vec::new();
     for (input, offset) in inputs.iter().zip(offsets) {
-        let StageVariable { name, ty, semantic, location, .. } = input.variable;
+        let StageVariable { name, ty, semantic, about, .. } = input.variable;
         let place = Place::whole(name).part(input.parts * input.part_size, &[offset, stride]);
         let shape = input.chosen.clone().map_or_else(|| plan.shape(ty, place), Ok)?;
-        let description = match semantic.as_str() {
-            "" => format!("Location {location}"),
-            semantic => format!("{}, location {location}", quoted(semantic)),
-        };
-        fields.push(Field::new(name, shape, offset, description));
+        let mut description = quoted(&hlsl_spelling(plan.table, ty));
+        if !semantic.is_empty() {
+            description += &format!(" with the semantic {}", quoted(semantic));
+        }
+        fields.push(Field { about: about.clone(), ..Field::new(name, shape, offset, description) });
     }
-    let record = plan.add(name, Origin::Vertex, fields, stride, 16).index;
+    let about = &inputs[0].variable.about_struct;
+    let declaration = Declaration { name, origin: Origin::Vertex, about };
+    let record = plan.add(declaration, fields, stride, 16).index;
+    plan.mark_record(record);
     Ok(VertexBuffer { record, stride, attributes })
 }
 
 impl VertexBuffer {
+    /// What options may call it: its Rust type, or its struct in every layout.
+    pub fn names(&self, module: &Module) -> [String; 2] {
+        let declared = Scope::default().claim(&module.records[self.record].name);
+        [module.names.records[&self.record].to_string(), declared.to_string()]
+    }
+
     pub fn is_per_instance(&self, module: &Module) -> bool {
-        let key = module.names.records[&self.record].as_str();
-        module.options.per_instance.iter().any(|name| name == key)
+        self.names(module).iter().any(|name| module.options.per_instance.contains(name))
     }
 }

@@ -1,17 +1,24 @@
-//! A shader's words and entry points.
+//! A shader's code and entry points.
 
+use hlsl_core::reflection::EntryPoint;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::input::Shader;
+use super::input::{Code, Shader};
 use super::module::Module;
 use super::names::{Scope, quoted};
-use super::tokens::{doc, number, word_bytes};
+use super::tokens::{doc, documented, number, word_bytes};
 
 pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
     let which = if shader.axes.is_empty() { "" } else { " of the default variant" };
-    let words_doc = doc(&format!("The SPIR-V{which}."));
-    let words = slice(module, shader.variants[0].words);
+    let code = value(module, shader.variants[0].code);
+    let code = if shader.is_wgsl() {
+        let doc = doc(&format!("The WGSL{which}."));
+        quote!(#doc pub const WGSL: &str = #code;)
+    } else {
+        let doc = doc(&format!("The SPIR-V{which}."));
+        quote!(#doc pub const SPIRV: &[u32] = #code;)
+    };
 
     let entries = &module.interface.entry_points;
     let only_name = (entries.len() == 1).then(|| &entries[0].name).into_iter();
@@ -20,8 +27,7 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
     let agreed_size = agreed.copied().map(workgroup_size).into_iter();
     let entry_points = entry_points(module, agreed.is_none());
     quote! {
-        #words_doc
-        pub const SPIRV: &[u32] = #words;
+        #code
         #(
             /// The entry point's name.
             pub const ENTRY_POINT: &str = #only_name;
@@ -39,17 +45,20 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
 
 fn entry_points(module: &Module, with_sizes: bool) -> TokenStream {
     let entries = &module.interface.entry_points;
-    // Stages from different files may all be called `main`.
-    let mut names: Vec<&str> = entries.iter().map(|entry| &*entry.name).collect();
-    names.sort_unstable();
-    names.dedup();
+    let mut named: Vec<&EntryPoint> = entries.iter().collect();
+    // Different stages may all be called `main`.
+    named.sort_by_key(|entry| &entry.name);
+    named.dedup_by_key(|entry| &entry.name);
+    let names: Vec<&str> = named.iter().map(|entry| &*entry.name).collect();
     let mut scope = Scope::default();
-    let idents = scope.claim_all(&names);
-    let docs = names.iter().map(|name| doc(&format!("The entry point {}.", quoted(name))));
+    let idents = scope.claim_all(&Vec::from_iter(named.iter().map(|entry| source_name(entry))));
+    let docs = named.iter().map(|entry| {
+        documented(&entry.about, &format!("The entry point {}.", quoted(&entry.name)))
+    });
     let sizes = entries.iter().filter(|_| with_sizes).filter_map(|entry| {
         let size = workgroup_size(entry.workgroup_size?);
         let doc = doc(&format!("The `numthreads` of {}.", quoted(&entry.name)));
-        let ident = scope.claim(&format!("{}_WORKGROUP_SIZE", entry.name));
+        let ident = scope.claim(&format!("{}_WORKGROUP_SIZE", source_name(entry)));
         Some(quote!(#doc pub const #ident: [u32; 3] = #size;))
     });
     quote! {
@@ -58,15 +67,25 @@ fn entry_points(module: &Module, with_sizes: bool) -> TokenStream {
     }
 }
 
+/// What Rust calls an entry point, whatever the language of its module.
+pub(super) fn source_name(entry: &EntryPoint) -> &str {
+    entry.reserved_name.as_ref().unwrap_or(&entry.name)
+}
+
 pub(super) fn workgroup_size(size: [u32; 3]) -> TokenStream {
     let size = size.map(number);
     quote!([#(#size),*])
 }
 
-/// A constant `&[u32]`.
-pub(super) fn slice(module: &Module, words: &[u32]) -> TokenStream {
-    let runtime = module.paths(0).runtime();
-    let count = number(words.len());
-    let bytes = word_bytes(words);
-    quote!(&#runtime::__private::words::<#count>(#bytes))
+/// A constant `&[u32]` or `&str`.
+pub(super) fn value(module: &Module, code: Code) -> TokenStream {
+    match code {
+        Code::Wgsl(text) => quote!(#text),
+        Code::Spirv(words) => {
+            let runtime = module.paths(0).runtime();
+            let count = number(words.len());
+            let bytes = word_bytes(words);
+            quote!(&#runtime::__private::words::<#count>(#bytes))
+        }
+    }
 }

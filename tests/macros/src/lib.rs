@@ -36,3 +36,19 @@ include_hlsl!(
     pub mod vulkan, "vulkan.hlsl", vert = "vs", frag = "ps", host = ash,
     dynamic_offsets = [Frame], vertex_formats = { color = Unorm8x4 }, per_instance = [Instance],
 );
+include_hlsl! {
+    /// A library.
+    pub mod engine, host = ash, math = glam, shared = ["engine/common.hlsli"],
+    dynamic_offsets = [camera], derive = [Hash],
+    /// Two kernels.
+    mod cull { "engine/cull.hlsl", comp = ["Clear", "Count"] },
+    mod draw {
+        "engine/draw.hlsl", vert = "vs", frag = "ps",
+        variants = { BRIGHT, TAPS = [2, 4] }, exclude = [{ BRIGHT = false, TAPS = 2 }],
+    },
+    mod alone {
+        stage = comp,
+        source = "RWStructuredBuffer<float> own; [numthreads(1, 1, 1)] void main() { own[0] = 1; }",
+    },
+}
+include_hlsl!(pub mod headers_only, shared = ["engine/common.hlsli"]);

@@ -129,7 +129,7 @@ fn product(b: &mut Builder, x: Value, y: Value, [rows, inner, columns]: [u32; 3]
     if rows == 1 { row_times(b, 0) } else { b.map_parts(ty, &mut row_times) }
 }
 
-pub(super) fn transpose(b: &mut Builder, x: Value) -> Value {
+pub fn transpose(b: &mut Builder, x: Value) -> Value {
     let source = b.ty(x);
     if !source.is_matrix() {
         return x;

@@ -27,6 +27,7 @@ pub(super) use image::{read_texel, write_texel};
 pub(super) use implied::mode_capability;
 pub(super) use inline::inline_instruction;
 pub(super) use inline_check::attributes as check_inline_attributes;
+pub(super) use linear::transpose;
 
 use spirv::Capability;
 

@@ -6,9 +6,10 @@ use spirv::BuiltIn;
 
 use super::builtin::builtin_input;
 use super::semantic::Meaning;
-use super::signature::{Element, Node, Signature};
+use super::signature::{Element, Node, Signature, transposed};
 use crate::ir::{Need, Value};
 use crate::lower::Lowerer;
+use crate::lower::builtin::transpose;
 use crate::target::Rewrite;
 use crate::types::TypeId;
 use crate::types::eval::BinaryOp;
@@ -39,7 +40,11 @@ pub enum Port {
 impl Signature<'_> {
     pub fn read(&self, l: &mut Lowerer, node: &Node, vertex: Value) -> Value {
         match node {
-            Node::Element(at) => read_element(l, &self.elements[*at], vertex),
+            Node::Element(at) => {
+                let element = &self.elements[*at];
+                let value = read_element(l, element, vertex);
+                if element.is_transposed { transpose_each(l, value) } else { value }
+            }
             Node::Parts(ty, parts) => {
                 let parts: Vec<Value> = parts.iter().map(|it| self.read(l, it, vertex)).collect();
                 l.b.construct(*ty, &parts)
@@ -130,6 +135,17 @@ fn read_element(l: &mut Lowerer, element: &Element, vertex: Value) -> Value {
         (_, port) => port.read(l, element.ty, vertex),
     };
     adapt(l, value, element.ty)
+}
+
+/// Transposes a matrix, or each in an array.
+fn transpose_each(l: &mut Lowerer, value: Value) -> Value {
+    let ty = l.b.ty(value);
+    if ty.is_matrix() {
+        return transpose(&mut l.b, value);
+    }
+    let parts: Vec<Value> = l.b.parts(value).into_iter().map(|it| transpose_each(l, it)).collect();
+    let ty = transposed(&mut l.b.cx.types, ty);
+    l.b.construct(ty, &parts)
 }
 
 fn counted_from(l: &mut Lowerer, index: Value, base: BuiltIn) -> Value {

@@ -11,7 +11,7 @@ use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir::{Annotations, Attribute};
-use crate::interface::packed_type;
+use crate::interface::{about, about_type, packed_type};
 use crate::lower::Lowerer;
 use crate::model;
 use crate::types::{Type, TypeId, Types};
@@ -67,7 +67,12 @@ pub struct Element<'a> {
     pub name: Name,
     /// The parameter that it is part of.
     pub parameter: Declarator<'a>,
+    /// The type that its locations hold.
     pub ty: TypeId,
+    /// Whether it is a vertex input of column-major matrices.
+    is_column_major: bool,
+    /// Whether its locations hold columns, so that `ty` is the transpose of the shader's type.
+    pub is_transposed: bool,
     pub loc: Loc,
     pub role: Role,
     pub key: Key,
@@ -124,6 +129,7 @@ pub struct Declarator<'a> {
     pub ty: TypeId,
     pub loc: Loc,
     pub annotations: Option<&'a Annotations>,
+    pub row_major: bool,
 }
 
 /// All the inputs, or all the outputs, of an entry point.
@@ -246,8 +252,13 @@ impl<'a> Signature<'a> {
                 for index in 0..types.part_count(ty) {
                     let field = &l.b.cx.types.fields(ty)[index as usize];
                     let annotations = l.hir.field_annotations.get(&(id, index));
-                    let member =
-                        Declarator { name: field.name, ty: field.ty, loc: field.loc, annotations };
+                    let member = Declarator {
+                        name: field.name,
+                        ty: field.ty,
+                        loc: field.loc,
+                        annotations,
+                        row_major: field.row_major,
+                    };
                     parts.push(self.declarator(l, member, inherited, numbering));
                 }
                 self.count_rows(l, parts.is_empty() as u64, declarator.loc);
@@ -271,10 +282,16 @@ impl<'a> Signature<'a> {
     fn element(
         &mut self,
         l: &mut Lowerer<'a, '_>,
-        Declarator { name, ty, loc, annotations }: Declarator<'a>,
+        Declarator { name, ty, loc, annotations, row_major }: Declarator<'a>,
         inherited: Inherited<'a>,
         numbering: &mut Numbering,
     ) -> Node {
+        let types = &mut l.b.cx.types;
+        let is_matrix = types.machine(types.innermost(ty)).is_matrix();
+        let is_column_major =
+            l.stage == Stage::Vertex && !self.is_output && is_matrix && !row_major;
+        let is_transposed = is_column_major && l.b.cx.options.ordered_vertex_matrices;
+        let ty = if is_transposed { transposed(types, ty) } else { ty };
         let types = &l.b.cx.types;
         let (rows, row) = rows_of(types, ty);
         if !row.is_numeric() && !matches!(types.get(row), Type::Spirv(_)) {
@@ -287,6 +304,8 @@ impl<'a> Signature<'a> {
                 name,
                 parameter: inherited.parameter,
                 ty: l.b.machine(ty),
+                is_column_major,
+                is_transposed,
                 loc,
                 role: inherited.role,
                 key,
@@ -340,17 +359,50 @@ impl<'a> Signature<'a> {
     pub fn describe(&self, cx: &Context) -> Vec<model::StageVariable> {
         let describe = |element: &Element| {
             let parameter = element.parameter;
-            let is_struct = matches!(cx.types.get(parameter.ty), Type::Struct(_));
+            let record = match cx.types.get(parameter.ty) {
+                Type::Struct(id) => Some(cx.types.record(id)),
+                _ => None,
+            };
+            let mut ty = packed_type(&cx.types, element.ty);
+            if element.is_transposed {
+                store_by_columns(&mut ty);
+            }
             Some(model::StageVariable {
                 location: element.location?,
                 name: cx.names.text(element.name).to_owned(),
                 parameter: cx.names.text(parameter.name).to_owned(),
-                parameter_struct: is_struct.then(|| cx.type_name(parameter.ty)),
+                parameter_struct: record.map(|_| cx.type_name(parameter.ty)),
                 semantic: element.semantic.clone(),
-                ty: packed_type(&cx.types, element.ty),
+                ty,
+                ignores_order: element.is_column_major && !element.is_transposed,
+                about: about(cx, element.loc, String::new()),
+                about_struct: record.map(|it| about_type(cx, it.loc)).unwrap_or_default(),
             })
         };
         self.elements.iter().filter_map(describe).collect()
+    }
+}
+
+/// A matrix, or an array of them, with rows and columns exchanged.
+pub fn transposed(types: &mut Types, ty: TypeId) -> TypeId {
+    match types.get(ty) {
+        Type::Array(element, length) => {
+            let element = transposed(types, element);
+            types.array(element, length)
+        }
+        _ => TypeId::matrix(ty.element(), ty.columns(), ty.rows()),
+    }
+}
+
+/// Turns the description of a transpose's rows into that of the matrix's columns.
+fn store_by_columns(ty: &mut model::Type) {
+    match ty {
+        model::Type::Array { element, .. } => store_by_columns(element),
+        model::Type::Matrix { rows, columns, row_major, .. } => {
+            std::mem::swap(rows, columns);
+            *row_major = false;
+        }
+        _ => {}
     }
 }
 

@@ -100,7 +100,7 @@ fn write_missing_position(l: &mut Lowerer) {
 
 pub fn declarator<'a>(l: &Lowerer<'a, '_>, param: &'a hir::Param) -> Declarator<'a> {
     let hir::Local { name, ty, loc, .. } = *l.hir.local(param.local);
-    Declarator { name, ty, loc, annotations: Some(&param.annotations) }
+    Declarator { name, ty, loc, annotations: Some(&param.annotations), row_major: param.row_major }
 }
 
 /// Splits an array of vertices or primitives into one of them and their number.
@@ -133,7 +133,11 @@ impl<'a> Signatures<'a> {
             let ty = function.result;
             let loc = function.loc;
             let annotations = Some(&function.annotations);
-            self.outputs.add(l, Declarator { name: Name::EMPTY, ty, loc, annotations }, role)
+            self.outputs.add(
+                l,
+                Declarator { name: Name::EMPTY, ty, loc, annotations, row_major: false },
+                role,
+            )
         });
         let in_block = |l: &Lowerer, param: &hir::Param| {
             param.annotations.has(&Attribute::Uniform)
@@ -170,7 +174,7 @@ impl<'a> Signatures<'a> {
                 (stage, _) if stage >= Stage::RayGeneration => Some(ray::argument(l, param, index)),
                 _ => None,
             };
-            arguments.push(special.unwrap_or_else(|| self.copied(l, own, param.direction, role)));
+            arguments.push(special.unwrap_or_else(|| self.copied(l, param, role)));
         }
         Plan { function: id, result, arguments }
     }
@@ -178,10 +182,11 @@ impl<'a> Signatures<'a> {
     fn copied(
         &mut self,
         l: &mut Lowerer<'a, '_>,
-        parameter: Declarator<'a>,
-        direction: Direction,
+        param: &'a hir::Param,
         output_role: Role,
     ) -> Argument {
+        let parameter = declarator(l, param);
+        let direction = param.direction;
         let input_role = if l.stage == Stage::Domain { Role::Patch } else { Role::Invocation };
         Argument::Copied {
             input: (direction != Direction::Out).then(|| self.inputs.add(l, parameter, input_role)),

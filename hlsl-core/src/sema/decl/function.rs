@@ -242,7 +242,7 @@ impl Sema<'_, '_> {
             None => None,
         };
         (
-            Param { local, direction, annotations },
+            Param { local, direction, row_major: self.is_row_major(ty), annotations },
             Parameter { ty: ty.id, direction, default, value: None },
         )
     }

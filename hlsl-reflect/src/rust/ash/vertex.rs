@@ -1,39 +1,76 @@
 //! A shader's vertex input state, for ash.
 
-use hlsl_core::Stage;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use crate::rust::module::Module;
 use crate::rust::tokens::{ident, number};
 use crate::rust::vertex::{Attribute, VertexBuffer};
+use crate::rust::vertex_inputs::VertexInputs;
 
-pub(super) fn items(module: &Module) -> Option<TokenStream> {
-    module.interface.entry_points.iter().find(|entry| entry.stage == Stage::Vertex)?;
-    let mut bindings = Vec::new();
-    let mut attributes = Vec::new();
-    for (slot, buffer) in module.vertex_buffers.iter().enumerate() {
-        bindings.push(binding(module, slot, buffer));
-        attributes.extend(buffer.attributes.iter().map(|it| attribute(slot, it)));
-    }
+pub(super) fn items(module: &Module) -> TokenStream {
+    let all = module.vertex_inputs.iter();
+    all.flat_map(|inputs| [common(module, inputs), by_variant(module, inputs)]).flatten().collect()
+}
+
+fn common(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
+    let (bindings, attributes) = descriptions(module, inputs.common.as_ref()?);
     let binding_count = number(bindings.len());
     let attribute_count = number(attributes.len());
+    let prefix = &inputs.prefix;
+    let bindings_name = format_ident!("{prefix}VERTEX_BINDINGS");
+    let attributes_name = format_ident!("{prefix}VERTEX_ATTRIBUTES");
+    let state_name = format_ident!("{prefix}vertex_input_state");
     Some(quote! {
         /// The vertex buffers, in the order of the entry point's parameters.
-        pub const VERTEX_BINDINGS: [vk::VertexInputBindingDescription; #binding_count] =
+        pub const #bindings_name: [vk::VertexInputBindingDescription; #binding_count] =
             [#(#bindings),*];
 
         /// The attributes of all the vertex buffers.
-        pub const VERTEX_ATTRIBUTES: [vk::VertexInputAttributeDescription; #attribute_count] =
+        pub const #attributes_name: [vk::VertexInputAttributeDescription; #attribute_count] =
             [#(#attributes),*];
 
         /// The pipeline's vertex input state.
-        pub fn vertex_input_state() -> vk::PipelineVertexInputStateCreateInfo<'static> {
+        pub fn #state_name() -> vk::PipelineVertexInputStateCreateInfo<'static> {
             vk::PipelineVertexInputStateCreateInfo::default()
-                .vertex_binding_descriptions(&VERTEX_BINDINGS)
-                .vertex_attribute_descriptions(&VERTEX_ATTRIBUTES)
+                .vertex_binding_descriptions(&#bindings_name)
+                .vertex_attribute_descriptions(&#attributes_name)
         }
     })
+}
+
+fn by_variant(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
+    let key = module.names.variant.as_ref()?;
+    let name = format_ident!("{}vertex_input_state_for", inputs.prefix);
+    let (lists, positions) = inputs.distinct();
+    let states = lists.iter().map(|list| {
+        let (bindings, attributes) = descriptions(module, list);
+        quote!((&[#(#bindings),*], &[#(#attributes),*]))
+    });
+    let positions = positions.into_iter().map(number);
+    Some(quote! {
+        /// The vertex input state with exactly the inputs that one variant declares.
+        pub fn #name(variant: super::#key) -> vk::PipelineVertexInputStateCreateInfo<'static> {
+            const STATES: &[(&[vk::VertexInputBindingDescription], &[vk::VertexInputAttributeDescription])] =
+                &[#(#states),*];
+            let (bindings, attributes) = STATES[[#(#positions),*][variant.index()]];
+            vk::PipelineVertexInputStateCreateInfo::default()
+                .vertex_binding_descriptions(bindings)
+                .vertex_attribute_descriptions(attributes)
+        }
+    })
+}
+
+/// The bindings and the attributes of a list of the module's buffers.
+fn descriptions(module: &Module, list: &[usize]) -> (Vec<TokenStream>, Vec<TokenStream>) {
+    let mut bindings = Vec::new();
+    let mut attributes = Vec::new();
+    for (slot, &buffer) in list.iter().enumerate() {
+        let buffer = &module.vertex_buffers[buffer];
+        bindings.push(binding(module, slot, buffer));
+        attributes.extend(buffer.attributes.iter().map(|it| attribute(slot, it)));
+    }
+    (bindings, attributes)
 }
 
 fn binding(module: &Module, slot: usize, buffer: &VertexBuffer) -> TokenStream {

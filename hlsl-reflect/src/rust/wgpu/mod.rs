@@ -6,6 +6,7 @@
 mod features;
 pub(super) mod groups;
 mod shader;
+mod source;
 mod vertex;
 
 use proc_macro2::TokenStream;

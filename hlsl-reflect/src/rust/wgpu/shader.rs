@@ -31,16 +31,14 @@ fn shader_module(module: &Module) -> TokenStream {
     let key = module.names.variant.as_ref();
     let parameter = key.map(|key| quote!(variant: super::#key));
     let argument = key.map(|_| quote!(variant));
-    let words = if key.is_some() { quote!(variant.spirv()) } else { quote!(super::SPIRV) };
-    let words = crate::rust::reload::latest(module, words);
-    let entries: Vec<&str> = module.interface.entry_points.iter().map(|it| &*it.name).collect();
-    let label = entries.join(", ");
+    let source = super::source::source(module);
+    let label = module.label();
     quote! {
-        /// Describes the shader module. wgpu needs its `spirv` feature for this.
+        /// Describes the shader module. wgpu needs its `spirv` or its `wgsl` feature for this.
         pub fn shader_module_descriptor(#parameter) -> wgpu::ShaderModuleDescriptor<'static> {
             wgpu::ShaderModuleDescriptor {
                 label: Some(#label),
-                source: wgpu::ShaderSource::SpirV(#words.into()),
+                source: #source,
             }
         }
 

@@ -1,23 +1,26 @@
 //! The layouts of a shader's vertex buffers, for wgpu.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{format_ident, quote};
 
 use crate::Error;
 use crate::rust::module::Module;
-use crate::rust::names::quoted;
+use crate::rust::names::{Name, Scope, quoted};
 use crate::rust::tokens::{doc, ident, number};
 use crate::rust::vertex::{Attribute, VertexBuffer};
+use crate::rust::vertex_inputs::VertexInputs;
 
 pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
     let buffers = &module.vertex_buffers;
-    let count = number(buffers.len());
-    let docs = (0..buffers.len()).map(|slot| doc(&format!("Slot {slot} of `VERTEX_BUFFERS`.")));
-    let mut scope = crate::rust::names::Scope::default();
-    let names = buffers.iter().map(|it| scope.claim(module.names.records[&it.record].as_str()));
-    let names: Vec<_> = names.collect();
+    let structs: Vec<&Name> = buffers.iter().map(|it| &module.names.records[&it.record]).collect();
+    let docs = structs.iter().map(|name| doc(&format!("A buffer of `{name}`.")));
+    let names = Scope::default().claim_all(&Vec::from_iter(structs.iter().map(|it| it.as_str())));
     let layouts = buffers.iter().map(|buffer| layout(module, buffer));
     let layouts: Vec<TokenStream> = layouts.collect::<Result<_, _>>()?;
+    let none =
+        [VertexInputs { prefix: String::new(), common: Some(Vec::new()), by_variant: Vec::new() }];
+    let inputs = if module.vertex_inputs.is_empty() { &none[..] } else { &module.vertex_inputs };
+    let lists = inputs.iter().map(|inputs| lists(module, inputs, &names));
     Ok(quote! {
         /// The layout of each vertex struct.
         pub mod vertex_layouts {
@@ -26,10 +29,39 @@ pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
             #(#docs pub const #names: wgpu::VertexBufferLayout<'static> = #layouts;)*
         }
 
-        /// The vertex buffers, in the order of the entry point's parameters.
-        pub const VERTEX_BUFFERS: [wgpu::VertexBufferLayout<'static>; #count] =
-            [#(vertex_layouts::#names),*];
+        #(#lists)*
     })
+}
+
+/// The buffers of an entry point. `names` are those in `vertex_layouts`.
+fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> TokenStream {
+    let array = |list: &[usize]| {
+        let names = list.iter().map(|&buffer| &names[buffer]);
+        quote!([#(vertex_layouts::#names),*])
+    };
+    let prefix = &inputs.prefix;
+    let common = inputs.common.as_ref().map(|list| {
+        let name = format_ident!("{prefix}VERTEX_BUFFERS");
+        let count = number(list.len());
+        let array = array(list);
+        quote! {
+            /// The vertex buffers, in the order of the entry point's parameters.
+            pub const #name: [wgpu::VertexBufferLayout<'static>; #count] = #array;
+        }
+    });
+    let key = module.names.variant.as_ref().filter(|_| !inputs.by_variant.is_empty());
+    let by_variant = key.map(|key| {
+        let name = format_ident!("{prefix}vertex_buffers");
+        let arrays = inputs.by_variant.iter().map(|list| array(list));
+        quote! {
+            /// The vertex buffers with exactly the inputs that one variant declares.
+            pub const fn #name(variant: super::#key) -> &'static [wgpu::VertexBufferLayout<'static>] {
+                const ALL: &[&[wgpu::VertexBufferLayout<'static>]] = &[#(&#arrays),*];
+                ALL[variant.index()]
+            }
+        }
+    });
+    quote!(#common #by_variant)
 }
 
 fn layout(module: &Module, buffer: &VertexBuffer) -> Result<TokenStream, Error> {

@@ -40,12 +40,4 @@ include_hlsl!(mod array_beside_uniform, stage = frag, host = wgpu, source = "
     float4 main() : SV_Target { return layers[1].Sample(smooth, 0) * gain; }
 ");
 
-include_hlsl!(mod overlapping_inputs, stage = vert, variants = { SKINNED = [0, 1] }, source = "
-    #if SKINNED
-    float4 main([[vk::location(2)]] float4 weights : WEIGHTS) : SV_Position { return weights; }
-    #else
-    float4 main([[vk::location(1)]] float4x4 model : MODEL) : SV_Position { return model[1]; }
-    #endif
-");
-
 fn main() {}

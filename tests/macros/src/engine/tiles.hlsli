@@ -1,0 +1,1 @@
+struct Tile { uint first; uint count; };

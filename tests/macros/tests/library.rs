@@ -1,0 +1,120 @@
+//! A library has one of each shared type and set, and its members are whole shaders.
+
+use std::any::TypeId;
+use std::mem::offset_of;
+
+use ash::vk::{DescriptorType, ShaderStageFlags};
+use hlsl_macro_tests::engine::{self, alone, cull, draw};
+use hlsl_macro_tests::headers_only;
+use hlsl_tests::{options, validate};
+use include_hlsl::{Code, Shader, Stage, include_hlsl};
+
+fn same<A: 'static, B: 'static>() -> bool {
+    TypeId::of::<A>() == TypeId::of::<B>()
+}
+
+#[test]
+fn a_struct_from_one_declaration_is_one_type() {
+    assert!(same::<engine::Camera, draw::Camera>() && same::<engine::Camera, cull::Camera>());
+    assert!(same::<engine::Falloff, cull::Falloff>());
+    assert!(same::<cull::Tile, draw::Tile>(), "its header need not be shared");
+    assert!(!same::<cull::Params, draw::Params>(), "these only look alike");
+}
+
+#[test]
+fn a_shared_struct_has_the_layout_of_the_buffer_that_holds_it() {
+    assert!(same::<engine::Vertex, draw::Vertex>() && same::<engine::Tuning, draw::Tuning>());
+    assert_eq!((size_of::<engine::Vertex>(), size_of::<engine::Tuning>()), (24, 32));
+    assert_eq!((size_of::<headers_only::Vertex>(), size_of::<headers_only::Tuning>()), (32, 8));
+    assert_eq!(offset_of!(engine::Unheld, b), 16);
+}
+
+#[test]
+fn the_headers_constants_and_bindings_are_at_the_top() {
+    assert_eq!((engine::constants::MAX_LIGHTS, engine::constants::WEIGHTS), (4, [0.25, 0.5, 0.25]));
+    assert_eq!(engine::bindings::unread, draw::bindings::unread);
+    assert_eq!(headers_only::bindings::unread.binding, 2);
+}
+
+#[test]
+fn a_shared_set_is_whole_and_visible_to_every_stage() {
+    assert!(same::<engine::host::Set0, cull::host::Set0>());
+    assert!(same::<engine::host::Set0, draw::host::Set0>());
+    assert!(!same::<engine::host::Set0, alone::host::Set0>(), "it lacks the header");
+    let [camera, _, unread] = engine::host::Set0::layout_bindings();
+    assert_eq!(camera.descriptor_type, DescriptorType::UNIFORM_BUFFER_DYNAMIC);
+    let stages = ShaderStageFlags::VERTEX | ShaderStageFlags::FRAGMENT | ShaderStageFlags::COMPUTE;
+    assert_eq!((camera.stage_flags, unread.stage_flags), (stages, stages));
+}
+
+#[test]
+fn several_kernels_share_a_module() {
+    use cull::entry_points::{Clear, Clear_WORKGROUP_SIZE, Count_WORKGROUP_SIZE};
+    assert_eq!(
+        (Clear, Clear_WORKGROUP_SIZE, Count_WORKGROUP_SIZE),
+        ("Clear", [64, 1, 1], [8, 8, 1])
+    );
+}
+
+#[test]
+fn an_excluded_variant_is_not_compiled() {
+    use draw::variants::TAPS;
+    let key = |bright, taps| draw::Variant { BRIGHT: bright, TAPS: taps };
+    assert_eq!(
+        draw::Variant::ALL,
+        [key(false, TAPS::_4), key(true, TAPS::_2), key(true, TAPS::_4)]
+    );
+    assert_eq!(draw::Variant::ALL.map(draw::Variant::index), [0, 1, 2]);
+    assert_eq!(draw::Variant::default().spirv(), draw::SPIRV);
+    assert_ne!(key(false, TAPS::_4).spirv(), key(true, TAPS::_4).spirv());
+    assert_eq!(key(false, TAPS::_2).try_index(), None);
+    assert!(std::panic::catch_unwind(|| key(false, TAPS::_2).spirv()).is_err());
+}
+
+#[test]
+fn generic_code_takes_any_shader() {
+    fn stages<S: Shader>() -> Vec<Stage> {
+        for variant in S::ALL {
+            let Code::Spirv(words) = variant.code() else { panic!("{} is WGSL", S::NAME) };
+            validate(words, &options(""));
+        }
+        S::ALL[0].entry_points().iter().map(|entry| entry.stage()).collect()
+    }
+    assert_eq!(stages::<cull::Shader>(), [Stage::Compute; 2]);
+    assert_eq!(stages::<draw::Shader>(), [Stage::Vertex, Stage::Pixel]);
+    assert_eq!(cull::Shader.entry_points()[1].workgroup_size(), Some([8, 8, 1]));
+    assert_eq!(cull::Shader::NAME, "hlsl_macro_tests::engine::cull");
+}
+
+include_hlsl! {
+    mod mixed, stage = comp, unfilterable = [spare], source = "
+        struct Cell { float4 value; }; RWStructuredBuffer<Cell> cells; Texture2D spare;
+        [numthreads(1, 1, 1)] void main() { cells[0].value = 1; }
+    ",
+    #[cfg(any())]
+    mod absent {},
+    mod arrays {},
+    mod again {},
+    mod with_glam { math = glam },
+    mod own { types = { Cell = crate::mixed::with_glam::Cell } },
+}
+
+#[test]
+fn a_member_s_own_options_give_it_its_own_types() {
+    assert!(same::<mixed::arrays::Cell, mixed::again::Cell>());
+    assert_eq!(
+        mixed::with_glam::Cell::new(glam::Vec4::ONE),
+        mixed::own::Cell::new(glam::Vec4::ONE)
+    );
+    assert_eq!(mixed::arrays::Cell::default().value, [0.0; 4]);
+}
+
+include_hlsl!(
+    mod misses, rmiss = "main" in "shaders/sky.rmiss", rmiss = "main" in "shaders/shadow.rmiss",
+);
+
+#[test]
+fn two_entry_points_called_main_get_a_name_each() {
+    validate(misses::SPIRV, &options("-fspv-target-env=vulkan1.2"));
+    assert_eq!((misses::entry_points::main, misses::entry_points::main_1), ("main", "main_1"));
+}

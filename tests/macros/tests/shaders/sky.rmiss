@@ -1,0 +1,2 @@
+struct Ray { float3 light; };
+[shader("miss")] void main(inout Ray ray) { ray.light = 0.5; }
