@@ -1,0 +1,2 @@
+#define WIDTH 64
+cbuffer Frame { float gain = 2; };
