@@ -190,7 +190,7 @@ impl Preprocessor<'_, '_> {
                 let expanded = if plain { Some(written) } else { None };
                 self.arguments.push(Argument { written, expanded });
                 start = written.1;
-                count = count + 1;
+                count += 1;
                 plain = true;
                 if last {
                     break;

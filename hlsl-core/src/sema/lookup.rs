@@ -42,11 +42,16 @@ impl Sema<'_, '_> {
             self.check_redeclaration(earlier.entity, earlier.loc, name, entity, loc);
         }
         self.scopes.bind(scope, name, entity, loc, self.syntax.at.position as u32);
+        self.expose_from_buffer(scope, name, loc);
+    }
+
+    /// What a `cbuffer` declares in a namespace is at file scope too.
+    pub fn expose_from_buffer(&mut self, scope: ScopeId, name: Name, loc: Loc) {
         if self.frame.buffer.is_some()
             && scope != ScopeId::FILE
             && matches!(self.scopes.kind(scope), ScopeKind::Namespace)
         {
-            self.scopes.expose(scope, name, entity, loc);
+            self.scopes.expose(scope, name, self.scopes.own(scope, name, Want::Any), loc);
         }
     }
 

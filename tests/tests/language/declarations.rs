@@ -280,9 +280,9 @@ fn a_groupshared_member_keeps_its_room_in_a_cbuffer() {
 
 #[test]
 fn a_cbuffer_in_a_namespace_is_also_at_file_scope() {
-    let declarations = "namespace a { namespace b { cbuffer Data { int pad, length, tick; } } }
-        namespace c { int get() { return ::tick; } }";
-    assert_eq!(read_constants(declarations, "length, a::b::tick, c::get()", ""), [1, 2, 2]);
+    let declarations = "namespace a { namespace b { cbuffer Data { int pad, length, tick; int now() { return tick; } } } }
+        namespace c { int get() { return ::tick + now(); } }";
+    assert_eq!(read_constants(declarations, "length, a::b::tick, c::get()", ""), [1, 2, 4]);
     let source = "namespace a { cbuffer A { int x; } } namespace b { cbuffer B { int x; } }
         int f() { return a::x + x; }";
     let error = hlsl_tests::compile_error(source, "-T cs_6_0").to_string();

@@ -80,3 +80,12 @@ fn a_function_can_wrap_the_intrinsic_of_its_name() {
     let body = "put(sqrt(zero - 16.f)); put(max(zero, zero + 2)); put(noise(half(zero)));";
     check(declarations, body, &[4, 3, 5]);
 }
+
+#[test]
+fn a_choice_between_literals_is_a_literal() {
+    let body = "half h = zero; double tenth = select(zero == 0, 0.1, 2);
+        double2 both = select(int2(zero, 1), 0.1, 0.2);
+        put(tenth == 0.1l); put(both.x == 0.2l); put(kind(h * select(zero, 1, 2)));
+        put(select(bool2(zero, 1), 3, 4).y); put(kind(select(zero, 1, 2)));";
+    check(KIND, body, &[1, 1, 4, 3, 1]);
+}

@@ -93,6 +93,7 @@ impl Sema<'_, '_> {
             loc,
             self.syntax.at.position as u32,
         );
+        self.expose_from_buffer(owner, name, loc);
         new
     }
 

@@ -4,6 +4,7 @@ use super::cost::Cost;
 use super::literal::is_literal;
 use super::place::Use;
 use crate::base::intern::Name;
+use crate::base::source::Loc;
 use crate::builtins::operation::{Math, Operation};
 use crate::builtins::{self, Builtin, Call, Direction, Family, Mismatch, TemplateArgument};
 use crate::hir::{Expr, ExprId, ExprKind};
@@ -108,6 +109,12 @@ impl Sema<'_, '_> {
                 return self.drop_arguments(mark);
             }
         };
+        if matches!(builtin.operation(), Operation::Math(Math::Select))
+            && let Some(choice) = self.select_literals(result, mark, found.loc)
+        {
+            self.operands.truncate(mark);
+            return choice;
+        }
         if let Some((scalar, bits)) = self.fold_literals(builtin, result, mark) {
             self.operands.truncate(mark);
             return self.push(ExprKind::Constant(bits), TypeId::scalar(scalar), found.loc);
@@ -175,6 +182,21 @@ impl Sema<'_, '_> {
             values.push((literal.machine(), eval::convert(ty.element(), literal, bits)));
         }
         Some((literal, builtins::fold(builtin, &values)?))
+    }
+
+    /// `select(c, 0.1, 0.2)` is as much a literal as `c ? 0.1 : 0.2`.
+    fn select_literals(&mut self, result: TypeId, mark: usize, loc: Loc) -> Option<ExprId> {
+        let [test, then, otherwise] = self.operands[mark..] else { return None };
+        let types = [self.type_of(then), self.type_of(otherwise)];
+        if !types.iter().all(|&ty| is_literal(ty) && ty.is_scalar()) {
+            return None;
+        }
+        let ty = result.with_element(types[0].element().meet(types[1].element()));
+        let test = self.operand(test);
+        let test = self.convert(test, result.with_element(Scalar::Bool));
+        let kind =
+            ExprKind::Select(test, self.change_type(then, ty), self.change_type(otherwise, ty));
+        Some(self.push(kind, ty, loc))
     }
 
     fn pass_to_intrinsic(&mut self, value: ExprId, ty: TypeId, direction: Direction) -> ExprId {
