@@ -190,6 +190,7 @@ fn buffer(buffer: &Buffer) -> Value {
         BufferKind::Append => "append",
         BufferKind::Consume => "consume",
         BufferKind::ByteAddress => "byte_address",
+        BufferKind::Typed => "typed",
         _ => "unknown",
     };
     json!({

@@ -267,12 +267,12 @@ fn what_cannot_be_bound_is_refused() {
             "",
             "cannot hold `int` texels",
         ),
-        ("Buffer<int> b;", "b[0]", "--host wgpu", "wgpu does not support `Buffer`"),
+        ("Buffer<unorm float> b;", "b[0]", "--host wgpu", "wgpu converts no formats"),
         (
             "StructuredBuffer<int> b[2];",
             "b[0][0]",
             "--host wgpu",
-            "wgpu does not support arrays of buffers",
+            "does not support arrays of buffers; use `output = wgsl`",
         ),
         (r#"[[vk::image_format("r32ui")]] RWBuffer<int> b;"#, "b[0]", "", "cannot hold `int`"),
         (

@@ -370,7 +370,7 @@ fn wrong_interfaces_are_refused() {
         (
             "-T ps_6_0 --host wgpu",
             "float main(uint c : SV_Coverage) : SV_Target { return c; }",
-            "wgpu does not support `SV_Coverage`",
+            "does not support `SV_Coverage`; use `output = wgsl`",
         ),
     ] {
         let error = compile_error(source, flags).to_string();

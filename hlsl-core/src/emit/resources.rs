@@ -56,8 +56,8 @@ impl<'a> Emitter<'a> {
     }
 
     fn is_read_only_buffer(&self, index: ResourceId) -> bool {
-        use BufferKind::{ByteAddress, Structured, Texture};
-        matches!(self.resource(index).1.kind, ObjectKind::Buffer(Texture | Structured | ByteAddress, access) if !access.writable())
+        use BufferKind::{ByteAddress, Structured, Texture, Typed};
+        matches!(self.resource(index).1.kind, ObjectKind::Buffer(Texture | Structured | ByteAddress | Typed, access) if !access.writable())
     }
 
     /// What a buffer holds, and whether its block wraps that as its only member.

@@ -260,6 +260,7 @@ impl Collector<'_, '_> {
             storage,
             readable: storage && resource.is_readable(self.cx.target),
             writable: storage && resource.is_writable(self.cx.target),
+            atomic: resource.usage.atomic,
             format: has_format.then_some(resource.format),
             format_is_guessed: false,
             normalized: object.norm != Norm::None,
@@ -328,5 +329,6 @@ fn buffer_kind(kind: BufferKind) -> model::BufferKind {
         BufferKind::Append => model::BufferKind::Append,
         BufferKind::Consume => model::BufferKind::Consume,
         BufferKind::ByteAddress => model::BufferKind::ByteAddress,
+        BufferKind::Typed => model::BufferKind::Typed,
     }
 }

@@ -12,7 +12,7 @@ use crate::context::Context;
 use crate::ir::{Module, Resource, ResourceClass};
 use crate::model::{Count, FormatInfo, FormatKind};
 use crate::target::Feature;
-use crate::types::{Access, Dimension, ObjectKind};
+use crate::types::{Access, BufferKind, Dimension, Norm, Object, ObjectKind};
 
 const COLLISION: Warning = Warning { name: "binding-collision", shared_with_dxc: false };
 
@@ -154,6 +154,16 @@ fn report_collision(cx: &mut Context, slot: Slot, first: Occupant, second: Occup
     );
 }
 
+/// Whether a typed buffer says that its memory has other bytes than its elements.
+fn converts(cx: &Context, resource: &Resource, buffer: Object) -> bool {
+    let info = FormatInfo::of(resource.format);
+    let element = cx.types.machine(buffer.element);
+    let is_plain = element.is_numeric()
+        && (info.channels, info.bits) == (element.components(), element.element().bits())
+        && !matches!(info.kind, FormatKind::Unorm | FormatKind::Snorm);
+    buffer.norm != Norm::None || (resource.format != ImageFormat::Unknown && !is_plain)
+}
+
 /// What a resource asks of the target, the most telling first.
 fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature> {
     let Some(object) = cx.types.as_object(resource.ty) else { return Vec::new() };
@@ -161,9 +171,10 @@ fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature>
     let mut all = vec![(is_heap, Feature::DescriptorHeaps)];
     match object.kind {
         ObjectKind::AccelerationStructure => all.push((true, Feature::AccelerationStructures)),
-        ObjectKind::Buffer(_, access) => all.extend([
+        ObjectKind::Buffer(kind, access) => all.extend([
+            (kind == BufferKind::Typed && converts(cx, resource, object), Feature::BufferFormats),
+            (is_array && kind == BufferKind::Constant, Feature::ConstantBufferArrays),
             (is_array, Feature::BufferArrays),
-            (resource.is_coherent(), Feature::CoherentBuffers),
             (access == Access::RasterizerOrdered, Feature::OrderedViews),
         ]),
         ObjectKind::Image(shape) => {
@@ -171,7 +182,6 @@ fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature>
             all.extend([
                 (shape.access == Access::RasterizerOrdered, Feature::OrderedViews),
                 (shape.combined, Feature::CombinedSamplerTypes),
-                (shape.dimension == Dimension::Buffer, Feature::TexelBuffers),
                 (shape.dimension == Dimension::Subpass, Feature::SubpassInputs),
                 (shape.dimension == Dimension::D1 && shape.arrayed, Feature::LayeredLinearTextures),
                 (shape.multisampled && shape.arrayed, Feature::LayeredMultisampling),

@@ -212,6 +212,7 @@ impl Resource {
             (_, Some(ObjectKind::Buffer(BufferKind::Texture, _))) => {
                 Rule::texture_buffer(options.layout)
             }
+            (_, Some(ObjectKind::Buffer(BufferKind::Typed, _))) => Rule::Scalar,
             _ => Rule::storage(options.layout),
         }
     }

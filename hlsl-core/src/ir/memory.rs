@@ -64,6 +64,7 @@ impl Builder<'_, '_> {
     /// A pointer to a buffer's struct, or to the unsized array of its elements or words.
     pub fn contents(&mut self, buffer: Value) -> Value {
         let Some(object) = self.cx.types.as_object(self.ty(buffer)) else { return Value::NONE };
+        let object = object.as_typed_buffer().unwrap_or(object);
         let ObjectKind::Buffer(kind, access) = object.kind else { return Value::NONE };
         let contents = self.cx.types.buffer_contents(object);
         let ty = self.machine(contents);

@@ -499,6 +499,8 @@ pub enum BufferKind {
     Consume,
     /// `ByteAddressBuffer` or its writable forms.
     ByteAddress,
+    /// `Buffer` or `RWBuffer`, for a host that has no texel buffers. Its elements are packed tightly.
+    Typed,
 }
 
 /// An image binding.
@@ -520,6 +522,8 @@ pub struct Image {
     pub readable: bool,
     /// Whether the module lets a storage image be written.
     pub writable: bool,
+    /// Whether atomic operations change it.
+    pub atomic: bool,
     /// The module's image format; `None` is `Unknown`.
     #[cfg_attr(feature = "reload", serde(with = "numbers::format"))]
     pub format: Option<ImageFormat>,

@@ -53,6 +53,8 @@ struct Planner<'p, 'a, 'o> {
     space: Space,
     split_integers: bool,
     too_large: bool,
+    /// What the shader calls the part that is being placed, from the flattened struct down.
+    path: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -92,7 +94,11 @@ impl Planner<'_, '_, '_> {
                     if row_major { (ty.rows(), ty.columns()) } else { (ty.columns(), ty.rows()) };
                 let vector = TypeId::lanes(machine.element(), length);
                 let vectors = (0..count)
-                    .map(|at| self.vector(vector, offset + at * layout.stride, members))
+                    .map(|at| {
+                        self.within(&at.to_string(), &mut |p| {
+                            p.vector(vector, offset + at * layout.stride, members)
+                        })
+                    })
                     .collect();
                 if row_major || length == 1 { Plan::Parts(vectors) } else { Plan::Columns(vectors) }
             }
@@ -106,13 +112,11 @@ impl Planner<'_, '_, '_> {
                 sorted.sort_unstable();
                 let place = |(field, &at): (&Field, &u32)| {
                     let next = sorted.get(sorted.partition_point(|&other| other <= at));
-                    self.place(
-                        field.ty,
-                        field.row_major,
-                        offset + at,
-                        next.map_or(limit, |next| offset + next),
-                        members,
-                    )
+                    let limit = next.map_or(limit, |next| offset + next);
+                    let name = if field.is_base { "" } else { self.b.cx.names.text(field.name) };
+                    self.within(&name.to_owned(), &mut |p| {
+                        p.place(field.ty, field.row_major, offset + at, limit, members)
+                    })
                 };
                 Plan::Parts(fields.iter().zip(&offsets).map(place).collect())
             }
@@ -129,18 +133,34 @@ impl Planner<'_, '_, '_> {
         if ty.is_vector() && (!aligned || (self.split_integers && scalar.is_integer())) {
             if self.space == Space::Storage {
                 let lanes = self.b.cx.types.array(TypeId::scalar(scalar), ty.columns());
-                members.fields.push(self.field("at", lanes, offset));
+                members.fields.push(self.field(lanes, offset));
                 return Plan::Array(offset, Box::new(Plan::Member(0)));
             }
-            let lane = |at| self.vector(TypeId::scalar(scalar), offset + at * size, members);
+            let lane = |at| {
+                self.within(["x", "y", "z", "w"][at as usize], &mut |p| {
+                    p.vector(TypeId::scalar(scalar), offset + at * size, members)
+                })
+            };
             return Plan::Parts((0..ty.columns()).map(lane).collect());
         }
-        members.fields.push(self.field("at", ty, offset));
+        members.fields.push(self.field(ty, offset));
         Plan::Member(offset)
     }
 
-    fn field(&mut self, prefix: &str, ty: TypeId, offset: u32) -> Field {
-        let name = self.b.cx.names.intern(&format!("{prefix}{offset}"));
+    /// Runs `place` with `name` at the end of the path.
+    fn within(&mut self, name: &str, place: &mut dyn FnMut(&mut Self) -> Plan) -> Plan {
+        let length = self.path.len();
+        if length > 0 && !name.is_empty() {
+            self.path.push('_');
+        }
+        self.path += name;
+        let plan = place(self);
+        self.path.truncate(length);
+        plan
+    }
+
+    fn field(&mut self, ty: TypeId, offset: u32) -> Field {
+        let name = self.b.cx.names.intern(if self.path.is_empty() { "value" } else { &self.path });
         Field { offset: Some(offset), ..Field::new(name, ty, self.b.loc) }
     }
 
@@ -165,25 +185,27 @@ impl Planner<'_, '_, '_> {
             && (!describable || offset as u64 + stride as u64 * count as u64 > limit as u64)
         {
             self.too_large |= count as usize > MOST_MEMBERS;
-            let place = |at| {
-                self.place(
-                    element,
-                    row_major,
-                    offset + at * stride,
-                    limit.min(offset + (at + 1) * stride),
-                    members,
-                )
+            let place = |at: u32| {
+                let limit = limit.min(offset + (at + 1) * stride);
+                self.within(&at.to_string(), &mut |p| {
+                    p.place(element, row_major, offset + at * stride, limit, members)
+                })
             };
             return Plan::Parts((0..count.min(MOST_MEMBERS as u32)).map(place).collect());
         }
         let mut inner = Members { fields: Vec::new(), align };
+        let outer = std::mem::replace(
+            &mut self.path,
+            if element.is_numeric() { "value".to_owned() } else { String::new() },
+        );
         let plan = self.place(element, row_major, 0, stride, &mut inner);
+        self.path = outer;
         let physical = match &inner.fields[..] {
             [only] if only.ty.is_numeric() && self.size_of(only) == stride => only.ty,
-            _ => self.finish(inner, stride, "element"),
+            _ => self.finish(inner, stride, &self.b.cx.type_name(element)),
         };
         let physical = self.b.cx.types.array(physical, count);
-        members.fields.push(self.field("at", physical, offset));
+        members.fields.push(self.field(physical, offset));
         Plan::Array(offset, Box::new(plan))
     }
 
@@ -213,7 +235,8 @@ impl Planner<'_, '_, '_> {
                 4.. => (TypeId::UINT, 4),
                 _ => (TypeId::scalar(Scalar::F16), 2),
             };
-            let field = self.field("pad", ty, from);
+            let name = self.b.cx.names.intern(&format!("pad{from}"));
+            let field = Field { name, ..self.field(ty, from) };
             self.too_large |= self.b.cx.types.add_field(owner, field) as usize > 2 * MOST_MEMBERS;
             from += size;
         }
@@ -355,7 +378,8 @@ fn build_view(
         size = size.checked_next_multiple_of(16)?;
     }
     let split_integers = splits_integers && read_only == 0;
-    let mut planner = Planner { b, rule, space, split_integers, too_large: false };
+    let mut planner =
+        Planner { b, rule, space, split_integers, too_large: false, path: String::new() };
     // WGSL rounds a struct's size up to its alignment, and the host's buffer may not be longer.
     let mut members = Members { fields: Vec::new(), align: common_align(size, 0) };
     let plan = planner.place(stored, object.row_major, 0, size, &mut members);

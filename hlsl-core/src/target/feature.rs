@@ -59,6 +59,10 @@ features! {
     LongIntegers: "does not support 64-bit integers",
     Doubles: "does not support `double`",
     DivergentBarriers: "needs to see that every thread of the group reaches this barrier",
+    DeviceBarriers: "has no barrier that orders what other groups see of the `globallycoherent` buffer `{}`",
+    WritableInVertexShaders: "lets no vertex shader use the writable resource `{}`",
+    WavesInVertexShaders: "does not support wave operations in a vertex shader",
+    AnyFormatBothWays: "cannot both read and write a storage image with the format `{}`",
     EarlyDepthTest: "does not support `[earlydepthstencil]` on a shader that discards, or writes depth, coverage or a resource",
 
     // Stages and their variables.
@@ -79,10 +83,10 @@ features! {
     AccelerationStructures: "does not support acceleration structures",
     BufferArrays: "does not support arrays of buffers",
     HandleArrays: "does not support arrays of textures or samplers",
-    CoherentBuffers: "does not support `globallycoherent`",
+    ConstantBufferArrays: "does not support arrays of constant buffers",
     OrderedViews: "does not support rasterizer-ordered views",
     CombinedSamplerTypes: "does not support combined image samplers",
-    TexelBuffers: "does not support `Buffer` and `RWBuffer`; use a structured buffer",
+    BufferFormats: "converts no formats in a `Buffer` or `RWBuffer`; unpack its elements in the shader",
     SubpassInputs: "does not support subpass inputs",
     LayeredLinearTextures: "does not support arrays of one-dimensional textures",
     LayeredMultisampling: "does not support arrays of multisampled textures",

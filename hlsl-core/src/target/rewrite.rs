@@ -4,6 +4,10 @@
 pub enum Rewrite {
     /// Buffers are declared with types whose undecorated WGSL layout already has the right bytes.
     NaturalLayouts,
+    /// `Buffer<T>` and `RWBuffer<T>` are storage buffers of `T`.
+    TypedBuffersInStorage,
+    /// Every access to a `globallycoherent` buffer is atomic, since no others cross between groups.
+    CoherenceByAtomics,
     /// Push constants are a uniform buffer, at binding 0 of the set after the last.
     PushConstantsInBuffer,
     /// `discard` leaves the invocation running as a helper, whatever the environment.

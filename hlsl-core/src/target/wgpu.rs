@@ -60,7 +60,8 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Feature::BufferArrays,
         Feature::OrderedViews,
         Feature::CombinedSamplerTypes,
-        Feature::TexelBuffers,
+        Feature::BufferFormats,
+        Feature::ConstantBufferArrays,
         Feature::SubpassInputs,
         Feature::LayeredLinearTextures,
         Feature::LayeredMultisampling,
@@ -72,6 +73,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
     ],
     rewrites: set_of![
         Rewrite::NaturalLayouts,
+        Rewrite::TypedBuffersInStorage,
         Rewrite::UniqueBindings,
         Rewrite::DeclareEverySpecId,
         Rewrite::HideWritesFromVertices,

@@ -64,6 +64,8 @@ pub enum BufferKind {
     Append,
     Consume,
     ByteAddress,
+    /// What a `Buffer` or `RWBuffer` is declared as where the target has no texel buffers.
+    Typed,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -135,6 +137,16 @@ impl Object {
         Object { kind, element, count: 0, row_major: false, norm: Norm::None }
     }
 
+    /// A `Buffer` or `RWBuffer` as a storage buffer. A texel holds a matrix by rows.
+    pub fn as_typed_buffer(self) -> Option<Object> {
+        let ObjectKind::Image(ImageShape { dimension: Dimension::Buffer, access, .. }) = self.kind
+        else {
+            return None;
+        };
+        let kind = ObjectKind::Buffer(BufferKind::Typed, access);
+        Some(Object { kind, row_major: true, ..self })
+    }
+
     /// Direct3D 9's `sampler2D` and its kin.
     pub fn legacy_sampler(kind: ObjectKind) -> Self {
         Object { count: 1, ..Object::new(kind, TypeId::vector(Scalar::F32, 4)) }
@@ -162,6 +174,9 @@ impl ObjectKind {
             }
             ObjectKind::Buffer(BufferKind::ByteAddress, access) => {
                 return format!("{}ByteAddressBuffer", access.prefix());
+            }
+            ObjectKind::Buffer(BufferKind::Typed, access) => {
+                return format!("{}Buffer", access.prefix());
             }
             ObjectKind::Stream(topology) => return format!("{topology:?}Stream"),
             ObjectKind::Buffer(BufferKind::Constant, _) => "ConstantBuffer",

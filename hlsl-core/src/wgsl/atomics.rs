@@ -2,15 +2,22 @@
 //! the paths into it that one takes. All elements of an array share a path.
 
 use super::Writer;
+use super::resources::is_writable_buffer;
 use super::syntax::{Expr, Statement};
 use crate::base::hash::FastMap;
 use crate::context::Context;
 use crate::ir::{AtomicOp, GlobalId, Module, Op, ResourceId, Value};
 use crate::model::Need;
+use crate::target::Rewrite;
 use crate::types::TypeId;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Path(usize);
+
+impl Path {
+    /// Into memory in which every number is an atomic word, and a float is held as its bits.
+    pub const EVERYWHERE: Path = Path(usize::MAX);
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Way {
@@ -26,6 +33,11 @@ impl Atomics {
     pub fn of(cx: &Context, module: &Module) -> Self {
         let mut atomics = Atomics(FastMap::default());
         atomics.add(Way::Counter);
+        if cx.target.rewrites(Rewrite::CoherenceByAtomics) {
+            let coherent = (0..).zip(&module.resources).filter(|it| it.1.is_coherent());
+            let writable = coherent.filter(|it| is_writable_buffer(cx, it.1));
+            atomics.0.extend(writable.map(|it| (Way::Buffer(ResourceId(it.0)), Path::EVERYWHERE)));
+        }
         for entry in &module.entries {
             for &value in module[entry.function].body.as_slice() {
                 if let Op::Atomic(_) = module.op(value) {
@@ -61,7 +73,7 @@ impl Atomics {
 
     /// From a `ty` at `path` to one of its parts.
     pub fn step(&self, cx: &Context, path: Path, ty: TypeId, index: u32) -> Option<Path> {
-        self.find(part(cx, path, ty, index))
+        if path == Path::EVERYWHERE { Some(path) } else { self.find(part(cx, path, ty, index)) }
     }
 }
 

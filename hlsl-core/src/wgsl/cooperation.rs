@@ -1,10 +1,9 @@
-//! Barriers, wave operations, `printf`, and the instructions of single stages.
+//! Barriers, wave operations, and the instructions of single stages.
 
 use super::syntax::Expr;
 use super::{Writer, add_once};
-use crate::ir::{Barrier, Combine, Op, Scan, StageOp, Terminator, Value, Wave};
-use crate::model::Need;
-use crate::target::Workaround;
+use crate::ir::{Barrier, Combine, Scan, Scope, StageOp, Terminator, Value, Wave};
+use crate::target::{Feature, Workaround};
 use crate::types::{ObjectKind, TypeId};
 
 impl Writer<'_> {
@@ -15,6 +14,10 @@ impl Writer<'_> {
         }
         if !barrier.resources {
             return;
+        }
+        let coherent = self.module.resources.iter().find(|it| it.usage.live && it.is_coherent());
+        if let Some(buffer) = coherent.filter(|_| barrier.scope == Scope::Device) {
+            self.require(Feature::DeviceBarriers, self.cx.names.text(buffer.name));
         }
         self.line("storageBarrier()".to_owned());
         let mut resources = self.module.resources.iter();
@@ -27,6 +30,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn uses_subgroups(&mut self) {
+        if self.function.is_vertex_shader {
+            self.require(Feature::WavesInVertexShaders, "");
+        }
         if !self.cx.target.works_around(Workaround::NoSubgroupsDirective) {
             self.enable("subgroups");
             // HLSL's wave operations concern whichever lanes are active.
@@ -81,29 +87,4 @@ impl Writer<'_> {
         let groups: Vec<Expr> = args[..3].iter().map(|&count| self.operand(count)).collect();
         self.line(format!("return {}", Expr::call("vec3u", &groups)));
     }
-
-    pub(super) fn print(&mut self, args: &[Value]) {
-        self.enable("wgpu_debug_printf");
-        self.needs.push(Need::Printf);
-        let Op::String(format) = self.module.op(args[0]) else {
-            self.refuse("needs the format of `printf` to be a string");
-            return;
-        };
-        let mut operands = vec![Expr::primary(quoted(self.cx.names.text(format)))];
-        operands.extend(args[1..].iter().map(|&arg| self.operand(arg)));
-        self.line(Expr::call("debugPrintf", &operands).text);
-    }
-}
-
-/// Such a string has no escapes, and is copied into other languages as it is. So what could end it
-/// in one of them gives way to the nearest harmless character.
-fn quoted(text: &str) -> String {
-    let harmless = |character| match character {
-        '"' => '\'',
-        '\\' => '/',
-        ' '..='~' => character,
-        _ if char::is_whitespace(character) => ' ',
-        _ => '?',
-    };
-    format!("\"{}\"", text.trim_end().chars().map(harmless).collect::<String>())
 }

@@ -1,6 +1,6 @@
 //! Pointers as references, and loads and stores.
 
-use super::atomics::Way;
+use super::atomics::{Path, Way};
 use super::resources::Part;
 use super::stages::Variable;
 use super::syntax::{Expr, Statement};
@@ -29,9 +29,13 @@ pub(super) enum Shape {
 }
 
 impl Place {
-    /// Whether one reference holds it in the type of its value, `bool`s aside.
-    fn is_whole(&self) -> bool {
-        self.form.atomic.is_none() && matches!(self.shape, Shape::Plain)
+    /// Whether no one load or store can move it.
+    fn goes_by_parts(&self) -> bool {
+        !self.ty.is_scalar() && (self.form.atomic.is_some() || !matches!(self.shape, Shape::Plain))
+    }
+
+    fn holds_bits(&self) -> bool {
+        self.ty == TypeId::FLOAT && self.form.atomic == Some(Path::EVERYWHERE)
     }
 
     fn holds_bools(&self) -> bool {
@@ -126,25 +130,26 @@ impl Writer<'_> {
     pub(super) fn load(&mut self, load: Value) -> Expr {
         let pointer = self.module.arg(load, 0);
         let is_uniform = self.function.uniform_loads.contains(&load);
-        if !self.module.ty(load).is_scalar() && self.has_atomics(pointer) {
-            self.pin(pointer);
-        }
         if is_uniform && self.module.op(pointer) == Op::Access {
             // No pointer leads to a vector's lane.
             let whole = self.place(self.module.arg(pointer, 0));
-            if whole.ty.is_vector() && whole.is_whole() {
+            if whole.ty.is_vector() && !whole.goes_by_parts() {
                 let vector = Place { expr: self.read(&whole, true), ..whole };
                 return self.access(&vector, self.module.arg(pointer, 1)).expr;
             }
         }
-        let place = self.place(pointer);
+        let place = self.settled_place(pointer);
         self.read(&place, is_uniform)
     }
 
-    fn has_atomics(&self, pointer: Value) -> bool {
-        self.module
-            .global_of(pointer)
-            .is_some_and(|id| self.atomics.find(Way::Global(id)).is_some())
+    /// One that is reached by parts has nothing left to evaluate.
+    fn settled_place(&mut self, pointer: Value) -> Place {
+        let place = self.place(pointer);
+        if !place.goes_by_parts() {
+            return place;
+        }
+        self.pin(pointer);
+        self.place(pointer)
     }
 
     /// `GetAttributeAtVertex`.
@@ -168,7 +173,7 @@ impl Writer<'_> {
     }
 
     fn read(&mut self, place: &Place, is_uniform: bool) -> Expr {
-        if !place.is_whole() && !place.ty.is_scalar() {
+        if place.goes_by_parts() {
             let mut parts = Vec::new();
             for index in 0..self.cx.types.part_count(place.ty) {
                 let part = self.field(place, index);
@@ -181,22 +186,23 @@ impl Writer<'_> {
             Some(_) => Expr::call("atomicLoad", &[place.expr.address()]),
             None => place.expr.clone(),
         };
+        if place.holds_bits() {
+            return Expr::call("bitcast<f32>", &[stored]);
+        }
         if place.holds_bools() { Expr::call(&self.ty(place.ty), &[stored]) } else { stored }
     }
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
-        let mut place = self.place(pointer);
-        if !place.is_whole() && !place.ty.is_scalar() {
-            self.pin(pointer);
+        let place = self.settled_place(pointer);
+        if place.goes_by_parts() {
             self.pin(value);
-            place = self.place(pointer);
         }
         let value = self.operand(value);
         self.assign(&place, value);
     }
 
     fn assign(&mut self, place: &Place, mut value: Expr) {
-        if !place.is_whole() && !place.ty.is_scalar() {
+        if place.goes_by_parts() {
             for index in 0..self.cx.types.part_count(place.ty) {
                 let target = self.field(place, index);
                 let part = self.part(&value, place.ty, index);
@@ -206,6 +212,8 @@ impl Writer<'_> {
         }
         if place.holds_bools() {
             value = Expr::call(&self.ty(place.ty.with_element(Scalar::U32)), &[value]);
+        } else if place.holds_bits() {
+            value = Expr::call("bitcast<u32>", &[value]);
         }
         self.line(match place.form.atomic {
             Some(_) => Expr::call("atomicStore", &[place.expr.address(), value]).text,

@@ -5,7 +5,7 @@
 //! applies WGSL's rule for barriers. Then one walk writes the statements, and declares types and
 //! variables as it meets them.
 //!
-//! - Every identifier comes from `names`, and every string from `cooperation::quoted`, so nothing
+//! - Every identifier comes from `names`, and every string from `print::quoted`, so nothing
 //!   that a shader says can become code.
 //! - No operation has only constant operands. WGSL would evaluate it when the module is made, and
 //!   make an error of an overflow or a NaN, even in a branch that never runs.
@@ -18,6 +18,7 @@ mod literals;
 mod memory;
 mod mesh;
 mod names;
+mod print;
 mod rays;
 mod resources;
 mod stages;
@@ -29,12 +30,13 @@ mod values;
 use spirv::Capability;
 
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::finish::uniformity;
 use crate::ir::tree;
 use crate::ir::{EntryPoint, GlobalId, Module, ResourceId, Value};
-use crate::model::{self, Interface};
+use crate::model::{self, Interface, Need};
 use crate::target::Feature;
 use crate::types::TypeId;
 use syntax::{Expr, Statement};
@@ -68,6 +70,7 @@ struct Function {
     /// The loads of groupshared memory that a barrier's being reached depends on.
     uniform_loads: FastSet<Value>,
     has_barriers: bool,
+    is_vertex_shader: bool,
     known: FastMap<Value, Known>,
     /// Whether the expression that is being built has taken in one that `is_timed`.
     is_timed: bool,
@@ -102,7 +105,7 @@ struct Writer<'a> {
     tables: FastMap<Value, String>,
     overrides: Vec<String>,
     capabilities: Vec<Capability>,
-    needs: Vec<model::Need>,
+    needs: Vec<Need>,
     loc: Loc,
     errors: Vec<(Loc, String)>,
 }
@@ -122,6 +125,7 @@ pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Op
     for (index, entry) in module.entries.iter().enumerate() {
         writer.function = Function {
             uses: uses::Uses::of(module, &trees[index]),
+            is_vertex_shader: entry.stage == Stage::Vertex,
             has_barriers: uniform_loads[index].is_some(),
             uniform_loads: uniform_loads[index].take().unwrap_or_default(),
             ..Function::default()
@@ -138,6 +142,7 @@ pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Op
     }
     let Writer { out, errors, capabilities, needs, .. } = writer;
     interface.capabilities = capabilities;
+    interface.needs.retain(|it| !matches!(it, Need::EarlyDepthTest | Need::CoherentMemory));
     interface.needs.extend(needs);
     interface.needs.sort_unstable();
     interface.needs.dedup();

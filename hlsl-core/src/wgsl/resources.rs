@@ -7,9 +7,10 @@ use super::atomics::Way;
 use super::syntax::Expr;
 use super::types::Form;
 use crate::base::options::Slot;
-use crate::ir::{Op, Resource, ResourceClass, ResourceId, Value};
-use crate::model::{Count, FormatInfo};
-use crate::target::Rewrite;
+use crate::context::Context;
+use crate::ir::{EntryPoint, Op, Resource, ResourceClass, ResourceId, Value};
+use crate::model::{Count, FormatInfo, FormatKind, Need};
+use crate::target::{Feature, Rewrite};
 use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -18,7 +19,35 @@ pub(super) enum Part {
     Counter,
 }
 
-impl Writer<'_> {
+pub(super) fn is_writable_buffer(cx: &Context, resource: &Resource) -> bool {
+    match cx.types.as_object(resource.ty).map(|object| object.kind) {
+        Some(ObjectKind::Buffer(BufferKind::Append | BufferKind::Consume, _)) => true,
+        Some(ObjectKind::Buffer(_, access)) => access.writable(),
+        _ => false,
+    }
+}
+
+/// Those that WebGPU can read and write in one shader, with `texture-formats-tier2` at most.
+fn goes_both_ways(info: &FormatInfo) -> bool {
+    match info.kind {
+        _ if !matches!(info.channels, 1 | 4) || info.bits == 0 => false,
+        FormatKind::Snorm => false,
+        FormatKind::Unorm => info.bits == 8,
+        _ => true,
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn writable_resource(&self, entry: &EntryPoint) -> Option<&'a Resource> {
+        let mut resources = entry.resources.iter().map(|&it| &self.module.resources[it as usize]);
+        resources.find(|resource| match self.cx.types.as_object(resource.ty).map(|it| it.kind) {
+            Some(ObjectKind::Image(it)) => {
+                it.access.writable() && resource.is_writable(self.cx.target)
+            }
+            _ => is_writable_buffer(self.cx, resource),
+        })
+    }
+
     pub(super) fn declare_resources(&mut self) {
         for (id, resource) in (0..).map(ResourceId).zip(&self.module.resources) {
             let Some(object) = self.cx.types.as_object(resource.ty) else { continue };
@@ -76,9 +105,8 @@ impl Writer<'_> {
     fn descriptor(&mut self, id: ResourceId, object: Object) -> (String, String) {
         let resource = &self.module[id];
         let ty = match object.kind {
-            ObjectKind::Buffer(kind, access) => {
-                let writable =
-                    access.writable() || matches!(kind, BufferKind::Append | BufferKind::Consume);
+            ObjectKind::Buffer(kind, _) => {
+                let writable = is_writable_buffer(self.cx, resource);
                 return (self.space(resource, kind, writable), self.buffer_type(id));
             }
             ObjectKind::Image(shape) => self.texture_type(resource, shape, object.element),
@@ -93,14 +121,19 @@ impl Writer<'_> {
         ("var".to_owned(), ty)
     }
 
-    fn space(&self, resource: &Resource, kind: BufferKind, writable: bool) -> String {
+    fn space(&mut self, resource: &Resource, kind: BufferKind, writable: bool) -> String {
         let is_immediate = resource.class == ResourceClass::PushConstant
             && !self.cx.target.rewrites(Rewrite::PushConstantsInBuffer);
         let space = match kind {
             _ if is_immediate => "var<immediate>",
             BufferKind::Constant => "var<uniform>",
             _ if !writable => "var<storage, read>",
-            _ if resource.is_coherent() => "@coherent var<storage, read_write>",
+            _ if resource.is_coherent()
+                && !self.cx.target.rewrites(Rewrite::CoherenceByAtomics) =>
+            {
+                self.needs.push(Need::CoherentMemory);
+                "@coherent var<storage, read_write>"
+            }
             _ => "var<storage, read_write>",
         };
         space.to_owned()
@@ -150,7 +183,12 @@ impl Writer<'_> {
         let target = self.cx.target;
         let access = match (resource.is_readable(target), resource.is_writable(target)) {
             _ if resource.usage.atomic => "atomic",
-            (true, true) => "read_write",
+            (true, true) => {
+                if !goes_both_ways(info) {
+                    self.require(Feature::AnyFormatBothWays, info.hlsl);
+                }
+                "read_write"
+            }
             (true, false) => "read",
             (false, _) => "write",
         };

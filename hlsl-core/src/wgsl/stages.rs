@@ -16,7 +16,7 @@ use crate::base::options::Stage;
 use crate::ir::{Decoration, EntryPoint, Global, GlobalId, Need, Op, StageOp};
 use crate::model::{self, StageVariable};
 use crate::target::Feature;
-use crate::types::{ObjectKind, TypeId};
+use crate::types::TypeId;
 
 /// How a global is reached.
 #[derive(Clone)]
@@ -49,6 +49,12 @@ impl Writer<'_> {
     ) {
         self.loc = entry.loc;
         let mut attributes = self.modes(entry);
+        if let Some(writable) =
+            self.writable_resource(entry).filter(|_| entry.stage == Stage::Vertex)
+        {
+            self.loc = writable.loc;
+            self.require(Feature::WritableInVertexShaders, self.cx.names.text(writable.name));
+        }
         let inputs = described.map_or(&[][..], |it| &it.inputs);
         let outputs = described.map_or(&[][..], |it| &it.outputs);
         for &id in &entry.globals {
@@ -99,6 +105,7 @@ impl Writer<'_> {
                     }
                     Some(Mode::EarlyFragmentTests) if self.shows_early_tests(entry) => {
                         self.require(Feature::EarlyDepthTest, "");
+                        self.needs.push(model::Need::EarlyDepthTest);
                         attributes += " @early_depth_test(force)";
                     }
                     _ => {}
@@ -124,21 +131,11 @@ impl Writer<'_> {
         let is_tested = |&id: &GlobalId| {
             matches!(builtin(&module[id]), Some(BuiltIn::FragDepth | BuiltIn::SampleMask))
         };
-        let can_be_written = |&index: &u32| match self
-            .cx
-            .types
-            .as_object(module.resources[index as usize].ty)
-            .map(|it| it.kind)
-        {
-            Some(ObjectKind::Image(shape)) => shape.access.writable(),
-            Some(ObjectKind::Buffer(_, access)) => access.writable(),
-            _ => false,
-        };
         let mut body = module[entry.function].body.as_slice().iter();
         !self.cx.target.lacks(Feature::EarlyDepthTest)
             || entry.globals.iter().any(is_tested)
-            || entry.resources.iter().any(can_be_written)
-            || body.any(|&it| matches!(module.op(it), Op::Stage(StageOp::Demote) | Op::Atomic(_)))
+            || self.writable_resource(entry).is_some()
+            || body.any(|&it| module.op(it) == Op::Stage(StageOp::Demote))
     }
 
     fn declare_global(&mut self, id: GlobalId, attributes: &mut String) {

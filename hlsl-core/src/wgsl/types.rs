@@ -43,6 +43,12 @@ impl Writer<'_> {
         let is_plain = form.atomic.is_none();
         match self.cx.types.get(ty) {
             Type::Scalar(scalar) if is_plain => self.scalar(scalar, form).to_owned(),
+            Type::Scalar(Scalar::F32) if form.atomic == Some(Path::EVERYWHERE) => {
+                "atomic<u32>".to_owned()
+            }
+            Type::Scalar(scalar) if scalar.bits() == 16 => {
+                self.refuse("has no atomic or `globallycoherent` memory of 16-bit numbers").text
+            }
             Type::Scalar(scalar) => format!("atomic<{}>", self.scalar(scalar, form)),
             Type::Vector(scalar, count) if is_plain => {
                 self.of(&format!("vec{count}"), scalar, form)

@@ -2,7 +2,7 @@
 
 use spirv::{Capability, StorageClass};
 
-use super::{Call, Lowerer, Place, math, raw};
+use super::{Call, Lowerer, Place, buffer, math, raw, typed_buffer};
 use crate::builtins::operation::Atomic;
 use crate::ir::{self, AtomicOp, Builder, Hint, Need, Op, Scope, Value};
 use crate::target::Rewrite;
@@ -37,7 +37,9 @@ fn destination(b: &mut Builder, op: Atomic, place: &Place, ty: TypeId) -> Result
     }
     match *place {
         Place::Pointer(pointer) => Ok(pointer),
-
+        Place::Texel { image, position, .. } if typed_buffer::is_in_storage(b, image) => {
+            Ok(buffer::element(b, image, position))
+        }
         Place::Texel { image, position, level } => {
             let sample = level.unwrap_or_else(|| b.uint(0));
             Ok(b.texel(ty, image, position, sample))

@@ -3,7 +3,7 @@
 
 use spirv::Capability;
 
-use super::{Call, Lowerer, capable, sample, using};
+use super::{Call, Lowerer, buffer, capable, sample, typed_buffer, using};
 use crate::base::options::{HlslVersion, Stage};
 use crate::builtins::operation::Image as Method;
 use crate::builtins::{Param, extents, has_levels, record, texel_scalar};
@@ -120,6 +120,9 @@ pub(super) fn read_type(b: &mut Builder, texel: TypeId, sparse: bool) -> TypeId 
 }
 
 pub(super) fn lower(l: &mut Lowerer, method: Method, call: &Call) -> Value {
+    if typed_buffer::is_in_storage(&l.b, call.values[0]) {
+        return typed_buffer::lower(l, method, call);
+    }
     let image = Image::new(&mut l.b, call.values[0]);
     let mut args = Arguments::of(&l.b, call);
     let name = call.builtin.name();
@@ -203,6 +206,9 @@ pub(in crate::lower) fn read_texel(
     position: Value,
     level: Option<Value>,
 ) -> Value {
+    if typed_buffer::is_in_storage(&l.b, image) {
+        return typed_buffer::read(&mut l.b, image, position);
+    }
     let image = Image::new(&mut l.b, image);
     let mut args = Arguments { position, ..Arguments::NONE };
     if has_levels(image.shape) {
@@ -221,6 +227,10 @@ pub(in crate::lower) fn write_texel(
     level: Option<Value>,
     value: Value,
 ) {
+    if typed_buffer::is_in_storage(&l.b, image) {
+        let pointer = buffer::element(&mut l.b, image, position);
+        return l.b.store(pointer, value);
+    }
     let image = Image::new(&mut l.b, image);
     // All four channels, since the view's format may have more than the element.
     let mut channels = Vec::new();

@@ -20,6 +20,7 @@ mod ray;
 mod sample;
 mod stage;
 mod tessellation;
+mod typed_buffer;
 mod vulkan;
 mod wave;
 

@@ -346,7 +346,10 @@ pub fn make_coherent(resource: &mut ir::Resource) {
 pub fn describe(l: &mut Lowerer, name: Name, ty: TypeId, count: Count, loc: Loc) -> ir::Resource {
     let mut resource = ir::Resource::new(name, ty, count, loc);
     let Some(object) = l.b.cx.types.as_object(ty) else { return resource };
-    if let ObjectKind::Image(shape) = object.kind {
+    let in_storage = l.b.cx.target.rewrites(Rewrite::TypedBuffersInStorage);
+    if let Some(buffer) = object.as_typed_buffer().filter(|_| in_storage) {
+        resource.ty = l.b.cx.types.object(buffer);
+    } else if let ObjectKind::Image(shape) = object.kind {
         resource.combined = shape.combined;
         if shape.access.writable() {
             resource.format = format::guess(l.b.cx, object.element);
