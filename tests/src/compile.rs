@@ -7,11 +7,18 @@ use hlsl_core::{Compiled, Entry, FileSystem, Host, Layout, Options, Source, Stag
 
 use crate::{INSTALL, wgpu};
 
+/// The flags for WGSL with wgpu's extensions.
+pub const WGSL: &str = "--host wgpu --emit wgsl";
+const EMIT_WGSL: &str = "--emit wgsl";
+
 /// The options that `flags` give, as `hlslc` reads them, with the IR verifier on.
 #[track_caller]
 pub fn options(flags: &str) -> Options {
     let mut options = Options::default();
-    let flags = hlsl_core::split_args(&format!("-verify-ir {flags}"));
+    if flags.contains(EMIT_WGSL) {
+        options.output = hlsl_core::Output::Wgsl;
+    }
+    let flags = hlsl_core::split_args(&format!("-verify-ir {}", flags.replace(EMIT_WGSL, "")));
     if let Err(error) = options.apply_args(&flags) {
         panic!("{error}");
     }
@@ -37,7 +44,10 @@ pub fn compile_stages(source: &str, entries: &[(Stage, &str)], flags: &str) -> C
 pub fn compile_with(source: &str, options: &Options) -> Compiled {
     match hlsl_core::compile(&Source::text("test.hlsl", source), options, &FileSystem) {
         Ok(compiled) => {
-            validate(&compiled.words, options);
+            match &compiled.wgsl {
+                Some(text) => _ = wgpu::translate_text(text, &Default::default()),
+                None => validate(&compiled.words, options),
+            }
             compiled
         }
         Err(error) => panic!("the shader does not compile:\n{error}"),

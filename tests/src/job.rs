@@ -225,9 +225,14 @@ impl<'a> Job<'a> {
     }
 
     fn shader_module(&self, turn: &mut Turn, compiled: &Compiled) -> vk::ShaderModule {
-        let translated = wgpu::is_accepted(&compiled.words).then(|| {
-            wgpu::translate(&compiled.words, &wgpu::constants(&compiled.interface, &self.constants))
-        });
+        let constants = || wgpu::constants(&compiled.interface, &self.constants);
+        let translated = match &compiled.wgsl {
+            Some(text) => Some(wgpu::translate_text(text, &constants())),
+            None if wgpu::is_accepted(&compiled.words) => {
+                Some(wgpu::translate(&compiled.words, &constants()))
+            }
+            None => None,
+        };
         let words = translated.as_ref().unwrap_or(&compiled.words);
         let info = vk::ShaderModuleCreateInfo::default().code(words);
         let made = unsafe { turn.gpu.device.create_shader_module(&info, None) };

@@ -29,7 +29,7 @@ mod wgpu;
 
 pub use ash::vk;
 pub use compile::{
-    compile, compile_error, compile_stages, compile_with, disassemble, options, validate,
+    WGSL, compile, compile_error, compile_stages, compile_with, disassemble, options, validate,
 };
 pub use draw::{Draw, Frame};
 pub use gpu::Gpu;

@@ -57,26 +57,42 @@ pub(crate) fn constants(interface: &Interface, given: &[(u32, Vec<u8>)]) -> Pipe
 /// The module that wgpu would hand to a Vulkan driver.
 #[track_caller]
 pub(crate) fn translate(words: &[u32], constants: &PipelineConstants) -> Vec<u32> {
-    match round_trip(words, constants) {
+    match read(words).and_then(|module| write(&module, constants)) {
         Ok(translated) => translated,
-        Err(error) => {
-            let causes = std::iter::successors(Some(&*error), |&error| error.source());
-            let causes: Vec<_> = causes.map(ToString::to_string).collect();
-            panic!("{}\nnaga: {}", disassemble(words), causes.join(": "))
-        }
+        Err(error) => panic!("{}\nnaga: {}", disassemble(words), causes(&*error)),
     }
 }
 
-fn round_trip(words: &[u32], constants: &PipelineConstants) -> Result<Vec<u32>, Box<dyn Error>> {
+/// As [`translate`], from WGSL.
+#[track_caller]
+pub(crate) fn translate_text(text: &str, constants: &PipelineConstants) -> Vec<u32> {
+    // As in the glue: only browsers want this directive.
+    let text = text.strip_prefix("enable subgroups;").unwrap_or(text);
+    let module = naga::front::wgsl::parse_str(text).map_err(|it| it.emit_to_string(text).into());
+    match module.and_then(|module| write(&module, constants)) {
+        Ok(translated) => translated,
+        Err(error) => panic!("{text}\nnaga: {}", causes(&*error)),
+    }
+}
+
+fn causes(error: &dyn Error) -> String {
+    let causes = std::iter::successors(Some(error), |&error| error.source());
+    causes.map(ToString::to_string).collect::<Vec<_>>().join(": ")
+}
+
+fn read(words: &[u32]) -> Result<naga::Module, Box<dyn Error>> {
     // The options of `wgpu::Device::create_shader_module`.
     let reading = naga::front::spv::Options {
         adjust_coordinate_space: false,
         strict_capabilities: true,
         block_ctx_dump_prefix: None,
     };
-    let module = naga::front::spv::parse_u8_slice(bytemuck::cast_slice(words), &reading)?;
-    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module)?;
-    let (module, info) = pipeline_constants::process_overrides(&module, &info, None, constants)?;
+    Ok(naga::front::spv::parse_u8_slice(bytemuck::cast_slice(words), &reading)?)
+}
+
+fn write(module: &naga::Module, constants: &PipelineConstants) -> Result<Vec<u32>, Box<dyn Error>> {
+    let info = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module)?;
+    let (module, info) = pipeline_constants::process_overrides(module, &info, None, constants)?;
 
     // The options of wgpu's Vulkan back end, for a device with only what Vulkan 1.3 requires.
     let writing = spv::Options {

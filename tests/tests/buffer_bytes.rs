@@ -1,6 +1,6 @@
 //! Buffers whose layouts SPIR-V or wgpu cannot declare as they are, by the bytes that shaders touch.
 
-use hlsl_tests::{Job, compile, compile_error};
+use hlsl_tests::{Job, WGSL, compile, compile_error};
 
 /// `source` holds 0, 1, 2, …, so each value that `body` writes to `result` is a word's index.
 #[track_caller]
@@ -10,7 +10,7 @@ fn check(declarations: &str, body: &str, layout: &str, expected: &[f32]) {
          [numthreads(1, 1, 1)] void main(uint zero : SV_GroupIndex) {{ {body} }}"
     );
     let words: Vec<f32> = (0..64).map(|word| word as f32).collect();
-    for host in ["", "--host wgpu"] {
+    for host in ["", "--host wgpu", WGSL] {
         let compiled = compile(&shader, &format!("-T cs_6_0 {layout} {host}"));
         let job = Job::new(&compiled)
             .buffer("source", &words)

@@ -1,10 +1,10 @@
 //! Control flow, calls and statics, by the values that they compute.
 
-use hlsl_tests::{check_body, compile, compile_error, disassemble};
+use hlsl_tests::{WGSL, check_body, compile, compile_error, disassemble};
 
 #[track_caller]
 fn check(declarations: &str, body: &str, expected: &[i32]) {
-    for host in ["", "--host wgpu"] {
+    for host in ["", "--host wgpu", WGSL] {
         check_body(host, declarations, body, expected);
     }
 }

@@ -227,7 +227,7 @@ fn a_dynamic_index_into_separate_declarations_branches_at_each_use() {
             RWStructuredBuffer<uint> own = all[i];
             InterlockedAdd(own[1], own[0] + i);
         }";
-    for flags in ["-T cs_6_0", "-T cs_6_0 --host wgpu"] {
+    for flags in ["-T cs_6_0", "-T cs_6_0 --host wgpu", "-T cs_6_0 --host webgpu"] {
         let shader = compile(source, flags);
         let job = Job::new(&shader).buffer("first", &[10u32, 0]).buffer("second", &[20u32, 0]);
         let results = job.buffer("third", &[30u32, 0]).dispatch([1, 1, 1]);

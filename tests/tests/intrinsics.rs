@@ -23,7 +23,9 @@ fn run(cases: &[&str], store: &str, flags: &str, check: &dyn Fn(usize, u32, &str
     }
     let source = format!("{PRELUDE} [numthreads(1, 1, 1)] void main() {{\n{body}}}");
     let hidden = format!("-DZERO=result[{}]", cases.len());
-    for mode in [&hidden, "-DZERO=0", &format!("{hidden} --host wgpu")] {
+    let for_wgpu =
+        [format!("{hidden} --host wgpu"), format!("{hidden} {WGSL}"), format!("-DZERO=0 {WGSL}")];
+    for mode in [&hidden, "-DZERO=0"].into_iter().chain(for_wgpu.iter().map(String::as_str)) {
         let shader = compile(&source, &format!("-T cs_6_6 {flags} {mode}"));
         let job = Job::new(&shader).buffer("result", &vec![0u32; cases.len() + 1]);
         let results = job.dispatch([1, 1, 1]).buffer::<u32>("result");
@@ -225,9 +227,9 @@ fn in_wave(value: &str) -> [u32; 3] {
             if (i != 2) result[min(i, 2)] = {value};
         }}"
     );
-    let [plain, wgpu] = ["", "--host wgpu"]
+    let [plain, wgpu, wgsl] = ["", "--host wgpu", WGSL]
         .map(|host| evaluate(&source, &format!("-T cs_6_6 -enable-16bit-types {host}"), 3));
-    assert_eq!(plain, wgpu, "{value}");
+    assert_eq!([&wgpu, &wgsl], [&plain; 2], "{value}");
     plain.try_into().unwrap()
 }
 
@@ -266,7 +268,7 @@ fn quad_operations_read_their_neighbours() {
             result[4 + i] = QuadReadLaneAt(i + 5, 2) + 10 * QuadReadLaneAt(i + 5, 3 - i);
             result[8 + i] = QuadAny(i == 3) + 2 * QuadAll(i != 3) + 4 * QuadAll(i < 4);
         }";
-    for host in ["", "--host wgpu"] {
+    for host in ["", "--host wgpu", WGSL] {
         let results = evaluate::<u32>(source, &format!("-T cs_6_7 {host}"), 12);
         assert_eq!(results, [321, 230, 103, 12, 87, 77, 67, 57, 5, 5, 5, 5]);
     }

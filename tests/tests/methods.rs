@@ -4,7 +4,7 @@ use ash::vk::{Format, PrimitiveTopology};
 use hlsl_core::Stage;
 use hlsl_tests::*;
 
-const HOSTS: [&str; 2] = ["", "--host wgpu"];
+const HOSTS: [&str; 3] = ["", "--host wgpu", WGSL];
 
 /// Runs `body` in each of `threads` invocations on `raw`, and returns `raw` and `result`.
 fn on_raw(types: &str, threads: u32, body: &str, flags: &str, raw: &[u32]) -> (Vec<u32>, Vec<i32>) {
@@ -12,13 +12,13 @@ fn on_raw(types: &str, threads: u32, body: &str, flags: &str, raw: &[u32]) -> (V
         "RWByteAddressBuffer raw; RWStructuredBuffer<int> result; {types}
         [numthreads({threads}, 1, 1)] void main(uint i : SV_GroupIndex) {{ result[7] = 0; {body} }}"
     );
-    let [plain, wgpu] = HOSTS.map(|host| {
+    let [plain, wgpu, wgsl] = HOSTS.map(|host| {
         let shader = compile(&source, &format!("-T cs_6_6 -enable-16bit-types {flags} {host}"));
         let job = Job::new(&shader).buffer("raw", raw).buffer("result", &[0i32; 8]);
         let results = job.dispatch([1, 1, 1]);
         (results.buffer("raw"), results.buffer("result"))
     });
-    assert_eq!(plain, wgpu);
+    assert_eq!([&wgpu, &wgsl], [&plain; 2]);
     plain
 }
 
@@ -335,7 +335,7 @@ fn a_half_image_has_16_bits_a_channel_whatever_a_half_is() {
 fn the_origin_has_the_angle_zero() {
     let body = "put(atan2(0.0, 0.0)); put(atan2(zero, zero)); put(atan2(float2(zero, 1), zero).x);
         put(round(atan2(zero, zero - 1))); put(round(atan2(zero - 1, zero)));";
-    for flags in ["", "-D KNOWN_ZERO", "--host wgpu"] {
+    for flags in ["", "-D KNOWN_ZERO", "--host wgpu", WGSL] {
         hlsl_tests::check_body(flags, "", body, &[0.0, 0.0, 0.0, 3.0, -2.0]);
     }
 }

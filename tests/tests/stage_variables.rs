@@ -4,7 +4,9 @@ use hlsl_core::Stage::{Pixel, Vertex};
 use hlsl_core::reflection::Capability;
 use hlsl_core::reflection::StageVariable;
 use hlsl_core::{Compiled, Entry, FileSystem, Source};
-use hlsl_tests::{Draw, Frame, Job, compile, compile_error, compile_stages, disassemble, options};
+use hlsl_tests::{
+    Draw, Frame, Job, WGSL, compile, compile_error, compile_stages, disassemble, options,
+};
 
 /// Covers the target.
 const CORNER: &str =
@@ -30,7 +32,7 @@ fn stages_link_by_semantic_in_any_order_and_narrower() {
         float4 ps(bool b : flag0, float2 row : TEXCOORD1, nointerpolation float a : ALPHA) : SV_Target {
             return float4(b, row, a);
         }";
-    for flags in ["", "--host wgpu"] {
+    for flags in ["", "--host wgpu", WGSL] {
         assert_eq!(draw(source, flags).pixel(3, 3), [1.0, 6.0, 7.0, 1.0]);
         let inputs = &pair(source, flags).interface.entry_points[1].inputs;
         assert_eq!(locations(inputs), [("flag0", 3), ("TEXCOORD1", 2), ("ALPHA", 0)]);
@@ -155,7 +157,7 @@ fn vertex_inputs_of_every_shape_arrive() {
         }
         float4 ps(nointerpolation float4 v : V) : SV_Target { return v; }";
     let [a, b, c, d] = [1f32, 2.0, 3.0, 4.0].map(f32::to_bits);
-    for flags in ["", "--host wgpu"] {
+    for flags in ["", "--host wgpu", WGSL] {
         let frame =
             Job::new(&pair(source, flags)).draw(&Draw::vertices(&[[a, b, c, d, 8, 5, 6]; 3]));
         assert_eq!(frame.pixel(0, 0), [2.0, 3.0, 1.0, 6.0]);

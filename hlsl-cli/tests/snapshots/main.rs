@@ -12,12 +12,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Makes a test for each case and phase. The generated Rust is shown only where it is asked for,
-/// since most cases would repeat each other's.
+/// Makes a test for each case and phase. The generated Rust and the WGSL are shown only where they
+/// are asked for, since most cases would repeat each other's.
 macro_rules! cases {
-    ($($case:ident $(+ $extra:ident)?,)*) => {
+    ($($case:ident $(+ $extra:ident)*,)*) => {
         const CASES: &[&str] = &[$(stringify!($case)),*];
-        $(cases!(@phases $case: tree lowered specialized disassembly $($extra)?);)*
+        $(cases!(@phases $case: tree lowered specialized disassembly $($extra)*);)*
     };
     (@phases $case:ident: $($phase:ident)*) => {
         mod $case {$(
@@ -32,37 +32,37 @@ macro_rules! cases {
 
 cases! {
     ash_bindings + rust,
-    atomics,
-    control_branches,
-    control_loop,
-    control_return,
-    control_switch,
+    atomics + wgsl,
+    control_branches + wgsl,
+    control_loop + wgsl,
+    control_return + wgsl,
+    control_switch + wgsl,
     control_unroll,
-    image_sample + rust,
-    image_storage + rust,
+    image_sample + rust + wgsl,
+    image_storage + rust + wgsl,
     inline_spirv,
-    layout_constant + rust,
-    layout_copy + rust,
+    layout_constant + rust + wgsl,
+    layout_copy + rust + wgsl,
     resource_constants + rust,
-    resource_counter + rust,
-    resource_raw,
+    resource_counter + rust + wgsl,
+    resource_raw + wgsl,
     resource_values + rust,
-    stage_compute,
+    stage_compute + wgsl,
     stage_domain,
     stage_geometry,
     stage_hull,
-    stage_mesh,
-    stage_pixel,
+    stage_mesh + wgsl,
+    stage_pixel + wgsl,
     stage_rays,
-    stage_vertex + rust,
+    stage_vertex + rust + wgsl,
     template_function,
     template_struct,
-    value_arrays,
+    value_arrays + wgsl,
     value_parameters,
-    waves,
-    wgpu_atomics,
-    wgpu_layout + rust,
-    wgpu_varyings,
+    waves + wgsl,
+    wgpu_atomics + wgsl,
+    wgpu_layout + rust + wgsl,
+    wgpu_varyings + wgsl,
 }
 
 #[test]
@@ -90,6 +90,10 @@ impl Case {
 
     fn specialized(&self) -> String {
         self.hlslc(&["--emit", "ir"])
+    }
+
+    fn wgsl(&self) -> String {
+        self.hlslc(&["--host", "wgpu", "--emit", "wgsl"])
     }
 
     /// `spirv-dis` names ids after what they are. The lines that only restate such a name go.

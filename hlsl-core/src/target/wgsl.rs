@@ -13,6 +13,8 @@ pub(super) static EXTENDED: Profile = Profile {
     wider: None,
     lacks: THROUGH_SPIRV.lacks
         & !set_of![
+            Feature::FloatAtomics,
+            Feature::LongTexels,
             Feature::TextureAtomics,
             Feature::DivisionByZero,
             Feature::LayerCount,
@@ -71,11 +73,13 @@ pub(super) static STANDARD: Profile = Profile {
 const SHARED_WORKAROUNDS: u64 = THROUGH_SPIRV.workarounds & !set_of![Workaround::RoundLayers];
 
 fn missing_in_extended(builtin: BuiltIn, is_output: bool) -> Option<&'static str> {
-    missing_builtin(builtin, is_output).filter(|_| builtin != BuiltIn::SampleMask)
+    let is_there = matches!(builtin, BuiltIn::SampleMask | BuiltIn::DrawIndex);
+    missing_builtin(builtin, is_output).filter(|_| !is_there)
 }
 
 fn missing_in_standard(builtin: BuiltIn, is_output: bool) -> Option<&'static str> {
     match builtin {
+        BuiltIn::DrawIndex => Some("`DrawIndex`"),
         BuiltIn::ViewIndex => Some("`SV_ViewID`"),
         BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR => Some("`SV_Barycentrics`"),
         _ => missing_in_extended(builtin, is_output),

@@ -15,7 +15,7 @@ use crate::types::TypeId;
 pub(super) struct Path(usize);
 
 impl Path {
-    /// Into memory in which every number is an atomic word, and a float is held as its bits.
+    /// Into memory in which every number is an atomic word.
     pub const EVERYWHERE: Path = Path(usize::MAX);
 }
 
@@ -97,6 +97,10 @@ impl Writer<'_> {
         };
         if self.module.op(args[0]) == Op::Texel {
             let texel = self.module.args(args[0]);
+            let scalar = self.module.ty(value).element();
+            if scalar.bits() == 64 && !matches!(name, "Min" | "Max") {
+                self.refuse("has only `InterlockedMin` and `InterlockedMax` on 64-bit texels");
+            }
             let mut operands = vec![self.handle(texel[0])];
             self.push_position(&mut operands, texel[0], texel[1]);
             operands.push(self.operand(args[1]));
@@ -107,8 +111,16 @@ impl Writer<'_> {
         if op == AtomicOp::CompareExchange {
             return self.compare_exchange(value);
         }
-        let operands = [self.place(args[0]).expr.address(), self.operand(args[1])];
-        Some(Expr::call(&format!("atomic{name}"), &operands))
+        let name = format!("atomic{name}");
+        let place = self.place(args[0]).expr.address();
+        let operand = self.operand(args[1]);
+        if self.module.ty(value) != TypeId::FLOAT {
+            return Some(Expr::call(&name, &[place, operand]));
+        }
+        // A float is only ever exchanged.
+        let old = Expr::call(&name, &[place, Expr::call("bitcast<u32>", &[operand])]);
+        let is_used = self.function.uses.get(value).count > 0;
+        Some(if is_used { Expr::call("bitcast<f32>", &[old]) } else { old })
     }
 
     /// WGSL's may fail although the memory holds what is expected, and is then tried again.

@@ -1,6 +1,6 @@
 //! Pointers as references, and loads and stores.
 
-use super::atomics::{Path, Way};
+use super::atomics::Way;
 use super::resources::Part;
 use super::stages::Variable;
 use super::syntax::{Expr, Statement};
@@ -35,7 +35,7 @@ impl Place {
     }
 
     fn holds_bits(&self) -> bool {
-        self.ty == TypeId::FLOAT && self.form.atomic == Some(Path::EVERYWHERE)
+        self.ty == TypeId::FLOAT && self.form.atomic.is_some()
     }
 
     fn holds_bools(&self) -> bool {

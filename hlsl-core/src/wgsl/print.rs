@@ -4,7 +4,7 @@ use super::Writer;
 use super::syntax::Expr;
 use crate::ir::{Op, Value};
 use crate::model::Need;
-use crate::types::{Scalar, TypeId};
+use crate::types::Scalar;
 
 /// `%`, a width and a precision, perhaps `v` and a number of lanes, and a letter.
 struct Conversion<'a> {
@@ -75,14 +75,14 @@ impl Writer<'_> {
             let (Conversion { width, lanes, letters, scalar }, tail) = conversion(tail)?;
             let value = *values.next()?;
             let ty = self.module.ty(value);
-            if !(ty.is_scalar() || ty.is_vector()) || ty.columns() != lanes {
+            if !(ty.is_scalar() || ty.is_vector()) || ty.columns() < lanes {
                 return None;
             }
             self.pin(value);
-            let whole = self.operand_as(value, TypeId::lanes(scalar, lanes));
-            match lanes {
-                1 => operands.push(whole),
-                _ => operands.extend((0..lanes).map(|lane| self.part(&whole, ty, lane))),
+            let whole = self.operand_as(value, ty.with_element(scalar));
+            match ty.is_scalar() {
+                true => operands.push(whole),
+                false => operands.extend((0..lanes).map(|lane| self.part(&whole, ty, lane))),
             }
             format += &vec![format!("%{width}{letters}"); lanes as usize].join(", ");
             rest = tail;

@@ -167,7 +167,14 @@ impl<'a> Writer<'a> {
             _ => "2d",
         };
         let layers = if shape.arrayed { "_array" } else { "" };
-        let texel = self.ty(TypeId::scalar(self.cx.types.texel_scalar(element)));
+        let scalar = self.cx.types.texel_scalar(element);
+        let texel = self.ty(TypeId::scalar(scalar));
+        if scalar.bits() == 64 {
+            self.capability(Capability::Int64ImageEXT);
+            if !shape.access.writable() {
+                self.refuse("has 64-bit texels only in storage images");
+            }
+        }
         if shape.multisampled {
             return format!("texture_multisampled_2d<{texel}>");
         } else if resource.usage.compared {
@@ -217,6 +224,11 @@ impl<'a> Writer<'a> {
         if is_wrapped { buffer.dot("data") } else { buffer }
     }
 
+    fn is_scene(&self, id: ResourceId) -> bool {
+        let object = self.cx.types.as_object(self.module[id].ty);
+        object.is_some_and(|object| object.kind == ObjectKind::AccelerationStructure)
+    }
+
     fn element(&mut self, handle: Value, part: Part) -> Expr {
         let handle = self.module.unwrapped(handle);
         let id = self.declaration_of(handle);
@@ -228,6 +240,9 @@ impl<'a> Writer<'a> {
         let count = if let Count::Array(count) = self.module[id].count { count } else { 1 << 31 };
         match self.module.constant(self.module.unwrapped(index)) {
             Some(at) if at < count as u64 => variable.at(at),
+            _ if self.is_scene(id) => {
+                self.refuse("needs a constant index into an array of acceleration structures")
+            }
             _ => variable.at(self.index(index)),
         }
     }

@@ -43,11 +43,11 @@ impl Writer<'_> {
         let is_plain = form.atomic.is_none();
         match self.cx.types.get(ty) {
             Type::Scalar(scalar) if is_plain => self.scalar(scalar, form).to_owned(),
-            Type::Scalar(Scalar::F32) if form.atomic == Some(Path::EVERYWHERE) => {
-                "atomic<u32>".to_owned()
-            }
-            Type::Scalar(scalar) if scalar.bits() == 16 => {
-                self.refuse("has no atomic or `globallycoherent` memory of 16-bit numbers").text
+            // WGSL has no atomic float, so the word holds its bits.
+            Type::Scalar(Scalar::F32) => "atomic<u32>".to_owned(),
+            Type::Scalar(scalar) if scalar.bits() == 16 || scalar.is_float() => {
+                let name = scalar.name();
+                self.refuse(&format!("has no atomic or `globallycoherent` memory of `{name}`")).text
             }
             Type::Scalar(scalar) => format!("atomic<{}>", self.scalar(scalar, form)),
             Type::Vector(scalar, count) if is_plain => {

@@ -26,8 +26,8 @@ impl Writer<'_> {
         let is_timed = self.function.is_timed;
         let has_effect =
             inst.flags & flag::EFFECT != 0 || self.function.uniform_loads.contains(&value);
-        let can_wait =
-            uses.count == 1 && !uses.is_far && !has_effect && !(is_timed && uses.is_late);
+        let would_change = has_effect || (is_timed && uses.is_late);
+        let can_wait = uses.count == 1 && !uses.is_far && !would_change;
         let is_minor = expr.text.len() <= LONGEST && self.module.name_of(value).is_none();
         if uses.is_hoisted() {
             self.line(format!("{} = {expr}", self.function.known[&value].expr));

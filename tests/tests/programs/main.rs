@@ -1,5 +1,5 @@
 //! Random well-defined programs: the driver must compute what a plain evaluation in Rust does,
-//! with and without `-Od`, and in the form that wgpu gets.
+//! with and without `-Od`, and in the forms that wgpu gets.
 //!
 //! `HLSL_PROGRAMS=5000 cargo test -p hlsl-tests --test programs` runs longer.
 
@@ -8,7 +8,7 @@ mod generate;
 mod print;
 mod tree;
 
-use hlsl_tests::{Job, Random, compile};
+use hlsl_tests::{Job, Random, WGSL, compile};
 
 const INVOCATIONS: usize = 8;
 
