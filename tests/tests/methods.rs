@@ -159,6 +159,7 @@ fn gathers_take_variable_offsets() {
         ),
     ];
     on_texture(&cases, "");
+    on_texture(&cases, WGSL);
 }
 
 #[test]

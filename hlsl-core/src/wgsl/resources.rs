@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::ir::{EntryPoint, Op, Resource, ResourceClass, ResourceId, Value};
 use crate::model::{Count, FormatInfo, FormatKind, Need};
 use crate::target::{Feature, Rewrite};
-use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, TypeId};
+use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, Scalar, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Part {
@@ -125,7 +125,13 @@ impl<'a> Writer<'a> {
         let is_immediate = resource.class == ResourceClass::PushConstant
             && !self.cx.target.rewrites(Rewrite::PushConstantsInBuffer);
         let space = match kind {
-            _ if is_immediate => "var<immediate>",
+            _ if is_immediate => {
+                let fields = resource.physical.map_or(&[][..], |ty| self.cx.types.fields(ty));
+                if fields.iter().any(|it| matches!(it.ty.element(), Scalar::I16 | Scalar::U16)) {
+                    self.refuse("takes no 16-bit integers in push constants");
+                }
+                "var<immediate>"
+            }
             BufferKind::Constant => "var<uniform>",
             _ if !writable => "var<storage, read>",
             _ if resource.is_coherent()

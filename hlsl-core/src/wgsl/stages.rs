@@ -18,6 +18,8 @@ use crate::model::{self, StageVariable};
 use crate::target::Feature;
 use crate::types::TypeId;
 
+const MOST_PARAMETERS: usize = 255;
+
 /// How a global is reached.
 #[derive(Clone)]
 pub(super) struct Variable {
@@ -63,7 +65,11 @@ impl Writer<'_> {
             }
         }
         let mut parameters = String::new();
-        for id in self.globals_in(entry, StorageClass::Input) {
+        let ports = self.globals_in(entry, StorageClass::Input);
+        if ports.len() > MOST_PARAMETERS {
+            self.refuse(&format!("takes at most {MOST_PARAMETERS} inputs"));
+        }
+        for id in ports {
             parameters += &format!("\n    {},", self.parameter(entry, id, inputs));
         }
         if !parameters.is_empty() {
