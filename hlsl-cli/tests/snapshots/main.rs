@@ -32,7 +32,7 @@ macro_rules! cases {
 
 cases! {
     ash_bindings + rust,
-    atomics + wgsl,
+    atomics,
     control_branches + wgsl,
     control_loop + wgsl,
     control_return + wgsl,

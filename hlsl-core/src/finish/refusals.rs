@@ -97,6 +97,9 @@ impl Finder<'_> {
                     TextureExchanges,
                     root == Op::Texel && (exchanges || self.is_used(value)),
                 );
+                let is_in_array =
+                    root == Op::Texel && self.is_element(module.arg(module.arg(value, 0), 0));
+                self.needs(ElementAtomics, is_in_array);
                 self.needs(FloatAtomics, ty.element().is_float());
                 self.needs(TextureAtomics, root == Op::Texel);
                 self.needs(LongRawAtomics, root == Op::LongWords);

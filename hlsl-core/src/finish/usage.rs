@@ -195,7 +195,14 @@ fn declare(cx: &mut Context, module: &mut Module, entry: usize, need: Need, loc:
             Capability::from_u32(*number).map_or(0, capability::least_version)
         }
         Need::Version(version) => *version,
-        Need::ModeId(..) => 2,
+        Need::ModeId(_, operands) => {
+            for &operand in operands {
+                if let Op::SpecConstant(id) = module.op(operand) {
+                    module[id].live = true;
+                }
+            }
+            2
+        }
         _ => 0,
     };
     if version > module.version && cx.options.target.is_some() {

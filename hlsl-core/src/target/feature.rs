@@ -23,6 +23,7 @@ features! {
     FloatAtomics: "does not support atomics on floats",
     TextureAtomics: "does not support atomics on textures",
     TextureExchanges: "does not support an atomic on a texture that exchanges, or whose result is used",
+    ElementAtomics: "does not support atomics on an element of an array of textures",
     LongRawAtomics: "does not support 64-bit atomics on a byte-address buffer",
     DoubleBits: "does not support taking a `double` as bits, or bits as a `double`",
     DivisionByZero: "refuses an integer division by zero",

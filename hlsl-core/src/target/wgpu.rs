@@ -14,6 +14,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Feature::FloatAtomics,
         Feature::TextureAtomics,
         Feature::TextureExchanges,
+        Feature::ElementAtomics,
         Feature::LongRawAtomics,
         Feature::DoubleBits,
         Feature::DivisionByZero,

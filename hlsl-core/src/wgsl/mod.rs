@@ -114,10 +114,8 @@ struct Writer<'a> {
 /// `None` if an error was reported.
 pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Option<String> {
     let trees: Vec<_> = module.entries.iter().map(|entry| tree::build(module, entry)).collect();
-    let mut uniform_loads = Vec::new();
-    for tree in &trees {
-        uniform_loads.push(uniformity::check(cx, module, tree));
-    }
+    let mut uniform_loads: Vec<_> =
+        trees.iter().map(|tree| uniformity::check(cx, module, tree)).collect();
     let mut writer = Writer::new(cx, module);
     let names: Vec<_> = module.entries.iter().map(|it| writer.names.global(&it.name)).collect();
     writer.declare_overrides();

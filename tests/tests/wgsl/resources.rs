@@ -64,12 +64,13 @@ fn a_coherent_buffer_is_all_atomics_in_a_browser() {
 #[test]
 fn arrays_of_buffers_and_textures_have_every_operation() {
     let source = "RWStructuredBuffer<uint> buffers[2]; Texture2D<uint> textures[2];
-        RWTexture2D<uint> images[2];
+        RWTexture2D<uint> images[2], sum;
         [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {
             uint at = NonUniformResourceIndex(i), width, height;
             textures[at].GetDimensions(width, height);
             buffers[at][buffers[at].IncrementCounter()] = textures[at][uint2(0, 0)] + width;
-            InterlockedAdd(images[1][uint2(0, 0)], i + 1);
+            images[at][uint2(0, 0)] += i + 1;
+            InterlockedAdd(sum[uint2(0, 0)], i + 1);
         }";
     let shader = compile(source, &format!("-T cs_6_0 {WGSL}"));
     assert!(shader.interface.needs.contains(&Need::TextureAtomics));
@@ -81,9 +82,11 @@ fn arrays_of_buffers_and_textures_have_every_operation() {
         .image("textures", image(&[20, 0]))
         .image("images", image(&[0]))
         .image("images", image(&[100]))
+        .image("sum", image(&[5]))
         .dispatch([1, 1, 1]);
     assert_eq!(results.buffer::<u32>("buffers"), [11, 0, 22, 0]);
-    assert_eq!(results.buffer::<u32>("images"), [0, 103]);
+    assert_eq!(results.buffer::<u32>("images"), [1, 102]);
+    assert_eq!(results.buffer::<u32>("sum"), [8]);
 }
 
 #[test]

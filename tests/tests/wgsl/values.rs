@@ -14,7 +14,7 @@ fn check(declarations: &str, body: &str, expected: &[i32]) {
 #[test]
 fn numbers_at_the_ends_of_their_ranges_keep_their_bits() {
     let body = "put(zero + int(0x80000000)); put(zero + 0xFFFFFFFFu);
-        float pick[5] = { 3.402823466e+38, 1.#INF, -1.#INF, 7.038531e-26, -0.0 };
+        float pick[5] = { 3.402823466e+38, 1.#INF, -1.#INF, asfloat(0x15ae43fd), -0.0 };
         for (int i = zero; i < 5; i++) put(asint(pick[i]));
         put(isnan(zero + asfloat(0x7fc00000)));";
     let floats = [f32::MAX, f32::INFINITY, f32::NEG_INFINITY, 7.038531e-26, -0.0];
