@@ -202,7 +202,11 @@ impl Planner<'_, '_, '_> {
         self.path = outer;
         let physical = match &inner.fields[..] {
             [only] if only.ty.is_numeric() && self.size_of(only) == stride => only.ty,
-            _ => self.finish(inner, stride, &self.b.cx.type_name(element)),
+            _ => {
+                let prefix =
+                    if self.b.cx.types.fields(element).is_empty() { "element." } else { "" };
+                self.finish(inner, stride, &format!("{prefix}{}", self.b.cx.type_name(element)))
+            }
         };
         let physical = self.b.cx.types.array(physical, count);
         members.fields.push(self.field(physical, offset));

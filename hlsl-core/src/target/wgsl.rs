@@ -31,7 +31,9 @@ pub(super) static EXTENDED: Profile = Profile {
             Feature::BufferArrays,
             Feature::StorageImageArrays,
         ],
-    rewrites: THROUGH_SPIRV.rewrites | set_of![Rewrite::AlwaysDemote, Rewrite::NoVendorStages],
+    // The writer of WGSL orders NaNs in functions of its own, which read better.
+    rewrites: THROUGH_SPIRV.rewrites & !set_of![Rewrite::OrderNanByComparing]
+        | set_of![Rewrite::AlwaysDemote, Rewrite::NoVendorStages],
     workarounds: SHARED_WORKAROUNDS | set_of![Workaround::NoSubgroupsDirective],
     stages: Some(&[Stage::Vertex, Stage::Pixel, Stage::Compute, Stage::Amplification, Stage::Mesh]),
     missing_builtin: missing_in_extended,

@@ -113,7 +113,7 @@ impl Writer<'_> {
         let ty = self.ty(ty);
         let (name, is_new) = self.share(format!("identity {ty}"), &format!("runtime_{ty}"));
         if is_new {
-            self.out.helpers += &format!("fn {name}(value: {ty}) -> {ty} {{ return value; }}\n");
+            self.out.helpers += &format!("fn {name}(value: {ty}) -> {ty} {{ return value; }}\n\n");
         }
         Expr::call(&name, &[value])
     }

@@ -18,6 +18,7 @@ mod literals;
 mod memory;
 mod mesh;
 mod names;
+mod ordering;
 mod print;
 mod rays;
 mod resources;

@@ -29,7 +29,7 @@ const PREDECLARED: &str = "RayDesc RayIntersection abs acceleration_structure ac
     inverseSqrt length log log2 max min mix normalize pack2x16float pow private ptr radians \
     rayQueryConfirmIntersection rayQueryGenerateIntersection rayQueryGetCandidateIntersection \
     rayQueryGetCommittedIntersection rayQueryInitialize rayQueryProceed rayQueryTerminate ray_query \
-    read read_write reflect refract reverseBits round sampler sampler_comparison saturate select \
+    read read_write reflect refract reverseBits round sampler sampler_comparison select \
     sign sin sinh smoothstep sqrt step storage storageBarrier subgroupAdd subgroupAll subgroupAnd \
     subgroupAny subgroupBallot subgroupBroadcastFirst subgroupExclusiveAdd subgroupExclusiveMul \
     subgroupMax subgroupMin subgroupMul subgroupOr subgroupShuffle subgroupShuffleXor subgroupXor \

@@ -157,6 +157,9 @@ impl Writer<'_> {
                 operands.reverse();
                 Expr::call("select", &operands)
             }
+            Op::Math(Glsl::NMin) => self.extreme("min", args[0], args[1]),
+            Op::Math(Glsl::NMax) => self.extreme("max", args[0], args[1]),
+            Op::Math(Glsl::NClamp) => self.clamp(args[0], args[1], args[2]),
             Op::Math(op) => self.math(op, value),
             Op::Intrinsic(op) => self.intrinsic(op, value),
             Op::Derivative(op) => {
@@ -276,22 +279,7 @@ impl Writer<'_> {
                 }
                 Expr::call(name, &operands).dot("x")
             }
-            Glsl::NClamp | Glsl::FClamp
-                if self.is_splat_of(self.module.arg(value, 1), 0.0)
-                    && self.is_splat_of(self.module.arg(value, 2), 1.0) =>
-            {
-                Expr::call("saturate", &operands[..1])
-            }
             _ => Expr::call(name, &operands),
-        }
-    }
-
-    fn is_splat_of(&self, value: Value, number: f64) -> bool {
-        let bits = eval::from_f64(self.module.ty(value).element(), number);
-        let is_number = |&lane: &Value| self.module.constant(lane) == Some(bits);
-        match self.module.op(value) {
-            Op::Composite => self.module.args(value).iter().all(is_number),
-            _ => is_number(&value),
         }
     }
 
@@ -358,9 +346,9 @@ fn function(op: Glsl) -> Option<&'static str> {
         Exp => "exp",
         Exp2 => "exp2",
         FAbs | SAbs => "abs",
-        FClamp | NClamp | SClamp | UClamp => "clamp",
-        FMax | NMax | SMax | UMax => "max",
-        FMin | NMin | SMin | UMin => "min",
+        FClamp | SClamp | UClamp => "clamp",
+        FMax | SMax | UMax => "max",
+        FMin | SMin | UMin => "min",
         FMix => "mix",
         FSign | SSign => "sign",
         FaceForward => "faceForward",

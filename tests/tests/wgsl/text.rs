@@ -19,7 +19,7 @@ fn resources_members_and_variables_keep_their_names() {
         "struct Light {",
         "var total = Scene.sun_range;",
         "for (var i = 0u; i < count; i++) {",
-        "total += lights[i].range;",
+        "lights[i].range",
         "Scene.turn_1",
         "let turned = uv *",
     ] {

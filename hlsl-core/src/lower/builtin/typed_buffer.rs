@@ -7,8 +7,6 @@ use super::{Call, Lowerer, buffer, using};
 use crate::builtins::operation::Image as Method;
 use crate::ir::{Builder, Value};
 use crate::target::{Feature, Rewrite};
-use crate::types::Scalar;
-use crate::types::eval::BinaryOp;
 
 pub(super) fn is_in_storage(b: &Builder, image: Value) -> bool {
     b.cx.target.rewrites(Rewrite::TypedBuffersInStorage)
@@ -30,13 +28,7 @@ pub(super) fn lower(l: &mut Lowerer, method: Method, call: &Call) -> Value {
     read(&mut l.b, buffer, index)
 }
 
-/// An element past the end is zero, as a texel is.
 pub(super) fn read(b: &mut Builder, buffer: Value, index: Value) -> Value {
-    let index = b.convert(index, Scalar::U32);
     let pointer = buffer::element(b, buffer, index);
-    let element = b.load(pointer);
-    let count = b.array_length(buffer);
-    let exists = b.binary(BinaryOp::Lt, index, count);
-    let zero = b.zero(b.ty(element));
-    b.select(exists, element, zero)
+    b.load(pointer)
 }

@@ -12,7 +12,7 @@ include_hlsl!(mod unlinked, vert = "vs", frag = "ps", source = "
 ");
 
 include_hlsl!(mod beyond_wgpu, stage = frag, host = wgpu, source = "
-    Buffer<float4> table;
+    Buffer<unorm float4> table;
     float4 main() : SV_Target { return table[0]; }
 ");
 
