@@ -340,3 +340,13 @@ fn the_origin_has_the_angle_zero() {
         hlsl_tests::check_body(flags, "", body, &[0.0, 0.0, 0.0, 3.0, -2.0]);
     }
 }
+
+#[test]
+fn a_normalised_image_without_a_format_warns() {
+    for (attribute, count) in [("", 1), ("[[vk::image_format(\"r8\")]]", 0)] {
+        let source = format!(
+            "{attribute} RWTexture1D<unorm float> image; [numthreads(1, 1, 1)] void main() {{ image[0] = 1; }}"
+        );
+        assert_eq!(compile(&source, "-T cs_6_0").warnings.len(), count, "{source}");
+    }
+}

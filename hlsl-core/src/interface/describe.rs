@@ -1,7 +1,7 @@
 //! Builds the model of a finished module.
 
 use super::about::about;
-use super::formats::stated_formats;
+use super::formats::{stated_formats, warn_of_guesses};
 use super::layout::{Collector, scalar};
 use super::{Declared, needs};
 use crate::base::hash::{FastMap, FastSet};
@@ -23,6 +23,7 @@ pub fn build(
     declared: &Declared,
     programs: &[Program],
 ) -> Interface {
+    warn_of_guesses(cx, module, declared, programs);
     let mut collector = Collector::new(cx, programs);
     collector.resources(module, declared);
     collector.constants();

@@ -2,13 +2,15 @@
 
 use super::Declared;
 use crate::base::hash::FastSet;
-use crate::base::report::Subject;
+use crate::base::report::{Subject, Warning};
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir::{Attribute, Program};
 use crate::ir::Module;
 use crate::model::FormatInfo;
-use crate::types::ObjectKind;
+use crate::types::{Norm, ObjectKind};
+
+const GUESSED_FORMAT: Warning = Warning { name: "guessed-format", shared_with_dxc: false };
 
 /// Applies `Options::image_formats`. A name that fits no image is left for linking to report, since
 /// another variant may declare it.
@@ -56,4 +58,34 @@ pub fn stated_formats(
         stated.extend(parts.filter(|&index| declaration.has_format || is_on_a_field(index)));
     }
     stated
+}
+
+/// DXC's guess for a `unorm` or `snorm` image is a float format, which no such image can have.
+pub fn warn_of_guesses(
+    cx: &mut Context,
+    module: &Module,
+    declared: &Declared,
+    programs: &[Program],
+) {
+    let is_normalized = |&index: &usize| {
+        let resource = &module.resources[index];
+        resource.usage.live
+            && resource.format != spirv::ImageFormat::Unknown
+            && cx.types.as_object(resource.ty).is_some_and(|object| object.norm != Norm::None)
+    };
+    let mut guessed: Vec<usize> = (0..module.resources.len()).filter(is_normalized).collect();
+    if guessed.is_empty() {
+        return;
+    }
+    let stated = stated_formats(cx, module, declared, programs);
+    guessed.retain(|index| !stated.contains(index));
+    for resource in guessed.into_iter().map(|index| &module.resources[index]) {
+        let name = cx.names.text(resource.name);
+        let format = FormatInfo::of(resource.format).hlsl;
+        let message = format!("`{name}` is normalised, but without a format it gets `{format}`");
+        let report = cx.reporter.warning(GUESSED_FORMAT, resource.loc, message);
+        report.help(
+            "name the format of the image that you bind, as in `[[vk::image_format(\"rgba8\")]]`",
+        );
+    }
 }
