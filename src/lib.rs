@@ -46,6 +46,7 @@ mod scalars;
 mod serialize;
 mod shader;
 mod typed;
+pub mod vulkan;
 mod wgpu;
 
 pub use binding::{Binding, CountedBinding, PushConstants};

@@ -32,6 +32,33 @@ impl Gpu {
         gpu.as_ref().unwrap_or_else(|problem| panic!("no Vulkan 1.3 driver: {problem}. {INSTALL}"))
     }
 
+    /// Another device on the same GPU, with only the extensions and features of `info`.
+    ///
+    /// # Safety
+    ///
+    /// `info` is valid once it has queues, and the names of its extensions live for ever.
+    pub unsafe fn with_device(info: vk::DeviceCreateInfo) -> &'static Gpu {
+        let Gpu { entry, instance, physical, queue_family, name, .. } = Gpu::get();
+        let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(*queue_family);
+        let queues = [queue.queue_priorities(&[1.0])];
+        unsafe {
+            let names = 0..info.enabled_extension_count as usize;
+            let names = names.map(|at| CStr::from_ptr(*info.pp_enabled_extension_names.add(at)));
+            let device = instance.create_device(*physical, &info.queue_create_infos(&queues), None);
+            let device = device.unwrap();
+            Box::leak(Box::new(Gpu {
+                entry: entry.clone(),
+                instance: instance.clone(),
+                physical: *physical,
+                queue: device.get_device_queue(*queue_family, 0),
+                device,
+                queue_family: *queue_family,
+                name: name.clone(),
+                extensions: names.collect(),
+            }))
+        }
+    }
+
     /// Whether the device has this extension, one of those that `create_device` asks for.
     pub fn has(&self, extension: &CStr) -> bool {
         self.extensions.contains(&extension)

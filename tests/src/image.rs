@@ -28,15 +28,16 @@ impl Image {
 }
 
 /// An image on the device.
-pub(crate) struct DeviceImage {
+pub struct DeviceImage {
     pub view: vk::ImageView,
-    handle: vk::Image,
+    pub handle: vk::Image,
     /// The first level, and the buffer that it came from and returns to.
     top: (vk::BufferImageCopy, Buffer),
 }
 
 impl Turn {
-    pub(crate) fn image(
+    /// Makes the image, and records its upload.
+    pub fn image(
         &mut self,
         image: &Image,
         shape: vk::ImageViewType,
@@ -109,7 +110,7 @@ impl Turn {
     }
 
     /// Records a copy of the first level into the buffer that it returns.
-    pub(crate) fn download(&self, image: &DeviceImage) -> Buffer {
+    pub fn download(&self, image: &DeviceImage) -> Buffer {
         let (device, (copy, buffer)) = (&self.gpu.device, image.top);
         self.barrier();
         unsafe {

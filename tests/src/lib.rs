@@ -23,6 +23,7 @@ mod gpu;
 mod image;
 mod job;
 mod random;
+mod scene;
 mod snippet;
 mod turn;
 mod wgpu;
@@ -33,9 +34,10 @@ pub use compile::{
 };
 pub use draw::{Draw, Frame};
 pub use gpu::Gpu;
-pub use image::Image;
+pub use image::{DeviceImage, Image};
 pub use job::{Job, Pipeline, Results, evaluate};
 pub use random::Random;
+pub use scene::build_scene;
 pub use snippet::{Element, check_body};
 pub use turn::{Buffer, Turn};
 

@@ -30,10 +30,16 @@ pub struct Buffer {
 impl Turn {
     /// Waits for the device.
     pub fn start() -> Turn {
+        Turn::on(Gpu::get)
+    }
+
+    /// The same on another device, whose making is validated too. It needs `synchronization2` and
+    /// `buffer_device_address`.
+    pub fn on(gpu: impl FnOnce() -> &'static Gpu) -> Turn {
         static TURN: Mutex<()> = Mutex::new(());
-        let gpu = Gpu::get();
         let _lock = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         COMPLAINTS.lock().unwrap().clear();
+        let gpu = gpu();
         let info = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::RESET_COMMAND_BUFFER)
             .queue_family_index(gpu.queue_family);

@@ -22,7 +22,7 @@ fn main() -> Result<()> {
         let glow = 1.0 - (hits as f32 / -70.0).exp();
         [glow.powf(0.45), glow.powf(0.8), glow.powf(1.6) * 0.8 + 0.06].map(|c| (c * 255.0) as u8)
     };
-    let vulkan = Vulkan::open()?;
+    let vulkan = Vulkan::open(host::DeviceSetup::new(host::REQUIREMENTS))?;
     println!("validation layers: {}", if vulkan.is_validated { "on" } else { "not installed" });
     let pixels: Vec<u8> = run(vulkan)?.into_iter().flat_map(shade).collect();
     let mut encoder = png::Encoder::new(File::create("attractor.png")?, SIZE, SIZE);
@@ -33,7 +33,8 @@ fn main() -> Result<()> {
 }
 
 fn run(mut vulkan: Vulkan) -> Result<Vec<u32>> {
-    let (hits, totals) = (vulkan.zeroed::<u32>(CELLS)?, vulkan.zeroed::<attractor::Totals>(1)?);
+    let hits = vulkan.zeroed::<u32>(CELLS)?;
+    let totals = vulkan.zeroed::<attractor::Totals>(1)?;
     let set = host::Set0 {
         hits: host::storage_buffer(hits.handle, 0, CELLS),
         totals: host::storage_buffer(totals.handle, 0, 1),
@@ -43,7 +44,8 @@ fn run(mut vulkan: Vulkan) -> Result<Vec<u32>> {
     unsafe { plot(&vulkan, &set, &constants, &attractor::Shape::new(-1.4, 1.6, 1.0, 0.7))? };
 
     // Without atomics, threads that land in one cell would lose counts.
-    let (hits, totals) = (vulkan.read(&hits)?, vulkan.read(&totals)?[0]);
+    let hits = vulkan.read(&hits)?;
+    let totals = vulkan.read(&totals)?[0];
     assert_eq!(totals.points, ORBITS * constants.STEPS);
     assert_eq!(totals.points, hits.iter().sum());
     assert_eq!(Some(&totals.peak), hits.iter().max());
@@ -57,52 +59,42 @@ unsafe fn plot(
     constants: &attractor::SpecConstants,
     shape: &attractor::Shape,
 ) -> Result<()> {
-    let (device, compute) = (&vulkan.device, vk::PipelineBindPoint::COMPUTE);
+    let device = &vulkan.device;
+    let options = host::LayoutOptions::default();
+    let specialization = host::specialization_info(constants);
     unsafe {
-        let bindings = host::Set0::layout_bindings();
-        let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-        let set_layouts = [device.create_descriptor_set_layout(&info, None)?];
-        let info = vk::PipelineLayoutCreateInfo::default()
-            .set_layouts(&set_layouts)
-            .push_constant_ranges(&host::PUSH_CONSTANT_RANGES);
-        let layout = device.create_pipeline_layout(&info, None)?;
+        let layout = host::Layout::new(device, &options)?;
+        let cache = vk::PipelineCache::null();
+        let pipeline = layout.create_compute_pipeline(
+            device,
+            cache,
+            host::stage::main,
+            Some(&specialization),
+        )?;
 
-        let module = device.create_shader_module(&host::shader_module_create_info(), None)?;
-        let [stage] = host::stages(module);
-        let specialization = host::specialization_info(constants);
-        let info = vk::ComputePipelineCreateInfo::default()
-            .layout(layout)
-            .stage(stage.specialization_info(&specialization));
-        let pipelines = device.create_compute_pipelines(vk::PipelineCache::null(), &[info], None);
-        let pipeline = pipelines.map_err(|(_, error)| error)?[0];
-
-        let sizes = host::pool_sizes();
-        let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
-        let pool = device.create_descriptor_pool(&info, None)?;
-        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
-        let sets = device.allocate_descriptor_sets(&info.set_layouts(&set_layouts))?;
-        device.update_descriptor_sets(&descriptors.writes(sets[0]), &[]);
+        let set_layout = host::SetLayout::new(device, &options)?;
+        let pool = set_layout.create_pool(device, 1)?;
+        let set = set_layout.allocate(device, pool)?;
+        set.update(device, descriptors);
 
         vulkan.submit(|commands| {
-            let (block, stages) = (attractor::bindings::shape, vk::ShaderStageFlags::COMPUTE);
-            device.cmd_bind_pipeline(commands, compute, pipeline);
-            device.cmd_bind_descriptor_sets(commands, compute, layout, 0, &sets, &[]);
-            device.cmd_push_constants(commands, layout, stages, block.offset, block.bytes(shape));
+            device.cmd_bind_pipeline(commands, vk::PipelineBindPoint::COMPUTE, pipeline);
+            set.bind(device, commands, &layout);
+            layout.set_push_constants(device, commands, shape);
             device.cmd_dispatch(commands, ORBITS / attractor::WORKGROUP_SIZE[0], 1, 1);
         })?;
 
         device.destroy_descriptor_pool(pool, None);
+        set_layout.destroy(device);
         device.destroy_pipeline(pipeline, None);
-        device.destroy_shader_module(module, None);
-        device.destroy_pipeline_layout(layout, None);
-        device.destroy_descriptor_set_layout(set_layouts[0], None);
+        layout.destroy(device);
     }
     Ok(())
 }
 
 #[test]
 fn no_point_is_lost_and_the_layers_are_silent() {
-    let vulkan = Vulkan::open().unwrap();
+    let vulkan = Vulkan::open(host::DeviceSetup::new(host::REQUIREMENTS)).unwrap();
     assert!(
         vulkan.is_validated,
         "the validation layers did not load; `scripts/test` installs them"

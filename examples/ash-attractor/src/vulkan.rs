@@ -1,4 +1,4 @@
-//! The least Vulkan that runs a compute job. Nothing here is about HLSL.
+//! The least Vulkan that runs a compute job.
 
 use std::error::Error;
 use std::ffi::c_void;
@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use ash::ext::debug_utils;
 use ash::vk;
 use include_hlsl::bytemuck::Pod;
+
+use crate::attractor::host::DeviceSetup;
 
 pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -35,10 +37,10 @@ pub struct Buffer<T> {
 
 impl Vulkan {
     /// Opens the first device, under the validation layers if they are installed.
-    pub fn open() -> Result<Vulkan> {
+    pub fn open(mut setup: DeviceSetup) -> Result<Vulkan> {
         use vk::DebugUtilsMessageSeverityFlagsEXT as Severity;
         const NO_DRIVER: &str = "no Vulkan driver; without a GPU, install mesa-vulkan-drivers";
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_1);
+        let application = vk::ApplicationInfo::default().api_version(setup.api_version());
         let extensions = [debug_utils::NAME.as_ptr()];
         let layers = [c"VK_LAYER_KHRONOS_validation".as_ptr()];
         let info = vk::InstanceCreateInfo::default()
@@ -58,13 +60,17 @@ impl Vulkan {
             let messenger = debug.create_debug_utils_messenger(&messenger, None)?;
 
             let physical = *instance.enumerate_physical_devices()?.first().ok_or(NO_DRIVER)?;
+            let missing = setup.missing(&instance, physical)?;
+            if !missing.is_empty() {
+                return Err(format!("the device lacks {}", missing.join(", ")).into());
+            }
             let families = instance.get_physical_device_queue_family_properties(physical);
             let family =
                 families.iter().position(|f| f.queue_flags.contains(vk::QueueFlags::COMPUTE));
             let queue_family = family.ok_or("the device cannot compute")? as u32;
             let queue = vk::DeviceQueueCreateInfo::default().queue_family_index(queue_family);
             let queues = [queue.queue_priorities(&[1.0])];
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues);
+            let info = setup.create_info().queue_create_infos(&queues);
             let device = instance.create_device(physical, &info, None)?;
             Ok(Vulkan {
                 device,
@@ -131,11 +137,10 @@ impl Vulkan {
             let commands = device.allocate_command_buffers(&info.command_buffer_count(1))?;
             device.begin_command_buffer(commands[0], &Default::default())?;
             record(commands[0]);
-            let (from, to) = (Stage::COMPUTE_SHADER, Stage::HOST);
             device.cmd_pipeline_barrier(
                 commands[0],
-                from,
-                to,
+                Stage::COMPUTE_SHADER,
+                Stage::HOST,
                 Default::default(),
                 &barriers,
                 &[],

@@ -1,6 +1,6 @@
 //! What a Vulkan device must have to run a shader.
 
-mod tables;
+pub(crate) mod tables;
 
 use hlsl_core::Stage;
 use hlsl_core::reflection::{
@@ -46,18 +46,23 @@ impl Requirements {
             interface.needs.iter().for_each(|&need| all.add_need(need, interface));
             interface.resources.iter().for_each(|it| all.add_resource(it, interface));
         }
-        all.extensions.sort_unstable();
-        all.extensions.dedup();
-        all.features.sort_unstable();
-        all.features.dedup();
+        all.sort();
         all
+    }
+
+    /// Restores the lists' order after additions.
+    pub(crate) fn sort(&mut self) {
+        self.extensions.sort_unstable();
+        self.extensions.dedup();
+        self.features.sort_unstable();
+        self.features.dedup();
     }
 
     fn version(&mut self, minor: u32) {
         self.api_version = self.api_version.max((1, minor));
     }
 
-    fn feature(&mut self, provider: &Provider, field: &'static str) {
+    pub(crate) fn feature(&mut self, provider: &Provider, field: &'static str) {
         self.version(provider.minor_version);
         self.extensions.extend(provider.extensions);
         self.features.push(Feature { structure: provider.structure, field });
@@ -107,7 +112,7 @@ impl Requirements {
         }
     }
 
-    fn acceleration_structures(&mut self) {
+    pub(crate) fn acceleration_structures(&mut self) {
         self.feature(&ACCELERATION, "acceleration_structure");
         self.feature(&V1_2, "buffer_device_address");
     }

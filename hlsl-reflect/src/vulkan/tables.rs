@@ -5,7 +5,7 @@
 use hlsl_core::reflection::Capability::{self, *};
 
 /// A struct of features, by ash's name, with the minor version and the extensions that it needs.
-pub(super) struct Provider {
+pub(crate) struct Provider {
     pub structure: &'static str,
     pub minor_version: u32,
     pub extensions: &'static [&'static str],
@@ -23,10 +23,10 @@ const fn extension(structure: &'static str, extensions: &'static [&'static str])
 pub(super) const V1_0: Provider = core("PhysicalDeviceFeatures", 0);
 /// The struct itself came with 1.2.
 pub(super) const V1_1: Provider = core("PhysicalDeviceVulkan11Features", 2);
-pub(super) const V1_2: Provider = core("PhysicalDeviceVulkan12Features", 2);
+pub(crate) const V1_2: Provider = core("PhysicalDeviceVulkan12Features", 2);
 pub(super) const V1_3: Provider = core("PhysicalDeviceVulkan13Features", 3);
 
-pub(super) const ACCELERATION: Provider = extension(
+pub(crate) const ACCELERATION: Provider = extension(
     "PhysicalDeviceAccelerationStructureFeaturesKHR",
     &["VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations"],
 );
@@ -57,7 +57,7 @@ const MICROMAP: Provider = extension(
     "PhysicalDeviceOpacityMicromapFeaturesEXT",
     &["VK_EXT_opacity_micromap", "VK_KHR_synchronization2"],
 );
-pub(super) const MUTABLE: Provider = extension(
+pub(crate) const MUTABLE: Provider = extension(
     "PhysicalDeviceMutableDescriptorTypeFeaturesEXT",
     &["VK_EXT_mutable_descriptor_type"],
 );

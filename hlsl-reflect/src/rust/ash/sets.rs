@@ -1,300 +1,408 @@
 //! One struct for each descriptor set, with a typed field for each binding.
+//!
+//! A field for an image or a sampler has a type parameter, whose bound says what the shader asks.
+//! So a descriptor from a typed view is checked, and one from a raw handle, the default, still fits.
 
-use hlsl_core::Stage;
-use hlsl_core::reflection::{Count, ResourceKind};
+use hlsl_core::reflection::{Count, Image, ResourceKind};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
-use super::stage_flags;
+use super::slots::{self, DescriptorType, Slot, is_heap};
+use super::{c_string, heaps};
 use crate::Error;
-use crate::rust::bindings::{Descriptor, Set, image_kind, shared_binding_error};
+use crate::rust::bindings::{self, Descriptor};
 use crate::rust::module::Module;
-use crate::rust::names::{Name, Scope, quoted};
-use crate::rust::shape::Shape;
+use crate::rust::names::{Scope, quoted};
 use crate::rust::tokens::{doc, ident, number};
+use crate::rust::{Library, markers};
 
-const ACCELERATION_STRUCTURE: &str = "ACCELERATION_STRUCTURE_KHR";
-
-/// One binding of a set layout.
-struct Slot<'a> {
-    /// The resource that it is, or counts the elements of.
-    descriptor: &'a Descriptor<'a>,
-    is_counter: bool,
-    ident: Name,
-    binding: u32,
-    /// A constant of `vk::DescriptorType`.
-    descriptor_type: &'static str,
-    /// The marker in `include_hlsl::kind`.
-    kind: &'static str,
-    element: Option<&'a Shape>,
-    count: Count,
-    /// The parameter that gives the length of an unbounded array.
-    count_parameter: Option<Ident>,
-    stages: Vec<Stage>,
+/// One set of a module's `host`.
+pub(super) struct Layout<'a> {
+    pub index: u32,
+    pub slots: Vec<Slot<'a>>,
+    /// Whether the top defines its type.
+    is_imported: bool,
+    /// Whether the module has a resource in it.
+    is_declared: bool,
 }
 
-pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error> {
-    let mut items = TokenStream::new();
-    let mut all = Vec::new();
-    for set in sets {
-        let slots = slots(&set.descriptors)?;
-        let name = format_ident!("Set{}", set.index);
-        items.extend(if set.is_imported {
-            let root = module.paths(1).root();
-            quote!(pub use #root host::#name;)
-        } else {
-            definition(module, &name, set.index, &slots)
-        });
-        all.extend(slots);
+impl<'a> Layout<'a> {
+    fn new(index: u32, slots: Vec<Slot<'a>>) -> Self {
+        Layout { index, is_declared: !slots.is_empty(), slots, is_imported: false }
     }
-    items.extend(module.shader.map(|_| pool_sizes("one of each set", &all)));
-    Ok(items)
+
+    fn name(&self) -> Ident {
+        format_ident!("Set{}", self.index)
+    }
+
+    /// Whether its struct has a lifetime.
+    fn borrows(&self) -> bool {
+        let borrows = |slot: &Slot| {
+            slot.count == Count::Unbounded || slot.types == [DescriptorType::AccelerationStructure]
+        };
+        self.slots.iter().any(|slot| slot.has_field() && borrows(slot))
+    }
+
+    /// The type that names the layout.
+    pub fn ty(&self) -> TokenStream {
+        let name = self.name();
+        let lifetime = self.borrows().then(|| quote!(<'static>));
+        quote!(#name #lifetime)
+    }
 }
 
-fn slots<'a>(descriptors: &[&'a Descriptor<'a>]) -> Result<Vec<Slot<'a>>, Error> {
-    let mut scope = Scope::reserving(descriptors.iter().map(|it| it.ident.as_str()));
-    let mut slots = Vec::new();
-    for sharing in descriptors.chunk_by(|a, b| a.resource.binding == b.resource.binding) {
-        let mut slot = Slot::new(sharing[0]);
-        for other in &sharing[1..] {
-            slot = (slot.share(Slot::new(other)))
-                .ok_or_else(|| shared_binding_error(sharing[0].resource, other.resource))?;
+/// At a library's top, the shared sets. For a shader, all from set 0. A member has each shared set
+/// whose number it does not use itself, so that such a set binds to every pipeline.
+pub(super) fn layouts<'s>(
+    library: &'s Library,
+    module: &'s Module,
+) -> Result<Vec<Layout<'s>>, Error> {
+    let mut all = Vec::new();
+    for set in bindings::sets(module)? {
+        all.push(Layout::new(set.index, slots::of_set(&set.descriptors, module.options)?));
+    }
+    if module.shader.is_none() {
+        let heaps = heaps::shared_sets(library)?.into_iter();
+        all.extend(heaps.map(|(index, slots)| Layout::new(index, slots)));
+    }
+    if !module.inherits_host {
+        return Ok(all);
+    }
+    let root = library.root();
+    for shared in layouts(library, root)? {
+        let index = shared.index;
+        all.extend((all.len() as u32..=index).map(|gap| Layout::new(gap, Vec::new())));
+        let own = &mut all[index as usize];
+        let is_heap = !root.shared_sets.contains(&index);
+        if is_heap || !own.is_declared || module.shared_sets.contains(&index) {
+            *own = Layout { is_imported: true, is_declared: own.is_declared, ..shared };
         }
-        slots.push(slot);
-        for descriptor in sharing {
-            let Some(binding) = descriptor.resource.counter_binding else { continue };
-            slots.push(Slot {
-                is_counter: true,
-                ident: scope.claim(&format!("{}_counter", descriptor.ident)),
-                binding,
-                descriptor_type: "STORAGE_BUFFER",
-                kind: "Counter",
-                element: None,
-                ..Slot::new(descriptor)
+    }
+    Ok(all)
+}
+
+pub(super) fn items(module: &Module, layouts: &[Layout]) -> TokenStream {
+    let root = module.paths(1).root();
+    let mut items = TokenStream::new();
+    for layout in layouts {
+        let name = layout.name();
+        items.extend(match layout.is_imported {
+            true => quote!(pub use #root host::#name;),
+            false => definition(module, layout),
+        });
+    }
+    let declared = layouts.iter().filter(|it| it.is_declared).flat_map(|it| &it.slots);
+    let declared: Vec<&Slot> = declared.collect();
+    items.extend(module.shader.map(|_| pool_sizes("one of each set that it declares", &declared)));
+    items
+}
+
+/// The parts of a set's struct.
+#[derive(Default)]
+struct Fields {
+    declarations: Vec<TokenStream>,
+    /// An expression for each field's `vulkan::Descriptors`.
+    descriptors: Vec<TokenStream>,
+    parameters: Vec<Ident>,
+    bounds: Vec<TokenStream>,
+    defaults: Vec<TokenStream>,
+}
+
+fn definition(module: &Module, layout: &Layout) -> TokenStream {
+    let name = layout.name();
+    let index = number(layout.index);
+    let summary = doc(&format!("What descriptor set {index} binds."));
+    let mut fields = Fields::default();
+    layout.slots.iter().filter(|it| it.has_field()).for_each(|slot| fields.add(module, slot));
+    let Fields { declarations, descriptors, parameters, bounds, defaults } = fields;
+    let borrows = layout.borrows();
+    let lifetime = borrows.then(|| quote!('a,));
+    let elided = borrows.then(|| quote!('_,));
+    let plain = layout.ty();
+    let generics = quote!(<#(#parameters: #bounds),*>);
+    let ty = quote!(#name<#elided #(#parameters),*>);
+
+    let slots: Vec<&Slot> = layout.slots.iter().collect();
+    let names: Vec<&str> = slots.iter().map(|slot| slot.ident.as_str()).collect();
+    let label = c_string(&format!("{}, set {index} ({})", module.label(), names.join(", ")));
+    let bindings = slots.iter().map(|slot| binding_info(slot));
+    let dynamic = slots.iter().filter(|slot| slot.descriptor_type().is_dynamic());
+    let offsets = match dynamic.map(|slot| slot.fixed_length().map(u64::from)).sum::<Option<u64>>()
+    {
+        Some(count) => {
+            let count = number(count);
+            quote!([u32; #count])
+        }
+        None => quote!(__Offsets),
+    };
+    let arrays = array_constants(module, &plain, &slots);
+    let layout_bindings = layout_bindings(&slots);
+    let pool_sizes = pool_sizes("one such set", &slots);
+    let writes = number(declarations.len());
+    quote! {
+        #summary
+        pub struct #name<#lifetime #(#parameters: #bounds = #defaults),*> {
+            #(#declarations,)*
+        }
+
+        impl #generics Copy for #ty {}
+
+        impl #generics Clone for #ty {
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl #name<#elided> {
+            /// The set's number.
+            pub const INDEX: u32 = #index;
+            #arrays
+            #layout_bindings
+            #pool_sizes
+        }
+
+        impl #generics #ty {
+            /// The writes that put these descriptors into `set`.
+            pub fn writes(&self, set: vk::DescriptorSet) -> [vk::WriteDescriptorSet<'_>; #writes] {
+                __writes(self, set)
+            }
+        }
+
+        impl #generics Set for #ty {
+            const INFO: &'static vulkan::SetInfo =
+                &vulkan::SetInfo::__new(#index, #label, &[#(#bindings),*]);
+            type Layout = #plain;
+            type Offsets = #offsets;
+
+            fn descriptors(&self) -> impl IntoIterator<Item = vulkan::Descriptors<'_>> {
+                [#(#descriptors),*]
+            }
+        }
+    }
+}
+
+impl Fields {
+    fn add(&mut self, module: &Module, slot: &Slot) {
+        let first = slot.sharers[0];
+        let name = &slot.ident;
+        let doc = if slot.is_counter {
+            doc(&format!(
+                "The counter of {}: binding {}.",
+                quoted(&first.resource.name),
+                slot.binding
+            ))
+        } else {
+            first.doc()
+        };
+        if slot.descriptor_type() == DescriptorType::AccelerationStructure {
+            let ty = quote!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>);
+            self.declarations.push(quote!(#doc pub #name: #ty));
+            let count = quote!(self.#name.acceleration_structure_count);
+            return self.descriptors.push(quote!(vulkan::Descriptors::new(&self.#name, #count)));
+        }
+
+        let mut kind = raw_kind(module, slot, first);
+        if let Some(binding) = common_image_binding(slot) {
+            let parameter = format_ident!("T{}", self.parameters.len());
+            self.defaults.push(std::mem::replace(&mut kind, parameter.to_token_stream()));
+            self.bounds.push(quote!(image::Fits<#binding>));
+            self.parameters.push(parameter);
+        }
+        let info = info_struct(slot.descriptor_type());
+        let one = quote!(Typed<#kind, vk::#info>);
+        let (ty, descriptors) = match slot.count {
+            Count::Array(count) => {
+                let count = number(count);
+                (quote!([#one; #count]), quote!(many(&self.#name)))
+            }
+            Count::Unbounded => (quote!(&'a [#one]), quote!(many(self.#name))),
+            _ => (one, quote!(one(&self.#name))),
+        };
+        self.declarations.push(quote!(#doc pub #name: #ty));
+        self.descriptors.push(quote!(vulkan::Descriptors::#descriptors));
+    }
+}
+
+/// ash's type for one descriptor.
+fn info_struct(ty: DescriptorType) -> Ident {
+    use DescriptorType::*;
+    ident(match ty {
+        UniformTexelBuffer | StorageTexelBuffer => "BufferView",
+        UniformBuffer | UniformBufferDynamic | StorageBuffer | StorageBufferDynamic => {
+            "DescriptorBufferInfo"
+        }
+        _ => "DescriptorImageInfo",
+    })
+}
+
+/// The type that a slot has for one of the resources that share it.
+fn type_for(slot: &Slot, sharer: &Descriptor) -> DescriptorType {
+    let own = DescriptorType::of(sharer);
+    if slot.types.contains(&own) { own } else { DescriptorType::CombinedImageSampler }
+}
+
+/// The marker of the descriptors that raw handles give.
+fn raw_kind(module: &Module, slot: &Slot, sharer: &Descriptor) -> TokenStream {
+    use DescriptorType::*;
+    if slot.is_counter {
+        return quote!(kind::Counter);
+    }
+    let name = ident(match type_for(slot, sharer) {
+        UniformBuffer | UniformBufferDynamic => "Uniform",
+        StorageBuffer | StorageBufferDynamic => "Storage",
+        SampledImage => "Texture",
+        StorageImage => "StorageImage",
+        CombinedImageSampler => "CombinedImageSampler",
+        UniformTexelBuffer => "TexelBuffer",
+        StorageTexelBuffer => "StorageTexelBuffer",
+        InputAttachment => "InputAttachment",
+        AccelerationStructure => "AccelerationStructure",
+        Sampler | Mutable => "Sampler",
+    });
+    let element = sharer.element.iter().map(|element| element.ty(module.paths(1)));
+    quote!(kind::#name #(<#element>)*)
+}
+
+/// What one of a slot's resources asks of a view or a sampler, in `include_hlsl::image`'s markers.
+fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<TokenStream> {
+    let sampler =
+        |compares| if compares { quote!(image::Comparison) } else { quote!(image::Filtering) };
+    let compares = |it: &Descriptor| match it.resource.kind {
+        ResourceKind::Sampler => Some(false),
+        ResourceKind::ComparisonSampler => Some(true),
+        _ => None,
+    };
+    let ty = type_for(slot, sharer);
+    let ResourceKind::Image(image) = &sharer.resource.kind else {
+        return compares(sharer).filter(|_| ty == DescriptorType::Sampler).map(sampler);
+    };
+    let dimension = ident(markers::dimension(image)?);
+    let texel = ident(markers::texel(image));
+    let sampled = quote!(image::Sampled<image::#dimension, image::#texel>);
+    Some(match (image, markers::format(image).map(ident)) {
+        (Image { storage: true, .. }, Some(format)) => {
+            quote!(image::Storage<image::#dimension, image::#format>)
+        }
+        (Image { storage: true, .. }, None) => {
+            quote!(vulkan::AnyFormat<image::#dimension, image::#texel>)
+        }
+        _ if ty == DescriptorType::CombinedImageSampler => {
+            let declared = slot.sharers.iter().find_map(|it| compares(it));
+            let sampler = sampler(declared.unwrap_or(image.compared));
+            quote!(vulkan::Combined<#sampled, #sampler>)
+        }
+        _ => sampled,
+    })
+}
+
+/// The same for a whole slot. Resources that ask for different views take raw descriptors only.
+fn common_image_binding(slot: &Slot) -> Option<TokenStream> {
+    let mut bindings = slot.sharers.iter().filter_map(|sharer| image_binding(slot, sharer));
+    let first = bindings.next()?;
+    bindings.all(|other| other.to_string() == first.to_string()).then_some(first)
+}
+
+/// A `vulkan::Slot` for each array, and one for all the types of a heap.
+fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> TokenStream {
+    let mut scope = Scope::reserving(["INDEX", "INFO", "layout_bindings", "pool_sizes", "writes"]);
+    let mut items = TokenStream::new();
+    for (position, slot) in slots.iter().enumerate() {
+        if slot.count == Count::One || !slot.is_writable() {
+            continue;
+        }
+        for (order, sharer) in slot.sharers.iter().enumerate() {
+            let is_heap = is_heap(sharer.resource) && !slot.is_counter;
+            let is_absorbed = DescriptorType::of(sharer) == DescriptorType::Sampler
+                && !slot.types.contains(&DescriptorType::Sampler);
+            let mut earlier = slot.sharers[..order].iter();
+            if is_absorbed || earlier.any(|it| it.resource.name == sharer.resource.name) {
+                continue;
+            }
+            let binding = match is_heap {
+                true => quote!(vulkan::AnyDescriptor),
+                false => {
+                    image_binding(slot, sharer).unwrap_or_else(|| raw_kind(module, slot, sharer))
+                }
+            };
+            let name = scope.claim(if order == 0 { &slot.ident } else { &sharer.ident }.as_str());
+            let doc = doc(&format!("Names the array `{name}`, to write some of its elements."));
+            let position = number(position);
+            items.extend(quote! {
+                #doc
+                pub const #name: vulkan::Slot<#set, #binding> = vulkan::Slot::__new(#position);
             });
         }
     }
-    Ok(slots)
+    items
 }
 
-impl<'a> Slot<'a> {
-    fn new(descriptor: &'a Descriptor<'a>) -> Self {
-        let resource = descriptor.resource;
-        let (descriptor_type, kind) = match &resource.kind {
-            ResourceKind::Buffer(_) => match (descriptor.is_uniform(), descriptor.dynamic_offset) {
-                (true, false) => ("UNIFORM_BUFFER", "Uniform"),
-                (true, true) => ("UNIFORM_BUFFER_DYNAMIC", "Uniform"),
-                (false, false) => ("STORAGE_BUFFER", "Storage"),
-                (false, true) => ("STORAGE_BUFFER_DYNAMIC", "Storage"),
-            },
-            ResourceKind::Image(image) => match image_kind(image) {
-                kind @ "InputAttachment" => ("INPUT_ATTACHMENT", kind),
-                kind @ "StorageTexelBuffer" => ("STORAGE_TEXEL_BUFFER", kind),
-                kind @ "TexelBuffer" => ("UNIFORM_TEXEL_BUFFER", kind),
-                kind @ "StorageImage" => ("STORAGE_IMAGE", kind),
-                kind @ "CombinedImageSampler" => ("COMBINED_IMAGE_SAMPLER", kind),
-                kind => ("SAMPLED_IMAGE", kind),
-            },
-            ResourceKind::AccelerationStructure => {
-                (ACCELERATION_STRUCTURE, "AccelerationStructure")
-            }
-            _ => ("SAMPLER", "Sampler"),
-        };
-        Slot {
-            descriptor,
-            is_counter: false,
-            ident: descriptor.ident.clone(),
-            binding: resource.binding,
-            descriptor_type,
-            kind,
-            element: descriptor.element.as_ref(),
-            count: resource.count,
-            count_parameter: descriptor.count_parameter(),
-            stages: resource.stages.clone(),
-        }
-    }
+fn descriptor_type(ty: DescriptorType) -> TokenStream {
+    let name = ident(&format!("{ty:?}"));
+    quote!(vulkan::DescriptorType::#name)
+}
 
-    /// The one descriptor that serves both, if Vulkan has one. It is named after the image, and
-    /// is as long as the longer.
-    fn share(self, other: Self) -> Option<Self> {
-        let is_image = |slot: &Slot| matches!(slot.kind, "Texture" | "CombinedImageSampler");
-        let (mut kept, other) =
-            if is_image(&other) && !is_image(&self) { (other, self) } else { (self, other) };
-        if kept.descriptor_type != other.descriptor_type {
-            if !is_image(&kept) || !(is_image(&other) || other.kind == "Sampler") {
-                return None;
-            }
-            kept.descriptor_type = "COMBINED_IMAGE_SAMPLER";
-            kept.kind = "CombinedImageSampler";
-        }
-        if other.length() > kept.length() {
-            kept.count = other.count;
-            kept.count_parameter = other.count_parameter;
-        }
-        kept.stages.extend(other.stages);
-        kept.stages.sort_unstable();
-        kept.stages.dedup();
-        Some(kept)
+fn binding_info(slot: &Slot) -> TokenStream {
+    let name = slot.ident.as_str();
+    let binding = number(slot.binding);
+    let types = slot.types.iter().copied().map(descriptor_type);
+    let count = number(slot.fixed_length().unwrap_or(0));
+    let stages = number(slot.stages);
+    let key = (*slot.key != slot.ident).then(|| slot.key.as_str()).into_iter();
+    let bindless = slot.is_bindless.then(|| quote!(.__bindless()));
+    let immutable = slot.is_immutable.then(|| quote!(.__immutable()));
+    quote! {
+        vulkan::BindingInfo::__new(#name, #binding, &[#(#types),*], #count, #stages)
+            #(.__key(#key))* #bindless #immutable
     }
+}
 
-    fn length(&self) -> u32 {
-        match self.count {
-            Count::Unbounded => u32::MAX,
-            Count::Array(count) => count,
-            _ => 1,
-        }
-    }
-
-    /// The number of descriptors, or the parameter that gives it.
-    fn count_expression(&self) -> TokenStream {
-        match &self.count_parameter {
-            Some(parameter) => parameter.to_token_stream(),
-            None => number(self.length()).into_token_stream(),
-        }
-    }
-
-    /// ash's type for one descriptor, and the setter of `WriteDescriptorSet` that takes it.
-    fn info(&self) -> (TokenStream, TokenStream) {
-        if self.descriptor_type.ends_with("TEXEL_BUFFER") {
-            (quote!(vk::BufferView), quote!(texel_buffer_view))
-        } else if self.descriptor_type.contains("BUFFER") {
-            (quote!(vk::DescriptorBufferInfo), quote!(buffer_info))
-        } else {
-            (quote!(vk::DescriptorImageInfo), quote!(image_info))
-        }
-    }
-
-    fn borrows(&self) -> bool {
-        self.descriptor_type == ACCELERATION_STRUCTURE || self.count == Count::Unbounded
-    }
-
-    fn field(&self, module: &Module) -> TokenStream {
-        let paths = module.paths(1);
-        let runtime = paths.runtime();
-        let kind = ident(self.kind);
-        let element = self.element.iter().map(|element| element.ty(paths));
-        let (info, _) = self.info();
-        let one = quote!(#runtime::Typed<#runtime::kind::#kind #(<#element>)*, #info>);
-        let ty = match self.count {
-            _ if self.descriptor_type == ACCELERATION_STRUCTURE => {
-                quote!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>)
-            }
-            Count::Array(count) => {
-                let count = number(count);
-                quote!([#one; #count])
-            }
-            Count::Unbounded => quote!(&'a [#one]),
-            _ => one,
-        };
-        let doc = if self.is_counter {
-            let name = quoted(&self.descriptor.resource.name);
-            doc(&format!("The counter of {name}: binding {}.", self.binding))
-        } else {
-            self.descriptor.doc()
-        };
-        let field = &self.ident;
-        quote!(#doc pub #field: #ty)
-    }
-
-    fn layout_binding(&self) -> TokenStream {
-        let binding = number(self.binding);
-        let ty = ident(self.descriptor_type);
-        let count = self.count_expression();
-        let stages = stage_flags(&self.stages);
-        quote! {
-            vk::DescriptorSetLayoutBinding::default()
-                .binding(#binding)
-                .descriptor_type(vk::DescriptorType::#ty)
-                .descriptor_count(#count)
-                .stage_flags(#stages)
-        }
-    }
-
-    fn write(&self, module: &Module) -> TokenStream {
-        let field = &self.ident;
-        let binding = number(self.binding);
-        let ty = ident(self.descriptor_type);
-        let write = quote!(write(#binding, vk::DescriptorType::#ty));
-        if self.descriptor_type == ACCELERATION_STRUCTURE {
-            // `push_next` would borrow the field mutably.
-            return quote! {
-                vk::WriteDescriptorSet {
-                    p_next: ::core::ptr::from_ref(&self.#field).cast(),
-                    descriptor_count: self.#field.acceleration_structure_count,
-                    ..#write
-                }
-            };
-        }
-        let descriptors = match self.count {
-            Count::One => quote!(::core::slice::from_ref(&self.#field)),
-            _ => quote!(&self.#field[..]),
-        };
-        let runtime = module.paths(1).runtime();
-        let (_, setter) = self.info();
-        quote!(#write.#setter(#runtime::Typed::raw_slice(#descriptors)))
+/// The number of descriptors, or the parameter that gives it.
+fn count_expression(slot: &Slot) -> TokenStream {
+    match slot.fixed_length() {
+        Some(length) => number(length).into_token_stream(),
+        None => slot.count_parameter.to_token_stream(),
     }
 }
 
 /// The parameters that size the unbounded arrays. A counter shares its buffer's.
-fn count_parameters<'s>(slots: &'s [Slot]) -> Vec<&'s Ident> {
-    let mut names: Vec<_> = slots.iter().filter_map(|slot| slot.count_parameter.as_ref()).collect();
-    names.dedup();
+fn count_parameters<'s>(slots: &[&'s Slot]) -> Vec<&'s Ident> {
+    let mut names = Vec::new();
+    for name in slots.iter().filter_map(|slot| slot.count_parameter.as_ref()) {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
     names
 }
 
-fn definition(module: &Module, name: &Ident, index: u32, slots: &[Slot]) -> TokenStream {
-    let index = number(index);
-    let summary = doc(&format!("What descriptor set {index} binds."));
-    let borrows = slots.iter().any(Slot::borrows);
-    let declared = borrows.then(|| quote!(<'a>));
-    let elided = borrows.then(|| quote!(<'_>));
-    let fields = slots.iter().map(|slot| slot.field(module));
-    let counts = count_parameters(slots);
-    let len = number(slots.len());
-    let layout_bindings = slots.iter().map(Slot::layout_binding);
-    let pool_sizes = pool_sizes("one such set", slots);
-    let writes = slots.iter().map(|slot| slot.write(module));
-    quote! {
-        #summary
-        #[derive(Clone, Copy)]
-        pub struct #name #declared {
-            #(#fields,)*
-        }
-
-        impl #name #elided {
-            /// The set's number.
-            pub const INDEX: u32 = #index;
-
-            /// The bindings of the set's layout.
-            pub fn layout_bindings(#(#counts: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
-                [#(#layout_bindings),*]
-            }
-
-            #pool_sizes
-
-            /// The writes that put these descriptors into `set`.
-            pub fn writes(&self, set: vk::DescriptorSet) -> [vk::WriteDescriptorSet<'_>; #len] {
-                let write = |binding: u32, ty: vk::DescriptorType| {
-                    vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding).descriptor_type(ty)
-                };
-                [#(#writes),*]
-            }
-        }
+/// Left out where the bindings alone would give a wrong layout.
+fn layout_bindings(slots: &[&Slot]) -> Option<TokenStream> {
+    if slots.iter().any(|slot| slot.is_bindless || slot.is_immutable) {
+        return None;
     }
+    let parameters = count_parameters(slots);
+    let counts = slots.iter().map(|slot| count_expression(slot));
+    let len = number(slots.len());
+    Some(quote! {
+        /// The bindings of the set's layout.
+        pub fn layout_bindings(#(#parameters: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
+            __layout_bindings(<Self as Set>::INFO, [#(#counts),*])
+        }
+    })
 }
 
-fn pool_sizes(what: &str, slots: &[Slot]) -> TokenStream {
-    let mut types: Vec<&str> = slots.iter().map(|slot| slot.descriptor_type).collect();
+fn pool_sizes(what: &str, slots: &[&Slot]) -> TokenStream {
+    let mut types: Vec<DescriptorType> = slots.iter().map(|slot| slot.descriptor_type()).collect();
     types.sort_unstable();
     types.dedup();
     let doc = doc(&format!("What a descriptor pool needs for {what}."));
     let parameters = count_parameters(slots);
     let len = number(types.len());
     let sizes = types.iter().map(|&ty| {
-        let of_type = slots.iter().filter(|slot| slot.descriptor_type == ty);
-        let counts = of_type.map(Slot::count_expression);
-        let ty = ident(ty);
-        quote!(vk::DescriptorPoolSize { ty: vk::DescriptorType::#ty, descriptor_count: #(#counts)+* })
+        let of_type = slots.iter().filter(|slot| slot.descriptor_type() == ty);
+        let counts = of_type.map(|slot| count_expression(slot));
+        let ty = descriptor_type(ty);
+        quote!(__pool_size(#ty, #(#counts)+*))
     });
     quote! {
         #doc

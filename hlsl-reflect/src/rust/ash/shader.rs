@@ -1,67 +1,117 @@
-//! The glue that only a shader has: its module, stages, push constants and specialisation.
+//! The glue that only a shader has: its pipeline layout, module, stages and specialisation.
 
-use std::ffi::CString;
-
-use proc_macro2::{Literal, TokenStream};
+use hlsl_core::Stage;
+use hlsl_core::reflection::EntryPoint;
+use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::{stage_flags, vertex};
+use super::sets::Layout;
+use super::{c_string, push, stage_flags, vertex};
 use crate::Error;
+use crate::rust::Library;
 use crate::rust::module::Module;
-use crate::rust::names::quoted;
-use crate::rust::tokens::number;
+use crate::rust::names::{Scope, quoted};
+use crate::rust::tokens::{doc, number};
 
-pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
-    let shader_module = shader_module(module);
-    let stages = stages(module)?;
-    let push_constants = push_constants(module);
+/// `layouts` are the module's.
+pub(super) fn items(
+    library: &Library,
+    module: &Module,
+    layouts: &[Layout],
+) -> Result<TokenStream, Error> {
+    let name = &module.names.shader;
+    let shader = quote!(super::#name);
+    let label = c_string(&module.label());
+    let sets: Vec<TokenStream> = layouts.iter().map(Layout::ty).collect();
+    let ranges = push::ranges(library, module);
+    let entries = &module.interface.entry_points;
+    let stage_infos = entries.iter().map(stage_info).collect::<Result<Vec<_>, _>>()?;
+
+    let has_variants = module.names.variant.is_some();
+    let parameter = has_variants.then(|| quote!(variant: #shader));
+    let value = if has_variants { quote!(variant) } else { shader.clone() };
+    let words = if has_variants { quote!(variant.spirv()) } else { quote!(super::SPIRV) };
+    let words = crate::rust::reload::latest(module, words);
+    let take_variant = has_variants.then(|| quote!(let variant = self;));
+    let stages = stages(entries, &shader);
+    let push_constants = push::items(module, &shader, &ranges);
     let specialization = specialization(module);
     let vertex_input = vertex::items(module);
-    Ok(quote!(#shader_module #stages #push_constants #specialization #vertex_input))
-}
+    Ok(quote! {
+        /// This shader's pipeline layout.
+        pub type Layout = PipelineLayout<#shader>;
 
-fn shader_module(module: &Module) -> TokenStream {
-    let key = module.names.variant.as_ref();
-    let parameter = key.map(|key| quote!(variant: super::#key));
-    let words = if key.is_some() { quote!(variant.spirv()) } else { quote!(super::SPIRV) };
-    let words = crate::rust::reload::latest(module, words);
-    quote! {
+        impl VulkanShader for #shader {
+            const INFO: &'static vulkan::ShaderInfo = &vulkan::ShaderInfo::__new(
+                #label,
+                &[#(#stage_infos),*],
+                &[#(<#sets as Set>::INFO),*],
+                &[#(#ranges),*],
+                REQUIREMENTS,
+            );
+
+            fn module_code(self) -> &'static [u32] {
+                #take_variant
+                #words
+            }
+        }
+
+        #(impl vulkan::Uses<#sets> for #shader {})*
+
         /// Describes the shader module.
         pub fn shader_module_create_info(#parameter) -> vk::ShaderModuleCreateInfo<'static> {
-            vk::ShaderModuleCreateInfo::default().code(#words)
+            vk::ShaderModuleCreateInfo::default().code(#value.module_code())
         }
-    }
-}
 
-fn stages(module: &Module) -> Result<TokenStream, Error> {
-    let entries = &module.interface.entry_points;
-    let count = number(entries.len());
-    let flags = entries.iter().map(|entry| stage_flags(&[entry.stage]));
-    let names = entries.iter().map(|entry| match CString::new(&*entry.name) {
-        Ok(name) => Ok(Literal::c_string(&name)),
-        Err(_) => Err(Error::new(format!("the name {} holds a NUL", quoted(&entry.name)))),
-    });
-    let names: Vec<Literal> = names.collect::<Result<_, _>>()?;
-    Ok(quote! {
-        /// Describes each entry point of the module, in pipeline order.
-        pub fn stages(module: vk::ShaderModule) -> [vk::PipelineShaderStageCreateInfo<'static>; #count] {
-            let stage = vk::PipelineShaderStageCreateInfo::default().module(module);
-            [#(stage.stage(#flags).name(#names)),*]
-        }
+        #stages
+        #push_constants
+        #specialization
+        #vertex_input
     })
 }
 
-fn push_constants(module: &Module) -> TokenStream {
-    let mut blocks: Vec<_> = module.push_blocks.iter().collect();
-    blocks.retain(|it| !it.range.is_empty() && !it.block.stages.is_empty());
-    let count = number(blocks.len());
-    let flags = blocks.iter().map(|it| stage_flags(&it.block.stages));
-    let offsets = blocks.iter().map(|it| number(it.range.start));
-    let sizes = blocks.iter().map(|it| number(it.range.len()));
+fn stage_info(entry: &EntryPoint) -> Result<TokenStream, Error> {
+    if let Some(size) = entry.subgroup_size.filter(|it| ![4, 8, 16, 32, 64, 128].contains(it)) {
+        let name = quoted(&entry.name);
+        return Err(Error::new(format!(
+            "{name} has `[WaveSize({size})]`; a wave's size is a power of two from 4 to 128"
+        )));
+    }
+    let name = c_string(&entry.name);
+    let stage = number(stage_flags(&[entry.stage]));
+    let subgroup_size = number(entry.subgroup_size.unwrap_or(0));
+    Ok(quote!(vulkan::StageInfo::__new(#name, #stage, #subgroup_size)))
+}
+
+fn stages(entries: &[EntryPoint], shader: &TokenStream) -> TokenStream {
+    let names: Vec<&str> = entries.iter().map(|entry| &*entry.name).collect();
+    let idents = Scope::default().claim_all(&names);
+    let docs = names.iter().map(|name| doc(&format!("The entry point {}.", quoted(name))));
+    let roles = entries.iter().map(|entry| match entry.stage {
+        Stage::Compute => quote!(Compute),
+        Stage::RayGeneration | Stage::Miss | Stage::Callable => quote!(General),
+        Stage::ClosestHit => quote!(ClosestHit),
+        Stage::AnyHit => quote!(AnyHit),
+        Stage::Intersection => quote!(Intersection),
+        _ => quote!(Graphics),
+    });
+    let indices = (0..entries.len()).map(number);
+    let count = number(entries.len());
     quote! {
-        /// The push constant ranges of the pipeline layout, one for each block.
-        pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] =
-            [#(vk::PushConstantRange { stage_flags: #flags, offset: #offsets, size: #sizes }),*];
+        /// Describes each entry point of the module, in pipeline order.
+        pub fn stages(module: vk::ShaderModule) -> [vk::PipelineShaderStageCreateInfo<'static>; #count] {
+            __stages(module, <#shader as VulkanShader>::INFO)
+        }
+
+        /// The entry points, to make pipelines and shader groups of.
+        pub mod stage {
+            use super::vulkan;
+            #(
+                #docs
+                pub const #idents: vulkan::Entry<super::#shader, vulkan::role::#roles> =
+                    vulkan::Entry::__new(#indices);
+            )*
+        }
     }
 }
 

@@ -1,0 +1,207 @@
+//! Descriptor sets, described by tables.
+
+use core::ffi::{CStr, c_void};
+use core::marker::PhantomData;
+
+use crate::Typed;
+
+/// What a generated `SetN` implements.
+pub trait Set {
+    /// Its number, label and bindings.
+    const INFO: &'static SetInfo;
+
+    /// The `SetN` that names its layout: the same type, whatever views it holds and borrows.
+    type Layout: Set;
+
+    /// An array with one offset for each descriptor in `dynamic_offsets`, by binding.
+    type Offsets: AsRef<[u32]>;
+
+    /// One for each binding that has a field, in the order of `INFO`.
+    #[doc(hidden)]
+    fn descriptors(&self) -> impl IntoIterator<Item = Descriptors<'_>>;
+}
+
+/// The layout of a descriptor set.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SetInfo {
+    /// The set's number.
+    pub index: u32,
+    /// Names the file and the resources.
+    pub label: &'static CStr,
+    /// Its bindings.
+    pub bindings: &'static [BindingInfo],
+}
+
+impl SetInfo {
+    #[doc(hidden)]
+    pub const fn __new(index: u32, label: &'static CStr, bindings: &'static [BindingInfo]) -> Self {
+        SetInfo { index, label, bindings }
+    }
+
+    /// Whether its layout and its pool must allow updates after binding.
+    pub fn is_bindless(&self) -> bool {
+        self.bindings.iter().any(|binding| binding.is_bindless)
+    }
+
+    /// The position of the binding whose length each set chooses. Vulkan allows only the highest.
+    pub fn variable_binding(&self) -> Option<usize> {
+        let (position, last) = self.bindings.iter().enumerate().max_by_key(|it| it.1.binding)?;
+        (last.is_bindless && last.count.is_none()).then_some(position)
+    }
+}
+
+/// One binding of a set's layout.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct BindingInfo {
+    /// The resource's name in Rust.
+    pub name: &'static str,
+    /// Its number in the set.
+    pub binding: u32,
+    /// Several make it mutable.
+    pub types: &'static [DescriptorType],
+    /// `None` for an unbounded array.
+    pub count: Option<u32>,
+    /// `VkShaderStageFlags`.
+    pub stages: u32,
+    /// The name under which `LayoutOptions` gives its length or its samplers.
+    pub key: &'static str,
+    /// Whether its descriptors are written one by one, even while the set is bound.
+    pub is_bindless: bool,
+    /// Whether its samplers are part of the layout.
+    pub is_immutable: bool,
+}
+
+#[doc(hidden)]
+impl BindingInfo {
+    /// A `count` of 0 is unbounded.
+    pub const fn __new(
+        name: &'static str,
+        binding: u32,
+        types: &'static [DescriptorType],
+        count: u32,
+        stages: u32,
+    ) -> Self {
+        BindingInfo {
+            name,
+            binding,
+            types,
+            count: if count == 0 { None } else { Some(count) },
+            stages,
+            key: name,
+            is_bindless: false,
+            is_immutable: false,
+        }
+    }
+
+    pub const fn __key(self, key: &'static str) -> Self {
+        BindingInfo { key, ..self }
+    }
+
+    pub const fn __bindless(self) -> Self {
+        BindingInfo { is_bindless: true, ..self }
+    }
+
+    pub const fn __immutable(self) -> Self {
+        BindingInfo { is_immutable: true, ..self }
+    }
+}
+
+impl BindingInfo {
+    /// The type that the layout gives it.
+    pub const fn descriptor_type(&self) -> DescriptorType {
+        if let [only] = self.types { *only } else { DescriptorType::Mutable }
+    }
+
+    /// Whether its `SetN` has a field for it.
+    pub const fn has_field(&self) -> bool {
+        let is_sampler = matches!(self.descriptor_type(), DescriptorType::Sampler);
+        !(self.is_bindless || (self.is_immutable && is_sampler))
+    }
+}
+
+/// `VkDescriptorType`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[repr(i32)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "Vulkan documents them")]
+pub enum DescriptorType {
+    Sampler = 0,
+    CombinedImageSampler = 1,
+    SampledImage = 2,
+    StorageImage = 3,
+    UniformTexelBuffer = 4,
+    StorageTexelBuffer = 5,
+    UniformBuffer = 6,
+    StorageBuffer = 7,
+    UniformBufferDynamic = 8,
+    StorageBufferDynamic = 9,
+    InputAttachment = 10,
+    AccelerationStructure = 1_000_150_000,
+    Mutable = 1_000_351_000,
+}
+
+impl DescriptorType {
+    /// The same without a dynamic offset.
+    pub const fn without_offset(self) -> Self {
+        match self {
+            Self::UniformBufferDynamic => Self::UniformBuffer,
+            Self::StorageBufferDynamic => Self::StorageBuffer,
+            _ => self,
+        }
+    }
+}
+
+/// An array or a heap of the set `S`, whose elements are bindings `B`. Each is a constant of its
+/// `SetN`, named as the resource.
+#[derive(Debug)]
+pub struct Slot<S, B> {
+    position: usize,
+    types: PhantomData<fn() -> (S, B)>,
+}
+
+impl<S: Set, B> Slot<S, B> {
+    #[doc(hidden)]
+    pub const fn __new(position: usize) -> Self {
+        Slot { position, types: PhantomData }
+    }
+
+    /// Its binding.
+    pub const fn info(self) -> &'static BindingInfo {
+        &S::INFO.bindings[self.position]
+    }
+}
+
+impl<S, B> Clone for Slot<S, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<S, B> Copy for Slot<S, B> {}
+
+/// Adjacent descriptors, of whichever struct their binding's type calls for.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+pub struct Descriptors<'a> {
+    pub first: *const c_void,
+    pub count: u32,
+    borrowed: PhantomData<&'a ()>,
+}
+
+impl<'a> Descriptors<'a> {
+    /// `holder` is the first of them, or a struct that points to them.
+    pub fn new<T>(holder: &'a T, count: u32) -> Self {
+        Descriptors { first: core::ptr::from_ref(holder).cast(), count, borrowed: PhantomData }
+    }
+
+    pub fn one<K, Raw>(descriptor: &'a Typed<K, Raw>) -> Self {
+        Self::new(descriptor, 1)
+    }
+
+    pub fn many<K, Raw>(descriptors: &'a [Typed<K, Raw>]) -> Self {
+        let first = descriptors.as_ptr().cast();
+        Descriptors { first, count: descriptors.len() as u32, borrowed: PhantomData }
+    }
+}
