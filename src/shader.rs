@@ -24,7 +24,7 @@ pub trait Shader: Copy + Debug + Send + Sync + 'static {
     /// Every variant, the default first. Without variants there is one.
     const ALL: &'static [Self];
 
-    /// This variant's code.
+    /// This variant's code; under a watcher, the last good one.
     fn code(self) -> Code;
 
     /// This variant's entry points, in pipeline order.

@@ -58,12 +58,23 @@ pub(super) fn items(module: &Module) -> Option<TokenStream> {
 /// For a function of `host` whose key, if there is one, is `variant`: the code that a watcher has put
 /// in the place of `built`, which is a `&'static [u32]` or a `&'static str`.
 pub(super) fn latest(module: &Module, built: TokenStream) -> TokenStream {
-    if !module.reloads {
-        return built;
-    }
+    latest_through(module, quote!(super::__RELOAD), variant_index(module), built)
+}
+
+/// The same for a method of the shader's own type.
+pub(super) fn latest_of_self(module: &Module, built: TokenStream) -> TokenStream {
+    let variant = if module.names.variant.is_some() { quote!(self.index()) } else { quote!(0) };
+    latest_through(module, quote!(__RELOAD), variant, built)
+}
+
+fn latest_through(
+    module: &Module,
+    embedded: TokenStream,
+    variant: TokenStream,
+    built: TokenStream,
+) -> TokenStream {
     let member = number(module.member.unwrap_or(0));
-    let variant = variant_index(module);
-    quote!(super::__RELOAD.latest(#member, #variant, #built))
+    if module.reloads { quote!(#embedded.latest(#member, #variant, #built)) } else { built }
 }
 
 fn variant_index(module: &Module) -> TokenStream {

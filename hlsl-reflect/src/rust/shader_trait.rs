@@ -22,11 +22,13 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
         quote!(&[#(#entries),*])
     };
     let code = match (shader.is_wgsl(), &module.names.variant) {
-        (false, None) => quote!(Spirv(SPIRV)),
-        (false, Some(_)) => quote!(Spirv(self.spirv())),
-        (true, None) => quote!(Wgsl(WGSL)),
-        (true, Some(_)) => quote!(Wgsl(self.wgsl())),
+        (false, None) => quote!(SPIRV),
+        (false, Some(_)) => quote!(self.spirv()),
+        (true, None) => quote!(WGSL),
+        (true, Some(_)) => quote!(self.wgsl()),
     };
+    let code = super::reload::latest_of_self(module, code);
+    let code = if shader.is_wgsl() { quote!(Wgsl(#code)) } else { quote!(Spirv(#code)) };
     let Some(key) = &module.names.variant else {
         let entry_points = entry_points(module.interface);
         return quote! {

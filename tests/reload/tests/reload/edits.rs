@@ -26,7 +26,7 @@ fn unchanged_files_give_the_embedded_bytes() {
     }
     assert_eq!(on_wgpu::draw::reload().unwrap().spirv(), on_wgpu::draw::SPIRV);
     assert_eq!(on_ash::draw::reload().unwrap().spirv(), on_ash::draw::SPIRV);
-    assert_eq!(alone::reload().unwrap().spirv(), alone::SPIRV);
+    assert_eq!(alone::reload().unwrap().wgsl(), alone::WGSL);
 }
 
 #[test]

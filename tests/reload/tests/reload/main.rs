@@ -31,6 +31,7 @@ include_hlsl!(
     vert = "vs",
     frag = "ps",
     host = wgpu,
+    output = wgsl,
 );
 
 /// The editable shaders. They are as they were built when it is made, and again once it is dropped.

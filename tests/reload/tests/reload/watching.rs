@@ -3,6 +3,8 @@
 use std::fs;
 use std::time::Duration;
 
+use include_hlsl::{Code, Shader};
+
 use crate::{Shaders, alone, next, on_ash, settled};
 
 const MOMENT: Duration = Duration::from_millis(200);
@@ -38,6 +40,9 @@ fn an_edit_between_the_build_and_the_start_is_the_first_update() {
     drop(settled(alone::watch()));
     shaders.edit("draw.hlsl", "* dim", "/ dim");
     assert_eq!(alone::watch().unwrap().poll().unwrap().changed, [""]);
+    let reloaded = alone::reload().unwrap();
+    assert_ne!(reloaded.wgsl(), alone::WGSL);
+    assert!(matches!(alone::Shader.code(), Code::Wgsl(text) if text == reloaded.wgsl()));
 }
 
 #[test]
