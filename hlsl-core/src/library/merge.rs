@@ -119,11 +119,18 @@ pub fn absorb_resource(
                  must match that exactly; give each use a texture of its own"
             ));
         }
+        if policy.matches_access_exactly && a.atomic != b.atomic {
+            return Err(format!(
+                "`{name}` is changed atomically in one shader and not in another, and a wgpu layout \
+                 must match that exactly; give each use a texture of its own"
+            ));
+        }
         // A stated format that is the guess changes nothing.
         a.format_is_guessed |= b.format_is_guessed;
         b.format_is_guessed = a.format_is_guessed;
         for (a, b) in [
             (&mut a.sampled, &mut b.sampled),
+            (&mut a.atomic, &mut b.atomic),
             (&mut a.compared, &mut b.compared),
             (&mut a.readable, &mut b.readable),
             (&mut a.writable, &mut b.writable),

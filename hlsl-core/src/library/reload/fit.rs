@@ -139,6 +139,8 @@ impl<'a> Fit<'a> {
             _ if !is_exact => return Ok(()),
             _ if a.compared && !b.compared => "no longer compared against",
             _ if b.compared && !a.compared => "now compared against",
+            _ if a.atomic && !b.atomic => "no longer changed atomically",
+            _ if b.atomic && !a.atomic => "now changed atomically",
             _ if a.readable != b.readable => "now read",
             _ if a.writable != b.writable => "now written",
             _ => return Ok(()),
