@@ -59,6 +59,7 @@ pub use reload::{ReloadError, Reloaded, Update, Watcher};
 pub use scalars::{Bool, F16};
 pub use shader::{Code, EntryPoint, Shader, Stage};
 pub use typed::{Counted, Typed};
+pub use wgpu::{BindsBuffer, BindsHandle, Part};
 
 /// For generated code. Not a public interface.
 #[doc(hidden)]
@@ -71,4 +72,5 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::serialize::long_array;
     pub use crate::shader::wgsl_for_wgpu;
+    pub use crate::wgpu::releases;
 }

@@ -14,8 +14,8 @@ pub trait Format: 'static {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __formats {
-    ($($receiver:ident)::+ { $($first:tt)* }) => {
-        $($receiver)::+! {
+    ($receiver:path { $($first:tt)* }) => {
+        $receiver! {
             $($first)*
             R8Unorm 9 Filterable, R8Snorm 10 Filterable, R8Uint 13 Uint, R8Sint 14 Sint,
             Rg8Unorm 16 Filterable, Rg8Snorm 17 Filterable, Rg8Uint 20 Uint, Rg8Sint 21 Sint,

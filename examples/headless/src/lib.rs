@@ -22,15 +22,23 @@ pub struct Picture {
 }
 
 impl Gpu {
-    pub fn open(required_features: wgpu::Features) -> Result<Gpu> {
-        let instance = wgpu::Instance::default();
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default()))
-            .map_err(|error| format!("{error}; without a GPU, install mesa-vulkan-drivers"))?;
-        let descriptor = wgpu::DeviceDescriptor {
-            required_features,
-            required_limits: adapter.limits(),
-            ..Default::default()
-        };
+    /// Opens a device with all that the adapter's limits allow.
+    pub fn open(features: wgpu::Features) -> Result<Gpu> {
+        let adapter = adapter()?;
+        Gpu::on(&adapter, features, adapter.limits())
+    }
+
+    pub fn with_limits(features: wgpu::Features, limits: wgpu::Limits) -> Result<Gpu> {
+        Gpu::on(&adapter()?, features, limits)
+    }
+
+    pub fn on(
+        adapter: &wgpu::Adapter,
+        required_features: wgpu::Features,
+        required_limits: wgpu::Limits,
+    ) -> Result<Gpu> {
+        let descriptor =
+            wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))?;
         Ok(Gpu { device, queue })
     }
@@ -93,6 +101,12 @@ impl Gpu {
         );
         Ok(Picture { width: texture.width(), pixels: self.wait(receiver)?? })
     }
+}
+
+fn adapter() -> Result<wgpu::Adapter> {
+    let adapter =
+        pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()));
+    Ok(adapter.map_err(|error| format!("{error}; without a GPU, install mesa-vulkan-drivers"))?)
 }
 
 fn rows(texture: &wgpu::Texture) -> wgpu::TexelCopyBufferLayout {

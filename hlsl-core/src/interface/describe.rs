@@ -1,5 +1,7 @@
 //! Builds the model of a finished module.
 
+use spirv::StorageClass;
+
 use super::about::about;
 use super::formats::{stated_formats, warn_of_guesses};
 use super::layout::{Collector, scalar};
@@ -61,7 +63,12 @@ impl Collector<'_, '_> {
                 Attribute::WaveSize(size) => Some(size),
                 _ => None,
             };
+            let globals = entry.globals.iter().map(|&global| &module[global]);
+            let shared = globals.filter(|global| global.class == StorageClass::Workgroup);
+            let shared = shared.map(|it| self.cx.types.layout(it.ty, Rule::Std430, true).size);
+            let shared = shared.map(|size| size.saturating_add(15) & !15);
             self.interface.entry_points.push(model::EntryPoint {
+                shared_memory: shared.fold(0, u32::saturating_add),
                 name: entry.name.clone(),
                 subgroup_size: function.and_then(|function| function.annotations.find(size)),
                 about: about(self.cx, entry.loc, String::new()),

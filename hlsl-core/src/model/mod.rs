@@ -580,6 +580,8 @@ pub struct EntryPoint {
     pub outputs: Vec<StageVariable>,
     /// What `[WaveSize]` asks for.
     pub subgroup_size: Option<u32>,
+    /// The bytes of `groupshared` memory, as WebGPU counts them. Only the compiler fills this.
+    pub shared_memory: u32,
     /// What the source says of it.
     pub about: About,
 }
@@ -595,6 +597,7 @@ impl EntryPoint {
             inputs: Vec::new(),
             outputs: Vec::new(),
             subgroup_size: None,
+            shared_memory: 0,
             about: About::default(),
         }
     }

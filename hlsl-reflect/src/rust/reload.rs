@@ -105,7 +105,9 @@ fn unfiltered(module: &Module) -> Vec<hlsl_core::reflection::Slot> {
     use hlsl_core::reflection::ResourceKind;
     let is_unfiltered = |it: &&super::bindings::Descriptor| match &it.resource.kind {
         ResourceKind::Image(image) if !image.sampled || image.compared => true,
-        ResourceKind::Image(_) | ResourceKind::Sampler => !super::wgpu::groups::filters(module, it),
+        ResourceKind::Image(_) | ResourceKind::Sampler => {
+            !super::wgpu::entries::filters(module, it)
+        }
         _ => false,
     };
     let has_wgpu_layout = module.options.host.is_some_and(|host| host != hlsl_core::Host::Ash);

@@ -5,4 +5,4 @@
 
 mod shaders;
 
-pub use shaders::{arrays, blend, compute, gather, render};
+pub use shaders::*;

@@ -44,3 +44,35 @@ include_hlsl!(
         Sources main() { return (Sources)1; }
     "
 );
+
+include_hlsl!(
+    /// Typed views and samplers, and a depth texture that is both compared and sampled.
+    pub mod images, "images.comp", host = wgpu, output = wgsl,
+);
+
+include_hlsl!(
+    /// One library in which members need different limits.
+    pub mod greedy, host = wgpu, output = wgsl,
+    mod kernel { "greedy.comp" },
+    mod modest { stage = comp, source = "[numthreads(1, 1, 128)] void main() {}" },
+);
+
+include_hlsl!(
+    /// Typed buffers, arrays of buffers and of storage images, and atomics on an image.
+    pub mod beyond, "beyond.comp", host = wgpu, output = wgsl,
+);
+
+macro_rules! library {
+    ($name:ident, $($output:tt)*) => {
+        include_hlsl!(
+            /// A shared group, several kernels, and push constants.
+            pub mod $name, $($output)*, shared = ["shared.hlsli"],
+            mod kernels { "kernels.hlsl", comp = ["Sum", "Count"] },
+            mod blocks { "blocks.hlsl", vert = "vs", frag = "ps" },
+        );
+    };
+}
+
+library!(spirv, host = wgpu);
+library!(wgsl, host = wgpu, output = wgsl);
+library!(webgpu, host = webgpu);

@@ -25,7 +25,7 @@ fn compute_with_dynamic_offsets_immediates_and_overrides() {
     let points = StorageBuffer::zeroed(device, 32);
     points.write(queue, 17, &[[0.0, 0.0, 40.0].into()]);
     let floats = StorageBuffer::new(device, &[0.0, 0.0, 9f32]);
-    let result = CountedBuffer::with_capacity(device, 7);
+    let result = CountedBuffer::with_capacity(device, 11);
     result.write_counter(queue, 1);
     let image = gpu.texture([64, 1], Format::Rgba8Unorm, Usage::STORAGE_BINDING);
     let inputs = host::Group0 {
@@ -43,14 +43,24 @@ fn compute_with_dynamic_offsets_immediates_and_overrides() {
     pass.set_bind_group(host::Group2::INDEX, &outputs.create(device, &layouts[2]), &[]);
     pass.set_immediates(0, bytes_of(&compute::Push::new([0.0, 5.0])));
     pass.dispatch_workgroups(1, 1, 1);
+
+    // The same through the typed calls, from the start of each buffer.
+    let once = compute::SpecConstants::DEFAULT;
+    pass.set_pipeline(&host::create_compute_pipeline(device, &once));
+    host::set_bind_groups(&mut pass, &inputs.build(device), [0, 0], &outputs.build(device));
+    host::PushConstants::new(device, queue).set(&mut pass, &compute::Push::new([0.0, 6.0]));
+    pass.dispatch_workgroups(1, 1, 1);
     drop(pass);
     queue.submit([encoder.finish()]);
 
     assert_eq!(
         gpu.wait(result.read(device, queue)).unwrap(),
-        [0.0, -7.0, -7.0, 23.0, 45.0, 9.0, 0.0]
+        [0.0, -7.0, -7.0, 23.0, 45.0, 9.0, 0.0, 0.0, 6.0, 9.0, 0.0]
     );
-    assert_eq!((gpu.wait(result.read_counter(device, queue)).unwrap(), result.capacity()), (6, 7));
+    assert_eq!(
+        (gpu.wait(result.read_counter(device, queue)).unwrap(), result.capacity()),
+        (10, 11)
+    );
     assert_eq!(gpu.download(&image).unwrap().pixel(1, 0), [255, 0, 255, 255]);
 }
 

@@ -22,6 +22,8 @@ const BY_CAPABILITY: &[(Capability, &[&str])] = &[
     (Capability::GroupNonUniform, &["SUBGROUP"]),
     (Capability::MultiView, &["MULTIVIEW"]),
     (Capability::FragmentBarycentricKHR, &["SHADER_BARYCENTRICS"]),
+    (Capability::RayQueryKHR, &["EXPERIMENTAL_RAY_QUERY"]),
+    (Capability::MeshShadingEXT, &["EXPERIMENTAL_MESH_SHADER"]),
     // Of what needs this capability, wgpu has only `SV_PrimitiveID`.
     (Capability::Geometry, &["PRIMITIVE_INDEX", "SHADER_PRIMITIVE_INDEX"]),
 ];
@@ -33,6 +35,9 @@ const BY_NEED: &[(Need, &str)] = &[
     (Need::VolatileMemory, "MEMORY_DECORATION_VOLATILE"),
     (Need::Subgroups, "SUBGROUP"),
     (Need::SubgroupsInVertexStage, "SUBGROUP_VERTEX"),
+    (Need::TextureAtomics, "TEXTURE_ATOMIC"),
+    (Need::PerVertexInputs, "SHADER_PER_VERTEX"),
+    (Need::Printf, "DEBUG_PRINTF"),
     // wgpu takes most indices that are not constant to be non-uniform.
     (Need::DynamicHandleIndexing, "SAMPLED_TEXTURE_AND_STORAGE_BUFFER_ARRAY_NON_UNIFORM_INDEXING"),
 ];
@@ -48,11 +53,11 @@ const CORE_STORAGE_FORMATS: &[ImageFormat] = {
 };
 
 /// The function that gives what all of `shaders` need.
-pub(super) fn required_features(shaders: &[Module]) -> TokenStream {
+pub(super) fn required_features(shaders: &[&Module]) -> TokenStream {
     let mut names = Vec::new();
     for module in shaders {
         for_module(&mut names, module);
-        module.interface.resources.iter().for_each(|it| for_resource(&mut names, it));
+        module.interface.resources.iter().for_each(|it| for_resource(&mut names, module, it));
     }
     names.sort_unstable();
     names.dedup();
@@ -76,7 +81,7 @@ fn for_module(names: &mut Vec<&str>, module: &Module) {
     }
     let needed = BY_NEED.iter().filter(|(need, _)| interface.needs.contains(need));
     names.extend(needed.map(|(_, feature)| feature));
-    if !interface.push_constants.is_empty() {
+    if interface.push_constants.iter().any(|block| block.slot.is_none()) {
         names.extend(["IMMEDIATES", "PUSH_CONSTANTS"]);
     }
     let mut attributes = module.vertex_buffers.iter().flat_map(|buffer| &buffer.attributes);
@@ -85,18 +90,17 @@ fn for_module(names: &mut Vec<&str>, module: &Module) {
     }
 }
 
-fn for_resource(names: &mut Vec<&str>, resource: &Resource) {
-    let (is_storage, writable) = match &resource.kind {
-        ResourceKind::Buffer(buffer) => (false, buffer.writable),
-        ResourceKind::Image(image) => (image.storage, image.storage && image.writable),
-        _ => (false, false),
+fn for_resource(names: &mut Vec<&str>, module: &Module, resource: &Resource) {
+    let writable = match &resource.kind {
+        ResourceKind::Buffer(buffer) => buffer.writable,
+        ResourceKind::Image(image) => image.storage && image.writable,
+        _ => false,
     };
     if writable && resource.stages.contains(&Stage::Vertex) {
         names.push("VERTEX_WRITABLE_STORAGE");
     }
     if resource.count != Count::One {
-        names.push("TEXTURE_BINDING_ARRAY");
-        names.extend(is_storage.then_some("STORAGE_RESOURCE_BINDING_ARRAY"));
+        for_array(names, module, &resource.kind);
     }
     if let ResourceKind::Image(image @ Image { storage: true, format: Some(format), .. }) =
         &resource.kind
@@ -107,8 +111,27 @@ fn for_resource(names: &mut Vec<&str>, resource: &Resource) {
         if both_ways || !CORE_STORAGE_FORMATS.contains(format) {
             names.push("TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES");
         }
+        if info.bits == 64 {
+            names.push("TEXTURE_INT64_ATOMIC");
+        }
         if info.bits == 16 && matches!(info.kind, FormatKind::Unorm | FormatKind::Snorm) {
             names.push("TEXTURE_FORMAT_16BIT_NORM");
         }
+    }
+}
+
+fn for_array(names: &mut Vec<&str>, module: &Module, kind: &ResourceKind) {
+    match kind {
+        ResourceKind::Buffer(_) => {
+            names.extend(["BUFFER_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]);
+        }
+        ResourceKind::Image(image) if image.storage => {
+            names.extend(["TEXTURE_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]);
+            if module.interface.needs.contains(&Need::DynamicHandleIndexing) {
+                names.push("STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING");
+            }
+        }
+        ResourceKind::AccelerationStructure => names.push("ACCELERATION_STRUCTURE_BINDING_ARRAY"),
+        _ => names.push("TEXTURE_BINDING_ARRAY"),
     }
 }

@@ -1,18 +1,18 @@
 //! One struct for each bind group, with a typed field for each binding.
+//!
+//! A field is a trait object, so that typed and raw things both bind. A slice of those could not be
+//! made from a slice of raw views, so an array's elements are a type parameter instead.
 
-use hlsl_core::Stage;
-use hlsl_core::reflection::{
-    Count, Image, Resource, ResourceKind, SamplerPair, Scalar, Slot, Type,
-};
+use hlsl_core::reflection::Count;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 
+use super::entries::{Entry, element_size, holds_elements, unsupported, visibility};
 use crate::Error;
 use crate::rust::bindings::{Descriptor, Set, shared_binding_error};
-use crate::rust::markers;
 use crate::rust::module::Module;
 use crate::rust::names::{Scope, quoted};
-use crate::rust::tokens::{doc, ident, number};
+use crate::rust::tokens::{doc, number};
 
 /// wgpu has no more on any device.
 const MAX_GROUPS: u32 = 8;
@@ -21,24 +21,19 @@ const MAX_GROUPS: u32 = 8;
 struct Group {
     /// Declarations, with their comments.
     fields: Vec<TokenStream>,
+    /// One for each array.
+    parameters: Vec<Parameter>,
     /// A `BindGroupLayoutEntry` for each binding.
     layout_entries: Vec<TokenStream>,
-    /// A `BindGroupEntry` for each binding.
-    entries: Vec<TokenStream>,
+    /// Each binding's number and `BindingResource`.
+    resources: Vec<TokenStream>,
 }
 
-/// One buffer binding.
-struct BufferEntry {
-    binding: u32,
-    /// A variant of `BufferBindingType`.
-    ty: TokenStream,
-    has_dynamic_offset: bool,
-    /// Zero is no minimum.
-    min_size: u64,
-    /// The typed buffer.
-    buffer: TokenStream,
-    /// Zero is the whole buffer.
-    bound_size: TokenStream,
+/// The type of an array's elements.
+struct Parameter {
+    name: Ident,
+    bound: TokenStream,
+    default: TokenStream,
 }
 
 pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error> {
@@ -51,42 +46,30 @@ pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error>
     for set in sets {
         items.extend(if set.is_imported {
             let root = module.paths(1).root();
-            let name = type_name(set);
-            quote!(pub use #root host::#name;)
+            let names = [type_name(set), built_name(set)];
+            quote!(pub use #root host::{#(#names),*};)
         } else {
-            Group::new(module, &set.descriptors)?.definition(set)
+            Group::new(module, &set.descriptors)?.definition(module, set)
         });
     }
-    items.extend(module.shader.map(|_| all_layouts(sets)));
     Ok(items)
 }
 
-fn type_name(set: &Set) -> Ident {
+pub(super) fn type_name(set: &Set) -> Ident {
     format_ident!("Group{}", set.index)
 }
 
+pub(super) fn built_name(set: &Set) -> Ident {
+    format_ident!("BindGroup{}", set.index)
+}
+
 /// The lengths of the unbounded arrays, which the user gives.
-fn counts(set: &Set) -> Vec<Ident> {
+pub(super) fn counts(set: &Set) -> Vec<Ident> {
     set.descriptors.iter().filter_map(|descriptor| descriptor.count_parameter()).collect()
 }
 
-fn all_layouts(sets: &[Set]) -> TokenStream {
-    let count = number(sets.len());
-    let parameters = sets.iter().flat_map(counts);
-    let layouts = sets.iter().map(|set| {
-        let name = type_name(set);
-        let counts = counts(set);
-        quote!(#name::create_layout(device #(, #counts)*))
-    });
-    quote! {
-        /// Makes the layout of every group, in order.
-        pub fn create_bind_group_layouts(
-            device: &wgpu::Device #(, #parameters: u32)*
-        ) -> [wgpu::BindGroupLayout; #count] {
-            let _ = device;
-            [#(#layouts),*]
-        }
-    }
+pub(super) fn dynamic_offsets(set: &Set) -> usize {
+    set.descriptors.iter().filter(|it| it.dynamic_offset).count()
 }
 
 impl Group {
@@ -95,168 +78,136 @@ impl Group {
         let mut scope = Scope::reserving(descriptors.iter().map(|it| it.ident.as_str()));
         let mut group = Group::default();
         for descriptor in descriptors {
-            match &descriptor.resource.kind {
-                ResourceKind::Buffer(_) => group.add_buffer(module, descriptor, &mut scope)?,
-                _ => group.add_handle(descriptor, filters(module, descriptor))?,
+            let entry = Entry::new(module, descriptor)?;
+            group.add_field(module, descriptor, &entry);
+            let size = group.bound_size(descriptor, &mut scope);
+            group.add_binding(descriptor, &entry, &size);
+            if let Some(binding) = descriptor.resource.counter_binding {
+                group.add_counter(descriptor, binding);
             }
         }
         Ok(group)
     }
 
-    fn add_buffer(
-        &mut self,
-        module: &Module,
-        descriptor: &Descriptor,
-        scope: &mut Scope,
-    ) -> Result<(), Error> {
-        let Descriptor { resource, ident, dynamic_offset, .. } = descriptor;
-        let (ResourceKind::Buffer(buffer), Some(shape), Count::One) =
-            (&resource.kind, &descriptor.element, resource.count)
-        else {
-            return Err(unsupported(resource, "an array of buffers"));
+    fn add_field(&mut self, module: &Module, descriptor: &Descriptor, entry: &Entry) {
+        let Descriptor { resource, ident, .. } = descriptor;
+        let element = match &entry.bound {
+            _ if resource.counter_binding.is_some() => {
+                let runtime = module.paths(1).runtime();
+                let element = descriptor.element_type(module.paths(1));
+                quote!(#runtime::Counted<#element, wgpu::Buffer>)
+            }
+            None => entry.plain.clone(),
+            Some(bound) if resource.count == Count::One => quote!(dyn #bound),
+            Some(bound) => {
+                let name = format_ident!("T{}", self.parameters.len());
+                let default = entry.plain.clone();
+                self.parameters.push(Parameter {
+                    name: name.clone(),
+                    bound: bound.clone(),
+                    default,
+                });
+                name.into_token_stream()
+            }
         };
-        let runtime = module.paths(1).runtime();
-        let element = descriptor.element_type(module.paths(1));
-        let field_type = match resource.counter_binding {
-            Some(_) => quote!(#runtime::Counted<#element, wgpu::Buffer>),
-            None if descriptor.is_uniform() => {
-                quote!(#runtime::Typed<#runtime::kind::Uniform<#element>, wgpu::Buffer>)
-            }
-            None => quote!(#runtime::Typed<#runtime::kind::Storage<#element>, wgpu::Buffer>),
-        };
-        let field_doc = descriptor.doc();
-        self.fields.push(quote!(#field_doc pub #ident: &'a #field_type));
-
-        let size = u64::from(shape.size());
-        let read_only = !buffer.writable;
-        let mut entry = BufferEntry {
-            binding: resource.binding,
-            ty: quote!(Storage { read_only: #read_only }),
-            has_dynamic_offset: *dynamic_offset,
-            min_size: size,
-            buffer: quote!(self.#ident),
-            bound_size: quote!(0),
-        };
-        if descriptor.is_uniform() {
-            entry.ty = quote!(Uniform);
-            entry.min_size = size.next_multiple_of(16);
-            entry.bound_size = number(entry.min_size).into_token_stream();
-        } else if !matches!(buffer.contents, Type::Array { .. }) {
-            entry.min_size = 0;
-            entry.bound_size = number(if *dynamic_offset { size } else { 0 }).into_token_stream();
-        } else if *dynamic_offset {
-            let len = scope.claim(&format!("{ident}_len"));
-            let doc = doc(&format!("The elements of {} from each offset.", quoted(&resource.name)));
-            self.fields.push(quote!(#doc pub #len: u64));
-            let size = number(size);
-            entry.bound_size = quote!(#size * self.#len);
-        }
-        self.add_buffer_entry(resource, entry);
-        if let Some(binding) = resource.counter_binding {
-            let counter = BufferEntry {
-                binding,
-                ty: quote!(Storage { read_only: false }),
-                has_dynamic_offset: false,
-                min_size: 4,
-                buffer: quote!(self.#ident.counter),
-                bound_size: quote!(0),
-            };
-            self.add_buffer_entry(resource, counter);
-        }
-        Ok(())
-    }
-
-    fn add_buffer_entry(&mut self, resource: &Resource, entry: BufferEntry) {
-        let BufferEntry { ty, has_dynamic_offset, buffer, bound_size, .. } = entry;
-        let binding = number(entry.binding);
-        let min_size = number(entry.min_size);
-        let visibility = visibility(resource);
-        self.layout_entries.push(quote! {
-            wgpu::BindGroupLayoutEntry {
-                binding: #binding,
-                visibility: #visibility,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::#ty,
-                    has_dynamic_offset: #has_dynamic_offset,
-                    min_binding_size: ::core::num::NonZeroU64::new(#min_size),
-                },
-                count: None,
-            }
-        });
-        self.entries.push(quote! {
-            wgpu::BindGroupEntry {
-                binding: #binding,
-                resource: wgpu::BindingResource::Buffer(wgpu::BufferBinding {
-                    buffer: #buffer.raw(),
-                    offset: 0,
-                    size: ::core::num::NonZeroU64::new(#bound_size).map(Into::into),
-                }),
-            }
-        });
-    }
-
-    fn add_handle(&mut self, descriptor: &Descriptor, filters: bool) -> Result<(), Error> {
-        let Descriptor { resource, ident: field, .. } = descriptor;
-        let sampler = |kind| (ident("Sampler"), quote!(Sampler(wgpu::SamplerBindingType::#kind)));
-        let (handle, ty) = match &resource.kind {
-            ResourceKind::Image(image) => {
-                (ident("TextureView"), image_type(resource, image, filters)?)
-            }
-            ResourceKind::Sampler if filters => sampler(quote!(Filtering)),
-            ResourceKind::Sampler => sampler(quote!(NonFiltering)),
-            ResourceKind::ComparisonSampler => sampler(quote!(Comparison)),
-            _ => return Err(unsupported(resource, "an acceleration structure")),
-        };
-        let (field_type, count) = match (resource.count, descriptor.count_parameter()) {
-            (_, Some(count)) => {
-                (quote!([&'a wgpu::#handle]), quote!(::core::num::NonZeroU32::new(#count)))
-            }
-            (Count::Array(count), _) => {
+        let ty = match resource.count {
+            Count::One => element,
+            Count::Array(count) => {
                 let count = number(count);
-                (quote!([&'a wgpu::#handle; #count]), quote!(::core::num::NonZeroU32::new(#count)))
+                quote!([&'a #element; #count])
             }
-            _ => (quote!(wgpu::#handle), quote!(None)),
+            _ => quote!([&'a #element]),
         };
-        let variant =
-            if resource.count == Count::One { handle } else { format_ident!("{handle}Array") };
         let doc = descriptor.doc();
+        self.fields.push(quote!(#doc pub #ident: &'a #ty));
+    }
+
+    /// How many bytes of a buffer are bound; zero is all. It may need a field.
+    fn bound_size(&mut self, descriptor: &Descriptor, scope: &mut Scope) -> TokenStream {
+        let size = number(element_size(descriptor));
+        if descriptor.dynamic_offset && holds_elements(descriptor) {
+            let len = scope.claim(&format!("{}_len", descriptor.ident));
+            let name = quoted(&descriptor.resource.name);
+            let doc = doc(&format!("The elements of {name} from each offset."));
+            self.fields.push(quote!(#doc pub #len: u64));
+            quote!(#size * self.#len)
+        } else if descriptor.dynamic_offset || descriptor.is_uniform() {
+            size.into_token_stream()
+        } else {
+            quote!(0)
+        }
+    }
+
+    fn add_binding(&mut self, descriptor: &Descriptor, entry: &Entry, size: &TokenStream) {
+        let Descriptor { resource, ident: field, .. } = descriptor;
+        let Entry { ty, resource: variant, .. } = entry;
+        let raw = |value: TokenStream| match (&descriptor.element, &entry.bound) {
+            (Some(_), _) => quote!(__buffer(#value, #size)),
+            (None, Some(_)) => quote!((#value).handle()),
+            (None, None) => value,
+        };
+        let value = if resource.count == Count::One {
+            let raw = raw(quote!(self.#field));
+            quote!(#variant(#raw))
+        } else {
+            let variant = format_ident!("{variant}Array");
+            let raw = raw(quote!(*it));
+            quote!(#variant(&__Vec::from_iter(self.#field.iter().map(|it| #raw))))
+        };
+        let count = match resource.count {
+            Count::Array(count) => number(count).into_token_stream(),
+            _ => descriptor.count_parameter().map_or(quote!(0), Ident::into_token_stream),
+        };
         let binding = number(resource.binding);
         let visibility = visibility(resource);
-        self.fields.push(quote!(#doc pub #field: &'a #field_type));
-        self.layout_entries.push(quote! {
-            wgpu::BindGroupLayoutEntry {
-                binding: #binding,
-                visibility: #visibility,
-                ty: wgpu::BindingType::#ty,
-                count: #count,
-            }
-        });
-        self.entries.push(quote! {
-            wgpu::BindGroupEntry {
-                binding: #binding,
-                resource: wgpu::BindingResource::#variant(self.#field),
-            }
-        });
-        Ok(())
+        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, #count)));
+        self.resources.push(quote!((#binding, wgpu::BindingResource::#value)));
     }
 
-    fn definition(&self, set: &Set) -> TokenStream {
-        let Group { fields, layout_entries, entries } = self;
+    fn add_counter(&mut self, descriptor: &Descriptor, binding: u32) {
+        let field = &descriptor.ident;
+        let binding = number(binding);
+        let visibility = visibility(descriptor.resource);
+        let ty =
+            quote!(__buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 4));
+        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, 0)));
+        self.resources.push(quote!((#binding, self.#field.counter.raw().as_entire_binding())));
+    }
+
+    fn definition(&self, module: &Module, set: &Set) -> TokenStream {
+        let Group { fields, parameters, layout_entries, resources } = self;
         let name = type_name(set);
+        let built = built_name(set);
         let index = number(set.index);
         let summary = doc(&format!("What bind group {index} binds."));
-        let declared = (!fields.is_empty()).then(|| quote!(<'a>));
-        let elided = (!fields.is_empty()).then(|| quote!(<'_>));
+        let built_summary = doc(&format!("What [`{name}::build`] makes."));
+        let label = label(module, set);
         let counts = counts(set);
-        let len = number(entries.len());
+        let unbounded = set.descriptors.iter().filter(|it| it.count_parameter().is_some());
+        let unbounded = unbounded.map(|it| &it.ident);
+        let offsets = number(dynamic_offsets(set));
+        let len = number(resources.len());
+
+        let names: Vec<&Ident> = parameters.iter().map(|it| &it.name).collect();
+        let bounds: Vec<_> = parameters.iter().map(|it| &it.bound).collect();
+        let defaults = parameters.iter().map(|it| &it.default);
+        let borrows = !fields.is_empty();
+        let declared = borrows.then(|| quote!(<'a #(, #names: ?Sized + #bounds = #defaults)*>));
+        let generics = quote!(<#(#names: ?Sized + #bounds),*>);
+        let any = borrows.then(|| quote!(<'_ #(, #names)*>));
+        // With one type for an array's elements, `Group0::create_layout` needs none named.
+        let plain = borrows.then(|| quote!(<'_>));
+        let unborrowed = borrows.then(|| quote!(<'static>));
         quote! {
             #summary
-            #[derive(Clone, Copy)]
             pub struct #name #declared {
                 #(#fields,)*
             }
 
-            impl #name #elided {
+            #built_summary
+            pub type #built = BuiltGroup<#name #unborrowed>;
+
+            impl #name #plain {
                 /// The group's index, for `set_bind_group`.
                 pub const INDEX: u32 = #index;
 
@@ -267,23 +218,53 @@ impl Group {
 
                 /// Makes the group's layout.
                 pub fn create_layout(device: &wgpu::Device #(, #counts: u32)*) -> wgpu::BindGroupLayout {
-                    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-                        label: Some(::core::any::type_name::<Self>()),
-                        entries: &Self::layout_entries(#(#counts),*),
-                    })
+                    __create_layout(device, Self::LABEL, &Self::layout_entries(#(#counts),*))
+                }
+            }
+
+            impl #generics #name #any {
+                /// Makes the bind group, with its type.
+                pub fn build(&self, device: &wgpu::Device) -> #built {
+                    Group::build(self, device)
                 }
 
-                /// Makes the bind group.
+                /// Makes the bind group with a layout of your own.
                 pub fn create(&self, device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
-                    device.create_bind_group(&wgpu::BindGroupDescriptor {
-                        label: Some(::core::any::type_name::<Self>()),
-                        layout,
-                        entries: &[#(#entries),*],
-                    })
+                    Group::create(self, device, layout)
+                }
+            }
+
+            impl #generics Group for #name #any {
+                const INDEX: u32 = #index;
+                const LABEL: &'static str = #label;
+                type Offsets = [u32; #offsets];
+                type Static = #name #unborrowed;
+
+                fn layout(&self, device: &wgpu::Device) -> wgpu::BindGroupLayout {
+                    #name::create_layout(device #(, self.#unbounded.len() as u32)*)
+                }
+
+                fn create(&self, device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
+                    __create_group(device, Self::LABEL, layout, &[#(#resources),*])
+                }
+            }
+
+            impl #generics Copy for #name #any {}
+
+            impl #generics Clone for #name #any {
+                fn clone(&self) -> Self {
+                    *self
                 }
             }
         }
     }
+}
+
+/// wgpu's messages give a binding's number, so the label says which resource has it.
+fn label(module: &Module, set: &Set) -> String {
+    let resources = set.descriptors.iter().map(|it| it.resource);
+    let names: Vec<String> = resources.map(|it| format!("{}: {}", it.binding, it.name)).collect();
+    format!("{}, group {} ({})", module.label(), set.index, names.join(", "))
 }
 
 fn check_group(descriptors: &[&Descriptor]) -> Result<(), Error> {
@@ -292,10 +273,17 @@ fn check_group(descriptors: &[&Descriptor]) -> Result<(), Error> {
             return Err(shared_binding_error(pair[0].resource, pair[1].resource));
         }
     }
-    let array =
-        descriptors.iter().find(|it| it.element.is_none() && it.resource.count != Count::One);
+    let mut counted = descriptors.iter().filter(|it| it.resource.counter_binding.is_some());
+    if let Some(array) = counted.find(|it| it.resource.count != Count::One) {
+        return Err(unsupported(array.resource, "an array of buffers with counters"));
+    }
+    let array = descriptors.iter().find(|it| it.resource.count != Count::One);
     let buffer = descriptors.iter().find(|it| it.is_uniform() || it.dynamic_offset);
     let Some((array, buffer)) = array.zip(buffer) else { return Ok(()) };
+    if buffer.resource.count != Count::One {
+        let what = "an array of uniform buffers, or of buffers with dynamic offsets";
+        return Err(unsupported(buffer.resource, what));
+    }
     let what = if buffer.is_uniform() { "is a uniform buffer" } else { "has a dynamic offset" };
     Err(Error::new(format!(
         "wgpu cannot have the array {} in one group with {}, which {what}; \
@@ -303,77 +291,4 @@ fn check_group(descriptors: &[&Descriptor]) -> Result<(), Error> {
         quoted(&array.resource.name),
         quoted(&buffer.resource.name),
     )))
-}
-
-/// Whether a texture may be filtered, or a sampler may filter. wgpu refuses a filtering sampler
-/// that meets a texture which may not be.
-pub(in crate::rust) fn filters(module: &Module, descriptor: &Descriptor) -> bool {
-    let slot = |it: &Descriptor| Slot { set: it.resource.set, binding: it.resource.binding };
-    let is_unfilterable = |it: &Descriptor| match &it.resource.kind {
-        ResourceKind::Image(image) if !matches!(image.scalar, Scalar::F16 | Scalar::F32) => true,
-        _ => module.options.unfilterable.iter().any(|name| name == it.ident.as_str()),
-    };
-    let is_sampled = |it: &&Descriptor| {
-        let pair = SamplerPair { sampler: slot(descriptor), image: slot(it) };
-        module.interface.sampler_pairs.contains(&pair)
-    };
-    !is_unfilterable(descriptor)
-        && !module.descriptors.iter().filter(is_sampled).any(is_unfilterable)
-}
-
-fn unsupported(resource: &Resource, what: &str) -> Error {
-    Error::new(format!("wgpu cannot bind {}, which is {what}", quoted(&resource.name)))
-}
-
-fn visibility(resource: &Resource) -> TokenStream {
-    let mut flags = resource.stages.iter().filter_map(|stage| match stage {
-        Stage::Vertex => Some(quote!(VERTEX)),
-        Stage::Pixel => Some(quote!(FRAGMENT)),
-        Stage::Compute => Some(quote!(COMPUTE)),
-        _ => None,
-    });
-    let first = flags.next().unwrap_or_else(|| quote!(NONE));
-    quote!(wgpu::ShaderStages::#first #(.union(wgpu::ShaderStages::#flags))*)
-}
-
-/// A variant of `BindingType`.
-fn image_type(resource: &Resource, image: &Image, filters: bool) -> Result<TokenStream, Error> {
-    let dimension = match markers::dimension(image) {
-        _ if image.combined => return Err(unsupported(resource, "a combined image sampler")),
-        None | Some("D1Array") => {
-            return Err(unsupported(resource, "an image of a shape that it lacks"));
-        }
-        Some(dimension) => ident(&dimension.replace("Multisampled", "")),
-    };
-    if image.storage {
-        let format = markers::format(image).map(ident);
-        let format =
-            format.ok_or_else(|| unsupported(resource, "in no storage format of wgpu's"))?;
-        let access = match (image.readable, image.writable) {
-            (true, true) => quote!(ReadWrite),
-            (true, false) => quote!(ReadOnly),
-            (false, _) => quote!(WriteOnly),
-        };
-        return Ok(quote! {
-            StorageTexture {
-                access: wgpu::StorageTextureAccess::#access,
-                format: wgpu::TextureFormat::#format,
-                view_dimension: wgpu::TextureViewDimension::#dimension,
-            }
-        });
-    }
-    let multisampled = image.multisampled;
-    // An unfilterable binding accepts more textures, so it serves wherever no sampler does.
-    let filterable = filters && image.sampled && !multisampled;
-    let sample_type = match markers::texel(image) {
-        "Float" => quote!(Float { filterable: #filterable }),
-        other => ident(other).into_token_stream(),
-    };
-    Ok(quote! {
-        Texture {
-            sample_type: wgpu::TextureSampleType::#sample_type,
-            view_dimension: wgpu::TextureViewDimension::#dimension,
-            multisampled: #multisampled,
-        }
-    })
 }

@@ -1,28 +1,41 @@
 //! Glue for wgpu.
 //!
-//! It names only what is the same in every release of wgpu that the tests use. Pipeline and
-//! pipeline layout descriptors change with most releases, so users write those, from these parts.
+//! One output serves every release of wgpu that the tests use. What differs between them, and all
+//! logic, is in the macros of `include-hlsl`, which `common` expands once for a library.
 
+pub(super) mod entries;
 mod features;
-pub(super) mod groups;
+mod groups;
+mod limits;
+mod pipelines;
+mod push_constants;
 mod shader;
 mod source;
 mod vertex;
 
+use hlsl_core::reflection::ResourceKind;
+use hlsl_core::{Host, Stage};
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::Library;
+use super::bindings::{self, Descriptor};
 use super::module::Module;
-use super::{Library, bindings};
 use crate::Error;
 
 /// The module `host` of a shader, or of a library's top.
 pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Error> {
     let wgpu = module.paths(1).krate("wgpu");
-    let common = common(library, module);
-    let features = features::required_features(library.shaders_of(module));
+    let is_for_wgpu = |it: &&Module| matches!(it.options.host, Some(Host::Wgpu | Host::WebGpu));
+    let shaders: Vec<&Module> = library.shaders_of(module).iter().filter(is_for_wgpu).collect();
+    let sets = bindings::sets(module)?;
+    let common = common(module, &shaders);
+    let features = features::required_features(&shaders);
+    let limits = limits::required_limits(module, &shaders);
     let shader = module.shader.map(|_| shader::items(module)).transpose()?;
-    let groups = groups::items(module, &bindings::sets(module)?)?;
+    let groups = groups::items(module, &sets)?;
+    let pipelines = module.shader.map(|_| pipelines::items(module, &sets));
+    let push_constants = module.shader.and_then(|_| push_constants::items(module));
     Ok(quote! {
         /// Glue for wgpu.
         pub mod host {
@@ -32,37 +45,72 @@ pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Er
 
             #common
             #features
+            #limits
             #shader
             #groups
+            #pipelines
+            #push_constants
         }
     })
 }
 
-/// What exists once in a library, and which every `host` re-exports.
-fn common(library: &Library, module: &Module) -> TokenStream {
+/// What exists once in a library, and which every `host` re-exports. It has only the parts that
+/// `module` and its `shaders` can use, since rustc checks each.
+fn common(module: &Module, shaders: &[&Module]) -> TokenStream {
     if module.inherits_host {
         let root = module.paths(1).root();
         return quote!(pub use #root host::common::*;);
     }
-    // Only the types that can be bound, since rustc checks each.
-    let modules = [module].into_iter().chain(library.shaders_of(module));
-    let descriptors = modules.flat_map(|module| &module.descriptors);
-    let buffers: Vec<_> = descriptors.filter(|it| it.element.is_some()).collect();
-    let types = [
-        buffers.iter().any(|it| it.is_uniform()).then(|| quote!(uniform)),
-        buffers.iter().any(|it| !it.is_uniform()).then(|| quote!(storage)),
-        buffers.iter().any(|it| it.resource.counter_binding.is_some()).then(|| quote!(counted)),
+    let descriptors = || [&module].into_iter().chain(shaders).flat_map(|it| &it.descriptors);
+    let binds = |test: fn(&Descriptor) -> bool| descriptors().any(test);
+    let mut entries = shaders.iter().flat_map(|it| &it.interface.entry_points);
+    let blocks = || shaders.iter().flat_map(|it| &it.push_blocks);
+    let has_storage = binds(|it| it.element.is_some() && !it.is_uniform());
+    let has_push_buffer = blocks().any(|it| it.block.slot.is_some());
+    let has_groups = binds(|_| true) || blocks().next().is_some();
+    let parts = [
+        (binds(|it| it.is_uniform()), quote!(__wgpu_buffer!(uniform, wgpu))),
+        (has_storage, quote!(__wgpu_buffer!(storage, wgpu))),
+        (binds(|it| it.resource.counter_binding.is_some()), quote!(__wgpu_buffer!(counted, wgpu))),
+        (
+            binds(|it| matches!(it.resource.kind, ResourceKind::Image(_))),
+            quote!(__wgpu_texture!(views, wgpu)),
+        ),
+        (binds(is_sampler), quote!(__wgpu_texture!(samplers, wgpu))),
+        (has_groups, quote!(__wgpu_groups!(wgpu))),
+        (!shaders.is_empty(), quote!(__wgpu_pipelines!(layout, wgpu))),
+        (entries.any(|it| it.stage == Stage::Compute), quote!(__wgpu_pipelines!(compute, wgpu))),
+        (
+            blocks().any(|it| it.block.slot.is_none()),
+            quote!(__wgpu_push_constants!(immediates, wgpu)),
+        ),
+        (has_push_buffer, quote!(__wgpu_push_constants!(uniform, wgpu))),
     ];
-    let types = types.iter().flatten();
+    let parts = parts.iter().filter(|(is_needed, _)| *is_needed).map(|(_, part)| part);
+    let std = (has_storage || has_push_buffer).then(|| {
+        quote!(
+            extern crate std;
+        )
+    });
     let runtime = module.paths(2).runtime();
     quote! {
         pub use self::common::*;
 
         pub(super) mod common {
+            extern crate alloc;
+            #std
+
             use ::core::prelude::v1::*;
             use super::wgpu;
 
-            #(#runtime::__wgpu_buffer!(#types, wgpu);)*
+            #[doc(hidden)]
+            pub type __Vec<T> = alloc::vec::Vec<T>;
+
+            #(#runtime::#parts;)*
         }
     }
+}
+
+fn is_sampler(descriptor: &Descriptor) -> bool {
+    matches!(descriptor.resource.kind, ResourceKind::Sampler | ResourceKind::ComparisonSampler)
 }

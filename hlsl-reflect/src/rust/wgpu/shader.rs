@@ -4,7 +4,7 @@ use hlsl_core::reflection::Scalar;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::vertex;
+use super::{push_constants, vertex};
 use crate::Error;
 use crate::rust::module::Module;
 use crate::rust::structs::field_idents;
@@ -12,8 +12,7 @@ use crate::rust::tokens::number;
 
 pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
     let shader_module = shader_module(module);
-    let sizes = module.push_blocks.iter().map(|block| block.contents.size());
-    let immediate_size = number(sizes.max().unwrap_or(0));
+    let immediate_size = number(push_constants::immediate_size(module));
     let overrides = overrides(module);
     let vertex_buffers = vertex::items(module)?;
     Ok(quote! {

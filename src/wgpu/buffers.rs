@@ -1,7 +1,7 @@
-//! The part of the wgpu glue that is the same for every shader.
+//! Typed buffers. They dereference to this crate's `Typed` and `Counted`, so that one binds through
+//! any module.
 //!
-//! Methods that call wgpu cannot be written here, where wgpu is unknown. So each generated module
-//! declares its own thin buffer types, which dereference to the shared `Typed` and `Counted`.
+//! Offsets are aligned to 256 bytes, which is the most that a device may ask.
 
 /// Declares one buffer type in terms of the user's own `wgpu`. `counted` needs `storage`.
 #[doc(hidden)]
@@ -21,8 +21,7 @@ macro_rules! __wgpu_buffer {
 
             /// Makes a buffer that holds each of `values` at its [`offset`](Self::offset).
             pub fn from_slice(device: &$wgpu::Device, values: &[T]) -> Self {
-                extern crate std;
-                let mut bytes = std::vec::Vec::new();
+                let mut bytes = __Vec::new();
                 for (index, value) in values.iter().enumerate() {
                     bytes.resize(Self::start(index), 0);
                     bytes.extend_from_slice($crate::bytemuck::bytes_of(value));
@@ -42,6 +41,12 @@ macro_rules! __wgpu_buffer {
                 Self::start(index) as u32
             }
 
+            /// The value `index` alone, to bind without a dynamic offset.
+            pub fn at(&self, index: usize) -> $crate::Part<$crate::kind::Uniform<T>, $wgpu::Buffer> {
+                let size = ::core::mem::size_of::<T>().next_multiple_of(16);
+                $crate::Part::from_raw(self.raw().clone(), Self::start(index) as u64, size as u64)
+            }
+
             /// Replaces the first value.
             pub fn write(&self, queue: &$wgpu::Queue, value: &T) {
                 self.write_at(queue, 0, value);
@@ -49,13 +54,11 @@ macro_rules! __wgpu_buffer {
 
             /// Replaces the value `index`.
             pub fn write_at(&self, queue: &$wgpu::Queue, index: usize, value: &T) {
-                extern crate std;
-                let mut bytes = std::vec::Vec::from($crate::bytemuck::bytes_of(value));
+                let mut bytes = __Vec::from($crate::bytemuck::bytes_of(value));
                 bytes.resize(bytes.len().next_multiple_of(4), 0);
                 queue.write_buffer(self.raw(), Self::start(index) as u64, &bytes);
             }
 
-            /// No device aligns dynamic offsets to more than 256 bytes.
             fn start(index: usize) -> usize {
                 index * ::core::mem::size_of::<T>().next_multiple_of(256)
             }
@@ -63,11 +66,9 @@ macro_rules! __wgpu_buffer {
     };
 
     (storage, $wgpu:ident) => {
-        extern crate std;
-
         $crate::__wgpu_buffer!(@wrapper
             /// A storage buffer of `T`s.
-            StorageBuffer($crate::Typed<$crate::kind::Storage<T>, $wgpu::Buffer>)
+            StorageBuffer($crate::Typed<$crate::kind::Storage<T>, $wgpu::Buffer>, usize)
         );
 
         impl<T: $crate::bytemuck::Pod> StorageBuffer<T> {
@@ -82,23 +83,71 @@ macro_rules! __wgpu_buffer {
                 elements: &[T],
                 usage: $wgpu::BufferUsages,
             ) -> Self {
-                let (bytes, usage) = ($crate::bytemuck::cast_slice(elements), Self::USAGE | usage);
-                Self::from_raw($crate::__wgpu_buffer!(@create $wgpu, device, bytes, usage))
+                let placeholder = elements.is_empty().then(|| std::vec![0; Self::size(0) as usize]);
+                let bytes = placeholder.as_deref().unwrap_or($crate::bytemuck::cast_slice(elements));
+                let buffer = $crate::__wgpu_buffer!(@create $wgpu, device, bytes, Self::USAGE | usage);
+                Self($crate::Typed::from_raw(buffer), elements.len())
+            }
+
+            /// Makes one buffer of several slices, and gives the range of each, which
+            /// [`slice`](Self::slice) takes. An empty one becomes one element of zeros.
+            pub fn from_slices(
+                device: &$wgpu::Device,
+                slices: &[&[T]],
+            ) -> (Self, std::vec::Vec<::core::ops::Range<usize>>) {
+                let mut elements = __Vec::new();
+                let mut ranges = __Vec::new();
+                for slice in slices {
+                    let start = elements.len().next_multiple_of(Self::ALIGNMENT);
+                    let end = start + slice.len().max(1);
+                    elements.resize(end, $crate::bytemuck::Zeroable::zeroed());
+                    elements[start..][..slice.len()].copy_from_slice(slice);
+                    ranges.push(start..end);
+                }
+                (Self::new(device, &elements), ranges)
             }
 
             /// Makes a buffer of `len` elements that are all zeros.
             pub fn zeroed(device: &$wgpu::Device, len: usize) -> Self {
-                Self::from_raw(device.create_buffer(&$wgpu::BufferDescriptor {
+                let buffer = device.create_buffer(&$wgpu::BufferDescriptor {
                     label: Some(::core::any::type_name::<T>()),
-                    size: (len as u64 * ::core::mem::size_of::<T>() as u64).next_multiple_of(4),
+                    size: Self::size(len),
                     usage: Self::USAGE,
                     mapped_at_creation: false,
-                }))
+                });
+                Self($crate::Typed::from_raw(buffer), len)
             }
 
             /// Adopts a buffer made elsewhere.
             pub fn from_raw(buffer: $wgpu::Buffer) -> Self {
-                Self($crate::Typed::from_raw(buffer))
+                let len = buffer.size().checked_div(::core::mem::size_of::<T>() as u64).unwrap_or(0);
+                Self($crate::Typed::from_raw(buffer), len as usize)
+            }
+
+            /// The elements in `range` alone, to bind. It panics unless the range is within the
+            /// buffer, is not empty, and starts at a multiple of [`ALIGNMENT`](Self::ALIGNMENT).
+            #[track_caller]
+            pub fn slice(
+                &self,
+                range: ::core::ops::Range<usize>,
+            ) -> $crate::Part<$crate::kind::Storage<T>, $wgpu::Buffer> {
+                ::core::assert!(
+                    !range.is_empty() && range.end <= self.1 && range.start % Self::ALIGNMENT == 0,
+                    "cannot bind {range:?} of {} elements: a part starts at a multiple of {}, \
+                     and holds at least one",
+                    self.1,
+                    Self::ALIGNMENT,
+                );
+                let offset = range.start as u64 * ::core::mem::size_of::<T>() as u64;
+                $crate::Part::from_raw(self.raw().clone(), offset, Self::size(range.len()))
+            }
+
+            /// A part of the buffer can start at each multiple of this many elements.
+            pub const ALIGNMENT: usize = 256 >> (::core::mem::size_of::<T>() | 256).trailing_zeros();
+
+            /// wgpu binds at least one element, and whole groups of four bytes.
+            fn size(len: usize) -> u64 {
+                (len.max(1) as u64 * ::core::mem::size_of::<T>() as u64).next_multiple_of(4)
             }
 
             const USAGE: $wgpu::BufferUsages = $wgpu::BufferUsages::STORAGE
@@ -113,7 +162,7 @@ macro_rules! __wgpu_buffer {
             device: &$wgpu::Device,
             queue: &$wgpu::Queue,
             buffer: &$wgpu::Buffer,
-            decode: fn(&[u8]) -> R,
+            decode: impl FnOnce(&[u8]) -> R + Send + 'static,
         ) -> std::sync::mpsc::Receiver<R> {
             let (sender, receiver) = std::sync::mpsc::channel();
             let slice = buffer.slice(..);
@@ -130,7 +179,7 @@ macro_rules! __wgpu_buffer {
     (counted, $wgpu:ident) => {
         $crate::__wgpu_buffer!(@wrapper
             /// A storage buffer of `T`s with its counter, as Append and Consume need.
-            CountedBuffer($crate::Counted<T, $wgpu::Buffer>)
+            CountedBuffer($crate::Counted<T, $wgpu::Buffer>, usize)
         );
 
         impl<T: $crate::bytemuck::Pod> CountedBuffer<T> {
@@ -146,10 +195,7 @@ macro_rules! __wgpu_buffer {
 
             /// Adopts buffers made elsewhere.
             pub fn from_raw(elements: $wgpu::Buffer, counter: $wgpu::Buffer) -> Self {
-                Self($crate::Counted {
-                    elements: $crate::Typed::from_raw(elements),
-                    counter: $crate::Typed::from_raw(counter),
-                })
+                Self::join(StorageBuffer::from_raw(elements), counter)
             }
 
             /// Zeroes the counter, in order with the encoder's passes.
@@ -186,19 +232,24 @@ macro_rules! __wgpu_buffer {
 
             fn counting(device: &$wgpu::Device, elements: StorageBuffer<T>, count: usize) -> Self {
                 let counter = StorageBuffer::new(device, &[count as u32]);
-                Self::from_raw(elements.0.into_raw(), counter.0.into_raw())
+                Self::join(elements, counter.0.into_raw())
+            }
+
+            fn join(StorageBuffer(elements, len): StorageBuffer<T>, counter: $wgpu::Buffer) -> Self {
+                Self($crate::Counted { elements, counter: $crate::Typed::from_raw(counter) }, len)
             }
 
             $crate::__wgpu_buffer!(@elements $wgpu);
         }
     };
 
-    (@wrapper $(#[$doc:meta])* $name:ident($shared:ty)) => {
+    // A buffer of elements also holds their number, since its size may be rounded up.
+    (@wrapper $(#[$doc:meta])* $name:ident($shared:ty $(, $len:ty)?)) => {
         $(#[$doc])*
         ///
         /// It can be bound through any shader's module that has the same `T`.
         #[derive(Clone, Debug)]
-        pub struct $name<T>($shared);
+        pub struct $name<T>($shared $(, $len)?);
 
         impl<T> ::core::ops::Deref for $name<T> {
             type Target = $shared;
@@ -223,13 +274,19 @@ macro_rules! __wgpu_buffer {
     (@elements $wgpu:ident) => {
         /// How many elements there is room for.
         pub fn capacity(&self) -> usize {
-            (self.raw().size() / ::core::mem::size_of::<T>() as u64) as usize
+            self.1
         }
 
-        /// Replaces the elements from `first` on. wgpu copies whole groups of four bytes.
+        /// Replaces the elements from `first` on. They must start on a multiple of four bytes, and
+        /// end on one or at the buffer's end.
         pub fn write(&self, queue: &$wgpu::Queue, first: usize, elements: &[T]) {
             let offset = first as u64 * ::core::mem::size_of::<T>() as u64;
-            queue.write_buffer(self.raw(), offset, $crate::bytemuck::cast_slice(elements));
+            let mut bytes = std::borrow::Cow::from($crate::bytemuck::cast_slice::<T, u8>(elements));
+            let whole_words = bytes.len().next_multiple_of(4);
+            if first + elements.len() == self.1 && whole_words > bytes.len() {
+                bytes.to_mut().resize(whole_words, 0);
+            }
+            queue.write_buffer(self.raw(), offset, &bytes);
         }
 
         /// Starts to read the whole buffer. It arrives once the device has been polled.
@@ -241,8 +298,9 @@ macro_rules! __wgpu_buffer {
         where
             T: Send,
         {
-            download(device, queue, self.raw(), |bytes| {
-                let elements = bytes.chunks_exact(::core::mem::size_of::<T>());
+            let len = self.1;
+            download(device, queue, self.raw(), move |bytes| {
+                let elements = bytes.chunks_exact(::core::mem::size_of::<T>()).take(len);
                 elements.map($crate::bytemuck::pod_read_unaligned).collect()
             })
         }

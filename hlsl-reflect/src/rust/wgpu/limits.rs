@@ -1,0 +1,253 @@
+//! The device limits that shaders need.
+//!
+//! Only a limit that must exceed wgpu's default is named, so most shaders name none.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hlsl_core::Stage;
+use hlsl_core::reflection::{Count, EntryPoint, ResourceKind, StageVariable, Type};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+use super::entries::element_size;
+use super::{is_sampler, push_constants};
+use crate::rust::bindings::Descriptor;
+use crate::rust::module::Module;
+use crate::rust::tokens::{ident, number};
+
+/// A field of `Limits`, its default, and the releases that have it if not all do.
+type Limit = (&'static str, u64, &'static str);
+
+/// Limits on the bindings that one stage sees, but for arrays.
+#[rustfmt::skip]
+const PER_STAGE: &[(Limit, fn(&Descriptor) -> u64)] = &[
+    (("max_sampled_textures_per_shader_stage", 16, ""), |it| is_image(it, false).into()),
+    (("max_storage_textures_per_shader_stage", 4, ""), |it| is_image(it, true).into()),
+    (("max_samplers_per_shader_stage", 16, ""), |it| is_sampler(it).into()),
+    (("max_storage_buffers_per_shader_stage", 8, ""), storage_buffers),
+    (UNIFORM_BUFFERS, |it| it.is_uniform().into()),
+    (("max_acceleration_structures_per_shader_stage", 0, ""), |it| is_tlas(it).into()),
+    (ALL_BUFFERS, |it| storage_buffers(it) + u64::from(it.is_uniform() || is_tlas(it))),
+];
+
+/// Limits on the elements of the arrays that one stage sees.
+#[rustfmt::skip]
+const ARRAYS: &[(Limit, fn(&Descriptor) -> bool)] = &[
+    (("max_binding_array_elements_per_shader_stage", 0, ""), |_| true),
+    (("max_binding_array_sampler_elements_per_shader_stage", 0, ""), is_sampler),
+    (("max_binding_array_acceleration_structure_elements_per_shader_stage", 0, "since 29"), is_tlas),
+];
+
+/// The two stages that have limits of their own on storage buffers and storage textures.
+const STAGE_STORAGE: [(Stage, &str, &str); 2] = [
+    (Stage::Vertex, "max_storage_buffers_in_vertex_stage", "max_storage_textures_in_vertex_stage"),
+    (
+        Stage::Pixel,
+        "max_storage_buffers_in_fragment_stage",
+        "max_storage_textures_in_fragment_stage",
+    ),
+];
+
+const UNIFORM_BUFFERS: Limit = ("max_uniform_buffers_per_shader_stage", 12, "");
+const ALL_BUFFERS: Limit =
+    ("max_buffers_and_acceleration_structures_per_shader_stage", 28, "since 30");
+
+/// The least value of each limit: a number, plus the lengths of some unbounded arrays.
+#[derive(Default)]
+struct Needs(BTreeMap<(Limit, Vec<Ident>), u64>);
+
+/// The function of `module` that gives what all of `shaders` need.
+pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> TokenStream {
+    let mut needs = Needs::default();
+    // The top's own groups are made even where no member binds them all.
+    for module in [&module].into_iter().chain(shaders) {
+        needs.of_layout(module);
+    }
+    let variants = shaders.iter().filter_map(|it| it.shader).flat_map(|it| &it.variants);
+    let entries: Vec<_> = variants.flat_map(|it| &it.interface.entry_points).collect();
+    entries.iter().for_each(|entry| needs.of_entry_point(entry));
+    shaders.iter().for_each(|module| needs.of_vertex_buffers(module));
+
+    let mut base = quote!(wgpu::Limits::default());
+    if entries.iter().any(|entry| entry.stage == Stage::Mesh) {
+        base.extend(quote!(.using_recommended_minimum_mesh_shader_values()));
+    }
+    if shaders.iter().flat_map(|it| &it.descriptors).any(is_tlas) {
+        base.extend(quote!(.using_minimum_supported_acceleration_structure_values()));
+    }
+    let runtime = module.paths(1).runtime();
+    let statements = needs.0.iter().map(|(((field, _, releases), counts), least)| {
+        let field = ident(field);
+        let least = number((*least).min(u32::MAX.into()));
+        let releases = releases.split_once(' ').map(|(when, release)| {
+            let when = ident(when);
+            let release = number(release.parse().unwrap_or(0u32));
+            quote!(, #when #release)
+        });
+        quote!(#runtime::__wgpu_limit!(wgpu, limits.#field, #least #(+ #counts)* #releases);)
+    });
+    let body = match needs.0.is_empty() {
+        true => base,
+        false => quote!(let mut limits = #base; #(#statements)* limits),
+    };
+    let counts = unbounded_arrays([&module].into_iter().chain(shaders).copied());
+    quote! {
+        /// wgpu's default limits, raised where the shaders need more.
+        pub fn required_limits(#(#counts: u32),*) -> wgpu::Limits {
+            #body
+        }
+    }
+}
+
+/// In the order of groups and bindings. Members' arrays of one name have one parameter.
+fn unbounded_arrays<'m>(modules: impl Iterator<Item = &'m Module<'m>>) -> Vec<Ident> {
+    let mut seen = BTreeSet::new();
+    let mut counts = Vec::new();
+    for module in modules {
+        let mut descriptors: Vec<&Descriptor> = module.descriptors.iter().collect();
+        descriptors.sort_by_key(|it| it.resource.slot());
+        let own = descriptors.iter().filter_map(|it| it.count_parameter());
+        counts.extend(own.filter(|count| seen.insert(count.clone())));
+    }
+    counts
+}
+
+impl Needs {
+    fn raise(&mut self, limit: Limit, least: u64) {
+        self.raise_with(limit, least, Vec::new());
+    }
+
+    fn raise_with(&mut self, limit: Limit, least: u64, counts: Vec<Ident>) {
+        if least > limit.1 || !counts.is_empty() {
+            let known = self.0.entry((limit, counts)).or_default();
+            *known = least.max(*known);
+        }
+    }
+
+    fn of_layout(&mut self, module: &Module) {
+        let descriptors = &module.descriptors;
+        let push_buffer = push_constants::buffer(module);
+        let pushed = u64::from(push_buffer.is_some());
+        let sets = descriptors.iter().map(|it| it.resource.set);
+        let last = sets.chain(push_buffer.map(|it| it.set)).max();
+        self.raise(("max_bind_groups", 4, ""), last.map_or(0, |set| u64::from(set) + 1));
+
+        let dynamic = |is_uniform: bool| {
+            let offset = descriptors.iter().filter(|it| it.dynamic_offset);
+            offset.filter(|it| it.is_uniform() == is_uniform).count() as u64
+        };
+        self.raise(
+            ("max_dynamic_uniform_buffers_per_pipeline_layout", 8, ""),
+            dynamic(true) + pushed,
+        );
+        self.raise(("max_dynamic_storage_buffers_per_pipeline_layout", 4, ""), dynamic(false));
+        for uniform in descriptors.iter().filter(|it| it.is_uniform()) {
+            self.raise(("max_uniform_buffer_binding_size", 64 << 10, ""), element_size(uniform));
+        }
+        if module.shader.is_some() {
+            let size = push_constants::immediate_size(module).into();
+            self.raise(("max_immediate_size", 0, "since 28"), size);
+            self.raise(("max_push_constant_size", 0, "before 28"), size);
+        }
+
+        let stages: BTreeSet<Stage> =
+            descriptors.iter().flat_map(|it| it.resource.stages.iter().copied()).collect();
+        for stage in stages {
+            let seen = descriptors.iter().filter(|it| it.resource.stages.contains(&stage));
+            let (single, arrays): (Vec<_>, Vec<_>) =
+                seen.partition(|it| it.resource.count == Count::One);
+            self.of_single_bindings(stage, &single, pushed);
+            self.of_arrays(&arrays);
+        }
+    }
+
+    /// `pushed` is 1 if a uniform buffer holds the push constants.
+    fn of_single_bindings(&mut self, stage: Stage, descriptors: &[&Descriptor], pushed: u64) {
+        let total =
+            |count: fn(&Descriptor) -> u64| descriptors.iter().map(|it| count(it)).sum::<u64>();
+        for &(limit, count) in PER_STAGE {
+            let more = if [UNIFORM_BUFFERS, ALL_BUFFERS].contains(&limit) { pushed } else { 0 };
+            self.raise(limit, total(count) + more);
+        }
+        if let Some(&(_, buffers, textures)) = STAGE_STORAGE.iter().find(|it| it.0 == stage) {
+            self.raise((buffers, 8, "since 31"), total(storage_buffers));
+            self.raise((textures, 4, "since 31"), total(|it| is_image(it, true).into()));
+        }
+    }
+
+    fn of_arrays(&mut self, descriptors: &[&Descriptor]) {
+        for &(limit, counts) in ARRAYS {
+            let arrays = descriptors.iter().filter(|it| counts(it));
+            let sized = arrays.clone().map(|it| match it.resource.count {
+                Count::Array(count) => u64::from(count),
+                _ => 0,
+            });
+            self.raise_with(
+                limit,
+                sized.sum(),
+                arrays.filter_map(|it| it.count_parameter()).collect(),
+            );
+        }
+    }
+
+    fn of_entry_point(&mut self, entry: &EntryPoint) {
+        let shared = entry.shared_memory.into();
+        self.raise(("max_compute_workgroup_storage_size", 16 << 10, ""), shared);
+        let [x, y, z] = entry.workgroup_size.unwrap_or_default().map(u64::from);
+        match entry.stage {
+            Stage::Compute => {
+                self.raise(("max_compute_workgroup_size_x", 256, ""), x);
+                self.raise(("max_compute_workgroup_size_y", 256, ""), y);
+                self.raise(("max_compute_workgroup_size_z", 64, ""), z);
+                let invocations = x.saturating_mul(y).saturating_mul(z);
+                self.raise(("max_compute_invocations_per_workgroup", 256, ""), invocations);
+            }
+            Stage::Vertex => {
+                self.raise(("max_vertex_attributes", 16, ""), locations(&entry.inputs));
+                self.of_varyings(&entry.outputs);
+            }
+            Stage::Pixel => self.of_varyings(&entry.inputs),
+            _ => {}
+        }
+    }
+
+    fn of_varyings(&mut self, variables: &[StageVariable]) {
+        let count = locations(variables);
+        self.raise(("max_inter_stage_shader_variables", 16, "since 29"), count);
+        self.raise(("max_inter_stage_shader_components", 60, "before 29"), count * 4);
+    }
+
+    fn of_vertex_buffers(&mut self, module: &Module) {
+        for buffer in &module.vertex_buffers {
+            self.raise(("max_vertex_buffer_array_stride", 2048, ""), buffer.stride.into());
+        }
+        let lists =
+            module.vertex_inputs.iter().flat_map(|it| it.common.iter().chain(&it.by_variant));
+        lists.for_each(|list| self.raise(("max_vertex_buffers", 8, ""), list.len() as u64));
+    }
+}
+
+/// One more than the highest location.
+fn locations(variables: &[StageVariable]) -> u64 {
+    fn span(ty: &Type) -> u64 {
+        match ty {
+            Type::Matrix { rows, .. } => (*rows).into(),
+            Type::Array { element, count, .. } => span(element) * u64::from(count.unwrap_or(1)),
+            _ => 1,
+        }
+    }
+    variables.iter().map(|it| u64::from(it.location) + span(&it.ty)).max().unwrap_or(0)
+}
+
+fn is_image(descriptor: &Descriptor, storage: bool) -> bool {
+    matches!(&descriptor.resource.kind, ResourceKind::Image(image) if image.storage == storage)
+}
+
+fn is_tlas(descriptor: &Descriptor) -> bool {
+    descriptor.resource.kind == ResourceKind::AccelerationStructure
+}
+
+fn storage_buffers(descriptor: &Descriptor) -> u64 {
+    let is_storage = descriptor.element.is_some() && !descriptor.is_uniform();
+    u64::from(is_storage) + u64::from(descriptor.resource.counter_binding.is_some())
+}

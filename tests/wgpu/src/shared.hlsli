@@ -1,0 +1,6 @@
+#pragma once
+
+struct Gain { float value; };
+
+ConstantBuffer<Gain> gain;
+StructuredBuffer<float> input;
