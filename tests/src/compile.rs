@@ -45,7 +45,7 @@ pub fn compile_with(source: &str, options: &Options) -> Compiled {
     match hlsl_core::compile(&Source::text("test.hlsl", source), options, &FileSystem) {
         Ok(compiled) => {
             match &compiled.wgsl {
-                Some(text) => _ = wgpu::translate_text(text, &Default::default()),
+                Some(text) => validate_wgsl(text),
                 None => validate(&compiled.words, options),
             }
             compiled
@@ -88,6 +88,12 @@ pub fn validate(words: &[u32], options: &Options) {
     if options.host == Some(Host::Wgpu) {
         wgpu::accept(words);
     }
+}
+
+/// Takes the text through naga, as wgpu would.
+#[track_caller]
+pub fn validate_wgsl(text: &str) {
+    wgpu::translate_text(text, &Default::default());
 }
 
 /// The module as `spirv-dis` shows it.

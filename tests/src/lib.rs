@@ -31,6 +31,7 @@ mod wgpu;
 pub use ash::vk;
 pub use compile::{
     WGSL, compile, compile_error, compile_stages, compile_with, disassemble, options, validate,
+    validate_wgsl,
 };
 pub use draw::{Draw, Frame};
 pub use gpu::Gpu;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use hlsl_core::{FileSystem, Source};
-use hlsl_tests::{Random, options, validate};
+use hlsl_tests::{Random, WGSL, options, validate, validate_wgsl};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../hlsl-core/tests/shaders");
 const MUTATIONS: u64 = 300;
@@ -39,6 +39,14 @@ fn mutate(pieces: &[&str], random: &mut Random) -> String {
     pieces.concat()
 }
 
+/// It may be refused. If it is not, naga must take it.
+fn survives_as_wgsl(name: &str, text: &str) {
+    match hlsl_core::compile(&Source::text(name, text), &options(WGSL), &FileSystem) {
+        Ok(compiled) => validate_wgsl(&compiled.wgsl.unwrap()),
+        Err(error) => assert!(!error.to_string().contains("internal compiler"), "{error}\n{text}"),
+    }
+}
+
 fn survives(name: &str) {
     let read = |name| std::fs::read_to_string(format!("{FOLDER}/{name}")).unwrap();
     let text = read(name).replace("#include \"common.hlsli\"", &read("common.hlsli"));
@@ -53,6 +61,7 @@ fn survives(name: &str) {
             Ok(compiled) if validated.insert(compiled.words.clone()) => {
                 println!("validating seed {seed}");
                 validate(&compiled.words, &options);
+                survives_as_wgsl(name, &text);
             }
             Ok(_) => {}
             Err(error) => {

@@ -1,9 +1,11 @@
 //! Results that wgpu's translation would change, had `--host wgpu` not written them another way.
 
 use hlsl_core::Stage::{Pixel, Vertex};
-use hlsl_tests::{Draw, Job, check_body, compile, compile_error, compile_stages, disassemble};
+use hlsl_tests::{
+    Draw, Job, WGSL, check_body, compile, compile_error, compile_stages, disassemble,
+};
 
-const WGPU: &str = "--host wgpu";
+const HOSTS: [&str; 3] = ["--host wgpu", WGSL, "--host webgpu"];
 
 #[test]
 fn a_specialization_constant_may_rule_out_what_it_would_break() {
@@ -21,11 +23,13 @@ fn a_specialization_constant_may_rule_out_what_it_would_break() {
             result[3] = 0x7FFFFFFF + steps + (1u << (steps + 31));
             if (zero) result[4] = sqrt(-1.0) + 0.0 / 0.0 + 1 / 0.0 + pow(-2.0, 0.5);
         }";
-    let shader = compile(source, "-T cs_6_0 --host wgpu");
-    let job = || Job::new(&shader).buffer("result", &[0; 5]);
-    assert_eq!(job().dispatch([1, 1, 1]).buffer::<i32>("result"), [0, 0, 3, -1, 0]);
-    let results = job().specialize(0, 2).specialize(1, 4f32).dispatch([1, 1, 1]);
-    assert_eq!(results.buffer::<i32>("result"), [13, 5, 7, i32::MIN + 3, 0]);
+    for host in ["--host wgpu", WGSL] {
+        let shader = compile(source, &format!("-T cs_6_0 {host}"));
+        let job = || Job::new(&shader).buffer("result", &[0; 5]);
+        assert_eq!(job().dispatch([1, 1, 1]).buffer::<i32>("result"), [0, 0, 3, -1, 0]);
+        let results = job().specialize(0, 2).specialize(1, 4f32).dispatch([1, 1, 1]);
+        assert_eq!(results.buffer::<i32>("result"), [13, 5, 7, i32::MIN + 3, 0]);
+    }
 }
 
 #[test]
@@ -49,11 +53,13 @@ fn precise_arithmetic_is_neither_reordered_nor_fused() {
     };
     let types = [("float", "1e9"), ("float3", "1e9"), ("float2x2", "1e9"), ("double", "1e30l")];
     let body = types.map(|(ty, large)| lost(ty, large)).concat() + &lost("half", "4096");
-    check_body("--host wgpu -enable-16bit-types", "", &body, &[-1.0; 5]);
-    let body = "float a = 4097 + zero; precise float rest = a * a - 16785408; put(rest);";
-    check_body(WGPU, "", body, &[0.0]);
-    let body = "float a = 1e9 + zero, b = 1 + zero; put((a + b - a) - b);";
-    check_body("--host wgpu -Gis", "", body, &[-1.0]);
+    for host in ["--host wgpu", WGSL] {
+        check_body(&format!("{host} -enable-16bit-types"), "", &body, &[-1.0; 5]);
+        let body = "float a = 4097 + zero; precise float rest = a * a - 16785408; put(rest);";
+        check_body(host, "", body, &[0.0]);
+        let body = "float a = 1e9 + zero, b = 1 + zero; put((a + b - a) - b);";
+        check_body(&format!("{host} -Gis"), "", body, &[-1.0]);
+    }
 }
 
 #[test]
@@ -61,7 +67,9 @@ fn a_nan_loses_to_any_number() {
     let body = "float nan = asfloat(0x7FC00000 + zero), two = 2 + zero;
         put(saturate(nan)); put(clamp(nan, two, 3)); put(min(nan, two)); put(min(two, nan));
         put(max(nan, 1)); put(max(1, nan)); put(min(two, 1)); put(max(two, two + 1)); put(saturate(two));";
-    check_body(WGPU, "", body, &[0.0, 2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 3.0, 1.0]);
+    for host in HOSTS {
+        check_body(host, "", body, &[0.0, 2.0, 2.0, 2.0, 1.0, 1.0, 1.0, 3.0, 1.0]);
+    }
 }
 
 #[test]
@@ -80,15 +88,18 @@ fn nothing_lies_past_the_end_of_a_buffer() {
             result[2] = words[1 + zero] + pairs[zero].y;
             queue.Append(1); queue.Append(2);
         }";
-    let shader = compile(source, "-T cs_6_0 --host wgpu");
-    let job = Job::new(&shader).buffer("result", &[9u32; 3]).buffer("items", &[7u32; 12]);
-    let job = ["words", "raw", "pairs"].iter().fold(job, |job, name| job.buffer(name, &[7u32; 2]));
-    let results = job.buffer("queue", &[0u32]).dispatch([1, 1, 1]);
-    assert_eq!(results.buffer::<u32>("result"), [0, 0, 14]);
-    assert_eq!(results.buffer::<u32>("words"), [7, 7]);
-    assert_eq!(results.buffer::<u32>("raw"), [7, 5]);
-    assert_eq!(results.buffer::<u32>("items"), [7; 12]);
-    assert_eq!(results.buffer::<u32>("queue"), [1]);
+    for host in HOSTS {
+        let shader = compile(source, &format!("-T cs_6_0 {host}"));
+        let job = Job::new(&shader).buffer("result", &[9u32; 3]).buffer("items", &[7u32; 12]);
+        let job =
+            ["words", "raw", "pairs"].iter().fold(job, |job, name| job.buffer(name, &[7u32; 2]));
+        let results = job.buffer("queue", &[0u32]).dispatch([1, 1, 1]);
+        assert_eq!(results.buffer::<u32>("result"), [0, 0, 14]);
+        assert_eq!(results.buffer::<u32>("words"), [7, 7]);
+        assert_eq!(results.buffer::<u32>("raw"), [7, 5]);
+        assert_eq!(results.buffer::<u32>("items"), [7; 12]);
+        assert_eq!(results.buffer::<u32>("queue"), [1]);
+    }
 }
 
 #[test]
@@ -96,10 +107,12 @@ fn a_narrow_target_fills_four_channels() {
     let source = "
         float4 vs(uint id : SV_VertexID) : SV_Position { return float4(float2(id & 1, id >> 1) * 4 - 1, 0, 1); }
         float3 ps(out float rest[2] : SV_Target1) : SV_Target { rest[0] = 4; rest[1] = 5; return 3; }";
-    let shader = compile_stages(source, &[(Vertex, "vs"), (Pixel, "ps")], WGPU);
-    let frame = Job::new(&shader).draw(&Draw::default());
-    let firsts = [0, 1, 2].map(|index| frame.target::<f32>(index)[0]);
-    assert_eq!(firsts, [[3.0, 3.0, 3.0, 1.0], [4.0, 0.0, 0.0, 1.0], [5.0, 0.0, 0.0, 1.0]]);
+    for host in HOSTS {
+        let shader = compile_stages(source, &[(Vertex, "vs"), (Pixel, "ps")], host);
+        let frame = Job::new(&shader).draw(&Draw::default());
+        let firsts = [0, 1, 2].map(|index| frame.target::<f32>(index)[0]);
+        assert_eq!(firsts, [[3.0, 3.0, 3.0, 1.0], [4.0, 0.0, 0.0, 1.0], [5.0, 0.0, 0.0, 1.0]]);
+    }
 }
 
 #[test]

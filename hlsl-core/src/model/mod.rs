@@ -95,7 +95,7 @@ pub enum Need {
     Subgroups,
     /// The same in a vertex shader.
     SubgroupsInVertexStage,
-    /// An array of images or samplers has an index that is no constant.
+    /// An array of images or samplers, or in WGSL of buffers, has an index that is no constant.
     DynamicHandleIndexing,
     /// A vector in a buffer is aligned only as its scalars are.
     RelaxedBlockLayout,

@@ -33,6 +33,10 @@ impl Writer<'_> {
         self.enable("wgpu_mesh_shader");
         let variable = self.names.global("mesh");
         let outputs = self.globals_in(entry, StorageClass::Output);
+        if !outputs.iter().any(|&id| self.module[id].builtin() == Some(BuiltIn::Position)) {
+            self.loc = entry.loc;
+            self.refuse("needs a mesh shader to have `vertices` with an `SV_Position`");
+        }
         let mut arrays = Vec::new();
         for (array, one) in [("vertices", "vertex"), ("primitives", "primitive")] {
             let mut siblings = Scope::default();
@@ -49,10 +53,6 @@ impl Writer<'_> {
                 members.push(format!("{} {member}: {ty}", self.port_attributes(global)));
                 let expr = Expr::primary(&variable).dot(array);
                 self.globals.insert(id, Variable { expr, shape: Shape::Member(member) });
-            }
-            if members.is_empty() {
-                self.loc = entry.loc;
-                self.refuse("needs a mesh shader to have `vertices` and `indices`");
             }
             let ty = self.record(&format!("{name}_{one}"), &members);
             arrays.push(format!("@builtin({array}) {array}: array<{ty}, {count}>"));
@@ -72,8 +72,12 @@ impl Writer<'_> {
     }
 
     /// What follows an amplification shader's parameters.
-    pub(super) fn task_result(&mut self) -> String {
+    pub(super) fn task_result(&mut self, entry: &EntryPoint) -> String {
         self.enable("wgpu_mesh_shader");
+        if self.globals_in(entry, StorageClass::TaskPayloadWorkgroupEXT).is_empty() {
+            self.loc = entry.loc;
+            self.refuse("needs an amplification shader to call `DispatchMesh`");
+        }
         self.function.ending = "return vec3u()".to_owned();
         " -> @builtin(mesh_task_size) vec3u".to_owned()
     }

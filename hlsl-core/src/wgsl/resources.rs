@@ -249,7 +249,10 @@ impl<'a> Writer<'a> {
             _ if self.is_scene(id) => {
                 self.refuse("needs a constant index into an array of acceleration structures")
             }
-            _ => variable.at(self.index(index)),
+            _ => {
+                self.needs.push(Need::DynamicHandleIndexing);
+                variable.at(self.index(index))
+            }
         }
     }
 }

@@ -80,7 +80,7 @@ impl Writer<'_> {
             Stage::Vertex => ("@vertex".to_owned(), self.result(entry, name, outputs)),
             Stage::Pixel => ("@fragment".to_owned(), self.result(entry, name, outputs)),
             Stage::Mesh => (self.mesh_outputs(entry, name, outputs), String::new()),
-            Stage::Amplification => ("@task".to_owned(), self.task_result()),
+            Stage::Amplification => ("@task".to_owned(), self.task_result(entry)),
             _ => ("@compute".to_owned(), String::new()),
         };
         let mut body = self.body(body);
