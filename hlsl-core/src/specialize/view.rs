@@ -114,7 +114,8 @@ impl Planner<'_, '_, '_> {
                     let next = sorted.get(sorted.partition_point(|&other| other <= at));
                     let limit = next.map_or(limit, |next| offset + next);
                     let name = if field.is_base { "" } else { self.b.cx.names.text(field.name) };
-                    self.within(&name.to_owned(), &mut |p| {
+                    let name = name.to_owned();
+                    self.within(&name, &mut |p| {
                         p.place(field.ty, field.row_major, offset + at, limit, members)
                     })
                 };
