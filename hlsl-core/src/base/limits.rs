@@ -19,6 +19,8 @@ pub const ELEMENTS: usize = 1 << 20;
 pub const CALL_DEPTH: usize = 16_384;
 /// Instructions visited while inlining and unrolling one module.
 pub const INSTRUCTIONS: usize = 3_000_000;
+/// Of a function whose calls are kept, once a driver has inlined them after all.
+pub const INLINED_BY_DRIVER: usize = 48_000_000;
 pub const UNROLLED_ITERATIONS: usize = 4096;
 /// SPIR-V's own limit on nested branches and loops.
 pub const CONTROL_DEPTH: usize = 1023;

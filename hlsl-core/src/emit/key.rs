@@ -2,7 +2,7 @@
 
 use super::Id;
 use crate::base::intern::Name;
-use crate::ir::{GlobalId, ResourceId, Value};
+use crate::ir::{FunctionId, GlobalId, ResourceId, Value};
 use crate::types::layout::Rule;
 use crate::types::{Scalar, TypeId};
 
@@ -28,6 +28,7 @@ pub(super) enum Key {
     Splat(TypeId, Id),
     Zero(Id),
 
+    Function(FunctionId),
     Global(GlobalId),
     Resource(ResourceId),
     Counter(ResourceId),

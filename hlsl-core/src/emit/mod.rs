@@ -6,6 +6,7 @@ mod constants;
 mod control;
 mod cooperation;
 mod debug;
+mod functions;
 mod globals;
 mod header;
 mod images;
@@ -28,7 +29,7 @@ use spirv::{Capability, Op as Spv, StorageClass};
 use crate::base::hash::FastMap;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{EntryPoint, Export, Module, Value};
+use crate::ir::{FunctionId, Module, Value};
 use crate::target::{Profile, Workaround};
 use crate::types::TypeId;
 use key::Key;
@@ -93,6 +94,8 @@ struct Emitter<'a> {
     declared: FastMap<Key, Id>,
     /// The types that have too many operands for `declared`.
     long_types: FastMap<Vec<u32>, Id>,
+    /// The functions that calls name and that are not written yet, with their ids and results.
+    callees: Vec<(FunctionId, Id, TypeId)>,
     /// The indices of the access chain that is being built.
     chain: Vec<Id>,
     capabilities: Vec<u32>,
@@ -136,6 +139,7 @@ fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emi
         type_ids: vec![0; cx.types.count()].into_boxed_slice(),
         declared: FastMap::default(),
         long_types: FastMap::default(),
+        callees: Vec::new(),
         chain: Vec::new(),
         capabilities: vec![Capability::Shader as u32],
         extensions: Vec::new(),
@@ -176,55 +180,6 @@ impl Emitter<'_> {
         let id = declare(self);
         self.declared.insert(key, id);
         id
-    }
-
-    fn entry_point(&mut self, index: usize, entry: &EntryPoint, export: Option<&Export>) {
-        self.loc = entry.loc;
-        let id = self.fresh();
-        let first_block = self.fresh();
-        self.function = Function { block: first_block, ..Function::default() };
-        self.name(id, &entry.name);
-        self.declare_needs(entry, id);
-        for &global in &entry.globals {
-            self.global(global);
-        }
-        self.keep_resources();
-        self.begin_function(id, export);
-        if self.module.debug.is_some() {
-            self.describe_entry(index, id);
-        }
-        self.body(self.module[entry.function].body.as_slice());
-        if self.function.block != 0 {
-            self.function.code.put(Spv::Return, &[]);
-        }
-        self.loc = entry.loc;
-        match export {
-            Some(_) => self.declare_export(entry, id),
-            None => self.declare_entry_point(entry, id),
-        }
-        let functions = &mut self.out.functions;
-        let function = &self.function;
-        functions.put(Spv::Label, &[first_block]);
-        for part in [&function.variables, &function.prologue, &function.code] {
-            functions.append(part);
-        }
-        functions.put(Spv::FunctionEnd, &[]);
-    }
-
-    fn begin_function(&mut self, id: Id, export: Option<&Export>) {
-        let (result, params) =
-            export.map_or((TypeId::VOID, &[][..]), |export| (export.result, &export.params));
-        let mut types = vec![self.ty(result)];
-        for &param in params {
-            let pointee = self.ty(self.module.ty(param));
-            types.push(self.pointer_type(StorageClass::Function, pointee));
-        }
-        let signature = self.function_type(&types);
-        self.out.functions.put(Spv::Function, &[types[0], id, 0, signature]);
-        for (&param, &ty) in params.iter().zip(&types[1..]) {
-            self.ids[param.0 as usize] = self.fresh();
-            self.out.functions.put(Spv::FunctionParameter, &[ty, self.ids[param.0 as usize]]);
-        }
     }
 
     /// Writes an instruction that has a result into the current block.

@@ -144,6 +144,7 @@ impl Emitter<'_> {
                 let operands = [self.descriptor_pointer(args[0]).0, 0];
                 return self.finished(Spv::ArrayLength, &operands, TypeId::UINT);
             }
+            Op::Call => return self.call(args, inst.ty),
             Op::Image(op) => return self.image_operation(value, op),
             Op::Atomic(atomic) => return self.atomic(atomic, args, inst.ty),
             Op::Barrier(barrier) => return self.barrier(barrier),

@@ -13,7 +13,8 @@ const WORTH_SKIPPING: usize = 32;
 /// Whether an instruction reads the other pixels of its quad.
 fn reads_neighbours(module: &Module, value: Value) -> bool {
     match module.op(value) {
-        Op::Derivative(_) => true,
+        // A function that is kept may.
+        Op::Derivative(_) | Op::Call => true,
         Op::Wave(Wave::QuadSwap(_) | Wave::QuadBroadcast | Wave::Shuffle | Wave::ShuffleXor) => {
             true
         }

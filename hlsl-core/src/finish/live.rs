@@ -2,7 +2,9 @@
 //!
 //! A live instruction makes its operands and its region live. A live construct makes its exits live.
 
-use crate::base::hash::FastMap;
+use spirv::StorageClass;
+
+use crate::base::hash::{FastMap, FastSet};
 use crate::base::limits;
 use crate::base::source::Loc;
 use crate::context::Context;
@@ -47,43 +49,40 @@ struct Marker<'a> {
     cx: &'a Context<'a>,
     module: &'a mut Module,
     work: Pool<Value>,
-    /// The stores to each local in memory, which matter only if it is read.
+    /// The stores to each local in memory or groupshared variable, which matter only if it is read.
     stores: FastMap<Value, Vec<Value>>,
+    drops_shared_stores: bool,
     live: Live,
 }
 
-pub(super) fn mark(cx: &Context, module: &mut Module, function: FunctionId) -> Live {
-    let mut body = std::mem::take(&mut module[function].body);
+/// Also of the functions that it calls, if `has_calls`.
+pub(super) fn mark(
+    cx: &Context,
+    module: &mut Module,
+    function: FunctionId,
+    has_calls: bool,
+) -> Live {
     let mut marker = Marker {
         cx,
         module,
         work: Pool::default(),
         stores: FastMap::default(),
+        drops_shared_stores: !has_calls && !cx.options.disable_optimization,
         live: Live::default(),
     };
-    let mut at = 0;
-    while at < body.len {
-        let value = body.items[at];
-        let inst = marker.module.inst(value);
-        if inst.flags & flag::EFFECT != 0 {
-            marker.reach(value, inst.loc);
-        } else if let Op::Store = inst.op {
-            let variable = marker.module.root(marker.module.arg(value, 0));
-            marker.stores.entry(variable).or_default().push(value);
+    let mut functions = vec![function];
+    let mut seen = FastSet::default();
+    while let Some(function) = functions.pop() {
+        marker.function(function);
+        if has_calls {
+            functions.extend(marker.module.callees(function).filter(|&it| seen.insert(it)));
         }
-        at += 1;
     }
-    marker.drain();
-    if marker.module.debug.is_some() {
-        marker.keep_descriptions(body.as_slice());
-    }
-    marker.compact(&mut body);
     let live = marker.live;
     // Fixed values are shared with other entry points, which must find them anew.
     for &(value, _) in &live.fixed {
         module.unmark(value, Mark::Live);
     }
-    module[function].body = body;
     live
 }
 
@@ -96,6 +95,49 @@ impl Live {
 }
 
 impl Marker<'_> {
+    fn function(&mut self, function: FunctionId) {
+        let mut body = std::mem::take(&mut self.module[function].body);
+        let mut at = 0;
+        while at < body.len {
+            let value = body.items[at];
+            let inst = self.module.inst(value);
+            if let Op::Store = inst.op {
+                self.store(value);
+            } else if inst.flags & flag::EFFECT != 0 {
+                self.reach(value, inst.loc);
+            }
+            at += 1;
+        }
+        self.drain();
+        if self.module.debug.is_some() {
+            self.keep_descriptions(body.as_slice());
+        }
+        self.compact(&mut body);
+        self.module[function].body = body;
+    }
+
+    fn store(&mut self, store: Value) {
+        let module = &*self.module;
+        let root = module.root(module.arg(store, 0));
+        let may_be_unread = match module.op(root) {
+            Op::Global(id) if self.drops_shared_stores && !module.is(root, Mark::Live) => {
+                module[id].class == StorageClass::Workgroup && module[id].decorations.is_empty()
+            }
+            _ => !module.has(store, flag::EFFECT),
+        };
+        if may_be_unread {
+            self.stores.entry(root).or_default().push(store);
+        } else {
+            self.reach(store, module.inst(store).loc);
+        }
+    }
+
+    fn reach_stores(&mut self, variable: Value, from: Loc) {
+        for store in self.stores.remove(&variable).unwrap_or_default() {
+            self.reach(store, from);
+        }
+    }
+
     #[inline(always)]
     fn reach(&mut self, value: Value, from: Loc) {
         if !self.module.is(value, Mark::Live) {
@@ -143,7 +185,9 @@ impl Marker<'_> {
                 Remedy::Unrolling,
             );
         }
-        if inst.flags & flag::CONSTANT == 0 {
+        if let Op::Global(_) = inst.op {
+            self.reach_stores(value, from);
+        } else if inst.flags & flag::CONSTANT == 0 {
             for index in 0..inst.len {
                 self.reach(self.module.arg(value, index), from);
             }
@@ -173,11 +217,7 @@ impl Marker<'_> {
             Op::Conflict | Op::Choice => return self.conflict(value),
             Op::Phi(marker) => self.reach(marker, inst.loc),
             Op::Spill => self.spill(self.module.arg(value, 0)),
-            Op::Variable { .. } => {
-                for store in self.stores.remove(&value).unwrap_or_default() {
-                    self.reach(store, inst.loc);
-                }
-            }
+            Op::Variable { .. } => self.reach_stores(value, inst.loc),
             Op::Block(_) | Op::Switch(_) | Op::Loop(_) => {
                 for index in 0..self.module.region(value).exits.len() {
                     self.reach(self.module.region(value).exits[index], inst.loc);

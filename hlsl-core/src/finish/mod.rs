@@ -1,4 +1,5 @@
-//! Turns each lowered entry point into the one function that a back end writes, and records what it uses.
+//! Turns each lowered entry point into the function that a back end writes, and records what it
+//! uses.
 
 mod discard;
 mod fence;
@@ -16,7 +17,8 @@ use crate::base::options::Stage;
 use crate::context::Context;
 use crate::ir::verify::{Form, verify};
 use crate::ir::{Module, Op, Value, capability, tree};
-use crate::specialize::{Abort, Source, Specialized, Strategy, Unroll, specialize};
+use crate::specialize::{Abort, Calls, Cause, Source, Specialized, Strategy, Unroll, specialize};
+
 use crate::target::{Feature, Rewrite};
 use live::{Fault, Live, Remedy};
 
@@ -73,12 +75,21 @@ fn finish_entry(
         (true, Unroll::Everything),
         (true, Unroll::Hopeful),
     ];
+    let calls =
+        if cx.target.rewrites(Rewrite::InlineEverything) { Calls::None } else { Calls::Marked };
     let mut faults: Vec<Fault> = Vec::new();
     for chooses in [false, true] {
         for &(promote, unroll) in &EFFORTS[(chooses || !cx.options.disable_optimization) as usize..]
         {
-            let strategy = Strategy { promote, unroll, chooses, defers_discards: false };
-            let attempt = match attempt(cx, module, entry, source, strategy) {
+            let strategy = Strategy {
+                promote,
+                unroll,
+                chooses,
+                defers_discards: false,
+                calls,
+                joins_widely: false,
+            };
+            let attempt = match bounded_attempt(cx, module, entry, source, strategy) {
                 Ok(attempt) => attempt,
                 // If unrolling went too far, the fault that it was meant to mend is the news.
                 Err(_) if !faults.is_empty() => break,
@@ -109,6 +120,37 @@ fn finish_entry(
     None
 }
 
+/// An [`attempt`], and others if that grows out of proportion or a kept call is in the way.
+fn bounded_attempt(
+    cx: &mut Context,
+    module: &mut Module,
+    entry: usize,
+    source: &mut Source,
+    strategy: Strategy,
+) -> Result<Attempt, Abort> {
+    let first = attempt(cx, module, entry, source, strategy);
+    let mut again = |strategy| bounded_attempt(cx, module, entry, source, strategy);
+    let is_sound = |attempt: &Attempt| attempt.live.faults.is_empty();
+    match first {
+        Err(Abort { cause: Cause::WideJoin, .. }) => {
+            match again(Strategy { promote: false, ..strategy }) {
+                Ok(in_memory) if is_sound(&in_memory) => Ok(in_memory),
+                _ => again(Strategy { joins_widely: true, ..strategy }),
+            }
+        }
+        Err(Abort { cause: Cause::Size, .. })
+            if strategy.calls == Calls::Marked && strategy.unroll == Unroll::Nothing =>
+        {
+            again(Strategy { calls: Calls::Long, ..strategy })
+        }
+        // An argument may have to be a constant, or a stage input.
+        Ok(kept) if kept.result.has_calls && !is_sound(&kept) => {
+            again(Strategy { calls: Calls::None, ..strategy }).or(Ok(kept))
+        }
+        first => first,
+    }
+}
+
 fn attempt(
     cx: &mut Context,
     module: &mut Module,
@@ -118,13 +160,19 @@ fn attempt(
 ) -> Result<Attempt, Abort> {
     let first = module.next_value();
     let result = specialize(cx, module, entry, source, strategy)?;
-    let mut live = live::mark(cx, module, result.function);
+    let mut live = live::mark(cx, module, result.function, result.has_calls);
     if live.faults.is_empty()
         && module.entries[entry].stage == Stage::Pixel
         && !strategy.defers_discards
         && discard::kills_too_early(cx, module, result.function)
     {
-        return attempt(cx, module, entry, source, Strategy { defers_discards: true, ..strategy });
+        return attempt(
+            cx,
+            module,
+            entry,
+            source,
+            Strategy { defers_discards: true, calls: Calls::None, ..strategy },
+        );
     }
     if cx.target.lacks_any() {
         refusals::find(cx, module, entry, result.function, &mut live);
@@ -134,12 +182,13 @@ fn attempt(
 }
 
 fn accept(cx: &mut Context, module: &mut Module, entry: usize, attempt: &Attempt) {
-    let Attempt { result: Specialized { function, discards }, first, ref live } = *attempt;
+    let Attempt { result: Specialized { function, discards, has_calls }, first, ref live } =
+        *attempt;
     module.entries[entry].function = function;
     if let Some(count) = discards {
         discard::kill_early(cx, module, function, count);
     }
-    precise::propagate(module, function, &live.precise);
+    precise::propagate(module, function, &live.precise, has_calls);
     let has_precise = !live.precise.is_empty() || cx.options.ieee_strict;
     if has_precise && cx.target.rewrites(Rewrite::FencePreciseResults) {
         fence::insert(cx, module, function);

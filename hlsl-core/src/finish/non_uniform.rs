@@ -1,5 +1,5 @@
 //! An instruction is non-uniform if an operand was when it was made. This adds what comes later:
-//! around a loop, or through a local that stays in memory.
+//! around a loop, or through a local that stays in memory. Whatever crosses a call may be.
 
 use crate::base::hash::FastMap;
 use crate::ir::{Mark, Module, Op, Value, flag};
@@ -18,7 +18,7 @@ pub(super) fn propagate(module: &mut Module, first: Value) {
             if matches!(module.op(variable), Op::Variable { .. }) {
                 users.entry(module.arg(value, 1)).or_default().push(variable);
             }
-        } else if inst.op == Op::NonUniform {
+        } else if matches!(inst.op, Op::NonUniform | Op::Call | Op::Param { .. }) {
             work.push(value);
         } else {
             for &operand in module.args(value) {

@@ -3,9 +3,23 @@
 use crate::base::hash::FastMap;
 use crate::ir::{FunctionId, Mark, Module, Op, Value, flag};
 
-pub(super) fn propagate(module: &mut Module, function: FunctionId, roots: &[Value]) {
+pub(super) fn propagate(
+    module: &mut Module,
+    function: FunctionId,
+    roots: &[Value],
+    has_calls: bool,
+) {
     let mut work = roots.to_vec();
     let mut stores = None;
+    if has_calls && !roots.is_empty() {
+        // Values are not followed across calls: all arguments count, and all that a callee computes.
+        work.extend(
+            module[function].body.as_slice().iter().filter(|&&it| module.op(it) == Op::Call),
+        );
+        for &callee in &module.with_callees(function)[1..] {
+            work.extend(module[callee].body.as_slice());
+        }
+    }
     while let Some(value) = work.pop() {
         let inst = *module.inst(value);
         if module.is(value, Mark::Precise) || inst.flags & flag::FIXED != 0 {

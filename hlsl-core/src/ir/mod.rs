@@ -2,7 +2,8 @@
 //! regions. There is no control-flow graph.
 //!
 //! `lower` builds each function plainly, with variables and calls. `specialize` copies from an
-//! entry point through the same folding [`Builder`], and leaves one function with neither.
+//! entry point through the same folding [`Builder`], and leaves one function with neither, but for
+//! the few calls that it keeps.
 //! [`verify`] holds both to these rules:
 //!
 //! - Every value has a machine type (`Types::machine`). A pointer's type is that of what it points

@@ -7,7 +7,7 @@ use super::{
     DebugInfo, Decoration, FunctionId, Global, GlobalId, Inst, Need, Op, Pool, RegionId, Resource,
     ResourceId, SpecConstant, Value, flag,
 };
-use crate::base::hash::FastMap;
+use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
 use crate::base::options::Stage;
 use crate::base::source::Loc;
@@ -52,8 +52,21 @@ pub struct Function {
     pub name: Name,
     pub params: Vec<Value>,
     pub body: Pool<Value>,
-    /// Read after the body has run to its end.
+    /// Read after the body has run to its end. After `specialize`, a `Return` gives it instead.
     pub result: Value,
+    pub is_noinline: bool,
+}
+
+impl Function {
+    pub fn new(name: Name) -> Self {
+        Function {
+            name,
+            params: Vec::new(),
+            body: Pool::default(),
+            result: Value::NONE,
+            is_noinline: false,
+        }
+    }
 }
 
 /// What `specialize` knows of an `If`, `Block`, `Switch` or `Loop`.
@@ -274,14 +287,30 @@ impl Module {
         &mut self[region]
     }
 
+    /// A finished function, and then each that it calls, directly or not.
+    pub fn with_callees(&self, function: FunctionId) -> Vec<FunctionId> {
+        let mut all = vec![function];
+        let mut seen = FastSet::default();
+        let mut next = 0;
+        while next < all.len() {
+            all.extend(self.callees(all[next]).filter(|&callee| seen.insert(callee)));
+            next += 1;
+        }
+        all
+    }
+
+    /// The function of each call in a body.
+    pub fn callees(&self, function: FunctionId) -> impl Iterator<Item = FunctionId> {
+        let calls = self[function].body.as_slice().iter().filter(|&&it| self.op(it) == Op::Call);
+        calls.filter_map(|&call| match self.op(self.arg(call, 0)) {
+            Op::Callee(callee) => Some(callee),
+            _ => None,
+        })
+    }
+
     /// A function with an empty body, to be defined later.
     pub fn declare_function(&mut self, name: Name) -> FunctionId {
-        self.functions.push(Function {
-            name,
-            params: Vec::new(),
-            body: Pool::default(),
-            result: Value::NONE,
-        });
+        self.functions.push(Function::new(name));
         FunctionId(self.functions.len() as u32 - 1)
     }
 }

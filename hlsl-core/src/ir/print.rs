@@ -32,6 +32,11 @@ pub fn specialized(cx: &Context, module: &Module) -> String {
         printer.numbers.clear();
         printer.heading(&format!("entry {} ({:?})", entry.name, entry.stage));
         printer.body(&module[entry.function]);
+        for &callee in &module.with_callees(entry.function)[1..] {
+            printer.numbers.clear();
+            printer.signature(callee.0, &module[callee]);
+            printer.body(&module[callee]);
+        }
     }
     printer.text
 }

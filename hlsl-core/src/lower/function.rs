@@ -65,6 +65,7 @@ impl Lowerer<'_, '_> {
             result = self.b.precise(result);
         }
         self.b.end_function(target, result, outer);
+        self.b.module[target].is_noinline = function.annotations.has(&Attribute::NoInline);
         self.enter_function(None);
     }
 

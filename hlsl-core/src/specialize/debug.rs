@@ -33,7 +33,7 @@ impl Specializer<'_, '_> {
         let caller = self.b.module.site();
         if let (Some(debug), Some(caller), Some(&first)) = (&mut self.b.module.debug, caller, first)
             && let Some(site) = debug.site_of(first)
-            && debug.enclosing(site.scope).last() != Some(debug.entries[self.entry])
+            && debug.enclosing(site.scope).last() != self.own_scope
         {
             call = Some(debug.add_call(InlinedCall { loc: self.b.loc, caller }));
         }

@@ -3,9 +3,12 @@
 //! SPIR-V can leave only the innermost loop or switch. An exit that goes further leaves that one,
 //! and is taken up again behind it, under a flag.
 
-use super::Specializer;
+use super::{Cause, Specializer};
 use crate::ir::{Header, Hint, Op, Pool, SlotId, Value, flag};
 use crate::types::Type;
+
+/// With more edges than this, and more variables that change, a join is wide.
+const WIDE: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Constructs {
@@ -70,6 +73,7 @@ impl Specializer<'_, '_> {
     fn add_edge(&mut self, index: usize, onward: Value) {
         let construct = &mut self.constructs.open[index];
         let variables = &self.variables;
+        let earlier = construct.changes.len;
         let mut at = construct.log_start;
         self.visited += (variables.undo_log.len - at) / 4;
         while at < variables.undo_log.len {
@@ -82,6 +86,18 @@ impl Specializer<'_, '_> {
         let position = self.b.body.insts.len;
         let scope = self.b.body.scope;
         construct.edges.push(Edge { position, scope, changes_end: construct.changes.len, onward });
+        if construct.edges.len() > WIDE && construct.changes.len - earlier > WIDE {
+            self.join_is_wide();
+        }
+    }
+
+    /// Ends the walk if variables in memory would serve better.
+    fn join_is_wide(&mut self) -> bool {
+        let gives_up = self.strategy.promote && !self.strategy.joins_widely;
+        if gives_up {
+            self.give_up(Cause::WideJoin, String::new());
+        }
+        gives_up
     }
 
     /// Ends one arm of the innermost construct, and puts the variables back as they were before it.
@@ -204,11 +220,14 @@ impl Specializer<'_, '_> {
                     slots.push(index);
                     table.resize(table.len() + count, slot.value);
                     self.visited += count / 4;
-                    if self.visited > crate::base::limits::INSTRUCTIONS {
+                    if self.visited > crate::base::limits::INSTRUCTIONS
+                        || (count > WIDE && slots.len() > WIDE && self.join_is_wide())
+                    {
                         return;
                     }
                 }
-                table[slot.column as usize * count + edge] = value;
+                let column = self.variables.slots.items[index.0 as usize].column as usize;
+                table[column * count + edge] = value;
                 at += 1;
             }
         }

@@ -1,12 +1,17 @@
 //! Loops: the phis that carry variables around them, and unrolling.
 
 use super::{Specializer, Unroll};
+use crate::base::hash::{FastMap, mix};
 use crate::base::limits;
 use crate::ir::{Choice, Hint, Op, SlotId, Value, flag};
 use crate::types::eval::UnaryOp;
 use crate::types::{Type, TypeId};
 
 const HOPEFUL_ITERATIONS: usize = 64;
+
+/// What the loops that were copied twice turned out to leave in their slots, by source marker and
+/// path. Without this, each further copy of an outer loop would copy them twice again.
+pub(super) type Lessons = FastMap<(Value, u64), Vec<(SlotId, Value)>>;
 
 impl Specializer<'_, '_> {
     /// Takes the place of the `Loop`, and returns that of its `End`.
@@ -49,7 +54,10 @@ impl Specializer<'_, '_> {
         let mut is_cut_short = true;
         // The last turn only takes the test that ends the loop.
         for count in 1..=limits::UNROLLED_ITERATIONS + 1 {
+            let path = self.path;
+            self.path = mix(path, count as u64);
             end = self.region(body, at + 1);
+            self.path = path;
             self.variables.slots.len = slots;
             self.frame.is_stale = true;
             let folds = test
@@ -92,6 +100,15 @@ impl Specializer<'_, '_> {
     /// declaration. If it does not, it is copied again with what that taught.
     fn keep_loop(&mut self, body: &[Value], at: usize, hint: Hint) -> usize {
         let written = self.slots_written_in(body, at);
+        let key = (body[at], self.path);
+        if !self.lessons.is_empty() {
+            let mut learnt = self.lessons.get(&key).cloned().unwrap_or_default();
+            learnt.retain(|&(slot, next)| {
+                written.iter().any(|it| it.0 == slot)
+                    && self.b.ty(self.slot(slot)) == self.b.ty(next)
+            });
+            self.allow_for(&learnt);
+        }
         loop {
             let mut carried: Vec<Value> = Vec::with_capacity(written.len());
             for &(slot, fields) in &written {
@@ -125,10 +142,16 @@ impl Specializer<'_, '_> {
                 return end;
             }
             self.discard_loop(start);
-            for (slot, next) in wrong {
-                let first = self.widen(self.slot(slot), next);
-                self.set_slot(slot, first);
-            }
+            self.allow_for(&wrong);
+            self.lessons.entry(key).or_default().extend(wrong);
+        }
+    }
+
+    /// Makes each slot's resources stand for those of a value that it will hold later.
+    fn allow_for(&mut self, later: &[(SlotId, Value)]) {
+        for &(slot, next) in later {
+            let first = self.widen(self.slot(slot), next);
+            self.set_slot(slot, first);
         }
     }
 

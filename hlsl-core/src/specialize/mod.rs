@@ -23,6 +23,7 @@
 mod aliasing;
 mod bounds;
 mod branch;
+mod calls;
 mod choice;
 mod debug;
 mod discard;
@@ -36,13 +37,15 @@ mod view;
 mod walk;
 mod writes;
 
+pub use calls::Calls;
+
 use std::rc::Rc;
 
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, Site, Value};
+use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, ScopeId, Site, Value};
 use crate::target::Rewrite;
 use crate::types::TypeId;
 
@@ -56,12 +59,16 @@ pub struct Strategy {
     pub chooses: bool,
     /// Whether a discarded pixel runs on as a helper.
     pub defers_discards: bool,
+    pub calls: Calls,
+    /// Whether many variables may be joined over many edges, which takes a phi operand for each pair.
+    pub joins_widely: bool,
 }
 
 pub struct Specialized {
     pub function: FunctionId,
     /// The variable that is not zero in a discarded pixel, if discards are deferred.
     pub discards: Option<Value>,
+    pub has_calls: bool,
 }
 
 /// Drivers unroll by themselves, so we do it only where a resource or a constant depends on it.
@@ -76,8 +83,18 @@ pub enum Unroll {
     Hopeful,
 }
 
-/// Why the walk stopped: recursion, or a limit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// Recursion, or nesting past its limit.
+    Depth,
+    Size,
+    /// See [`Strategy::joins_widely`].
+    WideJoin,
+}
+
+/// Why the walk stopped.
 pub struct Abort {
+    pub cause: Cause,
     pub loc: Loc,
     pub message: String,
 }
@@ -119,8 +136,12 @@ struct Specializer<'a, 'o> {
     constructs: edges::Constructs,
     writes: writes::Writes,
     views: view::Views,
-    /// The index of the entry point.
-    entry: usize,
+    /// For a debugger: the scope of the function that is being made.
+    own_scope: Option<ScopeId>,
+    kept: calls::Kept,
+    /// Tells apart the copies of one source instruction: a hash of the calls and turns around it.
+    path: u64,
+    lessons: loops::Lessons,
     frame: debug::Frame,
     reaches: FastMap<FunctionId, Rc<aliasing::Reach>>,
     discards: Option<discard::Discards>,
@@ -140,7 +161,8 @@ struct Specializer<'a, 'o> {
     outermost: Value,
 }
 
-/// Adds a function without calls or promotable variables that does what the entry point does.
+/// Adds a function without promotable variables that does what the entry point does, and one for
+/// each call that it keeps.
 pub fn specialize(
     cx: &mut Context,
     module: &mut Module,
@@ -174,7 +196,10 @@ pub fn specialize(
         has_guards: strategy.defers_discards || checks_buffers,
         coherent_reads: 0,
         has_write_only_outputs,
-        entry,
+        own_scope: scope,
+        kept: calls::Kept::default(),
+        path: 0,
+        lessons: loops::Lessons::default(),
         frame: debug::Frame::default(),
         reachable: true,
         active: vec![false; functions.len()],
@@ -192,11 +217,16 @@ pub fn specialize(
     s.inline(root);
     s.kill_if_discarded();
     s.place_edge_code();
-    let Specializer { b: Builder { body, .. }, abort, discards, .. } = s;
+    let body = s.b.leave_function(outer);
+    let kept = s.copy_kept_functions();
+    let Specializer { abort, discards, .. } = s;
+    let has_calls = !kept.is_empty();
     module.functions = functions;
-    let result = module.declare_function(Name::EMPTY);
-    Builder { body, ..Builder::new(cx, module) }.end_function(result, Value::NONE, outer);
-    abort.map_or(Ok(Specialized { function: result, discards: discards.map(|it| it.count) }), Err)
+    module.functions.extend(kept);
+    let function = module.declare_function(Name::EMPTY);
+    module[function].body = body.insts;
+    let discards = discards.map(|it| it.count);
+    abort.map_or(Ok(Specialized { function, discards, has_calls }), Err)
 }
 
 /// Fixed values stand for themselves.
@@ -212,8 +242,8 @@ fn identity(count: usize) -> Box<[Value]> {
 
 impl Specializer<'_, '_> {
     /// Ends the walk as soon as it can unwind.
-    fn give_up(&mut self, message: String) {
-        self.abort.get_or_insert(Abort { loc: self.b.loc, message });
+    fn give_up(&mut self, cause: Cause, message: String) {
+        self.abort.get_or_insert(Abort { cause, loc: self.b.loc, message });
         self.reachable = false;
     }
 

@@ -19,7 +19,7 @@ const MOST_MEMBERS: usize = 4096;
 
 pub(super) struct Views {
     by_handle: FastMap<Value, Value>,
-    splits_integers: bool,
+    pub splits_integers: bool,
 }
 
 impl Views {

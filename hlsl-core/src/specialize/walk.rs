@@ -1,6 +1,7 @@
 //! The walk over source instructions, and inlining.
 
-use super::Specializer;
+use super::{Calls, Cause, Specializer};
+use crate::base::hash::mix;
 use crate::base::limits;
 use crate::ir::{FunctionId, ImageKind, ImageOp, Inst, Op, Picks, Value, flag};
 use crate::types::TypeId;
@@ -11,7 +12,10 @@ impl Specializer<'_, '_> {
         let function = &self.functions[id.0 as usize];
         if std::mem::replace(&mut self.active[id.0 as usize], true) {
             let name = self.b.cx.names.text(function.name);
-            self.give_up(format!("recursive call to `{name}`: shaders cannot recurse"));
+            self.give_up(
+                Cause::Depth,
+                format!("recursive call to `{name}`: shaders cannot recurse"),
+            );
             return Value::NONE;
         }
         let slots = self.variables.slots.len;
@@ -34,10 +38,10 @@ impl Specializer<'_, '_> {
         self.depth += 1;
         self.visited += 1;
         if self.depth > limits::CALL_DEPTH {
-            self.give_up(format!(
-                "calls and branches nest deeper than the limit of {}",
-                limits::CALL_DEPTH
-            ));
+            self.give_up(
+                Cause::Depth,
+                format!("calls and branches nest deeper than the limit of {}", limits::CALL_DEPTH),
+            );
         }
         while at < body.len() {
             if !self.reachable {
@@ -62,7 +66,12 @@ impl Specializer<'_, '_> {
                 Op::Block(_) => at = self.block(body, at),
                 Op::Switch(header) => at = self.switch(body, at, &inst, header.hint),
                 Op::Loop(header) => at = self.repeat(body, at, header.hint),
-                Op::Call => self.map[source.0 as usize] = self.call(&inst),
+                Op::Call => {
+                    let path = self.path;
+                    self.path = mix(path, source.0 as u64);
+                    self.map[source.0 as usize] = self.call(&inst);
+                    self.path = path;
+                }
                 _ => self.map[source.0 as usize] = self.instruction(&inst),
             }
             if self.b.module.keeps_names {
@@ -77,9 +86,10 @@ impl Specializer<'_, '_> {
     #[cold]
     fn too_large(&mut self) {
         let limit = limits::INSTRUCTIONS;
-        self.give_up(format!(
-            "with its calls inlined, the shader passes the limit of {limit} instructions"
-        ));
+        self.give_up(
+            Cause::Size,
+            format!("with its calls inlined, the shader passes the limit of {limit} instructions"),
+        );
     }
 
     /// As [`Self::region`], copying nothing.
@@ -117,6 +127,14 @@ impl Specializer<'_, '_> {
             passes_memory |=
                 self.b.module.op(arg).is_pointer() && !self.b.module.has(arg, flag::IN_SLOT);
             at += 1;
+        }
+        let may_keep = match self.strategy.calls {
+            Calls::None => false,
+            Calls::Marked => self.functions[callee.0 as usize].is_noinline,
+            Calls::Long => true,
+        };
+        if may_keep && let Some(result) = self.keep_call(callee, inst) {
+            return result;
         }
         if !passes_memory {
             return self.inline(callee);

@@ -60,6 +60,8 @@ pub enum Rewrite {
     ClassifyByBits,
     /// A `switch` on 64 bits numbers its labels, and switches on that.
     WordSwitches,
+    /// No call is kept, since the analyses that this target needs look at one function.
+    InlineEverything,
     /// Only WGSL's subgroup operations, on its types. The others are built from them.
     BasicWaveOperations,
     /// In a group of several rows, a lane finds its index in a ballot.

@@ -98,6 +98,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Rewrite::SameWidthBitcasts,
         Rewrite::ClassifyByBits,
         Rewrite::WordSwitches,
+        Rewrite::InlineEverything,
         Rewrite::BasicWaveOperations,
         Rewrite::LaneIndexByBallot,
         Rewrite::CheckedBuffers,

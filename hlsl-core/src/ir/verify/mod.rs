@@ -29,7 +29,10 @@ fn ensure(holds: bool, otherwise: &'static str) -> Check {
 pub fn verify(cx: &mut Context, module: &Module, form: Form) {
     let functions: Vec<&Function> = match form {
         Form::Lowered => module.functions.iter().collect(),
-        Form::Specialized => module.entries.iter().map(|entry| &module[entry.function]).collect(),
+        Form::Specialized => {
+            let all = module.entries.iter().flat_map(|entry| module.with_callees(entry.function));
+            all.map(|function| &module[function]).collect()
+        }
     };
     for function in functions {
         if let Err((value, rule)) = Verifier::new(cx, module, form).function(function) {
@@ -136,8 +139,9 @@ impl<'a> Verifier<'a> {
         match op {
             Phi(_) | Slot(_) | Conflict | Choice | Function | Param { .. } => false,
             Copy | Spill | NewQuery => self.form == Form::Specialized,
-            Call | Callee(_) | Static(_) | IsConstant | RequireConstant(_) | Parts | Columns
-            | Indexed | Hole(_) => self.form == Form::Lowered,
+            Static(_) | IsConstant | RequireConstant(_) | Parts | Columns | Indexed | Hole(_) => {
+                self.form == Form::Lowered
+            }
             _ => true,
         }
     }
