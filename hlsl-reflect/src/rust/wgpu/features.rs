@@ -22,6 +22,8 @@ const BY_CAPABILITY: &[(Capability, &[&str])] = &[
     (Capability::GroupNonUniform, &["SUBGROUP"]),
     (Capability::MultiView, &["MULTIVIEW"]),
     (Capability::FragmentBarycentricKHR, &["SHADER_BARYCENTRICS"]),
+    // Of what needs this capability, wgpu has only `DrawIndex`.
+    (Capability::DrawParameters, &["SHADER_DRAW_INDEX"]),
     (Capability::RayQueryKHR, &["EXPERIMENTAL_RAY_QUERY"]),
     (Capability::MeshShadingEXT, &["EXPERIMENTAL_MESH_SHADER"]),
     // Of what needs this capability, wgpu has only `SV_PrimitiveID`.
