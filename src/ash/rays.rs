@@ -7,7 +7,7 @@ macro_rules! __ash_rays {
         /// Gathers a ray-tracing pipeline from the constants of `host::stage`, of any shaders.
         #[derive(Clone, Default)]
         pub struct ShaderGroups<'a> {
-            /// Each entry point that a group names, once.
+            /// The entry points that the groups name.
             pub stages: Vec<vk::PipelineShaderStageCreateInfo<'a>>,
             /// In the order in which they were added, which is that of their handles.
             pub groups: Vec<vk::RayTracingShaderGroupCreateInfoKHR<'a>>,

@@ -401,6 +401,16 @@ macro_rules! __ash_sets {
         #[doc(hidden)]
         pub type __Offsets = Vec<u32>;
 
+        /// Gives `writes` to a `SetN` that holds typed views or samplers.
+        pub trait Writes: Set + Sized {
+            /// The writes that put these descriptors into `set`.
+            fn writes(&self, set: vk::DescriptorSet) -> Vec<vk::WriteDescriptorSet<'_>> {
+                writes_of(self, set).collect()
+            }
+        }
+
+        impl<S: Set> Writes for S {}
+
         fn layout_binding(
             binding: &vulkan::BindingInfo,
             count: u32,

@@ -2,6 +2,7 @@
 //!
 //! A field for an image or a sampler has a type parameter, whose bound says what the shader asks.
 //! So a descriptor from a typed view is checked, and one from a raw handle, the default, still fits.
+//! The inherent items belong to the defaults alone, so that naming one settles any open parameter.
 
 use hlsl_core::reflection::{Count, Image, ResourceKind};
 use proc_macro2::{Ident, TokenStream};
@@ -156,12 +157,12 @@ fn definition(module: &Module, layout: &Layout) -> TokenStream {
         impl #name<#elided> {
             /// The set's number.
             pub const INDEX: u32 = #index;
+            /// Its label and bindings.
+            pub const INFO: &'static vulkan::SetInfo = <Self as Set>::INFO;
             #arrays
             #layout_bindings
             #pool_sizes
-        }
 
-        impl #generics #ty {
             /// The writes that put these descriptors into `set`.
             pub fn writes(&self, set: vk::DescriptorSet) -> [vk::WriteDescriptorSet<'_>; #writes] {
                 __writes(self, set)
@@ -386,7 +387,7 @@ fn layout_bindings(slots: &[&Slot]) -> Option<TokenStream> {
     Some(quote! {
         /// The bindings of the set's layout.
         pub fn layout_bindings(#(#parameters: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
-            __layout_bindings(<Self as Set>::INFO, [#(#counts),*])
+            __layout_bindings(Self::INFO, [#(#counts),*])
         }
     })
 }

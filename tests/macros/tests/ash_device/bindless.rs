@@ -136,7 +136,7 @@ fn an_unbounded_array_needs_its_length() {
     let options = LayoutOptions::default()
         .immutable_samplers("blend", &[vk::Sampler::null()])
         .immutable_samplers("paired_sampler", &[vk::Sampler::null()]);
-    options.describe(<arrays::host::Set0>::INFO, |_| ());
+    options.describe(arrays::host::Set0::INFO, |_| ());
 }
 
 #[test]
@@ -147,4 +147,43 @@ fn a_heap_takes_only_the_types_that_are_read_from_it() {
     unsafe {
         heap.write(&Gpu::get().device, heaps::host::Set0::ResourceDescriptorHeap, 0, &[image])
     };
+}
+
+include_hlsl!(
+    mod aliased, host = ash, stage = comp, source = "
+        struct Item { float2 pair; };
+        [[vk::binding(0)]] Texture2D<float> textures[];
+        [[vk::binding(0), vk::counter_binding(1)]] RWStructuredBuffer<Item> lists[];
+        [numthreads(1, 1, 1)] void main() {
+            lists[2][lists[2].IncrementCounter()].pair = textures[1][uint2(0, 0)];
+        }
+    "
+);
+
+#[test]
+fn arrays_on_one_binding_keep_their_types_and_counters() {
+    use aliased::host::Set0;
+    let turn = &mut turn_with(aliased::host::REQUIREMENTS);
+    let device = &turn.gpu.device;
+    let options = LayoutOptions::default().count("textures", 4);
+    let set = filled(turn, &options, &Set0 {});
+    let layout = pipeline_layout::<aliased::Shader>(turn, &options);
+    let image = row(turn, vk::Format::R32_SFLOAT, &[6f32]);
+    let texture = view::<D2, R32Float>(turn, &image).texture(ImageLayout::GENERAL);
+    let items = turn.buffer(&[0; 16]);
+    let counter = turn.buffer(bytes_of(&1u32));
+    unsafe {
+        set.write(device, Set0::textures, 1, &[texture]);
+        set.write(
+            device,
+            Set0::lists,
+            2,
+            &[host::storage_buffer::<aliased::Item>(items.handle, 0, 2)],
+        );
+        set.write(device, Set0::lists_counter, 2, &[host::counter(counter.handle, 0)]);
+        set.bind(device, turn.commands, &layout);
+    }
+    run(turn, &layout, aliased::host::stage::main);
+    turn.flush();
+    assert_eq!(floats(turn, items), [0.0, 0.0, 6.0, 6.0]);
 }

@@ -46,6 +46,7 @@ fn typed_and_raw_descriptors_share_a_set() {
         nearest: sampler(turn, vk::Filter::NEAREST).descriptor(),
         target: view::<D2, Rg32Float>(turn, &target).storage_image(),
     };
+    assert_eq!(shader::host::Writes::writes(&fields, vk::DescriptorSet::null()).len(), 7);
     let options = LayoutOptions::default();
     let layout = pipeline_layout::<shader::Shader>(turn, &options);
     let set = filled(turn, &options, &fields);
@@ -54,4 +55,16 @@ fn typed_and_raw_descriptors_share_a_set() {
     let texels = turn.download(&target);
     turn.flush();
     assert_eq!(floats(turn, texels), [0.25, 9.0, 1.75, 15.0]);
+}
+
+include_hlsl!(mod one, host = ash, stage = frag, source = "
+    Texture2D color;
+    float4 main() : SV_Target { return color.Load(0); }
+");
+
+#[test]
+fn a_descriptor_of_no_stated_kind_is_raw() {
+    let fields = one::host::Set0 { color: Typed::from_raw(vk::DescriptorImageInfo::default()) };
+    let [write] = fields.writes(vk::DescriptorSet::null());
+    assert_eq!(write.descriptor_type, vk::DescriptorType::SAMPLED_IMAGE);
 }

@@ -99,3 +99,21 @@ fn what_a_device_lacks_is_named() {
         ["VK_NO_such_extension"]
     );
 }
+
+#[test]
+fn a_lacking_feature_is_named() {
+    // No shader needs a feature that lavapipe lacks.
+    const FEATURES: &[include_hlsl::vulkan::Feature] = &[
+        include_hlsl::__ash_feature!(vk::PhysicalDeviceFeatures, robust_buffer_access),
+        include_hlsl::__ash_feature!(vk::PhysicalDeviceVulkan11Features, multiview),
+        include_hlsl::__ash_feature!(vk::PhysicalDeviceVulkan11Features, protected_memory),
+    ];
+    let gpu = Gpu::get();
+    let mut offered = vk::PhysicalDeviceVulkan11Features::default();
+    let mut query = vk::PhysicalDeviceFeatures2::default().push_next(&mut offered);
+    unsafe { gpu.instance.get_physical_device_features2(gpu.physical, &mut query) };
+    let name = "PhysicalDeviceVulkan11Features::protected_memory";
+    let lacking = Vec::from_iter((offered.protected_memory == vk::FALSE).then_some(name));
+    let setup = host::DeviceSetup::new(const { &Requirements::__new(2, &[], FEATURES, 0, &[]) });
+    assert_eq!(unsafe { setup.missing(&gpu.instance, gpu.physical) }.unwrap(), lacking);
+}
