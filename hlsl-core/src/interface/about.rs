@@ -4,10 +4,18 @@ use crate::base::source::Loc;
 use crate::context::Context;
 use crate::model::About;
 
+/// How far from a name its comment is sought, so that one long line of declarations takes linear time.
+const REACH: usize = 16 << 10;
+
 pub fn about(cx: &Context, loc: Loc, hlsl_type: String) -> About {
     let doc = cx.sources.locate(loc).map(|(inclusion, at)| {
         let text = &cx.sources.files[inclusion.file].text;
         let (before, after) = text.split_at_checked((at.0 - inclusion.start) as usize)?;
+        let start =
+            (before.len().saturating_sub(REACH)..).find(|&at| before.is_char_boundary(at))?;
+        let end = (after.len().min(REACH)..).find(|&at| after.is_char_boundary(at))?;
+        let before = &before[start..];
+        let after = &after[..end];
         comment_above(before).or_else(|| comment_after(after))
     });
     About { doc: doc.flatten().unwrap_or_default(), hlsl_type, loc, place: None }
@@ -22,7 +30,7 @@ pub fn about_type(cx: &Context, loc: Loc) -> About {
 fn comment_above(before: &str) -> Option<String> {
     let mut lines = before.rsplit('\n').map(str::trim);
     // What follows a brace or another declaration does not start its line.
-    if lines.next()?.contains(['{', '}', ';']) {
+    if lines.next()?.rfind(['{', '}', ';']).is_some() {
         return None;
     }
     let is_prefix = |line: &&str| {
