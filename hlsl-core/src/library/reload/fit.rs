@@ -12,6 +12,9 @@ use crate::model::{
 };
 use crate::target;
 
+/// The bytes of `groupshared` memory that Vulkan and WebGPU promise.
+const LEAST_SHARED_MEMORY: u32 = 16 << 10;
+
 pub struct Misfit {
     /// In the edited shader.
     pub loc: Loc,
@@ -105,6 +108,12 @@ impl<'a> Fit<'a> {
                 }
                 _ if edited.subgroup_size != built.subgroup_size => {
                     Some(format!("`{name}` has another `WaveSize`"))
+                }
+                _ if edited.shared_memory > built.shared_memory.max(LEAST_SHARED_MEMORY) => {
+                    Some(format!(
+                        "`{name}` has {} bytes of `groupshared` memory, which the device was not asked for",
+                        edited.shared_memory
+                    ))
                 }
                 Stage::Vertex => vertex_inputs(&built.inputs, &edited.inputs),
                 Stage::Pixel => render_targets(&built.outputs, &edited.outputs),

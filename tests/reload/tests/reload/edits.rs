@@ -117,6 +117,12 @@ fn any_other_edit_is_refused_by_name() {
             "float2 uv : UV; float2 place : PLACE;",
             "the vertex input `uv` has another type or location",
         ),
+        (
+            "sum.hlsl",
+            "[numthreads(1, 1, 1)]\nvoid main() {",
+            "groupshared uint big[5000];\n[numthreads(1, 1, 1)] void main() { big[base[1]] = 1; result[1] = big[base[2]];",
+            "20000 bytes of `groupshared` memory",
+        ),
         ("draw.hlsl", "float4 ps", "uint4 ps", "render target 0"),
         ("draw.hlsl", "0, 1);", "tint.x, 1);", "`Look` is not visible to the `vert` stage"),
         ("draw.hlsl", "* dim", "* push.shift.x", "`push` is not visible to the `frag` stage"),
