@@ -21,6 +21,23 @@ RWStructuredBuffer<S2> copies;
 void copy() { copies[0] = constants; copies[1] = source[1]; }
 ";
 
+/// Copies a struct out of a raw buffer and out of memory at an address, and into a raw buffer.
+const UNBOUND: &str = "
+struct Loaded { S2 value; };
+struct Pointed { S2 value; };
+struct Root { POINTER target; };
+[[vk::push_constant]] Root root;
+ByteAddressBuffer bytes;
+RWByteAddressBuffer stored;
+RWStructuredBuffer<S2> copies;
+[numthreads(1, 1, 1)] void main() {
+    copies[0] = bytes.Load<Loaded>(sizeof(Loaded)).value;
+    copies[1] = TARGET.value;
+    Loaded loaded = { copies[1] };
+    stored.Store<Loaded>(0, loaded);
+}
+";
+
 fn main() {
     println!("cargo::rerun-if-env-changed=LAYOUT_SEEDS");
     let seeds = std::env::var("LAYOUT_SEEDS").unwrap_or("0..8".to_owned());
@@ -28,13 +45,20 @@ fn main() {
     let mut code = String::new();
     for seed in first.parse::<u64>().unwrap()..end.parse().unwrap() {
         let (structs, members) = structs(&mut Rng::with_seed(seed), seed % 3 == 0);
-        let declarations = structs + BUFFERS;
+        let declarations = structs.clone() + BUFFERS;
         let source = format!("{declarations}[numthreads(1, 1, 1)] void main() {{ copy(); }}");
         let math = if seed % 2 == 0 { "arrays" } else { "glam" };
         let fields: String =
             (0..members).map(|i| format!("|s| (&raw const s.m{i}).addr(),")).collect();
         for (layout, flag) in LAYOUTS {
             let name = format!("seed_{seed}_{layout}");
+            // Vulkan's relaxed rules refuse a pointer to some of these structs.
+            let (pointer, target) = match layout {
+                "relaxed" => ("uint64_t", "vk::RawBufferLoad<Pointed>(root.target, 8)"),
+                _ => ("vk::BufferPointer<Pointed>", "root.target.Get()"),
+            };
+            let unbound = UNBOUND.replace("POINTER", pointer).replace("TARGET", target);
+            let unbound = structs.clone() + &unbound;
             writeln!(
                 code,
                 r#"include_hlsl!(mod {name}, stage = comp, layout = {layout}, math = {math},
@@ -45,6 +69,14 @@ fn main() {
                     let constants = case.buffer("constants", {name}::bindings::constants, &[{fields}]);
                     let source = case.buffer("source", {name}::bindings::source, &[{fields}]);
                     case.run(&constants, &source);
+                }}
+
+                include_hlsl!(mod {name}_unbound, stage = comp, layout = {layout}, math = {math},
+                    args = "-enable-16bit-types", source = {unbound:?});
+                #[test]
+                fn {name}_unbound() {{
+                    use {name}_unbound::*;
+                    run_unbound::<Loaded, Pointed, S2>({unbound:?}, "{flag}");
                 }}"#
             )
             .unwrap();

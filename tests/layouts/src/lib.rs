@@ -10,7 +10,7 @@ mod wgsl;
 use std::fmt::{Debug, Write};
 
 use hlsl_core::reflection::{Interface, ResourceKind, Scalar, Type};
-use hlsl_tests::{Job, Random, compile};
+use hlsl_tests::{Job, Random, Turn, compile};
 use include_hlsl::bytemuck::{Pod, bytes_of, cast_slice_mut, pod_read_unaligned};
 use include_hlsl::{Binding, F16, include_hlsl, kind};
 
@@ -45,15 +45,7 @@ impl Case {
         _: Binding<K>,
         fields: &[fn(&K::Element) -> usize],
     ) -> Vec<K::Element> {
-        let mut elements = vec![<K::Element as include_hlsl::bytemuck::Zeroable>::zeroed(); 2];
-        let mut random = Random(name.len() as u64);
-        // Such halves make ordinary floats of every width; the zeros make some `bool`s false.
-        for chunk in cast_slice_mut::<_, u8>(&mut elements).chunks_mut(8) {
-            let bits = random.bits() & 0x1fff_1fff_1fff_1fff | 0x2000_2000_2000_2000;
-            let bits = if random.below(8) == 0 { 0 } else { bits };
-            chunk.copy_from_slice(&bits.to_le_bytes()[..chunk.len()]);
-        }
-
+        let elements = random_pair::<K::Element>(name.len() as u64);
         let (ty, stride) = element_type(&self.decorated, name);
         let Type::Struct(index) = *ty else { panic!("`{name}` holds no struct") };
         let value = &elements[0];
@@ -119,6 +111,42 @@ impl Case {
             assert_eq!(copies[1], source[1], "a copy {flags}");
         }
     }
+}
+
+fn random_pair<T: Pod>(seed: u64) -> Vec<T> {
+    let mut elements = vec![T::zeroed(); 2];
+    let mut random = Random(seed);
+    // Such halves make ordinary floats of every width; the zeros make some `bool`s false.
+    for chunk in cast_slice_mut::<_, u8>(&mut elements).chunks_mut(8) {
+        let bits = random.bits() & 0x1fff_1fff_1fff_1fff | 0x2000_2000_2000_2000;
+        let bits = if random.below(8) == 0 { 0 } else { bits };
+        chunk.copy_from_slice(&bits.to_le_bytes()[..chunk.len()]);
+    }
+    elements
+}
+
+/// Holds the types that no binding names against `Structured`, which [`Case`] vouches for.
+fn run_unbound<Loaded: Pod + Debug, Pointed: Pod + Debug, Structured: Pod + Debug>(
+    source: &str,
+    layout: &str,
+) {
+    println!("{source}");
+    let shader = compile(source, &format!("-T cs_6_2 -enable-16bit-types {layout}"));
+    let loaded = random_pair::<Loaded>(1);
+    let pointed = random_pair::<Pointed>(2)[0];
+    let turn = &mut Turn::start();
+    let memory = turn.buffer(bytes_of(&pointed));
+    let results = Job::new(&shader)
+        .push(&memory.address)
+        .buffer("bytes", &loaded)
+        .buffer("stored", &[Loaded::zeroed(); 2])
+        .buffer("copies", &[Structured::zeroed(); 2])
+        .dispatch_in(turn, [1, 1, 1]);
+    let copies = results.buffer::<Structured>("copies");
+    assert_eq!(printed_scalars(&copies[0]), printed_scalars(&loaded[1]), "a load");
+    assert_eq!(printed_scalars(&copies[1]), printed_scalars(&pointed), "a pointer");
+    let stored = results.buffer::<Loaded>("stored")[0];
+    assert_eq!(printed_scalars(&stored), printed_scalars(&pointed), "a store");
 }
 
 /// A buffer's struct, and its stride if it is an array of them.
