@@ -18,9 +18,12 @@ use crate::rust::tokens::{ident, number};
 /// A field of `Limits`, its default, and the releases that have it if not all do.
 type Limit = (&'static str, u64, &'static str);
 
+/// How much of a limit a resource takes, or whether it takes any.
+type Counts<T> = fn(&Descriptor) -> T;
+
 /// Limits on the bindings that one stage sees, but for arrays.
 #[rustfmt::skip]
-const PER_STAGE: &[(Limit, fn(&Descriptor) -> u64)] = &[
+const PER_STAGE: &[(Limit, Counts<u64>)] = &[
     (("max_sampled_textures_per_shader_stage", 16, ""), |it| is_image(it, false).into()),
     (("max_storage_textures_per_shader_stage", 4, ""), |it| is_image(it, true).into()),
     (("max_samplers_per_shader_stage", 16, ""), |it| is_sampler(it).into()),
@@ -32,7 +35,7 @@ const PER_STAGE: &[(Limit, fn(&Descriptor) -> u64)] = &[
 
 /// Limits on the elements of the arrays that one stage sees.
 #[rustfmt::skip]
-const ARRAYS: &[(Limit, fn(&Descriptor) -> bool)] = &[
+const ARRAYS: &[(Limit, Counts<bool>)] = &[
     (("max_binding_array_elements_per_shader_stage", 0, ""), |_| true),
     (("max_binding_array_sampler_elements_per_shader_stage", 0, ""), is_sampler),
     (("max_binding_array_acceleration_structure_elements_per_shader_stage", 0, "since 29"), is_tlas),
