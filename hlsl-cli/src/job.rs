@@ -68,7 +68,8 @@ impl Job<'_> {
             let described = self.describe_module(&files);
             return Ok(described.map_err(|why| format!("`{}`: {why}", self.input.display()))?);
         }
-        let (source, options) = (Source::file(self.input), &self.command.options);
+        let source = Source::file(self.input);
+        let options = &self.command.options;
         if self.command.only_check {
             return self.check(&source, &files);
         }

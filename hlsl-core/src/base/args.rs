@@ -46,7 +46,8 @@ type Result<T> = std::result::Result<T, ArgumentError>;
 /// ```
 pub fn split_args(line: &str) -> Vec<String> {
     let mut args = Vec::new();
-    let (mut current, mut quoted) = (None::<String>, false);
+    let mut current = None::<String>;
+    let mut quoted = false;
     let mut characters = line.chars().peekable();
     while let Some(character) = characters.next() {
         if character.is_whitespace() && !quoted {
@@ -200,7 +201,8 @@ impl Options {
         match name {
             "T" => {
                 let (stage, model) = flag.parsed("a profile such as ps_6_0", profile)?;
-                (self.library, self.shader_model) = (stage.is_none(), Some(model));
+                self.library = stage.is_none();
+                self.shader_model = Some(model);
                 match stage {
                     Some(_) => self.first_entry().stage = stage,
                     None => self.entries.clear(),
@@ -293,7 +295,8 @@ impl Options {
             }
             "fvk-bind-register" | "vkbr" => {
                 let (class, number) = flag.parsed("a register such as t0", register)?;
-                let (space, slot) = (flag.number("a space number")?, flag.slot()?);
+                let space = flag.number("a space number")?;
+                let slot = flag.slot()?;
                 self.register_bindings.push(RegisterBinding { class, number, space, slot });
             }
             "fvk-bind-globals" => self.globals_slot = Some(flag.slot()?),

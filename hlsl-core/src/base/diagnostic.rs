@@ -133,7 +133,8 @@ pub fn resolve(
     let mut diagnostics = Vec::new();
     let mut pragmas = FastMap::default();
     let mut seen = FastSet::default();
-    let (mut errors, mut warnings) = (0, 0);
+    let mut errors = 0;
+    let mut warnings = 0;
     for report in reports {
         let level = report.warning.map_or(Level::Deny, |warning| {
             let levels =

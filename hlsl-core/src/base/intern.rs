@@ -84,7 +84,8 @@ impl Interner {
         if length == 0 {
             return Name::EMPTY;
         }
-        let (key, mut rest) = (key_of(bytes), 0);
+        let key = key_of(bytes);
+        let mut rest = 0;
         let mut at = SHORT;
         while at < length {
             rest = mix(rest, word(bytes, if at + 8 <= length { at } else { length - 8 }));

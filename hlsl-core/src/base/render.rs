@@ -65,7 +65,10 @@ impl Diagnostic {
     /// What `Display` shows, with a terminal's colours.
     pub fn colored(&self) -> String {
         let severity = if self.severity == Severity::Error { "\x1b[1;91m" } else { "\x1b[1;33m" };
-        let (note, margin, bold, reset) = ("\x1b[1;92m", "\x1b[1;94m", "\x1b[1m", "\x1b[0m");
+        let note = "\x1b[1;92m";
+        let margin = "\x1b[1;94m";
+        let bold = "\x1b[1m";
+        let reset = "\x1b[0m";
         let mut text = format!("{severity}{}{reset}{bold}: ", self.severity);
         let _ = self.write_body(&mut text, &Palette { severity, note, margin, bold, reset });
         text

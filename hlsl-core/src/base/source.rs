@@ -67,7 +67,8 @@ impl SourceFile {
     /// The text of a line, counted from 1, without its ending.
     pub fn line(&self, line: u32) -> &str {
         let starts = &self.lines().starts;
-        let (start, end) = (starts[line as usize - 1], starts[line as usize]);
+        let start = starts[line as usize - 1];
+        let end = starts[line as usize];
         self.text[start as usize..end as usize].trim_end_matches(['\n', '\r'])
     }
 }
@@ -140,7 +141,8 @@ impl SourceMap {
         let start = self.file_bytes + 1;
         let end = self.file_bytes as usize + self.files[file].text.len();
         self.file_bytes = u32::try_from(end).ok().filter(|&end| end < FIRST_EXPANDED)?;
-        let (line_directives, pragma_states) = (Vec::new(), Vec::new());
+        let line_directives = Vec::new();
+        let pragma_states = Vec::new();
         self.inclusions.push(Inclusion { start, file, from, line_directives, pragma_states });
         Some(self.inclusions.len() - 1)
     }

@@ -13,7 +13,8 @@ use crate::target::Rewrite;
 use crate::types::{Access, BufferKind, ObjectKind, Types};
 
 pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
-    let (twins, options) = (Twins::find(cx, module, declared), cx.options);
+    let twins = Twins::find(cx, module, declared);
+    let options = cx.options;
     let originals = &twins.originals;
     twins.gather_usage(&mut module.resources);
     let mut numbering = Numbering {
@@ -134,7 +135,8 @@ impl Numbering<'_, '_> {
             if densely {
                 self.place_densely(declaration, declarations);
             } else if !placed {
-                let (set, options) = (self.set_of(declaration), self.cx.options);
+                let set = self.set_of(declaration);
+                let options = self.cx.options;
                 let class = register_class(&self.cx.types, self.first_part(declaration));
                 let from = if options.auto_shift_bindings { shift(options, class, set) } else { 0 };
                 let slot = self.taken.take_next(set, from.max(0) as u32, self.width(declaration));
@@ -155,7 +157,8 @@ impl Numbering<'_, '_> {
     }
 
     fn requested_slot(&mut self, declaration: &Declaration) -> Option<Slot> {
-        let (options, set) = (self.cx.options, self.set_of(declaration));
+        let options = self.cx.options;
+        let set = self.set_of(declaration);
         if options.globals_slot.is_some() && self.cx.names.text(declaration.name) == "$Globals" {
             return options.globals_slot;
         }

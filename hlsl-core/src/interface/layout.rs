@@ -65,7 +65,8 @@ pub fn is_same_type(types: &Types, a: TypeId, b: TypeId) -> bool {
                     || is_same_type(types, a.element, b.element))
         }
         (Type::Struct(a), Type::Struct(b)) => {
-            let (a, b) = (&types.record(a).fields, &types.record(b).fields);
+            let a = &types.record(a).fields;
+            let b = &types.record(b).fields;
             let same = |(a, b): (&Field, &Field)| {
                 (a.name, a.row_major, a.offset) == (b.name, b.row_major, b.offset)
                     && is_same_type(types, a.ty, b.ty)

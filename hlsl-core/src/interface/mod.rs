@@ -83,8 +83,11 @@ pub struct Declaration {
 
 impl Declaration {
     pub fn new(name: Name, loc: Loc, annotations: &Annotations, is_struct: bool) -> Self {
-        let (mut binding, mut register, mut counter_binding) = (None, None, None);
-        let (mut set, mut space) = (None, None);
+        let mut binding = None;
+        let mut register = None;
+        let mut counter_binding = None;
+        let mut set = None;
+        let mut space = None;
         for (attribute, _) in &annotations.attributes {
             match *attribute {
                 Attribute::Binding { binding: number, set: given } => {

@@ -22,7 +22,8 @@ pub fn print(interface: &Interface) -> String {
         for resource in
             interface.resources.iter().filter(|resource| resource.stages.contains(&entry.stage))
         {
-            let (set, name) = (resource.set, &resource.name);
+            let set = resource.set;
+            let name = &resource.name;
             let _ = writeln!(text, "  set {set} binding {}: {name}", resource.binding);
             if let Some(counter) = resource.counter_binding {
                 let _ = writeln!(text, "  set {set} binding {counter}: {name}@count");

@@ -53,7 +53,9 @@ pub(super) fn read(
             let name = index.name(variable, None).or(index.name(ty, None));
             let mut resource = Resource::default();
             resource.name = name.map_or(format!("set{set}_binding{binding}"), str::to_owned);
-            (resource.set, resource.binding, resource.count) = (set, binding, count);
+            resource.set = set;
+            resource.binding = binding;
+            resource.count = count;
             resource.kind = kind(variable, class, ty, index, usage, types)?;
             resource.counter_binding =
                 counter.and_then(|&counter| index.decoration(counter, None, Decoration::Binding));
