@@ -14,12 +14,14 @@ fn shaders() -> [Compiled; 3] {
     ]
 }
 
-/// The resources, without what SPIR-V forgets about a buffer.
+/// The resources, without what SPIR-V forgets.
 fn resources(interface: &Interface) -> Vec<Resource> {
     let mut resources = interface.resources.clone();
     for resource in &mut resources {
-        if let ResourceKind::Buffer(buffer) = &mut resource.kind {
-            (buffer.kind, buffer.contents) = Default::default();
+        match &mut resource.kind {
+            ResourceKind::Buffer(buffer) => (buffer.kind, buffer.contents) = Default::default(),
+            ResourceKind::Image(image) => image.format_is_guessed = false,
+            _ => {}
         }
     }
     resources.sort_by_key(|resource| resource.name.clone());
@@ -94,7 +96,8 @@ fn a_name_never_becomes_code() {
     }
     let mut options = RustOptions::default();
     options.host = Some(Host::Ash);
-    let code = rust_module(&words, &interface, &options).unwrap().replace(&format!("{NAME:?}"), "");
+    let inside_a_string = NAME.escape_debug().to_string();
+    let code = rust_module(&words, &interface, &options).unwrap().replace(&inside_a_string, "");
     assert!(code.is_ascii() && code.contains("pub x_fn_escaped"));
     let mut statements = code.lines().filter(|line| !line.trim_start().starts_with("///"));
     assert_eq!(statements.find(|line| line.contains("fn escaped")), None);
