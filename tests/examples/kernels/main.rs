@@ -1,8 +1,8 @@
-//! Times compute kernels on the GPU, compiled by us and by glslang with `spirv-opt -O`.
+//! Times compute kernels on the GPU, compiled by us and by DXC at `-O3`.
 //!
 //! `cargo run -p hlsl-tests --example kernels -- FOLDER` reads the peer's modules from FOLDER, and
-//! makes those that are missing with the tools on PATH. `--prepare` stops after that, for a GPU
-//! machine that lacks the tools.
+//! makes those that are missing with the `dxc` on PATH. `--prepare` stops after that, for a GPU
+//! machine that lacks it.
 
 use std::path::Path;
 use std::process::Command;
@@ -58,14 +58,11 @@ fn peer_module(folder: &Path, name: &str, source: &str) -> Vec<u32> {
     if !module.exists() {
         std::fs::create_dir_all(folder).unwrap();
         std::fs::write(&text, source).unwrap();
-        let glslang = Command::new("glslang")
-            .args(["--quiet", "-D", "-V", "-S", "comp", "-e", "main", "-o"])
+        let dxc = Command::new("dxc")
+            .args(["-spirv", "-O3", "-T", "cs_6_0", "-Fo"])
             .args([&module, &text])
             .status();
-        assert!(glslang.expect("glslang is not on PATH").success());
-        let optimizer =
-            Command::new("spirv-opt").arg("-O").arg(&module).arg("-o").arg(&module).status();
-        assert!(optimizer.expect("spirv-opt is not on PATH").success());
+        assert!(dxc.expect("dxc is not on PATH").success());
     }
     std::fs::read(module).unwrap().chunks_exact(4).map(bytemuck::pod_read_unaligned).collect()
 }
