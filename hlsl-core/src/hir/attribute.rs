@@ -56,7 +56,8 @@ pub enum Attribute {
     OutputTopology(Name),
     OutputControlPoints(u32),
     PatchConstantFunction(FunctionId),
-    WaveSize(u32),
+    /// The fewest lanes and the most.
+    WaveSize(u32, u32),
     WaveOpsIncludeHelperLanes,
     NoInline,
 

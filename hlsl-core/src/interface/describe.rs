@@ -60,7 +60,7 @@ impl Collector<'_, '_> {
             let mut functions = self.programs.iter().flat_map(|program| &program.functions);
             let function = functions.find(|function| function.loc == entry.loc);
             let size = |attribute: &Attribute| match *attribute {
-                Attribute::WaveSize(size) => Some(size),
+                Attribute::WaveSize(least, most) => (least == most).then_some(least),
                 _ => None,
             };
             let globals = entry.globals.iter().map(|&global| &module[global]);

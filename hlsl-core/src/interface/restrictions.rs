@@ -51,7 +51,7 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
     for (index, resource) in (0..).zip(&module.resources).filter(|it| it.1.usage.live) {
         let features = features_of(cx, resource, declared.heaps.contains(&index));
         if let Some(&feature) = features.iter().find(|&&feature| cx.target.lacks(feature)) {
-            cx.target.require(feature, resource.loc, &mut cx.reporter);
+            refuse(cx, resource, feature);
         } else if resource.slot.set > cx.target.limits.last_set {
             let last = cx.target.limits.last_set;
             let why = format!("does not support a set or register space above {last}");
@@ -162,6 +162,20 @@ fn converts(cx: &Context, resource: &Resource, buffer: Object) -> bool {
         && (info.channels, info.bits) == (element.components(), element.element().bits())
         && !matches!(info.kind, FormatKind::Unorm | FormatKind::Snorm);
     buffer.norm != Norm::None || (resource.format != ImageFormat::Unknown && !is_plain)
+}
+
+fn refuse(cx: &mut Context, resource: &Resource, feature: Feature) {
+    let Some(message) = cx.target.refusal(feature, "") else { return };
+    let report = cx.reporter.error(resource.loc, message);
+    let arrays = [
+        Feature::BufferArrays,
+        Feature::ConstantBufferArrays,
+        Feature::StorageImageArrays,
+        Feature::HandleArrays,
+    ];
+    if arrays.contains(&feature) && matches!(resource.count, Count::Array(_)) {
+        report.help("`-fspv-flatten-resource-arrays` gives each element a binding of its own");
+    }
 }
 
 /// What a resource asks of the target, the most telling first.

@@ -578,7 +578,7 @@ pub struct EntryPoint {
     pub inputs: Vec<StageVariable>,
     /// The outputs that have locations, in declaration order.
     pub outputs: Vec<StageVariable>,
-    /// What `[WaveSize]` asks for.
+    /// What `[WaveSize]` asks for, if it allows only one size.
     pub subgroup_size: Option<u32>,
     /// The bytes of `groupshared` memory, as WebGPU counts them. Only the compiler fills this.
     pub shared_memory: u32,

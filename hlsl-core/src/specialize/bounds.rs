@@ -2,8 +2,8 @@
 //! atomic there does nothing, and a read gives zero.
 
 use super::Specializer;
-use crate::ir::{Inst, Op, Value};
-use crate::target::Rewrite;
+use crate::ir::{Inst, Op, Value, flag};
+use crate::target::{Rewrite, Workaround};
 use crate::types::eval::BinaryOp;
 use crate::types::{Scalar, Type, TypeId};
 
@@ -37,6 +37,12 @@ impl Specializer<'_, '_> {
         let (buffer, index) = self.element_behind(pointer)?;
         // No buffer can be bound without one element.
         if self.b.module.constant(index) == Some(0) {
+            return None;
+        }
+        // Its length would take a loop, so this is left to the device's robust access.
+        if self.b.module.has(buffer, flag::NON_UNIFORM)
+            && self.b.cx.target.works_around(Workaround::UniformLengths)
+        {
             return None;
         }
         let index = self.b.convert(index, Scalar::U32);

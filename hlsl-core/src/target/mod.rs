@@ -37,6 +37,7 @@ pub struct Profile {
     rewrites: u64,
     workarounds: u64,
     pub limits: Limits,
+    pub wave_size: Chooser,
     /// `None` is all of them, here and below.
     stages: Option<&'static [Stage]>,
     capabilities: Option<&'static [Capability]>,
@@ -53,6 +54,16 @@ pub struct Limits {
     /// Of clip distances, and of cull distances.
     pub distances: u32,
     pub largest_spec_id: u32,
+}
+
+/// Who settles the number of lanes in a wave.
+#[derive(Clone, Copy)]
+pub enum Chooser {
+    /// The generated code asks for that of `[WaveSize]`.
+    Glue,
+    /// The program can ask, if it knows.
+    Host,
+    Device,
 }
 
 /// The bits of these variants.
@@ -75,11 +86,14 @@ static VULKAN: Profile = Profile {
         distances: u32::MAX,
         largest_spec_id: u32::MAX,
     },
+    wave_size: Chooser::Host,
     stages: None,
     capabilities: None,
     extensions: None,
     missing_builtin: |_, _| None,
 };
+
+static ASH: Profile = Profile { wave_size: Chooser::Glue, ..VULKAN };
 
 impl Profile {
     pub const WGSL_HOSTS: &str =
@@ -90,7 +104,8 @@ impl Profile {
             Some(Host::WebGpu) => &wgsl::STANDARD,
             Some(Host::Wgpu) if options.output == Output::Wgsl => &wgsl::EXTENDED,
             Some(Host::Wgpu) => &wgpu::THROUGH_SPIRV,
-            Some(Host::Ash) | None => &VULKAN,
+            Some(Host::Ash) => &ASH,
+            None => &VULKAN,
         }
     }
 

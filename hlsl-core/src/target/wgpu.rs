@@ -2,7 +2,7 @@
 
 use spirv::{BuiltIn, Capability};
 
-use super::{Feature, Limits, Profile, Rewrite, Workaround, set_of};
+use super::{Chooser, Feature, Limits, Profile, Rewrite, Workaround, set_of};
 use crate::base::options::{Output, Stage};
 
 /// What naga's reader of SPIR-V takes, which is less than wgpu can do.
@@ -121,8 +121,10 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Workaround::HideSpecConstants,
         Workaround::SignedTexelCoordinates,
         Workaround::DemoteKills,
+        Workaround::UniformLengths,
     ],
     limits: Limits { last_set: 7, binding_numbers: 1000, distances: 8, largest_spec_id: 0xFFFF },
+    wave_size: Chooser::Device,
     stages: Some(&[Stage::Vertex, Stage::Pixel, Stage::Compute]),
     capabilities: Some(&[
         Capability::Shader,

@@ -48,4 +48,7 @@ pub enum Workaround {
     /// naga 31.0.1 (gfx-rs/naga#2202). For Vulkan it writes WGSL's `discard`, which leaves a helper,
     /// as `OpKill`.
     DemoteKills,
+    /// naga 31.0.1. For Vulkan it does not mark the operand of `arrayLength` as non-uniform, so every
+    /// lane may get the length of one lane's element of an array of buffers.
+    UniformLengths,
 }

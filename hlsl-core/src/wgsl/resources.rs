@@ -8,9 +8,9 @@ use super::syntax::Expr;
 use super::types::Form;
 use crate::base::options::Slot;
 use crate::context::Context;
-use crate::ir::{EntryPoint, Op, Resource, ResourceClass, ResourceId, Value};
+use crate::ir::{EntryPoint, Op, Resource, ResourceClass, ResourceId, Value, flag};
 use crate::model::{Count, FormatInfo, FormatKind, Need};
-use crate::target::{Feature, Rewrite};
+use crate::target::{Feature, Rewrite, Workaround};
 use crate::types::{BufferKind, Dimension, ImageShape, Object, ObjectKind, Scalar, TypeId};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -223,11 +223,48 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn buffer(&mut self, handle: Value, part: Part) -> Expr {
-        let resource = &self.module[self.declaration_of(handle)];
         let buffer = self.element(handle, part);
+        self.unwrap_buffer(buffer, self.declaration_of(handle), part)
+    }
+
+    fn unwrap_buffer(&self, buffer: Expr, id: ResourceId, part: Part) -> Expr {
+        let resource = &self.module[id];
         let is_wrapped =
             resource.count != Count::One && (part == Part::Counter || !self.is_struct(resource));
         if is_wrapped { buffer.dot("data") } else { buffer }
+    }
+
+    pub(super) fn buffer_length(&mut self, handle: Value) -> Expr {
+        let element = self.module.unwrapped(handle);
+        if self.cx.target.works_around(Workaround::UniformLengths)
+            && self.module.op(element) == Op::Element
+            && self.module.has(element, flag::NON_UNIFORM)
+        {
+            self.needs.push(Need::DynamicHandleIndexing);
+            let index = self.operand_as(self.module.arg(element, 1), TypeId::UINT);
+            return Expr::call(&self.length_function(self.declaration_of(element)), &[index]);
+        }
+        Expr::call("arrayLength", &[self.contents(handle).address()])
+    }
+
+    /// It indexes the array with a loop's counter, which is the same in every lane.
+    fn length_function(&mut self, id: ResourceId) -> String {
+        let array = self.resources[&(id, Part::Itself)].clone();
+        let (function, is_new) = self.share(format!("length {array}"), &format!("{array}_length"));
+        if is_new {
+            let [index, at, len] = ["index", "at", "len"].map(|it| format!("{array}_{it}"));
+            let buffer = self.unwrap_buffer(Expr::primary(&array).at(&at), id, Part::Itself);
+            self.out.helpers += &format!(
+                "fn {function}({index}: u32) -> u32 {{\n    \
+                     var {len} = 0u;\n    \
+                     for (var {at} = 0u; {at} <= {index}; {at}++) {{\n        \
+                         if {at} == {index} {{ {len} = arrayLength(&{buffer}); }}\n    \
+                     }}\n    \
+                     return {len};\n\
+                 }}\n\n"
+            );
+        }
+        function
     }
 
     fn is_scene(&self, id: ResourceId) -> bool {

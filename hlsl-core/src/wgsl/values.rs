@@ -167,7 +167,7 @@ impl Writer<'_> {
                 Expr::call(derivative(op), &self.operands(value))
             }
             Op::Interpolate(_) => self.load_at_vertex(args[0], args[1]),
-            Op::ArrayLength => Expr::call("arrayLength", &[self.contents(args[0]).address()]),
+            Op::ArrayLength => self.buffer_length(args[0]),
             Op::Wave(op) => self.wave(op, args),
             Op::Spirv(_) | Op::Extended(..) => self.refuse("takes no inline SPIR-V in WGSL"),
             op => self.refuse(&format!("has no WGSL for the operation {op:?}")),

@@ -178,3 +178,20 @@ fn a_comment_that_takes_in_the_next_line_is_pointed_out() {
     assert_eq!(lines("\r\n// \\\r\nstatic int b;\r\n#define A 1 // \\\n + 2"), [2, 4]);
     assert_eq!(lines("// /\\\n// \\/ \\\n\n/* // \\\n b */\n#define A \"//\" \\\n 1"), [0; 0]);
 }
+
+#[test]
+fn a_wave_size_warns_unless_the_glue_asks_for_it() {
+    for (sizes, host, required, warning) in [
+        ("32", "--host ash", Some(32), None),
+        ("32, 32", "--host ash", Some(32), None),
+        ("16, 64, 32", "--host ash", None, Some("picks no size from a range")),
+        ("32", "", Some(32), Some("the host must ask for it")),
+        ("32", "--host wgpu", Some(32), Some("wgpu cannot ask")),
+        ("32", "--host webgpu", Some(32), Some("WebGPU cannot ask")),
+    ] {
+        let shader = compile(&format!("[WaveSize({sizes})] {MAIN}"), &format!("-T cs_6_8 {host}"));
+        assert_eq!(shader.interface.entry_points[0].subgroup_size, required);
+        assert_eq!(shader.warnings.len(), usize::from(warning.is_some()), "{sizes} {host}");
+        assert!(shader.warnings.iter().zip(warning).all(|(it, text)| it.message.contains(text)));
+    }
+}

@@ -70,6 +70,22 @@ fn what_no_output_has_names_none() {
 }
 
 #[test]
+fn an_array_with_a_size_can_be_flattened_instead() {
+    const FLATTEN: &str = "-fspv-flatten-resource-arrays";
+    for (declaration, value) in [
+        ("Texture2D t[N];", "t[uv.x][uv]"),
+        ("StructuredBuffer<float> b[N];", "b[uv.x][0]"),
+        ("struct S { float x; }; ConstantBuffer<S> c[N];", "c[uv.x].x"),
+    ] {
+        let source = pixel_shader(declaration, value);
+        assert!(refusal(&source, &format!("{WEB} -DN=2")).contains(FLATTEN));
+        assert!(!refusal(&source, &format!("{WEB} -DN=")).contains(FLATTEN));
+        let flat = compile(&source, &format!("-T ps_6_0 {WEB} -DN=2 {FLATTEN}"));
+        assert_eq!(flat.interface.resources.len(), 2);
+    }
+}
+
+#[test]
 fn a_browser_lets_a_vertex_shader_neither_write_nor_use_waves() {
     for (value, what) in [("b[0]", "writable resource `b`"), ("WaveActiveSum(1.0)", "wave")] {
         let source =

@@ -70,3 +70,23 @@ fn the_directive_that_only_browsers_want_is_the_first_line() {
         compile(source, &format!("{flags} {WGSL}")).wgsl.unwrap().starts_with("enable f16;\n\n")
     );
 }
+
+/// It is not run. naga copies the output from a variable, and lavapipe 26.2 aborts on any value but a
+/// constant there: `emit_store_mesh_chan` casts its one bit to a `float`, which LLVM does not allow.
+#[test]
+fn a_primitive_can_be_culled() {
+    let source = r#"
+        struct Vertex { float4 place : SV_Position; };
+        struct Primitive { bool culled : SV_CullPrimitive; };
+        [outputtopology("triangle")] [numthreads(3, 1, 1)]
+        void main(uint i : SV_GroupIndex, out vertices Vertex corners[3], out indices uint3 triangles[3],
+                  out primitives Primitive faces[3]) {
+            SetMeshOutputCounts(3, 3);
+            corners[i].place = i;
+            triangles[i] = uint3(0, 1, 2);
+            faces[i].culled = i == 1;
+        }"#;
+    let text = compile(source, &format!("-T ms_6_5 {WGSL}")).wgsl.unwrap();
+    assert!(text.contains("@builtin(cull_primitive) cull_primitive: bool"), "{text}");
+    assert!(text.contains(".cull_primitive = local_invocation_index == 1u;"), "{text}");
+}

@@ -8,7 +8,7 @@ use crate::base::source::Loc;
 use crate::hir::{Attribute, ExprId, Function};
 use crate::ir::{self, Need, Op, Ray, StageOp, Value};
 use crate::lower::Lowerer;
-use crate::target::Feature;
+use crate::target::{Chooser, Feature};
 use crate::types::TypeId;
 
 const EARLY_AND_LATE_TESTS: &str = "SPV_AMD_shader_early_and_late_fragment_tests";
@@ -44,7 +44,8 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
     if options.pack_signatures {
         require(l, Feature::PackedSignatures, function.loc);
     }
-    // What follows is about such control, or only warns of its absence.
+    wave_size(l, function);
+    // What follows is about such control.
     if l.b.cx.target.lacks(Feature::LaneControl) {
         return;
     }
@@ -63,10 +64,25 @@ fn any_stage(l: &mut Lowerer, function: &Function) {
         l.entry.capability(capability);
         l.entry.mode(mode, &[32]);
     }
+}
+
+/// No module can ask for a wave's size, so this warns unless the glue will.
+fn wave_size(l: &mut Lowerer, function: &Function) {
     for (attribute, loc) in &function.annotations.attributes {
-        if let Attribute::WaveSize(_) = attribute {
-            warn(l, *loc, "SPIR-V has no `WaveSize`: the host must ask for it in the pipeline");
-        }
+        let Attribute::WaveSize(least, most) = *attribute else { continue };
+        let target = l.b.cx.target;
+        let message = match target.wave_size {
+            Chooser::Glue if least == most => continue,
+            Chooser::Glue => {
+                "the glue picks no size from a range: name one, or ask for it in the pipeline"
+                    .into()
+            }
+            Chooser::Host => {
+                "SPIR-V has no `WaveSize`: the host must ask for it in the pipeline".into()
+            }
+            Chooser::Device => target.says("cannot ask for a `WaveSize`: the device chooses"),
+        };
+        warn(l, *loc, message);
     }
 }
 

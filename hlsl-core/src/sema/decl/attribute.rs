@@ -153,7 +153,7 @@ impl Sema<'_, '_> {
             "vk::ext_type_def" => all.defines_type = self.words(it, 2, 2).map(|w| (w[0], w[1])),
             "wavesize" => {
                 let sizes = self.words(it, 1, 3)?;
-                return Some(Attribute::WaveSize(*sizes.get(2).unwrap_or(&sizes[0])));
+                return Some(Attribute::WaveSize(sizes[0], *sizes.get(1).unwrap_or(&sizes[0])));
             }
             "shader" | "domain" | "partitioning" | "outputtopology" | "vk::image_format" => {
                 return self.keyword_attribute(it);

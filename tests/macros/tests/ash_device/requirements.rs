@@ -6,7 +6,7 @@ use include_hlsl::include_hlsl;
 use crate::*;
 
 include_hlsl!(
-    mod shaders, host = ash, stage = comp, warnings = allow,
+    mod shaders, host = ash, stage = comp, warnings = deny,
     mod plain { source = "[numthreads(1, 1, 1)] void main() {}" },
     mod wide { source = "
         RWStructuredBuffer<uint64_t> sums;
@@ -26,7 +26,7 @@ include_hlsl!(
 );
 
 include_hlsl!(
-    mod sized, host = ash, stage = comp, warnings = allow, source = "
+    mod sized, host = ash, stage = comp, warnings = deny, source = "
         RWStructuredBuffer<uint> lanes;
         [WaveSize(128)] [numthreads(128, 1, 1)] void main() { lanes[0] = WaveGetLaneCount(); }
     "
