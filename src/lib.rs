@@ -59,7 +59,7 @@ pub use reload::{ReloadError, Reloaded, Update, Watcher};
 pub use scalars::{Bool, F16};
 pub use shader::{Code, EntryPoint, Shader, Stage};
 pub use typed::{Counted, Typed};
-pub use wgpu::{BindsBuffer, BindsHandle, Part};
+pub use wgpu::{Binds, Field, Part, Span, Wrapped};
 
 /// For generated code. Not a public interface.
 #[doc(hidden)]

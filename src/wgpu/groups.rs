@@ -108,10 +108,7 @@ macro_rules! __wgpu_groups {
 
         /// A `size` of zero is all that `buffer` offers.
         #[doc(hidden)]
-        pub fn __buffer<K>(
-            buffer: &(impl $crate::BindsBuffer<K, $wgpu::Buffer> + ?Sized),
-            size: u64,
-        ) -> $wgpu::BufferBinding<'_> {
+        pub fn __buffer<K>(buffer: &$crate::Span<K, $wgpu::Buffer>, size: u64) -> $wgpu::BufferBinding<'_> {
             let (offset, offered) = buffer.extent();
             let size = if size == 0 { offered.unwrap_or(0) } else { size };
             let size = ::core::num::NonZeroU64::new(size).map(Into::into);

@@ -12,4 +12,4 @@ mod push_constants;
 pub mod releases;
 mod textures;
 
-pub use bindable::{BindsBuffer, BindsHandle, Part};
+pub use bindable::{Binds, Field, Part, Span, Wrapped};

@@ -7,7 +7,8 @@ macro_rules! __wgpu_texture {
     (views, $wgpu:ident) => {
         /// A view of the dimension `D` and the format `F`, both from `include_hlsl::image`.
         ///
-        /// It binds only where it fits, in any shader's module, and dereferences to wgpu's view.
+        /// It binds only where it fits, in any shader's module. If it dereferenced to wgpu's view,
+        /// it would bind anywhere.
         #[derive(Debug)]
         pub struct View<D, F>($crate::Typed<$crate::image::View<D, F>, $wgpu::TextureView>);
 
@@ -66,7 +67,7 @@ macro_rules! __wgpu_texture {
                 Self($crate::Typed::from_raw(view))
             }
 
-            /// The view without its type, which binds anywhere.
+            /// wgpu's view, for an attachment or to bind anywhere.
             pub fn raw(&self) -> &$wgpu::TextureView {
                 self.0.raw()
             }
@@ -130,19 +131,11 @@ macro_rules! __wgpu_texture {
 
     (@binds [$($parameter:ident),*] $name:ty, $kind:ty, $raw:ty) => {
         #[diagnostic::do_not_recommend]
-        impl<B $(, $parameter)*> $crate::BindsHandle<B, $raw> for $name
+        impl<B $(, $parameter)*> $crate::Binds<B, $raw> for $name
         where
             $kind: $crate::image::Fits<B>,
         {
-            fn handle(&self) -> &$raw {
-                self.raw()
-            }
-        }
-
-        impl<$($parameter),*> ::core::ops::Deref for $name {
-            type Target = $raw;
-
-            fn deref(&self) -> &$raw {
+            fn bound(&self) -> &$raw {
                 self.raw()
             }
         }

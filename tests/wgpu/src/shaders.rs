@@ -62,6 +62,12 @@ include_hlsl!(
     pub mod beyond, "beyond.comp", host = wgpu, output = wgsl,
 );
 
+include_hlsl!(
+    /// Variants whose vertex buffers differ.
+    pub mod skins, "skins.hlsl", vert = "vs", frag = "ps", host = wgpu,
+    variants = { FLAT, TINTED },
+);
+
 macro_rules! library {
     ($name:ident, $($output:tt)*) => {
         include_hlsl!(

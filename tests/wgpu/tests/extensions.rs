@@ -1,5 +1,8 @@
 //! What wgpu can do only through WGSL, on devices that have only what the glue asks.
 
+mod common;
+
+use common::dispatch;
 use headless::Gpu;
 use include_hlsl::include_hlsl;
 use wgpu::util::DeviceExt;
@@ -30,8 +33,9 @@ include_hlsl!(mod strips, host = wgpu, output = wgsl, task = "spread", mesh = "s
     struct Primitive { float blue : BLUE; };
     groupshared Payload sent;
 
-    [numthreads(2, 1, 1)] void spread(uint i : SV_GroupIndex) {
-        sent.green[i] = 0.2 + 0.2 * i;
+    // Its group is wider than wgpu's recommended limits allow.
+    [numthreads(128, 1, 1)] void spread(uint i : SV_GroupIndex) {
+        if (i < 2) sent.green[i] = 0.2 + 0.2 * i;
         DispatchMesh(2, 1, 1, sent);
     }
 
@@ -52,6 +56,27 @@ include_hlsl!(mod strips, host = wgpu, output = wgsl, task = "spread", mesh = "s
     }
 "#);
 
+include_hlsl!(mod talk, stage = comp, host = wgpu, output = wgsl, source = r#"
+    RWStructuredBuffer<float> values;
+    [numthreads(1, 1, 1)] void main() { printf("%f and %u", values[0]++, 2u); }
+"#);
+
+include_hlsl!(mod scenes, stage = comp, host = wgpu, output = wgsl, source = "
+    RaytracingAccelerationStructure scenes[2];
+    RWStructuredBuffer<float> distances;
+    float trace(RaytracingAccelerationStructure scene, float x) {
+        RayDesc ray = { float3(x, 0.5, 0), 0, float3(0, 0, 1), 100 };
+        RayQuery<RAY_FLAG_FORCE_OPAQUE> query;
+        query.TraceRayInline(scene, RAY_FLAG_NONE, 0xFF, ray);
+        query.Proceed();
+        return query.CommittedStatus() == COMMITTED_TRIANGLE_HIT ? query.CommittedRayT() : -1;
+    }
+    [numthreads(1, 1, 1)] void main() {
+        distances[0] = trace(scenes[0], 20.25);
+        distances[1] = trace(scenes[1], 20.25);
+    }
+");
+
 fn open(required_features: wgpu::Features, required_limits: wgpu::Limits) -> Gpu {
     let adapter =
         pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()));
@@ -66,8 +91,8 @@ fn open(required_features: wgpu::Features, required_limits: wgpu::Limits) -> Gpu
     Gpu { device, queue }
 }
 
-/// One triangle that is not opaque, at z = 4, moved by 10 along x. Its instance's id is 7.
-fn scene(Gpu { device, queue }: &Gpu) -> wgpu::Tlas {
+/// One triangle that is not opaque, at z = 4, moved along `x`. Its instance's id is 7.
+fn scene(Gpu { device, queue }: &Gpu, x: f32) -> wgpu::Tlas {
     let corners = [0f32, 0.0, 4.0, 1.0, 0.0, 4.0, 0.0, 1.0, 4.0].map(f32::to_ne_bytes);
     let vertices = device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
         label: None,
@@ -90,7 +115,7 @@ fn scene(Gpu { device, queue }: &Gpu) -> wgpu::Tlas {
     let descriptor =
         wgpu::CreateTlasDescriptor { label: None, max_instances: 1, flags, update_mode };
     let mut tlas = device.create_tlas(&descriptor);
-    let transform = [1.0, 0.0, 0.0, 10.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
+    let transform = [1.0, 0.0, 0.0, x, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0];
     tlas[0] = Some(wgpu::TlasInstance::new(
         &blas,
         transform,
@@ -118,19 +143,26 @@ fn scene(Gpu { device, queue }: &Gpu) -> wgpu::Tlas {
 }
 
 #[test]
+fn printf_evaluates_its_arguments() {
+    use talk::host;
+    assert_eq!(host::required_features(), wgpu::Features::DEBUG_PRINTF);
+    let gpu = open(host::required_features(), host::required_limits());
+    let Gpu { device, queue } = &gpu;
+    let values = host::StorageBuffer::new(device, &[1.5]);
+    let group = host::Group0 { values: &values }.build(device);
+    dispatch(&gpu, &host::create_compute_pipeline(device), group.raw());
+    assert_eq!(gpu.wait(values.read(device, queue)).unwrap(), [2.5]);
+}
+
+#[test]
 fn a_ray_query_hits_misses_and_ignores() {
     use rays::host;
+    assert_eq!(host::required_features(), wgpu::Features::EXPERIMENTAL_RAY_QUERY);
     let gpu = open(host::required_features(), host::required_limits());
     let Gpu { device, queue } = &gpu;
     let hits = host::StorageBuffer::zeroed(device, 6);
-    let group = host::Group0 { scene: &scene(&gpu), hits: &hits }.build(device);
-    let mut encoder = device.create_command_encoder(&Default::default());
-    let mut pass = encoder.begin_compute_pass(&Default::default());
-    pass.set_pipeline(&host::create_compute_pipeline(device));
-    group.set(&mut pass);
-    pass.dispatch_workgroups(1, 1, 1);
-    drop(pass);
-    queue.submit([encoder.finish()]);
+    let group = host::Group0 { scene: &scene(&gpu, 10.0), hits: &hits }.build(device);
+    dispatch(&gpu, &host::create_compute_pipeline(device), group.raw());
     let hits = gpu.wait(hits.read(device, queue)).unwrap();
     assert_eq!(hits[..2], [[1.0, 1.0, 0.5, 17.0], [0.25, 0.5, 4.0, 0.25]]);
     assert_eq!(hits[2..4], [[0.0, 0.0, 0.5, 0.0], [0.0; 4]]);
@@ -138,8 +170,21 @@ fn a_ray_query_hits_misses_and_ignores() {
 }
 
 #[test]
+fn an_array_of_acceleration_structures_binds() {
+    use scenes::host;
+    let gpu = open(host::required_features(), host::required_limits());
+    let Gpu { device, queue } = &gpu;
+    let distances = host::StorageBuffer::zeroed(device, 2);
+    let group =
+        host::Group0 { scenes: &[&scene(&gpu, 10.0), &scene(&gpu, 20.0)], distances: &distances };
+    dispatch(&gpu, &host::create_compute_pipeline(device), group.build(device).raw());
+    assert_eq!(gpu.wait(distances.read(device, queue)).unwrap(), [-1.0, 4.0]);
+}
+
+#[test]
 fn a_mesh_pipeline_passes_on_its_payload_and_its_primitives() {
     use strips::host;
+    assert_eq!(host::required_limits().max_task_invocations_per_dimension, 128);
     let gpu = open(host::required_features(), host::required_limits());
     let Gpu { device, queue } = &gpu;
     let module = &host::create_shader_module(device);

@@ -1,7 +1,7 @@
 //! Pipelines made from the generated glue alone pass wgpu's validation and give the right values.
 
 use headless::{Gpu, Shaders, compute_pipeline};
-use hlsl_wgpu_tests::{arrays, blend, compute, gather, render};
+use hlsl_wgpu_tests::{arrays, blend, compute, gather, render, skins};
 use include_hlsl::bytemuck::{bytes_of, cast_slice};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{TextureFormat as Format, TextureUsages as Usage};
@@ -113,6 +113,43 @@ fn render_with_packed_vertices_instances_and_each_kind_of_texture() {
         drop(pass);
         gpu.queue.submit([encoder.finish()]);
         assert_eq!(gpu.download(&target).unwrap().pixels, [[77, 51, 34, lit]; 64 * 64]);
+    }
+}
+
+#[test]
+fn each_variant_draws_from_the_vertex_buffers_that_it_declares() {
+    let gpu = Gpu::open(skins::host::required_features()).unwrap();
+    let device = &gpu.device;
+    let buffer = |floats: &[f32]| {
+        let (contents, usage) = (cast_slice(floats), wgpu::BufferUsages::VERTEX);
+        device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    };
+    let corners = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]];
+    let flat = buffer(corners.map(|[x, y]| [x, y, 0.2]).as_flattened());
+    let solid = buffer(corners.map(|[x, y]| [x, y, 1.0, 0.2]).as_flattened());
+    let layout = device
+        .create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &[] });
+    for variant in skins::Variant::ALL {
+        let shaders = Shaders {
+            module: &skins::host::create_shader_module(device, variant),
+            vertex: skins::entry_points::vs,
+            fragment: skins::entry_points::ps,
+            layout: &layout,
+            buffers: skins::host::vertex_buffers(variant),
+        };
+        let target = gpu.texture([64, 1], Format::Rgba8Unorm, Usage::RENDER_ATTACHMENT);
+        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut pass = headless::render_pass(&mut encoder, &target, [0.0; 3], None);
+        pass.set_pipeline(&shaders.pipeline(device, Format::Rgba8Unorm, false));
+        pass.set_vertex_buffer(0, if variant.FLAT { &flat } else { &solid }.slice(..));
+        if variant.TINTED {
+            pass.set_vertex_buffer(1, buffer(&[0.4; 3]).slice(..));
+        }
+        pass.draw(0..3, 0..1);
+        drop(pass);
+        gpu.queue.submit([encoder.finish()]);
+        let green = if variant.TINTED { 102 } else { 0 };
+        assert_eq!(gpu.download(&target).unwrap().pixels, [[51, green, 0, 255]; 64], "{variant:?}");
     }
 }
 

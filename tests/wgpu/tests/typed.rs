@@ -191,13 +191,21 @@ fn typed_views_and_samplers_bind_beside_raw_ones() {
         for_colors: &FilteringSampler::new(device, &linear),
         result: &View::<D2, R32Float>::mip(result.texture(), 0),
     };
-    let counted = std::sync::Arc::new(depth.clone());
-    let mixed = host::Group0 { depth: &counted, result: &&result, ..typed };
-    for group in [typed, mixed] {
+    let host::Group0 { layers, colors, compare, for_depth, for_colors, .. } = typed;
+    let mixed = host::Group0 {
+        layers,
+        depth: &depth,
+        colors,
+        compare,
+        for_depth,
+        for_colors,
+        result: &result,
+    };
+    for group in [typed.build(device), mixed.build(device)] {
         gpu.upload(&result, &[0; 256]);
         dispatch(&gpu, |pass| {
             pass.set_pipeline(&host::create_compute_pipeline(device));
-            group.build(device).set(pass);
+            group.set(pass);
             pass.dispatch_workgroups(1, 1, 1);
         });
         assert_eq!(f32::from_le_bytes(gpu.download(&result).unwrap().pixel(0, 0)), 121.0);
@@ -295,12 +303,11 @@ fn what_only_wgsl_can_bind() {
         pass.dispatch_workgroups(1, 1, 1);
     });
     let first = |view| u32::from_le_bytes(gpu.download(view).unwrap().pixel(0, 0));
-    assert_eq!([first(&tally), first(&copy)], [21, 300]);
+    assert_eq!([first(tally.raw()), first(copy.raw())], [21, 300]);
 }
 
 #[test]
 fn labels_name_the_file_and_the_resources() {
-    use spirv::host::Group;
     assert_eq!(spirv::host::Group0::LABEL, "shared.hlsli, group 0 (0: gain, 1: input)");
     assert_eq!(spirv::kernels::host::Group1::LABEL, "kernels.hlsl, group 1 (0: output)");
     assert_eq!(spirv::kernels::host::shader_module_descriptor().label, Some("kernels.hlsl"));

@@ -20,8 +20,9 @@ struct Step {
 
 impl Bloom {
     pub fn new(device: &wgpu::Device, radiance: &Hdr) -> Self {
-        let size_at =
-            |level| radiance.texture().size().mip_level_size(level + 1, wgpu::TextureDimension::D2);
+        let size_at = |level| {
+            radiance.raw().texture().size().mip_level_size(level + 1, wgpu::TextureDimension::D2)
+        };
         let levels = size_at(0).max_mips(wgpu::TextureDimension::D2).min(MAX_LEVELS);
         let [down, up] = ["bloom, down", "bloom, up"].map(|label| {
             let usage = wgpu::TextureUsages::STORAGE_BINDING;

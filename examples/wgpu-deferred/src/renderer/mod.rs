@@ -125,7 +125,8 @@ impl Renderer {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&pipelines.lighting);
         lighting::host::set_bind_groups(&mut pass, &self.shared, &self.lighting_group);
-        targets::cover(&mut pass, self.targets.radiance.texture().size(), lighting::WORKGROUP_SIZE);
+        let size = self.targets.radiance.raw().texture().size();
+        targets::cover(&mut pass, size, lighting::WORKGROUP_SIZE);
         self.bloom.run(&mut pass, pipelines, &self.shared);
         drop(pass);
 
@@ -151,7 +152,8 @@ impl Renderer {
 
     fn draw_gbuffer(&self, encoder: &mut wgpu::CommandEncoder, pipelines: &Pipelines) {
         let Targets { color_roughness, normal_glow, depth, .. } = &self.targets;
-        let mut pass = targets::begin_pass(encoder, &[color_roughness, normal_glow], Some(depth));
+        let colors = [color_roughness.raw(), normal_glow.raw()];
+        let mut pass = targets::begin_pass(encoder, &colors, Some(depth));
         self.set_meshes(&mut pass);
         gbuffer::host::set_bind_groups(&mut pass, &self.shared, &self.gbuffer_group);
         for (batch, draw) in self.scene.draws.iter().enumerate() {

@@ -77,7 +77,7 @@ pub fn begin_pass<'a>(
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
         color_attachments: &Vec::from_iter(colors.iter().map(color).map(Some)),
         depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
-            view,
+            view: view.raw(),
             depth_ops: Some(wgpu::Operations {
                 load: wgpu::LoadOp::Clear(1.0),
                 ..Default::default()

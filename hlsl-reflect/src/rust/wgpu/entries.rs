@@ -17,9 +17,9 @@ pub(super) struct Entry {
     pub ty: TokenStream,
     /// The variant of `BindingResource`, which with `Array` appended is that of an array.
     pub resource: Ident,
-    /// The trait of what binds; an acceleration structure has none.
-    pub bound: Option<TokenStream>,
-    /// The commonest type that binds.
+    /// What the shader asks of it, as `Binds` names that; an acceleration structure has no kinds.
+    pub kind: Option<TokenStream>,
+    /// What all that binds comes down to.
     pub plain: TokenStream,
 }
 
@@ -28,9 +28,9 @@ impl Entry {
         let runtime = module.paths(1).runtime();
         let handle = |name: &str, ty: TokenStream, marker: TokenStream| {
             let resource = ident(name);
-            let bound = quote!(#runtime::BindsHandle<#runtime::image::#marker, wgpu::#resource>);
+            let kind = Some(quote!(#runtime::image::#marker));
             let plain = quote!(wgpu::#resource);
-            Entry { ty: quote!(wgpu::BindingType::#ty), resource, bound: Some(bound), plain }
+            Entry { ty: quote!(wgpu::BindingType::#ty), resource, kind, plain }
         };
         let sampler = |kind: TokenStream| {
             handle("Sampler", quote!(Sampler(wgpu::SamplerBindingType::#kind)), kind)
@@ -47,7 +47,7 @@ impl Entry {
             _ => Entry {
                 ty: quote!(wgpu::BindingType::AccelerationStructure { vertex_return: false }),
                 resource: ident("AccelerationStructure"),
-                bound: None,
+                kind: None,
                 plain: quote!(wgpu::Tlas),
             },
         })
@@ -68,8 +68,8 @@ impl Entry {
         Entry {
             ty: quote!(__buffer_type(wgpu::BufferBindingType::#ty, #dynamic, #min_size)),
             resource: ident("Buffer"),
-            bound: Some(quote!(#runtime::BindsBuffer<#kind, wgpu::Buffer>)),
-            plain: quote!(#runtime::Typed<#kind, wgpu::Buffer>),
+            plain: quote!(#runtime::Span<#kind, wgpu::Buffer>),
+            kind: Some(kind),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! One struct for each bind group, with a typed field for each binding.
 //!
-//! A field is a trait object, so that typed and raw things both bind. A slice of those could not be
-//! made from a slice of raw views, so an array's elements are a type parameter instead.
+//! Whatever binds as a buffer dereferences to one type, which is the field's. wgpu's own views and
+//! samplers dereference to nothing, so their fields have a type parameter, and so have the elements
+//! of arrays. Each defaults to the plain type.
 
 use hlsl_core::reflection::Count;
 use proc_macro2::{Ident, TokenStream};
@@ -12,7 +13,7 @@ use crate::Error;
 use crate::rust::bindings::{Descriptor, Set, shared_binding_error};
 use crate::rust::module::Module;
 use crate::rust::names::{Scope, quoted};
-use crate::rust::tokens::{doc, number};
+use crate::rust::tokens::{doc, ident, number};
 
 /// wgpu has no more on any device.
 const MAX_GROUPS: u32 = 8;
@@ -21,7 +22,7 @@ const MAX_GROUPS: u32 = 8;
 struct Group {
     /// Declarations, with their comments.
     fields: Vec<TokenStream>,
-    /// One for each array.
+    /// One for each view, sampler and array.
     parameters: Vec<Parameter>,
     /// A `BindGroupLayoutEntry` for each binding.
     layout_entries: Vec<TokenStream>,
@@ -29,9 +30,11 @@ struct Group {
     resources: Vec<TokenStream>,
 }
 
-/// The type of an array's elements.
+/// The type of a field or of its elements.
 struct Parameter {
     name: Ident,
+    /// A second parameter, for `Binds`.
+    via: Ident,
     bound: TokenStream,
     default: TokenStream,
 }
@@ -79,9 +82,9 @@ impl Group {
         let mut group = Group::default();
         for descriptor in descriptors {
             let entry = Entry::new(module, descriptor)?;
-            group.add_field(module, descriptor, &entry);
+            let parameter = group.add_field(module, descriptor, &entry);
             let size = group.bound_size(descriptor, &mut scope);
-            group.add_binding(descriptor, &entry, &size);
+            group.add_binding(descriptor, &entry, parameter, &size);
             if let Some(binding) = descriptor.resource.counter_binding {
                 group.add_counter(descriptor, binding);
             }
@@ -89,26 +92,33 @@ impl Group {
         Ok(group)
     }
 
-    fn add_field(&mut self, module: &Module, descriptor: &Descriptor, entry: &Entry) {
+    /// Returns the field's type parameter, if it has one.
+    fn add_field(
+        &mut self,
+        module: &Module,
+        descriptor: &Descriptor,
+        entry: &Entry,
+    ) -> Option<Ident> {
         let Descriptor { resource, ident, .. } = descriptor;
-        let element = match &entry.bound {
+        let runtime = module.paths(1).runtime();
+        let plain = &entry.plain;
+        let is_one_buffer = descriptor.element.is_some() && resource.count == Count::One;
+        let mut parameter = None;
+        let element = match &entry.kind {
             _ if resource.counter_binding.is_some() => {
-                let runtime = module.paths(1).runtime();
                 let element = descriptor.element_type(module.paths(1));
                 quote!(#runtime::Counted<#element, wgpu::Buffer>)
             }
-            None => entry.plain.clone(),
-            Some(bound) if resource.count == Count::One => quote!(dyn #bound),
-            Some(bound) => {
+            Some(kind) if !is_one_buffer => {
                 let name = format_ident!("T{}", self.parameters.len());
-                let default = entry.plain.clone();
-                self.parameters.push(Parameter {
-                    name: name.clone(),
-                    bound: bound.clone(),
-                    default,
-                });
-                name.into_token_stream()
+                let via = format_ident!("V{}", self.parameters.len());
+                let element = quote!(#runtime::Field<#name, #via>);
+                let bound = quote!(?Sized + #runtime::Binds<#kind, #plain, #via>);
+                parameter = Some(name.clone());
+                self.parameters.push(Parameter { name, via, bound, default: plain.clone() });
+                element
             }
+            _ => plain.clone(),
         };
         let ty = match resource.count {
             Count::One => element,
@@ -120,6 +130,7 @@ impl Group {
         };
         let doc = descriptor.doc();
         self.fields.push(quote!(#doc pub #ident: &'a #ty));
+        parameter
     }
 
     /// How many bytes of a buffer are bound; zero is all. It may need a field.
@@ -138,40 +149,38 @@ impl Group {
         }
     }
 
-    fn add_binding(&mut self, descriptor: &Descriptor, entry: &Entry, size: &TokenStream) {
-        let Descriptor { resource, ident: field, .. } = descriptor;
+    fn add_binding(
+        &mut self,
+        descriptor: &Descriptor,
+        entry: &Entry,
+        parameter: Option<Ident>,
+        size: &TokenStream,
+    ) {
+        let resource = descriptor.resource;
         let Entry { ty, resource: variant, .. } = entry;
-        let raw = |value: TokenStream| match (&descriptor.element, &entry.bound) {
-            (Some(_), _) => quote!(__buffer(#value, #size)),
-            (None, Some(_)) => quote!((#value).handle()),
-            (None, None) => value,
-        };
-        let value = if resource.count == Count::One {
-            let raw = raw(quote!(self.#field));
-            quote!(#variant(#raw))
-        } else {
-            let variant = format_ident!("{variant}Array");
-            let raw = raw(quote!(*it));
-            quote!(#variant(&__Vec::from_iter(self.#field.iter().map(|it| #raw))))
-        };
-        let count = match resource.count {
-            Count::Array(count) => number(count).into_token_stream(),
-            _ => descriptor.count_parameter().map_or(quote!(0), Ident::into_token_stream),
-        };
+        let value = binding_resource(descriptor, variant, |mut value| {
+            if let Some(parameter) = parameter {
+                value = quote!(#parameter::bound(#value));
+            }
+            if descriptor.element.is_some() { quote!(__buffer(#value, #size)) } else { value }
+        });
+        let count = count(descriptor);
         let binding = number(resource.binding);
         let visibility = visibility(resource);
         self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, #count)));
-        self.resources.push(quote!((#binding, wgpu::BindingResource::#value)));
+        self.resources.push(quote!((#binding, #value)));
     }
 
     fn add_counter(&mut self, descriptor: &Descriptor, binding: u32) {
-        let field = &descriptor.ident;
+        let count = count(descriptor);
+        let value =
+            binding_resource(descriptor, &ident("Buffer"), |it| quote!(__buffer(&#it.counter, 0)));
         let binding = number(binding);
         let visibility = visibility(descriptor.resource);
         let ty =
             quote!(__buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 4));
-        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, 0)));
-        self.resources.push(quote!((#binding, self.#field.counter.raw().as_entire_binding())));
+        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, #count)));
+        self.resources.push(quote!((#binding, #value)));
     }
 
     fn definition(&self, module: &Module, set: &Set) -> TokenStream {
@@ -189,13 +198,15 @@ impl Group {
         let len = number(resources.len());
 
         let names: Vec<&Ident> = parameters.iter().map(|it| &it.name).collect();
+        let vias: Vec<&Ident> = parameters.iter().map(|it| &it.via).collect();
         let bounds: Vec<_> = parameters.iter().map(|it| &it.bound).collect();
         let defaults = parameters.iter().map(|it| &it.default);
         let borrows = !fields.is_empty();
-        let declared = borrows.then(|| quote!(<'a #(, #names: ?Sized + #bounds = #defaults)*>));
-        let generics = quote!(<#(#names: ?Sized + #bounds),*>);
-        let any = borrows.then(|| quote!(<'_ #(, #names)*>));
-        // With one type for an array's elements, `Group0::create_layout` needs none named.
+        let declared =
+            borrows.then(|| quote!(<'a #(, #names: #bounds = #defaults)* #(, #vias = ())*>));
+        let generics = quote!(<#(#names: #bounds,)* #(#vias),*>);
+        let any = borrows.then(|| quote!(<'_ #(, #names)* #(, #vias)*>));
+        // These items exist for the defaults alone, so `Group0::create_layout` needs no type named.
         let plain = borrows.then(|| quote!(<'_>));
         let unborrowed = borrows.then(|| quote!(<'static>));
         quote! {
@@ -210,6 +221,9 @@ impl Group {
             impl #name #plain {
                 /// The group's index, for `set_bind_group`.
                 pub const INDEX: u32 = #index;
+
+                /// Its file and its resources.
+                pub const LABEL: &'static str = #label;
 
                 /// The entries of the group's layout.
                 pub const fn layout_entries(#(#counts: u32),*) -> [wgpu::BindGroupLayoutEntry; #len] {
@@ -236,7 +250,7 @@ impl Group {
 
             impl #generics Group for #name #any {
                 const INDEX: u32 = #index;
-                const LABEL: &'static str = #label;
+                const LABEL: &'static str = #name::LABEL;
                 type Offsets = [u32; #offsets];
                 type Static = #name #unborrowed;
 
@@ -245,7 +259,7 @@ impl Group {
                 }
 
                 fn create(&self, device: &wgpu::Device, layout: &wgpu::BindGroupLayout) -> wgpu::BindGroup {
-                    __create_group(device, Self::LABEL, layout, &[#(#resources),*])
+                    __create_group(device, #name::LABEL, layout, &[#(#resources),*])
                 }
             }
 
@@ -257,6 +271,30 @@ impl Group {
                 }
             }
         }
+    }
+}
+
+/// The `BindingResource` of a field. `raw` turns the field, or an element, into what `variant` holds.
+fn binding_resource(
+    descriptor: &Descriptor,
+    variant: &Ident,
+    raw: impl FnOnce(TokenStream) -> TokenStream,
+) -> TokenStream {
+    let field = &descriptor.ident;
+    if descriptor.resource.count == Count::One {
+        let raw = raw(quote!(self.#field));
+        return quote!(wgpu::BindingResource::#variant(#raw));
+    }
+    let variant = format_ident!("{variant}Array");
+    let raw = raw(quote!(it));
+    quote!(wgpu::BindingResource::#variant(&__Vec::from_iter(self.#field.iter().map(|&it| #raw))))
+}
+
+/// The length of an array, for a layout entry; zero is no array.
+fn count(descriptor: &Descriptor) -> TokenStream {
+    match descriptor.resource.count {
+        Count::Array(count) => number(count).into_token_stream(),
+        _ => descriptor.count_parameter().map_or(quote!(0), Ident::into_token_stream),
     }
 }
 
@@ -272,10 +310,6 @@ fn check_group(descriptors: &[&Descriptor]) -> Result<(), Error> {
         if pair[0].resource.binding == pair[1].resource.binding {
             return Err(shared_binding_error(pair[0].resource, pair[1].resource));
         }
-    }
-    let mut counted = descriptors.iter().filter(|it| it.resource.counter_binding.is_some());
-    if let Some(array) = counted.find(|it| it.resource.count != Count::One) {
-        return Err(unsupported(array.resource, "an array of buffers with counters"));
     }
     let array = descriptors.iter().find(|it| it.resource.count != Count::One);
     let buffer = descriptors.iter().find(|it| it.is_uniform() || it.dynamic_offset);

@@ -72,7 +72,7 @@ pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> TokenStre
     shaders.iter().for_each(|module| needs.of_vertex_buffers(module));
 
     let mut base = quote!(wgpu::Limits::default());
-    if entries.iter().any(|entry| entry.stage == Stage::Mesh) {
+    if entries.iter().any(|entry| matches!(entry.stage, Stage::Mesh | Stage::Amplification)) {
         base.extend(quote!(.using_recommended_minimum_mesh_shader_values()));
     }
     if shaders.iter().flat_map(|it| &it.descriptors).any(is_tlas) {
@@ -181,6 +181,10 @@ impl Needs {
     fn of_arrays(&mut self, descriptors: &[&Descriptor]) {
         for &(limit, counts) in ARRAYS {
             let arrays = descriptors.iter().filter(|it| counts(it));
+            // An array of counters has the length of its array of buffers.
+            let arrays = arrays.flat_map(|it| {
+                std::iter::repeat_n(it, 1 + usize::from(it.resource.counter_binding.is_some()))
+            });
             let sized = arrays.clone().map(|it| match it.resource.count {
                 Count::Array(count) => u64::from(count),
                 _ => 0,
@@ -197,16 +201,29 @@ impl Needs {
         let shared = entry.shared_memory.into();
         self.raise(("max_compute_workgroup_storage_size", 16 << 10, ""), shared);
         let [x, y, z] = entry.workgroup_size.unwrap_or_default().map(u64::from);
+        let invocations = x.saturating_mul(y).saturating_mul(z);
         match entry.stage {
             Stage::Compute => {
                 self.raise(("max_compute_workgroup_size_x", 256, ""), x);
                 self.raise(("max_compute_workgroup_size_y", 256, ""), y);
                 self.raise(("max_compute_workgroup_size_z", 64, ""), z);
-                let invocations = x.saturating_mul(y).saturating_mul(z);
                 self.raise(("max_compute_invocations_per_workgroup", 256, ""), invocations);
             }
             Stage::Vertex => {
                 self.raise(("max_vertex_attributes", 16, ""), locations(&entry.inputs));
+                self.of_varyings(&entry.outputs);
+            }
+            // The defaults here are wgpu's recommended minimums.
+            Stage::Amplification => {
+                self.raise(("max_task_invocations_per_dimension", 64, "since 28"), x.max(y).max(z));
+                self.raise(("max_task_invocations_per_workgroup", 128, "since 28"), invocations);
+            }
+            Stage::Mesh => {
+                self.raise(
+                    ("max_mesh_invocations_per_dimension", 128, "since 28"),
+                    x.max(y).max(z),
+                );
+                self.raise(("max_mesh_invocations_per_workgroup", 128, "since 28"), invocations);
                 self.of_varyings(&entry.outputs);
             }
             Stage::Pixel => self.of_varyings(&entry.inputs),

@@ -1,44 +1,46 @@
-include_hlsl::include_hlsl!(mod shader, stage = comp, host = wgpu, source = r#"
-    Texture2D<float4> color;
-    Texture2D<uint> labels;
-    Texture2D<float> shadow;
-    TextureCube<float4> skies[1];
-    SamplerState smooth;
-    SamplerState nearest;
-    SamplerComparisonState compare;
-    [[vk::image_format("rgba16f")]] RWTexture2D<float4> result;
-    [numthreads(1, 1, 1)] void main() {
-        result[uint2(0, 0)] = color.SampleLevel(smooth, 0, 0) + labels.Gather(nearest, 0)
-            + shadow.SampleCmpLevelZero(compare, 0, 0) + skies[0].SampleLevel(smooth, 1, 0);
-    }
-"#);
+include_hlsl::include_hlsl! {
+    mod shaders, host = wgpu, stage = frag,
+    mod color { source = "Texture2D t; SamplerState s; float4 main() : SV_Target { return t.Sample(s, 0); }" },
+    mod labels { source = "Texture2D<uint> t; SamplerState s; float4 main() : SV_Target { return t.Gather(s, 0); }" },
+    mod shadow { source = "Texture2D t; SamplerComparisonState s; float main() : SV_Target { return t.SampleCmp(s, 0, 0); }" },
+    mod skies { source = "TextureCube t[1]; SamplerState s; float4 main() : SV_Target { return t[0].Sample(s, 1); }" },
+    mod storage { storage_formats = { t = Rgba16Float }, source = "RWTexture2D<float4> t; void main() { t[uint2(0, 0)] = 1; }" },
+}
 
 use include_hlsl::image::{D2, D3, R32Float, Rgba8Unorm};
-use shader::host::{ComparisonSampler, FilteringSampler, Group0, View};
+use shaders::host::{ComparisonSampler, FilteringSampler, View};
+use shaders::*;
 
-fn wrong_dimension(volume: &View<D3, Rgba8Unorm>, right: Group0) {
-    let _ = Group0 { color: volume, ..right };
+fn wrong_dimension(t: &View<D3, Rgba8Unorm>, s: &wgpu::Sampler) {
+    let _ = color::host::Group0 { t, s };
 }
 
-fn unfilterable(heights: &View<D2, R32Float>, right: Group0) {
-    let _ = Group0 { color: heights, ..right };
+fn unfilterable(t: &View<D2, R32Float>, s: &wgpu::Sampler) {
+    let _ = color::host::Group0 { t, s };
 }
 
-fn wrong_texel_depth_and_format(plain: &View<D2, Rgba8Unorm>, right: Group0) {
-    let _ = Group0 { labels: plain, ..right };
-    let _ = Group0 { shadow: plain, ..right };
-    let _ = Group0 { result: plain, ..right };
+fn wrong_texel_depth_and_format(t: &View<D2, Rgba8Unorm>, s: &wgpu::Sampler) {
+    let _ = labels::host::Group0 { t, s };
+    let _ = shadow::host::Group0 { t, s };
+    let _ = storage::host::Group0 { t };
 }
 
-fn wrong_in_an_array(plain: &View<D2, Rgba8Unorm>, right: Group0) {
-    let Group0 { color, labels, shadow, smooth, nearest, compare, result, .. } = right;
-    let _ = Group0 { skies: &[plain], color, labels, shadow, smooth, nearest, compare, result };
+fn wrong_in_an_array(t: &View<D2, Rgba8Unorm>, s: &wgpu::Sampler) {
+    let _ = skies::host::Group0 { t: &[t], s };
 }
 
-fn wrong_sampler(filtering: &FilteringSampler, comparing: &ComparisonSampler, right: Group0) {
-    let _ = Group0 { compare: filtering, ..right };
-    let _ = Group0 { nearest: filtering, ..right };
-    let _ = Group0 { smooth: comparing, ..right };
+fn wrong_behind_a_wrapper(t: &std::sync::Arc<View<D3, Rgba8Unorm>>, s: &wgpu::Sampler) {
+    let _ = color::host::Group0 { t, s };
+}
+
+fn typed_for_plain<'a>(t: &'a View<D3, Rgba8Unorm>, s: &'a wgpu::Sampler) -> color::host::Group0<'a> {
+    color::host::Group0 { t, s }
+}
+
+fn wrong_sampler(t: &wgpu::TextureView, filtering: &FilteringSampler, comparing: &ComparisonSampler) {
+    let _ = shadow::host::Group0 { t, s: filtering };
+    let _ = labels::host::Group0 { t, s: filtering };
+    let _ = color::host::Group0 { t, s: comparing };
 }
 
 fn main() {}
