@@ -46,7 +46,10 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub fn module_bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    match cfg!(target_endian = "little") {
+        true => bytemuck::cast_slice(words).to_vec(),
+        false => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+    }
 }
 
 /// The array that DXC's `-Fh` declares.

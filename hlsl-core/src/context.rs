@@ -19,6 +19,8 @@ pub struct Context<'a> {
     pub timings: Vec<(&'static str, Duration)>,
     /// The operands of `##` that name a macro, which glslang and FXC would expand first.
     pub pasted_macros: Vec<Loc>,
+    /// Whether the preprocessor has passed any pragma on.
+    pub has_pragma_tokens: bool,
     /// When the current phase began, if phases are timed.
     phase_start: Option<Instant>,
 }
@@ -56,6 +58,7 @@ impl<'a> Context<'a> {
             reporter: Reporter::default(),
             timings: tables.timings,
             pasted_macros: Vec::new(),
+            has_pragma_tokens: false,
         }
     }
 

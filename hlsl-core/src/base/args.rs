@@ -338,7 +338,12 @@ fn split_flag(body: &str) -> (&str, Option<&str>) {
     let (name, value) = match body.as_bytes() {
         [b'D' | b'I' | b'E' | b'T' | b'W', _, ..] => body.split_at(1),
         [b'H', b'V', _, ..] => body.split_at(2),
-        _ => return body.split_once(['=', ' ']).map_or((body, None), |(n, v)| (n, Some(v))),
+        bytes => {
+            let Some(at) = bytes.iter().position(|byte| matches!(byte, b'=' | b' ')) else {
+                return (body, None);
+            };
+            return (&body[..at], Some(&body[at + 1..]));
+        }
     };
     (name, Some(value.trim_start_matches([' ', '='])))
 }

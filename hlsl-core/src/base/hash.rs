@@ -8,8 +8,9 @@ pub type FastSet<K> = HashSet<K, BuildHasherDefault<FastHasher>>;
 
 /// Folds one more word into a running hash. The high bits of the result are the good ones.
 #[inline(always)]
+#[expect(clippy::manual_rotate, reason = "unoptimised, `rotate_left` is a call")]
 pub const fn mix(hash: u64, word: u64) -> u64 {
-    (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    ((hash << 23 | hash >> 41) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15)
 }
 
 #[derive(Default)]
@@ -22,9 +23,22 @@ impl Hasher for FastHasher {
     }
 
     fn write(&mut self, bytes: &[u8]) {
-        for &byte in bytes {
-            self.0 = mix(self.0, byte as u64);
+        let mut rest = bytes;
+        while let [a, b, c, d, e, f, g, h, ref later @ ..] = *rest {
+            self.write_u64(u64::from_le_bytes([a, b, c, d, e, f, g, h]));
+            rest = later;
         }
+        let mut word = 0;
+        while let [byte, ref later @ ..] = *rest {
+            word = word << 8 | byte as u64;
+            rest = later;
+        }
+        self.write_u64(word);
+    }
+
+    #[inline(always)]
+    fn write_u8(&mut self, byte: u8) {
+        self.0 = mix(self.0, byte as u64);
     }
 
     #[inline(always)]

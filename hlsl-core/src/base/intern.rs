@@ -1,7 +1,7 @@
 //! Strings as small dense ids.
 //!
-//! All text lies in one buffer, found through an open-addressed table that is at most half full.
-//! Most names are short enough to be hashed and compared as two words.
+//! They are found through an open-addressed table that is at most half full. Most are short enough
+//! to be hashed, compared and stored as one number; the text of the others lies in one buffer.
 
 use super::hash::mix;
 
@@ -13,46 +13,38 @@ impl Name {
     pub const EMPTY: Name = Name(0);
 }
 
-/// The most bytes of a name that its key holds.
+/// A name of fewer bytes than this is held whole in its key.
 pub const SHORT: usize = 16;
-
-/// The first [`SHORT`] bytes of a name, padded with zeros.
-#[derive(Clone, Copy)]
-struct Key(u64, u64);
 
 #[derive(Clone, Copy)]
 struct Entry {
+    /// The first [`SHORT`] bytes, padded with zeros.
     key: Key,
+    /// Of a longer name, in `Interner::long_text`.
     start: u32,
     length: u32,
     hash: u32,
 }
 
+type Key = [u8; SHORT];
+
 const FIRST_SLOTS: usize = 2048;
 
 /// By a name's length, what it fills of its key.
-static MASKS: [Key; SHORT + 1] = {
-    let mut masks = [Key(u64::MAX, u64::MAX); SHORT + 1];
+static MASKS: [u128; SHORT] = {
+    let mut masks = [0; SHORT];
     let mut length = 0;
     while length < SHORT {
-        let mask = (1u128 << (8 * length)) - 1;
-        masks[length] = Key(mask as u64, (mask >> 64) as u64);
+        masks[length] = (1 << (8 * length)) - 1;
         length += 1;
     }
     masks
 };
 
-/// The eight bytes at `at`.
-#[inline(always)]
-pub fn word(bytes: &[u8], at: usize) -> u64 {
-    let [a, b, c, d, e, f, g, h] = bytes[at..at + 8] else { return 0 };
-    u64::from_le_bytes([a, b, c, d, e, f, g, h])
-}
-
 /// The default is only a placeholder, which can hold nothing.
 #[derive(Default)]
 pub struct Interner {
-    text: String,
+    long_text: String,
     /// By id.
     entries: Vec<Entry>,
     /// Ids, or 0 where free: the empty string is never looked up.
@@ -65,12 +57,12 @@ impl Interner {
     /// `known[i]` becomes `Name(i)`; `known[0]` must be the empty string.
     pub fn new(known: &[&'static str]) -> Self {
         let mut interner = Interner {
-            text: String::with_capacity(16 * FIRST_SLOTS),
+            long_text: String::with_capacity(8 * FIRST_SLOTS),
             entries: Vec::with_capacity(FIRST_SLOTS),
             slots: vec![0; FIRST_SLOTS].into_boxed_slice(),
             shift: 32 - FIRST_SLOTS.ilog2(),
         };
-        interner.entries.push(Entry { key: Key(0, 0), start: 0, length: 0, hash: 0 });
+        interner.entries.push(Entry { key: [0; SHORT], start: 0, length: 0, hash: 0 });
         for text in known {
             interner.intern(text);
         }
@@ -80,50 +72,61 @@ impl Interner {
 
     pub fn intern(&mut self, text: &str) -> Name {
         let bytes = text.as_bytes();
-        let length = bytes.len();
-        if length == 0 {
-            return Name::EMPTY;
+        if let Some(key) = bytes.first_chunk() {
+            return self.intern_long(text, key);
         }
-        let key = key_of(bytes);
-        let mut rest = 0;
-        let mut at = SHORT;
-        while at < length {
-            rest = mix(rest, word(bytes, if at + 8 <= length { at } else { length - 8 }));
-            at += 8;
+        let mut window = [0; SHORT];
+        let mut length = 0;
+        while length < bytes.len() {
+            window[length] = bytes[length];
+            length += 1;
         }
-        let hash = hash(Key(key.0, key.1 ^ rest));
+        if length == 0 { Name::EMPTY } else { self.intern_short(&window, length) }
+    }
+
+    /// The id of the first `length` bytes of `window`, which are whole characters. `length` is
+    /// neither 0 nor [`SHORT`].
+    #[inline(always)]
+    pub fn intern_short(&mut self, window: &Key, length: usize) -> Name {
+        let key = u128::from_le_bytes(*window) & MASKS[length];
+        let hash = hash(key, 0);
         let mut slot = (hash >> self.shift) as usize;
         loop {
             let id = self.slots[slot];
             if id == 0 {
-                let entry =
-                    Entry { key, start: self.text.len() as u32, length: length as u32, hash };
-                return self.insert(text, entry, slot);
+                return self.insert(key.to_le_bytes(), 0, length, hash, slot);
             }
             let entry = &self.entries[id as usize];
-            if entry.key.0 == key.0
-                && entry.key.1 == key.1
-                && entry.length == length as u32
-                && (length <= SHORT || self.text(Name(id)) == text)
-            {
+            if u128::from_le_bytes(entry.key) == key && entry.length == length as u32 {
                 return Name(id);
             }
             slot = (slot + 1) & (self.slots.len() - 1);
         }
     }
 
-    /// The id of the first `length` bytes of `window`, or the empty name if they are new. `length`
-    /// is from 1 to [`SHORT`], and `window` is no shorter than that limit.
-    #[inline(always)]
-    pub fn find_short(&self, window: &[u8], length: usize) -> Name {
-        let mask = MASKS[length];
-        let key = Key(word(window, 0) & mask.0, word(window, 8) & mask.1);
-        let mut slot = (hash(key) >> self.shift) as usize;
+    fn intern_long(&mut self, text: &str, key: &Key) -> Name {
+        let bytes = text.as_bytes();
+        let mut rest = 0;
+        let mut end = bytes.len();
+        while end > SHORT
+            && let Some(chunk) = bytes[end - SHORT..].first_chunk()
+        {
+            rest = hash(u128::from_le_bytes(*chunk), rest);
+            end -= SHORT;
+        }
+        let hash = hash(u128::from_le_bytes(*key), rest);
+        let mut slot = (hash >> self.shift) as usize;
         loop {
             let id = self.slots[slot];
-            let entry = &self.entries[id as usize];
-            if entry.key.0 == key.0 && entry.key.1 == key.1 && entry.length == length as u32
-                || id == 0
+            if id == 0 {
+                let start = self.long_text.len() as u32;
+                self.long_text.push_str(text);
+                return self.insert(*key, start, bytes.len(), hash, slot);
+            }
+            let Entry { start, length, hash: other, .. } = self.entries[id as usize];
+            if other == hash
+                && length as usize == bytes.len()
+                && self.long_text.as_bytes()[start as usize..(start + length) as usize] == *bytes
             {
                 return Name(id);
             }
@@ -131,11 +134,9 @@ impl Interner {
         }
     }
 
-    #[inline(always)]
-    fn insert(&mut self, text: &str, entry: Entry, slot: usize) -> Name {
+    fn insert(&mut self, key: Key, start: u32, length: usize, hash: u32, slot: usize) -> Name {
         let id = self.entries.len();
-        self.text.push_str(text);
-        self.entries.push(entry);
+        self.entries.push(Entry { key, start, length: length as u32, hash });
         self.slots[slot] = id as u32;
         if 2 * id >= self.slots.len() {
             self.grow();
@@ -148,7 +149,7 @@ impl Interner {
         let size = self.slots.len() * 8;
         self.slots = vec![0; size].into_boxed_slice();
         self.shift -= 3;
-        let (entries, mut id): (&[Entry], _) = (&self.entries, 1);
+        let (entries, mut id): (&[Entry], _) = (self.entries.as_slice(), 1);
         while id < entries.len() {
             let mut slot = (entries[id].hash >> self.shift) as usize;
             while self.slots[slot] != 0 {
@@ -162,7 +163,11 @@ impl Interner {
     #[inline]
     pub fn text(&self, name: Name) -> &str {
         let entry = &self.entries[name.0 as usize];
-        &self.text[entry.start as usize..(entry.start + entry.length) as usize]
+        let length = entry.length as usize;
+        if length < SHORT {
+            return str::from_utf8(&entry.key[..length]).expect("a name is whole characters");
+        }
+        &self.long_text[entry.start as usize..entry.start as usize + length]
     }
 
     /// One more than the largest id so far.
@@ -173,25 +178,8 @@ impl Interner {
 }
 
 #[inline(always)]
-fn key_of(bytes: &[u8]) -> Key {
-    match bytes.len() {
-        SHORT.. => Key(word(bytes, 0), word(bytes, 8)),
-        8 => Key(word(bytes, 0), 0),
-        length @ 9.. => Key(word(bytes, 0), word(bytes, length - 8) >> (8 * (SHORT - length))),
-        mut at => {
-            let mut head = 0;
-            while at > 0 {
-                at -= 1;
-                head = head << 8 | bytes[at] as u64;
-            }
-            Key(head, 0)
-        }
-    }
-}
-
-#[inline(always)]
-fn hash(key: Key) -> u32 {
-    (mix(key.1, key.0) >> 32) as u32
+fn hash(key: u128, seed: u32) -> u32 {
+    (mix((key >> 64) as u64 ^ seed as u64, key as u64) >> 32) as u32
 }
 
 #[cfg(test)]

@@ -45,6 +45,13 @@ pub fn token_width(line: &str, column: u32) -> u32 {
 }
 
 fn printable(text: &str) -> String {
+    let mut rest = text.as_bytes();
+    while let [b' '..=b'~', later @ ..] = rest {
+        rest = later;
+    }
+    if rest.is_empty() {
+        return text.to_owned();
+    }
     let hidden =
         |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     text.replace('\t', "    ").replace(hidden, "\u{FFFD}")

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use super::hash::FastMap;
 use super::intern::Name;
+use super::search;
 use super::warnings::PragmaRules;
 
 /// A position in a file or in a macro expansion. Only [`SourceMap`] can tell which.
@@ -42,31 +43,42 @@ pub struct SourceFile {
     pub text: Arc<String>,
     /// Whether it came through `Files`, and so is a dependency.
     pub was_read: bool,
-    lines: OnceCell<Lines>,
-}
-
-struct Lines {
-    starts: Vec<u32>,
+    line_starts: OnceCell<Vec<u32>>,
     /// Where each byte is that continues a character, and so takes no column.
-    continuations: Vec<u32>,
+    continuations: OnceCell<Vec<u32>>,
 }
 
 impl SourceFile {
-    fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| {
-            let ends = self.text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-            let continues = |&at: &u32| !self.text.is_char_boundary(at as usize);
-            let searched = if self.text.is_ascii() { 0 } else { self.text.len() as u32 };
-            Lines {
-                starts: [0].into_iter().chain(ends).collect(),
-                continuations: (0..searched).filter(continues).collect(),
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let bytes = self.text.as_bytes();
+            let mut starts = vec![0];
+            let mut start = 0;
+            while start < bytes.len() {
+                start = search::find(bytes, start, b'\n') + 1;
+                starts.push(start as u32);
             }
+            starts
         })
+    }
+
+    /// How many characters start in a range of bytes. Only a long one is worth a table.
+    fn characters(&self, start: u32, end: u32) -> u32 {
+        let continues = |&at: &u32| !self.text.is_char_boundary(at as usize);
+        if end - start <= 256 && self.text.as_bytes()[start as usize..end as usize].is_ascii() {
+            return end - start;
+        }
+        let continuations = self.continuations.get_or_init(|| {
+            let searched = if self.text.is_ascii() { 0 } else { self.text.len() as u32 };
+            (0..searched).filter(continues).collect()
+        });
+        let before = |end: u32| end - continuations.partition_point(|&at| at < end) as u32;
+        before(end) - before(start)
     }
 
     /// The text of a line, counted from 1, without its ending.
     pub fn line(&self, line: u32) -> &str {
-        let starts = &self.lines().starts;
+        let starts = self.line_starts();
         let start = starts[line as usize - 1];
         let end = starts[line as usize];
         self.text[start as usize..end as usize].trim_end_matches(['\n', '\r'])
@@ -130,7 +142,8 @@ impl SourceMap {
             path,
             text: Arc::new(text),
             was_read,
-            lines: OnceCell::new(),
+            line_starts: OnceCell::new(),
+            continuations: OnceCell::new(),
         });
         self.files.len() - 1
     }
@@ -193,11 +206,9 @@ impl SourceMap {
         let (inclusion, loc) = self.locate(loc)?;
         let file = &self.files[inclusion.file];
         let offset = (loc.0 - inclusion.start).min(file.text.len() as u32 - 1);
-        let lines = file.lines();
-        let line = lines.starts.partition_point(|&start| start <= offset);
-        let characters =
-            |end: u32| end - lines.continuations.partition_point(|&at| at < end) as u32;
-        let column = 1 + characters(offset) - characters(lines.starts[line - 1]);
+        let starts = file.line_starts();
+        let line = starts.partition_point(|&start| start <= offset);
+        let column = 1 + file.characters(starts[line - 1], offset);
         Some(Position { file: inclusion.file, line: line as u32, column })
     }
 

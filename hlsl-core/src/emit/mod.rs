@@ -137,7 +137,7 @@ fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emi
         next_id: 1,
         ids: vec![0; module.next_value().0 as usize].into_boxed_slice(),
         type_ids: vec![0; cx.types.count()].into_boxed_slice(),
-        declared: FastMap::default(),
+        declared: FastMap::with_capacity_and_hasher(200, Default::default()),
         long_types: FastMap::default(),
         callees: Vec::new(),
         chain: Vec::new(),

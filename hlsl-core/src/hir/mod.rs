@@ -16,6 +16,7 @@ pub use stmt::*;
 
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::pool::Pool;
 use crate::base::source::Loc;
 use crate::types::{EnumId, StructId, TypeId};
 
@@ -26,9 +27,9 @@ pub struct Program {
     pub globals: Vec<Global>,
     pub locals: Vec<Local>,
     pub exprs: Vec<Expr>,
-    pub expr_lists: Vec<ExprId>,
+    pub expr_lists: Pool<ExprId>,
     pub stmts: Vec<Stmt>,
-    pub stmt_lists: Vec<StmtId>,
+    pub stmt_lists: Pool<StmtId>,
     /// By struct and field index, for the fields that have any.
     pub field_annotations: FastMap<(StructId, u32), Annotations>,
     /// By a uniform's name and place: the bits of each scalar of its initialiser, if that is constant.
@@ -81,10 +82,10 @@ impl Program {
     }
 
     pub fn expr_list(&self, list: List) -> &[ExprId] {
-        &self.expr_lists[list.start as usize..(list.start + list.len) as usize]
+        &self.expr_lists.items[list.start as usize..(list.start + list.len) as usize]
     }
 
     pub fn stmt_list(&self, list: List) -> &[StmtId] {
-        &self.stmt_lists[list.start as usize..(list.start + list.len) as usize]
+        &self.stmt_lists.items[list.start as usize..(list.start + list.len) as usize]
     }
 }

@@ -1,5 +1,6 @@
 //! What the source says of a declaration: its `///` comment, and its type as HLSL spells it.
 
+use crate::base::search;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::model::About;
@@ -8,17 +9,16 @@ use crate::model::About;
 const REACH: usize = 16 << 10;
 
 pub fn about(cx: &Context, loc: Loc, hlsl_type: String) -> About {
-    let doc = cx.sources.locate(loc).map(|(inclusion, at)| {
-        let text = &cx.sources.files[inclusion.file].text;
-        let (before, after) = text.split_at_checked((at.0 - inclusion.start) as usize)?;
-        let start =
-            (before.len().saturating_sub(REACH)..).find(|&at| before.is_char_boundary(at))?;
-        let end = (after.len().min(REACH)..).find(|&at| after.is_char_boundary(at))?;
-        let before = &before[start..];
-        let after = &after[..end];
-        comment_above(before).or_else(|| comment_after(after))
-    });
-    About { doc: doc.flatten().unwrap_or_default(), hlsl_type, loc, place: None }
+    About { doc: comment(cx, loc).unwrap_or_default(), hlsl_type, loc, place: None }
+}
+
+fn comment(cx: &Context, loc: Loc) -> Option<String> {
+    let (inclusion, at) = cx.sources.locate(loc)?;
+    let file = &cx.sources.files[inclusion.file];
+    let (before, after) = file.text.split_at_checked((at.0 - inclusion.start) as usize)?;
+    let start = (before.len().saturating_sub(REACH)..).find(|&at| before.is_char_boundary(at))?;
+    let end = (after.len().min(REACH)..).find(|&at| after.is_char_boundary(at))?;
+    comment_above(&before[start..]).or_else(|| comment_after(&after[..end]))
 }
 
 /// For a type, which a library knows by its place.
@@ -28,23 +28,53 @@ pub fn about_type(cx: &Context, loc: Loc) -> About {
 
 /// `before` ends at a declaration's name.
 fn comment_above(before: &str) -> Option<String> {
-    let mut lines = before.rsplit('\n').map(str::trim);
-    // What follows a brace or another declaration does not start its line.
-    if lines.next()?.rfind(['{', '}', ';']).is_some() {
+    let bytes = before.as_bytes();
+    let mut start = bytes.len();
+    while start > 0 && bytes[start - 1] != b'\n' {
+        start -= 1;
+        // What follows a brace or another declaration does not start its line.
+        if matches!(bytes[start], b'{' | b'}' | b';') {
+            return None;
+        }
+    }
+    let above = &before[..start.checked_sub(1)?];
+    if !may_lead_to_comment(above.as_bytes()) {
         return None;
     }
+    let lines = above.rsplit('\n').map(str::trim);
     let is_prefix = |line: &&str| {
         (line.starts_with('[') && line.ends_with(']'))
             || (line.starts_with("template") && line.ends_with('>'))
     };
     let comments = lines.skip_while(is_prefix).take_while(|line| !line.starts_with("///<"));
-    let mut text: Vec<&str> = comments.map_while(doc_line).collect();
+    let mut comments = comments.map_while(doc_line);
+    let mut text = vec![comments.next()?];
+    text.extend(comments);
     text.reverse();
-    (!text.is_empty()).then(|| text.join("\n"))
+    Some(text.join("\n"))
+}
+
+/// Whether the last line may be a comment or a prefix. Most are blank or plain code.
+fn may_lead_to_comment(mut text: &[u8]) -> bool {
+    while let [earlier @ .., last] = text {
+        match last {
+            b'\n' => break,
+            b'/' | b'[' | b'>' => return true,
+            _ => text = earlier,
+        }
+    }
+    false
 }
 
 /// `after` starts at a declaration's name: `x; ///< Text`.
 fn comment_after(after: &str) -> Option<String> {
+    if after.is_empty() {
+        return None;
+    }
+    let end = search::find(after.as_bytes(), 0, b'\n');
+    if !after.as_bytes()[..end].contains(&b'/') {
+        return None;
+    }
     let line = after.split('\n').next()?;
     let (declarator, rest) = line.split_once(';')?;
     doc_line(rest.trim()).filter(|_| !declarator.contains('{')).map(str::to_owned)

@@ -18,7 +18,9 @@ impl Collector<'_, '_> {
     pub(super) fn raw_structs(&mut self, module: &Module, program: &Program) {
         let has_bytes = self.cx.options.is_shared_header || self.has_byte_buffers(module);
         let by_address = Rule::storage(self.cx.options.layout);
-        for expr in &program.exprs {
+        let mut rest = &program.exprs[..];
+        while let [expr, later @ ..] = rest {
+            rest = later;
             match expr.kind {
                 ExprKind::Builtin(builtin, operands) => {
                     let stored = || {

@@ -34,11 +34,11 @@ mod module;
 mod numbering;
 mod op;
 mod operation;
-mod pool;
 pub mod print;
 pub mod tree;
 pub mod verify;
 
+pub use crate::base::pool::Pool;
 pub use analysis::Mark;
 pub use builder::Builder;
 pub use debug::*;
@@ -51,4 +51,3 @@ pub use length::{Length, LengthOp};
 pub use module::*;
 pub use op::*;
 pub use operation::*;
-pub use pool::Pool;

@@ -6,6 +6,7 @@
 use super::{Preprocessor, scan};
 use crate::base::limits;
 use crate::base::report::Warning;
+use crate::base::search::find;
 use crate::base::source::Loc;
 
 /// DXC has it only where blanks follow the backslash, and only in active regions.
@@ -19,15 +20,22 @@ fn joins_code(bytes: &[u8], at: usize) -> bool {
     })
 }
 
-/// Whether any line has a backslash after `//`. Few files do, and the others need no closer look.
+/// Whether any line with `//` ends in a backslash. Few files do, and the others need no closer look.
 fn has_suspect(text: &str) -> bool {
-    let mut from = 0;
-    while let Some(at) = text[from..].find('\\').map(|at| from + at) {
-        let start = text[from..at].rfind('\n').map_or(from, |newline| from + newline);
-        if text[start..at].contains('/') && text[start..at].contains("//") {
-            return true;
+    let bytes = text.as_bytes();
+    let mut after_splice = 0;
+    let mut backslash = find(bytes, 0, b'\\');
+    while bytes[backslash] == b'\\' {
+        if let Some(next) = scan::splice(bytes, backslash) {
+            if bytes[after_splice..backslash].contains(&b'/') {
+                let line = text[after_splice..backslash].rsplit('\n').next().unwrap_or_default();
+                if line.as_bytes().contains(&b'/') && line.contains("//") {
+                    return true;
+                }
+            }
+            after_splice = next;
         }
-        from = at + 1;
+        backslash = find(bytes, backslash + 1, b'\\');
     }
     false
 }
@@ -40,7 +48,9 @@ fn continued_comments(text: &str) -> Vec<usize> {
     while at < bytes.len() {
         let comment = scan::code_end(bytes, at);
         let end = scan::line_end(bytes, comment);
-        found.extend((comment..end).find(|&at| bytes[at] == b'\\' && joins_code(bytes, at)));
+        if bytes[comment..end].contains(&b'\n') {
+            found.extend((comment..end).find(|&at| bytes[at] == b'\\' && joins_code(bytes, at)));
+        }
         at = end + 1;
     }
     found

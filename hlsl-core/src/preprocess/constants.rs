@@ -46,9 +46,11 @@ impl Preprocessor<'_, '_> {
         let is_sound = self.cx.reporter.reports.len() == reported;
         self.cx.reporter.truncate(reported);
         self.stopped = false;
-        self.pending.drain(..).filter(|it| it.kind == TokenKind::End).for_each(|marker| {
-            self.macros.definitions[marker.name.0 as usize].disabled = false;
-        });
+        while let Some(token) = self.pending.pop() {
+            if token.kind == TokenKind::End {
+                self.macros.definitions[token.name.0 as usize].disabled = false;
+            }
+        }
         let may_be_number = tokens.len() <= MOST_TOKENS
             && tokens.iter().any(|token| token.kind == Number)
             && !tokens

@@ -26,6 +26,32 @@ static WORD: [bool; 256] = {
     table
 };
 
+/// What a token's first byte settles: that it is an identifier, or a punctuator that nothing can
+/// lengthen. `Stray` stands for all else.
+static KINDS: [TokenKind; 256] = {
+    use TokenKind::*;
+    let mut table = [Stray; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Identifier,
+            b'(' => OpenParen,
+            b')' => CloseParen,
+            b'[' => OpenBracket,
+            b']' => CloseBracket,
+            b'{' => OpenBrace,
+            b'}' => CloseBrace,
+            b',' => Comma,
+            b';' => Semicolon,
+            b'?' => Question,
+            b'~' => Tilde,
+            _ => Stray,
+        };
+        byte += 1;
+    }
+    table
+};
+
 /// The place after the ASCII identifier, if any, at `at`.
 #[inline(always)]
 pub fn word_end(bytes: &[u8], mut at: usize) -> usize {
@@ -76,11 +102,20 @@ impl<'a> Lexer<'a> {
             let start = at;
             let loc = Loc(self.base + start as u32);
             let mut name = Name::EMPTY;
-            let mut kind = match byte {
-                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => {
-                    (name, at) = self.identifier(start, names);
-                    TokenKind::Identifier
+            match KINDS[byte as usize] {
+                TokenKind::Stray => {}
+                TokenKind::Identifier => {
+                    let name = self.short_identifier(start, names);
+                    if name.0 != 0 {
+                        return Token { kind: TokenKind::Identifier, flags, name, loc };
+                    }
                 }
+                kind => {
+                    self.at = at + 1;
+                    return Token { kind, flags, name, loc };
+                }
+            }
+            let mut kind = match byte {
                 b'\n' => {
                     self.at = at;
                     return Token { kind: TokenKind::End, flags, name, loc };
@@ -107,6 +142,14 @@ impl<'a> Lexer<'a> {
                     let ellipsis = bytes[at + 1] == b'.' && bytes[at + 2] == b'.';
                     at += if ellipsis { 3 } else { 1 };
                     if ellipsis { TokenKind::Ellipsis } else { TokenKind::Dot }
+                }
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => {
+                    at = word_end(bytes, at);
+                    if bytes[at] >= 0x80 {
+                        at = unicode_word_end(self.text, at);
+                    }
+                    name = names.intern(&self.text[start..at]);
+                    TokenKind::Identifier
                 }
                 b'0'..=b'9' | b'.' => {
                     at = number_end(bytes, at);
@@ -138,41 +181,32 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// The identifier at `start`, and its end.
+    /// Passes the identifier at `start`, if it is short, ASCII and not spliced; else gives none.
     #[inline(always)]
-    fn identifier(&self, start: usize, names: &mut Interner) -> (Name, usize) {
-        let mut end = start + 1;
+    fn short_identifier(&mut self, start: usize, names: &mut Interner) -> Name {
+        let Some(window) = self.bytes[start..].first_chunk::<SHORT>() else { return Name::EMPTY };
+        let mut length = 1;
         // Within a window of a fixed size, no byte needs a bounds check.
-        if start + SHORT < self.bytes.len() {
-            let window = &self.bytes[start..start + SHORT + 1];
-            let mut length = 1;
-            while length <= SHORT && WORD[window[length] as usize] {
-                length += 1;
-            }
-            end = start + length;
-            if length <= SHORT && window[length] < 0x80 {
-                let name = names.find_short(window, length);
-                if name.0 != 0 {
-                    return (name, end);
+        while length < SHORT {
+            let byte = window[length];
+            if !WORD[byte as usize] {
+                if byte >= 0x80 || byte == b'\\' {
+                    break;
                 }
+                self.at = start + length;
+                return names.intern_short(window, length);
             }
+            length += 1;
         }
-        end = word_end(self.bytes, end);
-        if self.bytes[end] >= 0x80 {
-            end = unicode_word_end(self.text, end);
-        }
-        (names.intern(&self.text[start..end]), end)
+        Name::EMPTY
     }
 
     #[inline(always)]
     fn name(&self, start: usize, end: usize, names: &mut Interner) -> Name {
-        if end - start <= SHORT && start + SHORT <= self.bytes.len() {
-            let name = names.find_short(&self.bytes[start..start + SHORT], end - start);
-            if name.0 != 0 {
-                return name;
-            }
+        match self.bytes[start..].first_chunk() {
+            Some(window) if end - start < SHORT => names.intern_short(window, end - start),
+            _ => names.intern(&self.text[start..end]),
         }
-        names.intern(&self.text[start..end])
     }
 }
 
@@ -267,21 +301,11 @@ fn number_end(bytes: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// The punctuator at `at` and its length, which is 0 if there is none.
+/// The punctuator at `at` and its length, which is 0 if there is none but those of `KINDS`.
 #[inline(always)]
 fn punctuator(bytes: &[u8], at: usize) -> (TokenKind, usize) {
     use TokenKind::*;
     match (bytes[at], bytes[at + 1]) {
-        (b'(', _) => (OpenParen, 1),
-        (b')', _) => (CloseParen, 1),
-        (b'[', _) => (OpenBracket, 1),
-        (b']', _) => (CloseBracket, 1),
-        (b'{', _) => (OpenBrace, 1),
-        (b'}', _) => (CloseBrace, 1),
-        (b',', _) => (Comma, 1),
-        (b';', _) => (Semicolon, 1),
-        (b'?', _) => (Question, 1),
-        (b'~', _) => (Tilde, 1),
         (b':', b':') => (ColonColon, 2),
         (b':', _) => (Colon, 1),
         (b'#', b'#') => (HashHash, 2),

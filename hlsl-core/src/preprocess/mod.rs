@@ -31,6 +31,7 @@ use crate::base::hash::FastSet;
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::options::Stage;
+use crate::base::pool::Pool;
 use crate::base::report::Warning;
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
@@ -115,7 +116,7 @@ struct Preprocessor<'a, 'c> {
     conditionals: Vec<Conditional>,
     macros: Macros,
     /// What is read before the file, last first.
-    pending: Vec<Token>,
+    pending: Pool<Token>,
     /// The arguments of the macro calls in progress, and their tokens.
     arguments: Vec<Argument>,
     argument_tokens: Vec<Token>,
@@ -143,7 +144,7 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
             reentry: Vec::new(),
             entered: FastSet::default(),
             conditionals: Vec::new(),
-            pending: Vec::with_capacity(64),
+            pending: Pool::default(),
             arguments: Vec::new(),
             argument_tokens: Vec::new(),
             depth: 0,

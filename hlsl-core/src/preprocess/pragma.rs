@@ -79,6 +79,7 @@ impl Preprocessor<'_, '_> {
             let text = self.spell(tokens);
             self.spend(text.len() / 8, loc);
             let name = self.cx.names.intern(&text);
+            self.cx.has_pragma_tokens = true;
             self.out.push(Token { kind: TokenKind::Pragma, flags: 0, name, loc });
         }
     }

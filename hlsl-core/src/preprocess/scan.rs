@@ -2,31 +2,7 @@
 //!
 //! Every text ends with a newline that is not spliced, so a scan within a line needs no end check.
 
-use crate::base::intern::word;
-
-/// The first place from `at` that holds `a` or `b`, or else the last newline. Reads eight bytes at
-/// a time, since comments and inactive regions are most of a large shader's text.
-#[inline]
-fn find(bytes: &[u8], mut at: usize, a: u8, b: u8) -> usize {
-    const ONES: u64 = u64::MAX / 255;
-    let all_a = ONES * a as u64;
-    let all_b = ONES * b as u64;
-    let last = bytes.len() - 1;
-    while at + 8 <= last {
-        let word = word(bytes, at);
-        let x = word ^ all_a;
-        let y = word ^ all_b;
-        let zeros = (x.wrapping_sub(ONES) & !x | y.wrapping_sub(ONES) & !y) & (ONES << 7);
-        if zeros != 0 {
-            return at + zeros.trailing_zeros() as usize / 8;
-        }
-        at += 8;
-    }
-    while at < last && bytes[at] != a && bytes[at] != b {
-        at += 1;
-    }
-    at.min(last)
-}
+use crate::base::search::{find, find_either};
 
 /// If the backslash at `at` joins two lines, the start of the second. Blanks may follow it.
 pub fn splice(bytes: &[u8], mut at: usize) -> Option<usize> {
@@ -55,7 +31,7 @@ fn is_spliced(bytes: &[u8], mut newline: usize) -> bool {
 /// The newline that ends the logical line, with no regard for comments.
 pub fn line_end(bytes: &[u8], mut at: usize) -> usize {
     loop {
-        at = find(bytes, at, b'\n', b'\n');
+        at = find(bytes, at, b'\n');
         if !is_spliced(bytes, at) {
             return at;
         }
@@ -67,7 +43,7 @@ pub fn line_end(bytes: &[u8], mut at: usize) -> usize {
 pub fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     at += 3;
     loop {
-        at = find(bytes, at, b'/', b'/');
+        at = find(bytes, at, b'/');
         if bytes[at] != b'/' {
             return None;
         }
@@ -82,6 +58,13 @@ pub fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
 pub fn quote_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     let quote = bytes[at];
     at += 1;
+    let next = find(bytes, at, quote);
+    if bytes[next] == quote
+        && !bytes[at..next].contains(&b'\n')
+        && !bytes[at..next].contains(&b'\\')
+    {
+        return Some(next + 1);
+    }
     loop {
         match bytes[at] {
             b'\n' => return None,
@@ -155,7 +138,7 @@ pub fn next_directive(bytes: &[u8], mut at: usize) -> Option<usize> {
     // Only a `#` or a block comment makes a line worth reading.
     let mut known_line_end = at;
     loop {
-        at = find(bytes, at, b'#', b'*');
+        at = find_either(bytes, at, b'#', b'*');
         if at + 1 == bytes.len() {
             return None;
         }

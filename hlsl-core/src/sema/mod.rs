@@ -25,6 +25,7 @@ mod ty;
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
 use crate::base::options::HlslVersion;
+use crate::base::pool::Pool;
 use crate::base::report::Report;
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
@@ -39,7 +40,7 @@ use scope::{Entity, ScopeId, Scopes, Want};
 use template::InstantiationId;
 
 pub fn check(cx: &mut Context, mut tokens: Vec<Token>) -> Program {
-    let packings = take_pragmas(cx, &mut tokens);
+    let packings = if cx.has_pragma_tokens { take_pragmas(cx, &mut tokens) } else { Vec::new() };
     let mut sema = Sema::new(cx, Syntax::new(tokens), packings);
     sema.file();
     sema.check_requested_bodies();
@@ -153,8 +154,8 @@ struct Sema<'a, 'o> {
     /// The types of the two descriptor heaps' elements, until they are converted.
     heap_types: [TypeId; 2],
     /// The operands and statements of the lists that are still open.
-    operands: Vec<ExprId>,
-    statements: Vec<StmtId>,
+    operands: Pool<ExprId>,
+    statements: Pool<StmtId>,
     /// Kept between calls of built-in functions, to spare allocations.
     argument_types: Vec<TypeId>,
     signature: builtins::Signature,
@@ -180,9 +181,7 @@ impl<'a, 'o> Sema<'a, 'o> {
         // Growing copies, while room that stays unused is never touched.
         let tokens = syntax.token_count();
         program.exprs.reserve(tokens / 2);
-        program.expr_lists.reserve(tokens / 8);
         program.stmts.reserve(tokens / 8);
-        program.stmt_lists.reserve(tokens / 8);
         program.locals.reserve(tokens / 16);
         program.functions.reserve(tokens / 64);
         program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, loc: Loc::NONE });
@@ -208,8 +207,8 @@ impl<'a, 'o> Sema<'a, 'o> {
             depth: 0,
             spirv_types: Default::default(),
             heap_types: [TypeId::ERROR; 2],
-            operands: Vec::new(),
-            statements: Vec::new(),
+            operands: Pool::default(),
+            statements: Pool::default(),
             argument_types: Vec::new(),
             signature: Default::default(),
             nesting: 0,
@@ -275,10 +274,9 @@ impl<'a, 'o> Sema<'a, 'o> {
 
     /// Makes a list of the operands from `mark` on.
     fn close_operands(&mut self, mark: usize) -> List {
-        let start = self.program.expr_lists.len() as u32;
-        let len = (self.operands.len() - mark) as u32;
-        self.program.expr_lists.extend_from_slice(&self.operands[mark..]);
-        self.operands.truncate(mark);
+        let start = self.program.expr_lists.len as u32;
+        let len = (self.operands.len - mark) as u32;
+        self.program.expr_lists.take_from(&mut self.operands, mark);
         List { start, len }
     }
 }

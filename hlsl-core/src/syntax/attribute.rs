@@ -29,7 +29,7 @@ impl<H: Host> Parser<'_, H> {
     }
 
     pub(super) fn more_attributes(&mut self, earlier: Nodes) -> Nodes {
-        let mark = self.s().pending.len();
+        let mark = self.s().pending.len;
         for index in 0..earlier.len {
             let item = self.s().item(earlier, index);
             self.s().pending.push(item);
@@ -98,7 +98,7 @@ impl<H: Host> Parser<'_, H> {
         while self.s().is(Identifier) {
             let loc = self.s().at.token.loc;
             let name = self.word();
-            let mark = self.s().pending.len();
+            let mark = self.s().pending.len;
             if self.s().eat(Equal) {
                 let value = self.conditional();
                 self.s().pending.push(value);
@@ -113,7 +113,7 @@ impl<H: Host> Parser<'_, H> {
     }
 
     pub(super) fn suffixes(&mut self) -> Nodes {
-        let mark = self.s().pending.len();
+        let mark = self.s().pending.len;
         loop {
             match (self.s().at.token.kind, self.s().peek(1).kind) {
                 (Colon, _) => self.colon_suffix(),

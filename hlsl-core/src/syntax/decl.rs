@@ -4,11 +4,22 @@ use super::ast::*;
 use super::{Host, Meaning, Parser, names};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
+use crate::base::token::Token;
 use crate::base::token::TokenKind::*;
 
 impl<H: Host> Parser<'_, H> {
     pub fn specifiers(&mut self, mut attributes: Nodes) -> Specifiers {
-        let loc = self.s().at.token.loc;
+        let syntax = self.s();
+        let Token { kind, name, loc, .. } = syntax.at.token;
+        // Most are one plain name, before another.
+        if matches!((kind, syntax.peek(1).kind), (Identifier, Identifier))
+            && name.0 > names::DECLTYPE.0
+            && !names::is_modifier(syntax.peek(1).name)
+        {
+            syntax.advance();
+            let ty = syntax.push(NodeKind::Name(name), loc);
+            return Specifiers { attributes, modifiers: 0, ty, loc };
+        }
         let mut modifiers = self.modifiers();
         while self.at_attribute() {
             attributes = self.more_attributes(attributes);
@@ -125,7 +136,16 @@ impl<H: Host> Parser<'_, H> {
 
     /// Stops before a function's parameters. Only after `template` can `<` open arguments.
     pub fn declarator(&mut self, in_template: bool, may_be_unnamed: bool) -> Declarator {
-        let token = self.s().at.token;
+        let syntax = self.s();
+        let token = syntax.at.token;
+        // Most are one plain name.
+        if matches!(token.kind, Identifier)
+            && token.name.0 > names::DECLTYPE.0
+            && matches!(syntax.peek(1).kind, Equal | Comma | Semicolon | OpenParen | CloseParen)
+        {
+            syntax.advance();
+            return Declarator { name: token.name, ..self.unnamed(token.loc) };
+        }
         let mut declarator = match token.kind {
             Identifier => self.declared_name(in_template),
             Amp | AmpAmp | Star => {
@@ -146,7 +166,7 @@ impl<H: Host> Parser<'_, H> {
     }
 
     fn dimensions(&mut self) -> Nodes {
-        let mark = self.s().pending.len();
+        let mark = self.s().pending.len;
         while self.s().is(OpenBracket) && !matches!(self.s().peek(1).kind, OpenBracket) {
             let length = self.subscript();
             self.s().pending.push(length);
@@ -181,7 +201,7 @@ impl<H: Host> Parser<'_, H> {
     pub fn prototype(&mut self, specifiers: Specifiers, mut declarator: Declarator) -> Prototype {
         let open = self.s().at.position;
         self.expect(OpenParen);
-        let mark = self.s().pending.len();
+        let mark = self.s().pending.len;
         if self.s().at.token.name.0 == names::VOID.0 && matches!(self.s().peek(1).kind, CloseParen)
         {
             self.s().advance();

@@ -54,7 +54,7 @@ impl<H: Host> Parser<'_, H> {
     pub(super) fn list(&mut self, close: TokenKind) -> Nodes {
         self.s().advance();
         let outer = self.enter(false);
-        let mark = self.s().pending.len();
+        let mark = self.s().pending.len;
         let mut height = 0;
         if !self.s().is(close) {
             loop {

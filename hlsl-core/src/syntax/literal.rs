@@ -24,22 +24,28 @@ pub enum FloatSuffix {
 
 /// A number, and the swizzles that the preprocessor took as part of it, as in `1.0.xxx.y`.
 pub fn number(text: &str) -> Result<(Number, &str), String> {
+    let bytes = text.as_bytes();
     let mut end = text.len();
-    while let Some((head, tail)) = text[..end].rsplit_once('.')
-        && !tail.is_empty()
-        && tail.bytes().all(|byte| b"xyzwrgba".contains(&byte))
-    {
-        end = head.len();
+    let mut at = end;
+    while at > 0 {
+        at -= 1;
+        match bytes[at] {
+            b'x' | b'y' | b'z' | b'w' | b'r' | b'g' | b'b' | b'a' => {}
+            b'.' if at + 1 < end => end = at,
+            _ => break,
+        }
     }
     let swizzle = text.get(end + 1..).unwrap_or("");
     let text = &text[..end];
     let number = match text.as_bytes() {
-        [b'0', b'x' | b'X', ..] if text.contains(['p', 'P']) => float(text),
-        [b'0', b'x' | b'X', ..] => integer(&text[2..], 16),
-        [b'0', b'b' | b'B', ..] => integer(&text[2..], 2),
-        bytes if bytes.iter().any(|byte| matches!(byte | 0x20, b'.' | b'e' | b'f' | b'h')) => {
+        [b'0', b'x' | b'X', ..]
+            if text.as_bytes().contains(&b'p') || text.as_bytes().contains(&b'P') =>
+        {
             float(text)
         }
+        [b'0', b'x' | b'X', ..] => integer(&text[2..], 16),
+        [b'0', b'b' | b'B', ..] => integer(&text[2..], 2),
+        bytes if is_float(bytes) => float(text),
         [b'0', b'0'..=b'9', ..] => integer(text, 8),
         _ => integer(text, 10),
     };
@@ -49,15 +55,38 @@ pub fn number(text: &str) -> Result<(Number, &str), String> {
     }
 }
 
+fn is_float(mut rest: &[u8]) -> bool {
+    while let [first, later @ ..] = rest {
+        if matches!(*first | 0x20, b'.' | b'e' | b'f' | b'h') {
+            return true;
+        }
+        rest = later;
+    }
+    false
+}
+
+/// Without the letters at its end that `is_suffix` accepts in lower case.
+fn without_suffix(text: &str, is_suffix: fn(u8) -> bool) -> &str {
+    let mut digits = text.as_bytes();
+    while let [earlier @ .., last] = digits
+        && is_suffix(*last | 0x20)
+    {
+        digits = earlier;
+    }
+    &text[..digits.len()]
+}
+
 fn integer(text: &str, radix: u32) -> Result<Number, &'static str> {
-    let digits = text.trim_end_matches(['u', 'U', 'l', 'L']);
-    let (unsigned, longs) = match text.as_bytes()[digits.len()..].to_ascii_lowercase()[..] {
+    let digits = without_suffix(text, |letter| matches!(letter, b'u' | b'l'));
+    let (unsigned, longs) = match text.as_bytes()[digits.len()..] {
         [] => (false, 0),
-        [b'u'] => (true, 0),
-        [b'l'] => (false, 1),
-        [b'l', b'l'] => (false, 2),
-        [b'u', b'l'] | [b'l', b'u'] => (true, 1),
-        [b'u', b'l', b'l'] | [b'l', b'l', b'u'] => (true, 2),
+        [b'u' | b'U'] => (true, 0),
+        [b'l' | b'L'] => (false, 1),
+        [b'l' | b'L', b'l' | b'L'] => (false, 2),
+        [b'u' | b'U', b'l' | b'L'] | [b'l' | b'L', b'u' | b'U'] => (true, 1),
+        [b'u' | b'U', b'l' | b'L', b'l' | b'L'] | [b'l' | b'L', b'l' | b'L', b'u' | b'U'] => {
+            (true, 2)
+        }
         _ => return Err("has an unknown suffix"),
     };
     match u64::from_str_radix(digits, radix) {
@@ -70,10 +99,10 @@ fn integer(text: &str, radix: u32) -> Result<Number, &'static str> {
 }
 
 fn float(text: &str) -> Result<Number, &'static str> {
-    if text.starts_with("1.#INF") {
+    if let [b'1', b'.', b'#', b'I', b'N', b'F', ..] = text.as_bytes() {
         return Ok(Number::Float(f64::INFINITY, FloatSuffix::None));
     }
-    let digits = text.trim_end_matches(['f', 'F', 'h', 'H', 'l', 'L']);
+    let digits = without_suffix(text, |letter| matches!(letter, b'f' | b'h' | b'l'));
     let suffix = match text.as_bytes()[digits.len()..] {
         [] => FloatSuffix::None,
         [b'f' | b'F'] => FloatSuffix::Float,
@@ -82,10 +111,10 @@ fn float(text: &str) -> Result<Number, &'static str> {
         _ => return Err("has an unknown suffix"),
     };
     // Through `f64`, a `float` would be rounded twice.
-    let value = match (digits.strip_prefix("0x").or(digits.strip_prefix("0X")), suffix) {
-        (Some(digits), _) => hexadecimal_float(digits),
-        (None, FloatSuffix::Float) => digits.parse::<f32>().ok().map(f64::from),
-        (None, _) => digits.parse::<f64>().ok(),
+    let value = match (digits.as_bytes(), suffix) {
+        ([b'0', b'x' | b'X', ..], _) => hexadecimal_float(&digits[2..]),
+        (_, FloatSuffix::Float) => digits.parse::<f32>().ok().map(f64::from),
+        _ => digits.parse::<f64>().ok(),
     };
     value.map(|value| Number::Float(value, suffix)).ok_or("has an invalid digit or suffix")
 }

@@ -17,6 +17,7 @@ mod stmt;
 use crate::base::hash::FastSet;
 use crate::base::intern::Name;
 use crate::base::limits;
+use crate::base::pool::Pool;
 use crate::base::report::Report;
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
@@ -66,10 +67,10 @@ pub struct Syntax {
     tokens: Box<[Token]>,
     end: usize,
     pub at: Cursor,
-    nodes: Vec<Node>,
-    lists: Vec<NodeId>,
+    nodes: Pool<Node>,
+    lists: Pool<NodeId>,
     /// The items of the lists that are still open.
-    pending: Vec<NodeId>,
+    pending: Pool<NodeId>,
     pub attributes: Vec<Attribute>,
     pub params: Vec<Param>,
     /// The names that `object.name<` may give template arguments to.
@@ -99,9 +100,9 @@ impl Syntax {
             tokens: tokens.into_boxed_slice(),
             end,
             at,
-            nodes: vec![Node { kind: NodeKind::Error, loc: Loc::NONE }],
-            lists: Vec::new(),
-            pending: Vec::new(),
+            nodes: Pool::of(Node { kind: NodeKind::Error, loc: Loc::NONE }),
+            lists: Pool::default(),
+            pending: Pool::default(),
             attributes: Vec::new(),
             params: Vec::new(),
             method_templates: FastSet::default(),
@@ -122,7 +123,7 @@ impl Syntax {
 
     /// How much has been parsed, for `forget_since`.
     pub fn mark(&self) -> (usize, usize) {
-        (self.nodes.len(), self.lists.len())
+        (self.nodes.len, self.lists.len)
     }
 
     /// Frees the newer nodes, so that the next ones reuse memory that is in the cache.
@@ -142,7 +143,7 @@ impl Syntax {
     }
 
     pub fn items(&self, list: Nodes) -> &[NodeId] {
-        &self.lists[list.start as usize..(list.start + list.len) as usize]
+        &self.lists.as_slice()[list.start as usize..(list.start + list.len) as usize]
     }
 
     /// An item of `Prototype::params`.
@@ -209,20 +210,19 @@ impl Syntax {
 
     #[inline(always)]
     fn push(&mut self, kind: NodeKind, loc: Loc) -> NodeId {
-        let id = NodeId(self.nodes.len() as u32);
+        let id = NodeId(self.nodes.len as u32);
         self.nodes.push(Node { kind, loc });
         id
     }
 
     /// Makes a list of what has been pending since there were `mark` items.
     fn close_list(&mut self, mark: usize) -> Nodes {
-        let len = (self.pending.len() - mark) as u32;
+        let len = (self.pending.len - mark) as u32;
         if len == 0 {
             return Nodes::EMPTY;
         }
-        let start = self.lists.len() as u32;
-        self.lists.extend_from_slice(&self.pending[mark..]);
-        self.pending.truncate(mark);
+        let start = self.lists.len as u32;
+        self.lists.take_from(&mut self.pending, mark);
         Nodes { start, len }
     }
 }

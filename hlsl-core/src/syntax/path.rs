@@ -136,7 +136,7 @@ impl<H: Host> Parser<'_, H> {
     pub(super) fn template_arguments(&mut self) -> Nodes {
         self.s().advance();
         let outer = self.enter(true);
-        let mark = self.s().pending.len();
+        let mark = self.s().pending.len;
         while !matches!(self.s().at.token.kind, Greater | Shr) {
             let argument = self.template_argument();
             self.s().pending.push(argument);

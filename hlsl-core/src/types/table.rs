@@ -7,6 +7,7 @@ use super::layout::Layout;
 use super::{Enum, EnumId, Field, Object, ObjectKind, Scalar, SpirvType, Struct, StructId};
 use crate::base::hash::FastMap;
 use crate::base::intern::{Interner, Name};
+use crate::base::pool::Pool;
 use crate::base::source::Loc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -29,6 +30,7 @@ pub enum Type {
     Spirv(u32),
 }
 
+#[derive(Clone, Copy)]
 struct Entry {
     ty: Type,
     has_handle: bool,
@@ -38,7 +40,7 @@ struct Entry {
 
 #[derive(Default)]
 pub struct Types {
-    entries: Vec<Entry>,
+    entries: Pool<Entry>,
     ids: FastMap<Type, TypeId>,
     structs: Vec<Struct>,
     enums: Vec<Enum>,
@@ -64,7 +66,7 @@ impl Types {
 
     /// One more than the largest id, for side tables.
     pub fn count(&self) -> usize {
-        FIRST_INTERNED as usize + self.entries.len()
+        FIRST_INTERNED as usize + self.entries.len
     }
 
     pub fn array(&mut self, element: TypeId, length: u32) -> TypeId {
@@ -101,16 +103,15 @@ impl Types {
     pub fn new_struct(&mut self, name: Name, loc: Loc) -> (StructId, TypeId) {
         let id = StructId(self.structs.len() as u32);
         self.structs.push(Struct { name, loc, fields: Vec::new() });
-        (id, self.intern(Entry { ty: Type::Struct(id), has_handle: false, scalars: 0, depth: 1 }))
+        (id, self.add(Entry { ty: Type::Struct(id), has_handle: false, scalars: 0, depth: 1 }))
     }
 
     /// Appends a field to the struct type `owner` and returns its index.
     pub fn add_field(&mut self, owner: TypeId, field: Field) -> u32 {
-        let named_bits = field.bit_fields.iter().filter(|bits| bits.name != Name::EMPTY).count();
         let scalars = if field.bit_fields.is_empty() {
             self.scalar_count(field.ty)
         } else {
-            named_bits as u64
+            field.bit_fields.iter().filter(|bits| bits.name != Name::EMPTY).count() as u64
         };
         let has_handle = self.has_handle(field.ty);
         let depth = self.depth(field.ty) + 1;
@@ -127,7 +128,7 @@ impl Types {
     pub fn new_enum(&mut self, declaration: Enum) -> (EnumId, TypeId) {
         let id = EnumId(self.enums.len() as u32);
         self.enums.push(declaration);
-        (id, self.intern(Entry { ty: Type::Enum(id), has_handle: false, scalars: 1, depth: 0 }))
+        (id, self.add(Entry { ty: Type::Enum(id), has_handle: false, scalars: 1, depth: 0 }))
     }
 
     pub fn spirv_type(&mut self, declaration: SpirvType) -> TypeId {
@@ -141,6 +142,12 @@ impl Types {
             scalars: 1,
             depth: 0,
         })
+    }
+
+    /// For a type that equals no other.
+    fn add(&mut self, entry: Entry) -> TypeId {
+        self.entries.push(entry);
+        TypeId(self.count() as u32 - 1)
     }
 
     fn intern(&mut self, entry: Entry) -> TypeId {

@@ -26,7 +26,6 @@ pub enum Target {
 }
 
 /// A declaration's annotations, and what its attributes say that the HIR holds elsewhere.
-#[derive(Default)]
 pub struct Decorations {
     pub annotations: Annotations,
     pub offset: Option<u32>,
@@ -36,6 +35,17 @@ pub struct Decorations {
 
     pub patch_function: Option<(Name, Loc)>,
     pub defines_type: Option<(u32, u32)>,
+}
+
+impl Decorations {
+    const NONE: Decorations = Decorations {
+        annotations: Annotations { semantic: None, attributes: Vec::new() },
+        offset: None,
+        register_offset: None,
+        bit_width: None,
+        patch_function: None,
+        defines_type: None,
+    };
 }
 
 /// One use of an attribute.
@@ -56,7 +66,7 @@ impl Sema<'_, '_> {
         loc: Loc,
         target: Target,
     ) -> Decorations {
-        let mut all = Decorations::default();
+        let mut all = Decorations::NONE;
         if lists[0].len != 0 {
             self.add_attributes(&mut all, lists[0], target, loc);
         }

@@ -93,7 +93,7 @@ impl Sema<'_, '_> {
 
     /// How many things may keep nodes: templates, and parameters with their defaults.
     fn node_holders(&self) -> usize {
-        self.templates.count() + self.declarations.parameters.len()
+        self.templates.count() + self.declarations.parameters.len
     }
 
     fn check_deferred(&mut self, id: FunctionId) {

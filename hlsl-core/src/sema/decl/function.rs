@@ -58,7 +58,7 @@ impl Sema<'_, '_> {
     #[inline(always)]
     pub fn parameters(&self, function: FunctionId) -> &[Parameter] {
         let signature = &self.declarations.functions[function.0 as usize];
-        &self.declarations.parameters
+        &self.declarations.parameters.items
             [signature.first as usize..(signature.first + signature.count) as usize]
     }
 
@@ -147,14 +147,15 @@ impl Sema<'_, '_> {
         let Prototype { specifiers, declarator, .. } = prototype;
         let result = self.with_dimensions(result, declarator.dimensions);
         let mut params = Vec::with_capacity(prototype.params.len as usize);
-        let mut parameters = Vec::new();
+        // A parameter's type may make an instance, with functions of its own.
+        let mark = self.declarations.open_parameters.len;
         let mut takes_pointer = false;
         for index in 0..prototype.params.len {
             let (param, parameter) = self.parameter(&self.syntax.param(prototype.params, index));
             takes_pointer |= !param.annotations.attributes.is_empty()
                 && param.annotations.has(&Attribute::ExtReference);
             params.push(param);
-            parameters.push(parameter);
+            self.declarations.open_parameters.push(parameter);
         }
         self.note_coherence(result);
         let modifiers = specifiers.modifiers | result.qualifiers as u64;
@@ -173,8 +174,8 @@ impl Sema<'_, '_> {
         }
         self.declarations.functions.push(Signature {
             owner,
-            first: self.declarations.parameters.len() as u32,
-            count: parameters.len() as u32,
+            first: self.declarations.parameters.len as u32,
+            count: prototype.params.len,
             is_const: prototype.is_const,
             body: None,
             is_dormant: self.frame.lazy,
@@ -183,7 +184,7 @@ impl Sema<'_, '_> {
             defines_type: decorations.defines_type,
             is_spirv: decorations.defines_type.is_some() || takes_pointer,
         });
-        self.declarations.parameters.extend_from_slice(&parameters);
+        self.declarations.parameters.take_from(&mut self.declarations.open_parameters, mark);
         let is_free = record.is_none() && !self.frame.lazy;
         let qualified =
             if is_free { self.qualify(owner, declarator.name) } else { declarator.name };

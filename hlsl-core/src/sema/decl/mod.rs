@@ -25,6 +25,7 @@ use super::ty::Ty;
 use super::{Frame, Sema, report};
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
+use crate::base::pool::Pool;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::hir::{ExprId, FunctionId, GlobalId};
@@ -40,7 +41,9 @@ pub struct Declarations {
     /// The initialiser of each global that is `const`.
     pub global_constants: Vec<Option<ExprId>>,
     pub functions: Vec<Signature>,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Pool<Parameter>,
+    /// Those of the functions that are being declared.
+    open_parameters: Pool<Parameter>,
     /// From a function's name and a hash of its scope and parameters to one more than its id.
     signatures: Table,
     /// Where the functions are that have been reported to hide an intrinsic.

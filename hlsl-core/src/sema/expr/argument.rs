@@ -27,7 +27,7 @@ impl Sema<'_, '_> {
         let mut effects = None;
         while index < count {
             let parameter = self.declarations.parameters[first + index];
-            if mark + index < self.operands.len() {
+            if mark + index < self.operands.len {
                 let mut value = self.operands[mark + index];
                 if !matches!(parameter.direction, Direction::In)
                     && let (Some(first), place) = self.split_place(value)
@@ -66,7 +66,8 @@ impl Sema<'_, '_> {
             });
             let object = self.method_object(id, object, this, loc);
             failed |= matches!(object, ExprId::ERROR);
-            self.operands.insert(mark, object);
+            self.operands.push(object);
+            self.operands.tail_mut(mark).rotate_right(1);
         }
         if is_dormant {
             self.wake(id, loc);
@@ -137,7 +138,7 @@ impl Sema<'_, '_> {
     }
 
     fn check_spirv_call(&mut self, id: FunctionId, mark: usize) {
-        let arguments = self.operands[mark..].to_vec();
+        let arguments = self.operands.tail(mark).to_vec();
         for (index, &argument) in arguments.iter().enumerate() {
             if self.program.function(id).params[index].annotations.has(&Attribute::ExtReference) {
                 // Whether the instruction writes through the pointer is not known.

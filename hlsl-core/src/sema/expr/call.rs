@@ -47,7 +47,7 @@ impl Sema<'_, '_> {
         };
         match found.entity {
             Entity::Overloads(_) | Entity::Intrinsic(_) | Entity::None | Entity::Error => {
-                let mark = self.operands.len();
+                let mark = self.operands.len;
                 if self.push_arguments(arguments) {
                     self.call_named(&found, mark)
                 } else {
@@ -121,7 +121,7 @@ impl Sema<'_, '_> {
     fn method_call(&mut self, object: ExprId, mut found: Found, arguments: Nodes) -> ExprId {
         let object = self.contents(object);
         let ty = self.type_of(object);
-        let mark = self.operands.len();
+        let mark = self.operands.len;
         match self.cx.types.get(ty) {
             Type::Object(kind) => {
                 if matches!(
@@ -159,7 +159,7 @@ impl Sema<'_, '_> {
     fn call_object(&mut self, object: ExprId, arguments: Nodes, loc: Loc) -> ExprId {
         let object = self.contents(object);
         let ty = self.type_of(object);
-        let mark = self.operands.len();
+        let mark = self.operands.len;
         if !self.push_arguments(arguments) || ty == TypeId::ERROR {
             return self.drop_arguments(mark);
         }
@@ -199,7 +199,7 @@ impl Sema<'_, '_> {
         loc: Loc,
     ) -> Option<ExprId> {
         let name = self.operator_name(symbol)?;
-        let mark = self.operands.len();
+        let mark = self.operands.len;
         let object = self.contents(operands[0]);
         let free = Found {
             entity: self.lookup(name, Want::Callable),
@@ -211,20 +211,20 @@ impl Sema<'_, '_> {
         let method =
             self.operator_in(self.type_of(object), symbol).map(|found| Found { loc, ..found });
         if let Some(method) = &method {
-            self.operands.extend_from_slice(&operands[1..]);
+            self.operands.extend(&operands[1..]);
             if self.has_overload(method, true, mark) {
                 return Some(self.call_overloads(method, Some(object), mark));
             }
             self.operands.truncate(mark);
         }
-        self.operands.extend_from_slice(operands);
+        self.operands.extend(operands);
         if self.has_overload(&free, false, mark) {
             return Some(self.call_overloads(&free, None, mark));
         }
         self.operands.truncate(mark);
         // A struct can always be assigned.
         let method = method.filter(|_| !matches!(symbol, "=" | ","))?;
-        self.operands.extend_from_slice(&operands[1..]);
+        self.operands.extend(&operands[1..]);
         Some(self.call_overloads(&method, Some(object), mark))
     }
 

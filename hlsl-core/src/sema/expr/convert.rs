@@ -133,7 +133,7 @@ impl Sema<'_, '_> {
         }
         if let Type::Struct(_) = self.cx.types.get(expr.ty) {
             if let Some(method) = self.conversion_method(expr.ty, to) {
-                let result = self.finish_call(method, Some(value), self.operands.len(), expr.loc);
+                let result = self.finish_call(method, Some(value), self.operands.len, expr.loc);
                 return self.convert(result, to);
             }
             if let Some(base) = self.upcast(value, to) {

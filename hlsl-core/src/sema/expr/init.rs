@@ -84,7 +84,7 @@ impl Sema<'_, '_> {
             if !is_list {
                 return self.cast_value(value, ty, loc);
             }
-            let mark = self.operands.len();
+            let mark = self.operands.len;
             self.operands.push(value);
             return self.finish_list(mark, ty, loc);
         }
@@ -121,7 +121,8 @@ impl Sema<'_, '_> {
         if gathered.elements > needed || self.cx.types.has_handle(ty) || !self.spend(needed, loc) {
             return self.wrong_count(&gathered, ty, loc);
         }
-        let values = self.operands.split_off(gathered.mark);
+        let values = self.operands.tail(gathered.mark).to_vec();
+        self.operands.truncate(gathered.mark);
         if self.pad(items, ty, &mut values.iter(), loc).is_none() {
             return self.wrong_count(&gathered, ty, loc);
         }
@@ -136,7 +137,7 @@ impl Sema<'_, '_> {
     }
 
     fn gather(&mut self, items: Nodes, ty: TypeId) -> Gathered {
-        let mut gathered = Gathered { mark: self.operands.len(), elements: 0, failed: false };
+        let mut gathered = Gathered { mark: self.operands.len, elements: 0, failed: false };
         self.gather_into(&mut gathered, items, ty);
         gathered
     }
@@ -232,7 +233,7 @@ impl Sema<'_, '_> {
         }
         let missing = self.cx.types.scalar_count(ty).checked_sub(filled)?;
         let zero = self.push(ExprKind::Constant(0), TypeId::INT, loc);
-        self.operands.extend(std::iter::repeat_n(zero, missing as usize));
+        (0..missing).for_each(|_| self.operands.push(zero));
         Some(())
     }
 
@@ -258,7 +259,7 @@ impl Sema<'_, '_> {
         let mut index = mark;
         let mut element = 0;
         let mut failed = false;
-        while index < self.operands.len() {
+        while index < self.operands.len {
             let value = self.operands[index];
             let from = self.type_of(value);
             let value = match inner.is_numeric() && from.is_numeric() {

@@ -33,7 +33,7 @@ impl Sema<'_, '_> {
     ) -> Result<(Builtin, TypeId), Mismatch> {
         self.argument_types.clear();
         let mut index = mark;
-        while index < self.operands.len() {
+        while index < self.operands.len {
             let value = self.operands[index];
             let mut ty = self.type_of(value);
             if !ty.is_numeric() {
@@ -50,7 +50,8 @@ impl Sema<'_, '_> {
                     }
                     Scalar::I32 => {}
                     Scalar::U32
-                        if !family.takes_words() && self.operands[mark..].iter().any(is_int) => {}
+                        if !family.takes_words() && self.operands.tail(mark).iter().any(is_int) => {
+                    }
                     scalar => ty = ty.with_element(scalar),
                 }
             }
@@ -103,7 +104,7 @@ impl Sema<'_, '_> {
         let (builtin, result) = match resolved {
             Ok(resolved) => resolved,
             Err(Mismatch { message, argument, help }) => {
-                let argument = argument.and_then(|index| self.operands.get(mark + index));
+                let argument = argument.and_then(|index| self.operands.tail(mark).get(index));
                 let loc = argument.map_or(found.loc, |&argument| self.get(argument).loc);
                 self.error(loc, message).help = help;
                 return self.drop_arguments(mark);
@@ -122,7 +123,7 @@ impl Sema<'_, '_> {
         let mut index = 0;
         let mut failed = false;
         let mut effects = None;
-        while mark + index < self.operands.len() {
+        while mark + index < self.operands.len {
             let value = self.operands[mark + index];
             let (ty, direction) = self.signature.params[index];
             let value = match direction {
@@ -172,7 +173,7 @@ impl Sema<'_, '_> {
             _ => return None,
         };
         let mut values = Vec::new();
-        while let Some(&operand) = self.operands.get(mark + values.len()) {
+        while let Some(&operand) = self.operands.tail(mark).get(values.len()) {
             let Expr { kind: ExprKind::Constant(bits), ty, .. } = self.get(operand) else {
                 return None;
             };
@@ -186,7 +187,7 @@ impl Sema<'_, '_> {
 
     /// `select(c, 0.1, 0.2)` is as much a literal as `c ? 0.1 : 0.2`.
     fn select_literals(&mut self, result: TypeId, mark: usize, loc: Loc) -> Option<ExprId> {
-        let [test, then, otherwise] = self.operands[mark..] else { return None };
+        let [test, then, otherwise] = *self.operands.tail(mark) else { return None };
         let types = [self.type_of(then), self.type_of(otherwise)];
         if !types.iter().all(|&ty| is_literal(ty) && ty.is_scalar()) {
             return None;

@@ -63,7 +63,7 @@ impl Sema<'_, '_> {
     }
 
     fn show_arguments(&self, mark: usize) -> String {
-        let types = self.operands[mark..].iter().map(|&one| self.show(self.type_of(one)));
+        let types = self.operands.tail(mark).iter().map(|&one| self.show(self.type_of(one)));
         types.collect::<Vec<_>>().join(", ")
     }
 
@@ -128,7 +128,7 @@ impl Sema<'_, '_> {
             },
         };
         let parameters = self.parameters(id).to_vec();
-        let arguments = self.operands[request.mark..].to_vec();
+        let arguments = self.operands.tail(request.mark).to_vec();
         let unfit = parameters.iter().zip(&arguments).position(|(parameter, &argument)| {
             self.argument_cost(self.type_of(argument), parameter.ty, parameter.direction).is_none()
         });

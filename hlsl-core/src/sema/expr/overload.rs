@@ -124,7 +124,7 @@ impl Sema<'_, '_> {
         let is_declared = |sema: &mut Self, index: usize| {
             sema.associated_scope(sema.type_of(sema.operands[index])).is_some()
         };
-        (has_object || (mark..self.operands.len()).any(|index| is_declared(self, index)))
+        (has_object || (mark..self.operands.len).any(|index| is_declared(self, index)))
             && self.choose(found, &request).best.is_some()
     }
 
@@ -169,7 +169,8 @@ impl Sema<'_, '_> {
     ) -> Option<Choice> {
         let mut choice = Choice::NONE;
         if request.explicit.is_none()
-            && let Some(function) = self.exact_overload(found.name, &self.operands[request.mark..])
+            && let Some(function) =
+                self.exact_overload(found.name, self.operands.tail(request.mark))
         {
             return Some(Choice {
                 best: Some(Candidate { function, cost: Cost::FREE, template: None }),
@@ -203,7 +204,7 @@ impl Sema<'_, '_> {
         let is_member = found.scope.is_some();
         let (mut early, late): (Vec<_>, _) =
             all.iter().partition(|one| is_member || one.position <= self.frame.horizon);
-        for index in (request.mark..self.operands.len()).filter(|_| found.scope.is_none()) {
+        for index in (request.mark..self.operands.len).filter(|_| found.scope.is_none()) {
             if let Some(scope) = self.associated_scope(self.type_of(self.operands[index])) {
                 let functions = self.scopes.own(scope, found.name, Want::Callable);
                 early.extend(self.scopes.overloads_of(functions));
@@ -249,7 +250,7 @@ impl Sema<'_, '_> {
     }
 
     pub(super) fn instance_for(&mut self, id: TemplateId, request: &Request) -> Option<FunctionId> {
-        let arguments = self.operands[request.mark..].to_vec();
+        let arguments = self.operands.tail(request.mark).to_vec();
         self.deduce_call(id, request.explicit.unwrap_or(&[]), &arguments, request.loc)
     }
 
@@ -300,7 +301,7 @@ impl Sema<'_, '_> {
         let signature = &self.declarations.functions[function.0 as usize];
         let first = signature.first as usize;
         let count = signature.count as usize;
-        let given = self.operands.len() - mark;
+        let given = self.operands.len - mark;
         if given > count {
             return None;
         }

@@ -28,7 +28,7 @@ impl Sema<'_, '_> {
         latest: OverloadId,
         mark: usize,
     ) -> Option<Vec<Callee>> {
-        let mut types = self.operands[mark..].iter().map(|&argument| self.type_of(argument));
+        let mut types = self.operands.tail(mark).iter().map(|&argument| self.type_of(argument));
         let first = types.find(|&ty| {
             matches!(self.cx.types.get(ty), Type::Struct(_)) && !self.heap_types.contains(&ty)
         })?;

@@ -9,24 +9,22 @@ impl Scopes {
     pub fn bind_local(&mut self, name: Name, entity: Entity, loc: Loc) {
         let slot = &mut self.slots[name.0 as usize];
         let previous = slot.local;
-        slot.local = self.locals.len() as u32;
+        slot.local = self.locals.len as u32;
         self.locals.push(Binding { name, entity, loc, previous, ..UNBOUND });
     }
 
     #[inline(always)]
     pub fn local_count(&self) -> u32 {
-        self.locals.len() as u32
+        self.locals.len as u32
     }
 
     /// Forgets all but the first `count` local bindings.
     pub fn drop_locals(&mut self, count: u32) {
-        let locals = &self.locals[..];
-        let mut index = locals.len();
-        while index > count as usize {
-            index -= 1;
-            self.slots[locals[index].name.0 as usize].local = locals[index].previous;
+        while self.locals.len > count as usize {
+            self.locals.len -= 1;
+            let binding = &self.locals.items[self.locals.len];
+            self.slots[binding.name.0 as usize].local = binding.previous;
         }
-        self.locals.truncate(count as usize);
     }
 
     /// Among the local bindings from `floor` on.
@@ -51,7 +49,7 @@ impl Scopes {
     }
 
     pub fn locals_from(&self, first: u32) -> &[Binding] {
-        &self.locals[first as usize..]
+        self.locals.tail(first as usize)
     }
 
     /// Lets the methods of a struct in a function see the local bindings from `floor` on.

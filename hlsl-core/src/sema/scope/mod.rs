@@ -16,6 +16,7 @@ pub use search::{Viewpoint, Visible};
 
 use super::table::Table;
 use crate::base::intern::Name;
+use crate::base::pool::Pool;
 use crate::base::source::Loc;
 use crate::syntax::names;
 use crate::types::TypeId;
@@ -103,8 +104,8 @@ pub struct Mark {
 pub struct Scopes {
     slots: Box<[Slot]>,
     scopes: Vec<Scope>,
-    bindings: Vec<Binding>,
-    locals: Vec<Binding>,
+    bindings: Pool<Binding>,
+    locals: Pool<Binding>,
     overloads: Vec<Overload>,
     /// From a scope and a name to a binding.
     members: Table,
@@ -122,8 +123,8 @@ impl Scopes {
         let mut scopes = Scopes {
             slots: vec![UNUSED; name_count + 256].into_boxed_slice(),
             scopes: Vec::new(),
-            bindings: vec![UNBOUND],
-            locals: vec![UNBOUND],
+            bindings: Pool::of(UNBOUND),
+            locals: Pool::of(UNBOUND),
             overloads: vec![Overload::NONE],
             members: Table::new(),
             directives: 0,
@@ -213,7 +214,7 @@ impl Scopes {
 
     /// `position` is the token that declares it.
     pub fn bind(&mut self, scope: ScopeId, name: Name, entity: Entity, loc: Loc, position: u32) {
-        let index = self.bindings.len() as u32;
+        let index = self.bindings.len as u32;
         let slot = &mut self.slots[name.0 as usize];
         let previous = if matches!(scope, ScopeId::FILE) {
             std::mem::replace(&mut slot.file, index)
@@ -235,7 +236,7 @@ impl Scopes {
     /// A binding that no scope holds.
     fn loose(&mut self, entity: Entity) -> u32 {
         self.bindings.push(Binding { entity, ..UNBOUND });
-        self.bindings.len() as u32 - 1
+        self.bindings.len as u32 - 1
     }
 
     /// What the scope itself binds a name to.
@@ -290,20 +291,20 @@ impl Scopes {
 
     /// Every declaration outside functions, for suggestions.
     pub fn declarations(&self) -> &[Binding] {
-        &self.bindings
+        self.bindings.as_slice()
     }
 
     #[inline(always)]
     pub fn mark(&self) -> Mark {
-        Mark { scoped: self.bindings.len(), locals: self.locals.len() }
+        Mark { scoped: self.bindings.len, locals: self.locals.len }
     }
 
     /// After a syntax error, the variable that it cut short may not be what was meant.
     pub fn spoil_last(&mut self, since: Mark, is_local: bool) {
         use Entity::*;
         let bindings = match is_local {
-            true => &mut self.locals[since.locals..],
-            false => &mut self.bindings[since.scoped..],
+            true => self.locals.tail_mut(since.locals),
+            false => self.bindings.tail_mut(since.scoped),
         };
         if let Some(last) = bindings.iter_mut().rfind(|binding| binding.name != Name::EMPTY)
             && matches!(last.entity, Local(_) | Global(_) | Member(..) | Field(..))

@@ -46,7 +46,7 @@ impl Sema<'_, '_> {
     #[inline(always)]
     pub fn open_block(&mut self) -> Block {
         let block =
-            Block { outer: self.frame.block, scope: self.frame.scope, mark: self.statements.len() };
+            Block { outer: self.frame.block, scope: self.frame.scope, mark: self.statements.len };
         self.frame.block = self.scopes.local_count();
         block
     }
@@ -55,10 +55,9 @@ impl Sema<'_, '_> {
         self.scopes.drop_locals(self.frame.block);
         self.frame.block = block.outer;
         self.frame.scope = block.scope;
-        let start = self.program.stmt_lists.len() as u32;
-        let len = (self.statements.len() - block.mark) as u32;
-        self.program.stmt_lists.extend_from_slice(&self.statements[block.mark..]);
-        self.statements.truncate(block.mark);
+        let start = self.program.stmt_lists.len as u32;
+        let len = (self.statements.len - block.mark) as u32;
+        self.program.stmt_lists.take_from(&mut self.statements, block.mark);
         List { start, len }
     }
 

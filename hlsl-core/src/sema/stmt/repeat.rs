@@ -84,7 +84,7 @@ impl Sema<'_, '_> {
             condition = Some(self.condition(value));
         }
         // A variable that the condition declares is made anew at the start of each turn.
-        if let Some(holds) = condition.take_if(|_| self.statements.len() > block.mark) {
+        if let Some(holds) = condition.take_if(|_| self.statements.len > block.mark) {
             let condition = self.push(ExprKind::Unary(UnaryOp::Not, holds), TypeId::BOOL, loc);
             let then = self.add_stmt(StmtKind::Break, loc);
             self.emit(StmtKind::If { condition, then, otherwise: None, hint: Hint::None }, loc);

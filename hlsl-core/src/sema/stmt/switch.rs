@@ -52,7 +52,7 @@ impl Sema<'_, '_> {
         let list = self.close_list(block);
         let inner = self.program.stmt_list(list);
         if inner.iter().any(|&id| matches!(self.program.stmt(id).kind, StmtKind::Case(_))) {
-            self.statements.extend_from_slice(inner);
+            self.statements.extend(inner);
         } else {
             self.emit(StmtKind::Block(list), loc);
         }

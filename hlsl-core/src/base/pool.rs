@@ -1,0 +1,117 @@
+//! A growing list for hot loops. Cargo builds macros unoptimised, and there indexing a `Vec` takes
+//! several calls, while indexing a slice takes none.
+//!
+//! Its spare room is filled, and so touched. A list that gets long is better as a `Vec`.
+
+use std::ops::{Index, IndexMut};
+
+pub struct Pool<T> {
+    /// Longer than `len`; the rest is filler.
+    pub items: Box<[T]>,
+    pub len: usize,
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Pool { items: Box::default(), len: 0 }
+    }
+}
+
+impl<T: Copy> Pool<T> {
+    pub fn of(first: T) -> Self {
+        Pool { items: Box::new([first; 32]), len: 1 }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        if self.len == self.items.len() {
+            self.grow(item);
+        }
+        self.items[self.len] = item;
+        self.len += 1;
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<T> {
+        if self.len == 0 {
+            return None;
+        }
+        self.len -= 1;
+        Some(self.items[self.len])
+    }
+
+    pub fn extend(&mut self, items: &[T]) {
+        let end = self.len + items.len();
+        while end > self.items.len() {
+            self.grow(items[0]);
+        }
+        self.items[self.len..end].copy_from_slice(items);
+        self.len = end;
+    }
+
+    /// Moves the items of `other` from `first` on, which are usually few, to the end.
+    pub fn take_from(&mut self, other: &mut Self, first: usize) {
+        let mut at = first;
+        while at < other.len {
+            self.push(other.items[at]);
+            at += 1;
+        }
+        other.truncate(first);
+    }
+
+    #[inline(always)]
+    pub fn truncate(&mut self, len: usize) {
+        if len < self.len {
+            self.len = len;
+        }
+    }
+
+    pub fn as_slice(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+
+    /// The items from `first` on.
+    pub fn tail(&self, first: usize) -> &[T] {
+        &self.items[first..self.len]
+    }
+
+    pub fn tail_mut(&mut self, first: usize) -> &mut [T] {
+        &mut self.items[first..self.len]
+    }
+
+    /// A copy of what it holds is a block move even when unoptimised, unlike `resize`.
+    #[cold]
+    fn grow(&mut self, filler: T) {
+        if self.items.is_empty() {
+            self.items = Box::new([filler; 32]);
+            return;
+        }
+        if self.items.len() < 256 {
+            self.items = self.items.repeat(4).into_boxed_slice();
+            return;
+        }
+        let mut items = std::mem::take(&mut self.items).into_vec();
+        let more = items.len() / 2;
+        items.reserve_exact(more);
+        items.extend_from_within(..more);
+        self.items = items.into_boxed_slice();
+    }
+}
+
+impl<T> Index<usize> for Pool<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: usize) -> &T {
+        assert!(index < self.len);
+        &self.items[index]
+    }
+}
+
+impl<T> IndexMut<usize> for Pool<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        assert!(index < self.len);
+        &mut self.items[index]
+    }
+}
