@@ -82,6 +82,13 @@ plain_data!(Binding { set: u32, binding: u32, count: Option<u32> });
 plain_data!(CountedBinding { set: u32, binding: u32, count: Option<u32>, counter_binding: u32 });
 plain_data!(PushConstants { offset: u32, size: u32 });
 
+impl<K> Binding<K> {
+    #[doc(hidden)]
+    pub const fn __one(set: u32, binding: u32) -> Self {
+        Self::__new(set, binding, Some(1))
+    }
+}
+
 impl<K: kind::Buffer<Element: Pod>> Binding<K> {
     /// The bytes to upload. Only this buffer's element type is accepted.
     pub fn bytes(self, elements: &[K::Element]) -> &[u8] {

@@ -71,6 +71,22 @@ pub mod __private {
     pub use crate::reload::Embedded;
     #[cfg(feature = "serde")]
     pub use crate::serialize::long_array;
-    pub use crate::shader::wgsl_for_wgpu;
+    pub use crate::shader::{ShaderData, wgsl_for_wgpu};
     pub use crate::wgpu::releases;
+
+    /// What a generated `host` gets by a glob. rustc's messages spell such a name with its whole path,
+    /// so the types that they often mention are not among them.
+    pub mod ash {
+        pub use core::prelude::v1::{Clone, Copy, Default};
+
+        pub use crate::vulkan::{
+            BindingInfo, DescriptorType as Type, Descriptors, Requirements, SetInfo, ShaderInfo,
+            StageInfo,
+        };
+        pub use crate::{image, kind, vulkan};
+
+        /// The commonest bindings, which each set's struct and impls would spell four times.
+        pub type Texture2D = image::Sampled<image::D2, image::Float>;
+        pub type RWTexture2D = vulkan::AnyFormat<image::D2, image::Float>;
+    }
 }

@@ -19,16 +19,31 @@ use core::fmt::Debug;
 /// ```
 pub trait Shader: Copy + Debug + Send + Sync + 'static {
     /// The path of its module, for labels and messages.
-    const NAME: &'static str;
+    const NAME: &'static str = Self::__DEFAULT.name;
 
     /// Every variant, the default first. Without variants there is one.
     const ALL: &'static [Self];
 
+    #[doc(hidden)]
+    const __DEFAULT: ShaderData;
+
     /// This variant's code; under a watcher, the last good one.
-    fn code(self) -> Code;
+    fn code(self) -> Code {
+        const { Self::__DEFAULT.code }
+    }
 
     /// This variant's entry points, in pipeline order.
-    fn entry_points(self) -> &'static [EntryPoint];
+    fn entry_points(self) -> &'static [EntryPoint] {
+        const { Self::__DEFAULT.entry_points }
+    }
+}
+
+/// A shader's default variant, as it was built.
+#[doc(hidden)]
+pub struct ShaderData {
+    pub name: &'static str,
+    pub code: Code,
+    pub entry_points: &'static [EntryPoint],
 }
 
 /// What a [`Shader`] is compiled to.

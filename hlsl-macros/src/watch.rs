@@ -1,16 +1,38 @@
 //! Items that make Cargo rebuild when something that the macro read changes. None reaches the binary.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
 
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 pub fn files(files: &[PathBuf]) -> TokenStream {
     let files = files.iter().filter_map(|file| std::path::absolute(file).ok());
-    let files: BTreeSet<PathBuf> = files.collect();
-    let paths = files.iter().filter(|file| file.is_file()).filter_map(|file| file.to_str());
-    quote!(#(const _: &[::core::primitive::u8] = ::core::include_bytes!(#paths);)*)
+    let files: BTreeSet<OsString> = files.map(|file| shortened(&file).into()).collect();
+    let files = files.iter().filter(|file| Path::new(file).is_file());
+    let paths = files.filter_map(|file| file.to_str());
+    quote! {
+        const _: () = {
+            #(let _ = ::core::include_bytes!(#paths);)*
+        };
+    }
+}
+
+/// Takes out each `folder/..`, so that rustc reads a header once, whatever folders include it. A
+/// symbolic link stays, since its `..` is elsewhere.
+fn shortened(file: &Path) -> PathBuf {
+    let is_folder = |path: &Path| path.symlink_metadata().is_ok_and(|it| it.is_dir());
+    let mut short = PathBuf::new();
+    for component in file.components() {
+        match component {
+            Component::ParentDir if short.file_name().is_some() && is_folder(&short) => {
+                short.pop();
+            }
+            _ => short.push(component),
+        }
+    }
+    short
 }
 
 /// Watches each variable that the arguments read with `env!`, even if they do not parse.

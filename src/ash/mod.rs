@@ -19,12 +19,16 @@ macro_rules! __ash_common {
         extern crate alloc;
 
         use self::alloc::{format, string::String, vec::Vec};
-        use self::ash::{Device, ext::debug_utils, prelude::VkResult, vk};
+        use self::ash::{Device, ext::debug_utils, prelude::VkResult};
         use ::core::ffi::CStr;
         use ::core::marker::PhantomData;
         use ::core::prelude::v1::*;
         use ::core::{assert, panic};
-        use $crate::{Typed, image, kind, vulkan};
+        use $crate::Typed;
+
+        // What generated code names. Each `host` gets these with the rest, and a user's code does not.
+        pub(in super::super) use self::ash::vk;
+        pub(in super::super) use $crate::__private::ash::*;
 
         pub use $crate::vulkan::{BufferPlan, Set, VulkanShader};
 

@@ -86,8 +86,7 @@ macro_rules! __ash_pipelines {
                 kernel: vulkan::Entry<P, vulkan::role::Compute>,
                 specialization: Option<&vk::SpecializationInfo<'_>>,
             ) -> VkResult<vk::Pipeline> {
-                let info =
-                    vk::ShaderModuleCreateInfo::default().code(kernel.shader().module_code());
+                let info = __module_info(kernel.shader());
                 let module = unsafe { device.create_shader_module(&info, None) }?;
                 let mut stage = stage_info(module, kernel);
                 if let Some(specialization) = specialization {
@@ -179,6 +178,11 @@ macro_rules! __ash_pipelines {
                 info.p_next = ::core::ptr::from_ref(size).cast();
             }
             info
+        }
+
+        #[doc(hidden)]
+        pub fn __module_info(shader: impl VulkanShader) -> vk::ShaderModuleCreateInfo<'static> {
+            vk::ShaderModuleCreateInfo::default().code(shader.module_code())
         }
 
         #[doc(hidden)]

@@ -401,6 +401,9 @@ macro_rules! __ash_sets {
         #[doc(hidden)]
         pub type __Offsets = Vec<u32>;
 
+        #[doc(hidden)]
+        pub type __NoOffsets = [u32; 0];
+
         /// Gives `writes` to a `SetN` that holds typed views or samplers.
         pub trait Writes: Set + Sized {
             /// The writes that put these descriptors into `set`.
@@ -428,7 +431,6 @@ macro_rules! __ash_sets {
             ty: vulkan::DescriptorType,
             descriptors: vulkan::Descriptors<'_>,
         ) -> vk::WriteDescriptorSet<'_> {
-            use vulkan::DescriptorType as Type;
             let mut write = vk::WriteDescriptorSet::default()
                 .dst_set(set)
                 .dst_binding(binding)
@@ -452,7 +454,8 @@ macro_rules! __ash_sets {
             set: vk::DescriptorSet,
         ) -> impl Iterator<Item = vk::WriteDescriptorSet<'_>> {
             let bindings = S::INFO.bindings.iter().filter(|binding| binding.has_field());
-            bindings.zip(fields.descriptors()).map(move |(binding, descriptors)| {
+            bindings.enumerate().map(move |(position, binding)| {
+                let descriptors = fields.__field(position);
                 descriptor_write(set, binding.binding, binding.descriptor_type(), descriptors)
             })
         }
@@ -466,13 +469,16 @@ macro_rules! __ash_sets {
             ::core::array::from_fn(|_| writes.next().unwrap_or_default())
         }
 
+        /// `lengths` are those of the unbounded arrays.
         #[doc(hidden)]
         pub fn __layout_bindings<const N: usize>(
             set: &vulkan::SetInfo,
-            counts: [u32; N],
+            lengths: &[u32],
         ) -> [vk::DescriptorSetLayoutBinding<'static>; N] {
+            let mut lengths = lengths.iter().copied();
             ::core::array::from_fn(|position| {
-                layout_binding(&set.bindings[position], counts[position])
+                let binding = &set.bindings[position];
+                layout_binding(binding, binding.count.or_else(|| lengths.next()).unwrap_or(0))
             })
         }
 

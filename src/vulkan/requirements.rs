@@ -30,6 +30,12 @@ impl Requirements {
         let api_version = 1 << 22 | minor_version << 12;
         Requirements { api_version, extensions, features, subgroup_operations, subgroup_sizes }
     }
+
+    /// A constant can borrow the result of a call, but not of indexing.
+    #[doc(hidden)]
+    pub const fn __feature(&self, position: usize) -> Feature {
+        self.features[position]
+    }
 }
 
 /// A member of one of Vulkan's structs of features.

@@ -16,9 +16,11 @@ pub trait Set {
     /// An array with one offset for each descriptor in `dynamic_offsets`, by binding.
     type Offsets: AsRef<[u32]>;
 
-    /// One for each binding that has a field, in the order of `INFO`.
+    /// Those of one field. The fields are in the order of `INFO`, and a set may have none.
     #[doc(hidden)]
-    fn descriptors(&self) -> impl IntoIterator<Item = Descriptors<'_>>;
+    fn __field(&self, position: usize) -> Descriptors<'_> {
+        unreachable!("{:?} has no field {position}", Self::INFO.label)
+    }
 }
 
 /// The layout of a descriptor set.
@@ -79,20 +81,24 @@ impl BindingInfo {
     pub const fn __new(
         name: &'static str,
         binding: u32,
-        types: &'static [DescriptorType],
+        ty: DescriptorType,
         count: u32,
         stages: u32,
     ) -> Self {
         BindingInfo {
             name,
             binding,
-            types,
+            types: ty.alone(),
             count: if count == 0 { None } else { Some(count) },
             stages,
             key: name,
             is_bindless: false,
             is_immutable: false,
         }
+    }
+
+    pub const fn __mutable(self, types: &'static [DescriptorType]) -> Self {
+        BindingInfo { types, ..self }
     }
 
     pub const fn __key(self, key: &'static str) -> Self {
@@ -143,6 +149,24 @@ pub enum DescriptorType {
 }
 
 impl DescriptorType {
+    const fn alone(self) -> &'static [Self] {
+        match self {
+            Self::Sampler => &[Self::Sampler],
+            Self::CombinedImageSampler => &[Self::CombinedImageSampler],
+            Self::SampledImage => &[Self::SampledImage],
+            Self::StorageImage => &[Self::StorageImage],
+            Self::UniformTexelBuffer => &[Self::UniformTexelBuffer],
+            Self::StorageTexelBuffer => &[Self::StorageTexelBuffer],
+            Self::UniformBuffer => &[Self::UniformBuffer],
+            Self::StorageBuffer => &[Self::StorageBuffer],
+            Self::UniformBufferDynamic => &[Self::UniformBufferDynamic],
+            Self::StorageBufferDynamic => &[Self::StorageBufferDynamic],
+            Self::InputAttachment => &[Self::InputAttachment],
+            Self::AccelerationStructure => &[Self::AccelerationStructure],
+            Self::Mutable => &[Self::Mutable],
+        }
+    }
+
     /// The same without a dynamic offset.
     pub const fn without_offset(self) -> Self {
         match self {
@@ -181,6 +205,13 @@ impl<S, B> Clone for Slot<S, B> {
 
 impl<S, B> Copy for Slot<S, B> {}
 
+impl<K, Raw> Typed<K, Raw> {
+    #[doc(hidden)]
+    pub fn __one(&self) -> Descriptors<'_> {
+        Descriptors::new(self, 1)
+    }
+}
+
 /// Adjacent descriptors, of whichever struct their binding's type calls for.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
@@ -194,10 +225,6 @@ impl<'a> Descriptors<'a> {
     /// `holder` is the first of them, or a struct that points to them.
     pub fn new<T>(holder: &'a T, count: u32) -> Self {
         Descriptors { first: core::ptr::from_ref(holder).cast(), count, borrowed: PhantomData }
-    }
-
-    pub fn one<K, Raw>(descriptor: &'a Typed<K, Raw>) -> Self {
-        Self::new(descriptor, 1)
     }
 
     pub fn many<K, Raw>(descriptors: &'a [Typed<K, Raw>]) -> Self {

@@ -6,7 +6,7 @@ use core::marker::PhantomData;
 use bytemuck::Pod;
 
 use super::{Requirements, SetInfo};
-use crate::Shader;
+use crate::{Code, Shader};
 
 /// What the `Shader` of a module with `host = ash` also implements.
 pub trait VulkanShader: Shader {
@@ -14,7 +14,12 @@ pub trait VulkanShader: Shader {
     const INFO: &'static ShaderInfo;
 
     /// The words to make this variant's shader module of.
-    fn module_code(self) -> &'static [u32];
+    fn module_code(self) -> &'static [u32] {
+        match self.code() {
+            Code::Spirv(words) => words,
+            Code::Wgsl(_) => unreachable!("Vulkan's shaders are SPIR-V"),
+        }
+    }
 }
 
 /// Says that a shader's pipeline layout has the set `S`.

@@ -1,7 +1,7 @@
 //! The resources with their Rust names and element types, and the module `bindings`.
 
 use hlsl_core::reflection::{
-    Buffer, BufferKind, Count, Dimension, Image, PushConstants, Resource, ResourceKind, Type,
+    About, Buffer, BufferKind, Count, Dimension, Image, PushConstants, Resource, ResourceKind, Type,
 };
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
@@ -11,6 +11,7 @@ use super::module::Module;
 use super::names::{Name, Scope, quoted};
 use super::paths::Paths;
 use super::plan::{Origin, Place, Plan};
+use super::repeats::{self, Constant};
 use super::shape::Shape;
 use super::tokens::{documented, ident, number};
 use crate::Error;
@@ -134,7 +135,13 @@ impl Descriptor<'_> {
 
     /// Its marker in `include_hlsl::kind`.
     pub fn kind(&self, paths: Paths) -> TokenStream {
-        let name = ident(match &self.resource.kind {
+        let name = ident(self.kind_name());
+        let element = self.element.iter().map(|element| element.ty(paths));
+        quote!(#name #(<#element>)*)
+    }
+
+    fn kind_name(&self) -> &'static str {
+        match &self.resource.kind {
             ResourceKind::Buffer(buffer) => match buffer.kind {
                 BufferKind::Constant => "Uniform",
                 BufferKind::Append => "Append",
@@ -146,9 +153,7 @@ impl Descriptor<'_> {
             ResourceKind::ComparisonSampler => "ComparisonSampler",
             ResourceKind::AccelerationStructure => "AccelerationStructure",
             _ => "Sampler",
-        });
-        let element = self.element.iter().map(|element| element.ty(paths));
-        quote!(#name #(<#element>)*)
+        }
     }
 
     /// The parameter through which the user sizes an unbounded array.
@@ -207,37 +212,57 @@ pub(super) fn shared_binding_error(first: &Resource, second: &Resource) -> Error
     ))
 }
 
-pub(super) fn items(module: &Module) -> TokenStream {
-    let paths = module.paths(1);
-    let mut imported = Vec::new();
-    let mut constants = Vec::new();
-    for descriptor in &module.descriptors {
-        let ident = &descriptor.ident;
-        match &descriptor.shared_as {
-            Some(original) if original == ident => imported.push(quote!(#ident)),
-            Some(original) => imported.push(quote!(#original as #ident)),
-            None => constants.push(binding(paths, descriptor)),
+pub(super) const PLACE: repeats::Place = repeats::Place { depth: 1, imports: types };
+
+fn types(paths: Paths) -> TokenStream {
+    let runtime = paths.runtime();
+    quote!(use #runtime::{Binding, kind};)
+}
+
+pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
+    let descriptors = module.descriptors.iter().map(|descriptor| {
+        let Descriptor { resource, ident, element, shared_as, .. } = descriptor;
+        if let Some(original) = shared_as {
+            return Constant::new(Some(format!("{original} as {ident}")), move |paths| {
+                let root = paths.root();
+                let renaming = (original != ident).then(|| quote!(as #ident));
+                quote!(pub use #root bindings::#original #renaming;)
+            });
         }
-    }
-    constants.extend(module.push_blocks.iter().map(|block| push_constants(paths, block)));
-    let root = paths.root();
-    let imports = (!imported.is_empty()).then(|| quote!(pub use #root bindings::{#(#imported),*};));
+        let Resource { name, set, binding: number, count, about, .. } = resource;
+        let key = element.is_none().then(|| {
+            let kind = descriptor.kind_name();
+            let About { hlsl_type, doc, .. } = about;
+            format!("{ident} {kind} {set} {number} {count:?} {hlsl_type} {name}\n{doc}")
+        });
+        Constant::new(key, |paths| binding(paths, descriptor))
+    });
+    let blocks = module.push_blocks.iter();
+    descriptors
+        .chain(blocks.map(|it| Constant::new(None, |paths| push_constants(paths, it))))
+        .collect()
+}
+
+pub(super) fn items(module: &Module, constants: &TokenStream) -> TokenStream {
+    let types = (!constants.is_empty()).then(|| types(module.paths(1)));
     quote! {
         /// Where each resource is bound.
         pub mod bindings {
-            #imports
-            #(#constants)*
+            #types
+            #constants
         }
     }
 }
 
 fn binding(paths: Paths, descriptor: &Descriptor) -> TokenStream {
     let Descriptor { resource, ident, .. } = descriptor;
-    let runtime = paths.runtime();
     let doc = descriptor.doc();
     let kind = descriptor.kind(paths);
     let set = number(resource.set);
     let binding = number(resource.binding);
+    if resource.count == Count::One && resource.counter_binding.is_none() {
+        return quote!(#doc pub const #ident: Binding<kind::#kind> = Binding::__one(#set, #binding););
+    }
     let count = match resource.count {
         Count::Unbounded => quote!(::core::option::Option::None),
         Count::Array(count) => {
@@ -247,21 +272,18 @@ fn binding(paths: Paths, descriptor: &Descriptor) -> TokenStream {
         _ => quote!(::core::option::Option::Some(1)),
     };
     let counter = resource.counter_binding.map(number);
-    let ty = if counter.is_some() { quote!(CountedBinding) } else { quote!(Binding) };
-    quote! {
-        #doc
-        pub const #ident: #runtime::#ty<#runtime::kind::#kind> =
-            #runtime::#ty::__new(#set, #binding, #count, #counter);
-    }
+    let runtime = paths.runtime();
+    let ty = if counter.is_some() { quote!(#runtime::CountedBinding) } else { quote!(Binding) };
+    quote!(#doc pub const #ident: #ty<kind::#kind> = #ty::__new(#set, #binding, #count, #counter);)
 }
 
 fn push_constants(paths: Paths, block: &PushBlock) -> TokenStream {
     let PushBlock { block, ident, contents, range } = block;
-    let runtime = paths.runtime();
     let doc = documented(&block.about, &format!("The push constants {}.", quoted(&block.name)));
     let contents = contents.ty(paths);
     let offset = number(range.start);
     let size = number(range.len());
+    let runtime = paths.runtime();
     quote! {
         #doc
         pub const #ident: #runtime::PushConstants<#contents> =

@@ -1,5 +1,7 @@
 //! Enums, constants and specialisation constants.
 
+use std::borrow::Cow;
+
 use hlsl_core::reflection::{About, Constant, Interface, Scalar, Type};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
@@ -9,6 +11,7 @@ use super::module::Module;
 use super::names::{Name, Scope, quoted};
 use super::paths::Paths;
 use super::plan::{Declaration, Field, Origin, Plan, hlsl_spelling};
+use super::repeats::{self, Place};
 use super::shape::Shape;
 use super::sharing::Item;
 use super::tokens::{doc, documented, number};
@@ -52,29 +55,49 @@ pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> TokenStr
     }
 }
 
-pub(super) fn items(module: &Module) -> TokenStream {
+pub(super) const PLACE: Place = Place { depth: 1, imports: |_| TokenStream::new() };
+
+pub(super) fn items(module: &Module, constants: &TokenStream) -> TokenStream {
     let enums = module.names.enums.iter().filter(|(index, _)| module.defines(Item::Enum(**index)));
     let enums = enums.map(|(&index, ident)| enumeration(module, index, ident));
-
-    let unnamed = unnamed_enumerators(module);
-    let constants: Vec<&Constant> = module.interface.constants.iter().chain(&unnamed).collect();
-    let names: Vec<&str> = constants.iter().map(|constant| &*constant.name).collect();
-    let idents = Scope::default().claim_all(&names);
-    let constants = constants.iter().zip(idents).filter_map(|(constant, ident)| {
-        let ty = constant_type(module, &constant.ty)?;
-        let value = constant_value(module, &constant.ty, &mut constant.bits.iter().copied())?;
-        let declaration = hlsl_spelling(module.table, &constant.ty) + " " + &constant.name;
-        let doc = documented(&constant.about, &format!("{}.", quoted(&declaration)));
-        Some(quote!(#doc pub const #ident: #ty = #value;))
-    });
     quote! {
         #(#enums)*
 
         /// The `static const` values.
         pub mod constants {
-            #(#constants)*
+            #constants
         }
     }
+}
+
+pub(super) fn list<'s>(module: &'s Module) -> Vec<repeats::Constant<'s>> {
+    let unnamed = unnamed_enumerators(module).into_iter().map(Cow::Owned);
+    let named = module.interface.constants.iter().map(Cow::Borrowed);
+    let constants: Vec<Cow<Constant>> = named.chain(unnamed).collect();
+    let names: Vec<&str> = constants.iter().map(|constant| &*constant.name).collect();
+    let idents = Scope::default().claim_all(&names);
+    let placeable = |(constant, ident): (Cow<'s, Constant>, Name)| {
+        let Constant { name, ty, bits, about, .. } = &*constant;
+        let is_plain = !matches!(ty.innermost(), Type::Enum(_));
+        let key = is_plain.then(|| format!("{ident} {ty:?} {bits:?} {name}\n{}", about.doc));
+        repeats::Constant::new(key, move |paths| {
+            definition(module, paths, &constant, &ident).unwrap_or_default()
+        })
+    };
+    constants.into_iter().zip(idents).map(placeable).collect()
+}
+
+fn definition(
+    module: &Module,
+    paths: Paths,
+    constant: &Constant,
+    ident: &Name,
+) -> Option<TokenStream> {
+    let ty = constant_type(module, paths, &constant.ty)?;
+    let value = constant_value(module, paths, &constant.ty, &mut constant.bits.iter().copied())?;
+    let declaration = hlsl_spelling(module.table, &constant.ty) + " " + &constant.name;
+    let doc = documented(&constant.about, &format!("{}.", quoted(&declaration)));
+    Some(quote!(#doc pub const #ident: #ty = #value;))
 }
 
 fn unnamed_enumerators(module: &Module) -> Vec<Constant> {
@@ -131,10 +154,9 @@ pub(super) fn integer(scalar: Scalar) -> Scalar {
 }
 
 /// A constant is in no buffer, so its type has no padding.
-fn constant_type(module: &Module, ty: &Type) -> Option<TokenStream> {
-    let paths = module.paths(1);
+fn constant_type(module: &Module, paths: Paths, ty: &Type) -> Option<TokenStream> {
     if let Some((element, count)) = elements(ty) {
-        let element = constant_type(module, &element)?;
+        let element = constant_type(module, paths, &element)?;
         let count = number(count);
         return Some(quote!([#element; #count]));
     }
@@ -151,12 +173,12 @@ fn constant_type(module: &Module, ty: &Type) -> Option<TokenStream> {
 
 fn constant_value(
     module: &Module,
+    paths: Paths,
     ty: &Type,
     bits: &mut dyn Iterator<Item = u64>,
 ) -> Option<TokenStream> {
-    let paths = module.paths(1);
     if let Some((element, count)) = elements(ty) {
-        let values = (0..count).map(|_| constant_value(module, &element, bits));
+        let values = (0..count).map(|_| constant_value(module, paths, &element, bits));
         let values: Vec<TokenStream> = values.collect::<Option<_>>()?;
         return Some(quote!([#(#values),*]));
     }

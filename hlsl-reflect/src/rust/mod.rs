@@ -22,6 +22,7 @@ mod own_types;
 mod paths;
 mod plan;
 mod reload;
+mod repeats;
 mod shader_trait;
 mod shape;
 mod sharing;
@@ -42,6 +43,7 @@ use crate::Error;
 pub use input::{Code, Input, MemberModule};
 use module::Module;
 use plan::Plan;
+use repeats::Repeats;
 pub use tokens::word_bytes;
 
 /// The items of a library's modules, for the caller to wrap.
@@ -58,6 +60,14 @@ struct Library<'a> {
     modules: Vec<Module<'a>>,
 }
 
+/// For each of [`Library::modules`], what [`Repeats`] has left in each of its places.
+struct Constants {
+    top: Vec<TokenStream>,
+    constants: Vec<TokenStream>,
+    bindings: Vec<TokenStream>,
+    ash: Vec<TokenStream>,
+}
+
 /// Generates a library.
 pub fn items(input: &Input) -> Result<Items, Error> {
     let mut plan = Plan::new(input.table);
@@ -72,11 +82,24 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     let library = Library { modules };
     checks::check_options(&library)?;
 
-    let generate = |module| library.items(module).map_err(|error| error.in_member(module.member));
+    let ash = ash::Hosts::plan(&library)?;
+    let mut repeats = Repeats::default();
+    let constants = Constants {
+        top: repeats.place(&library, words::PLACE, &|module| {
+            words::constants(module).into_iter().chain(sharing::imports(module)).collect()
+        }),
+        constants: repeats.place(&library, constants::PLACE, &constants::list),
+        bindings: repeats.place(&library, bindings::PLACE, &bindings::list),
+        ash: repeats.place(&library, ash::PLACE, &|module| ash::constants(&library, module, &ash)),
+    };
+    let generate = |module| {
+        library.items(module, &constants, &ash).map_err(|error| error.in_member(module.member))
+    };
     let root = generate(library.root())?;
     let embedded = reload::embedded(input, &library)?;
+    let repeats = repeats.into_module();
     Ok(Items {
-        root: quote!(#root #embedded),
+        root: quote!(#root #embedded #repeats),
         members: library.modules[1..].iter().map(generate).collect::<Result<_, _>>()?,
     })
 }
@@ -99,22 +122,27 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn items(&self, module: &Module<'a>) -> Result<TokenStream, Error> {
-        let words = module.shader.map(|shader| words::items(module, shader));
+    fn items(
+        &self,
+        module: &Module<'a>,
+        placed: &Constants,
+        ash: &ash::Hosts,
+    ) -> Result<TokenStream, Error> {
+        let index = module.index();
+        let words = module.shader.map(|shader| words::items(module, shader, &placed.top[index]));
         let variant_key = module.shader.and_then(|shader| variant_key::items(module, shader));
         let shader_trait = module.shader.map(|shader| shader_trait::items(module, shader));
-        let imports = sharing::imports(module);
-        let constants = constants::items(module);
+        let constants = constants::items(module, &placed.constants[index]);
         let structs = structs::items(module)?;
-        let bindings = bindings::items(module);
+        let bindings = bindings::items(module, &placed.bindings[index]);
         let host = match module.options.host {
             Some(Host::Wgpu | Host::WebGpu) => Some(wgpu::host(self, module)?),
-            Some(Host::Ash) => Some(ash::host(self, module)?),
+            Some(Host::Ash) => Some(ash::host(self, module, ash, &placed.ash[index])?),
             _ => None,
         };
         let reload = reload::items(module);
         Ok(quote! {
-            #words #variant_key #shader_trait #imports #constants #structs #bindings #host #reload
+            #words #variant_key #shader_trait #constants #structs #bindings #host #reload
         })
     }
 }

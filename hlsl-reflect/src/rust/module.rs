@@ -168,6 +168,11 @@ impl<'a> Module<'a> {
         })
     }
 
+    /// Its place in its library's list, which starts with the root.
+    pub fn index(&self) -> usize {
+        self.member.map_or(0, |member| member + 1)
+    }
+
     /// What labels call it: a shader's file, or a library's shared headers.
     pub fn label(&self) -> String {
         let entries = self.interface.entry_points.iter().map(|entry| &*entry.name);

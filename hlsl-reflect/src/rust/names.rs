@@ -76,12 +76,29 @@ impl Scope {
 
 /// A name as a code span that is safe in a one-line comment.
 pub(super) fn quoted(name: &str) -> String {
+    if all_bytes(name, |byte| matches!(byte, b' '..=b'_' | b'a'..=b'~')) {
+        return format!("`{name}`");
+    }
     let harmless = |c: char| if c == ' ' || (c.is_ascii_graphic() && c != '`') { c } else { '?' };
     format!("`{}`", name.chars().map(harmless).collect::<String>())
 }
 
-/// Joins the words of `a::b<c, 4>` by underscores, and spells other letters by their code points.
 fn legal(name: &str) -> String {
+    let is_word =
+        all_bytes(name, |it| matches!(it, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+    let mut ident = if is_word { name.to_owned() } else { joined_words(name) };
+    match ident.as_bytes() {
+        [] => ident.push_str("unnamed"),
+        [b'0'..=b'9', ..] => ident.insert(0, '_'),
+        // These cannot be raw.
+        b"_" | b"self" | b"Self" | b"super" | b"crate" => ident.push('_'),
+        _ => {}
+    }
+    ident
+}
+
+/// Joins the words of `a::b<c, 4>` by underscores, and spells other letters by their code points.
+fn joined_words(name: &str) -> String {
     let mut ident = String::with_capacity(name.len());
     let mut separated = false;
     for c in name.chars() {
@@ -98,26 +115,31 @@ fn legal(name: &str) -> String {
             let _ = write!(ident, "u{:x}", u32::from(c));
         }
     }
-    match ident.as_bytes() {
-        [] => ident.push_str("unnamed"),
-        [b'0'..=b'9', ..] => ident.insert(0, '_'),
-        // These cannot be raw.
-        b"_" | b"self" | b"Self" | b"super" | b"crate" => ident.push('_'),
-        _ => {}
-    }
     ident
+}
+
+/// Most names need no work, and this finds out in a tenth of the time of `chars` when unoptimised.
+fn all_bytes(text: &str, is_plain: impl Fn(u8) -> bool) -> bool {
+    let mut rest = text.as_bytes();
+    while let [first, later @ ..] = rest
+        && is_plain(*first)
+    {
+        rest = later;
+    }
+    rest.is_empty()
 }
 
 #[rustfmt::skip]
 fn is_keyword(ident: &str) -> bool {
-    const SORTED: [&str; 48] = [
-        "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do",
-        "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in",
-        "let", "loop", "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref",
-        "return", "static", "struct", "trait", "true", "try", "type", "typeof", "unsafe", "unsized",
-        "use", "virtual", "where", "while", "yield",
-    ];
-    SORTED.binary_search(&ident).is_ok()
+    matches!(
+        ident.as_bytes(),
+        b"abstract" | b"as" | b"async" | b"await" | b"become" | b"box" | b"break" | b"const"
+            | b"continue" | b"do" | b"dyn" | b"else" | b"enum" | b"extern" | b"false" | b"final"
+            | b"fn" | b"for" | b"gen" | b"if" | b"impl" | b"in" | b"let" | b"loop" | b"macro"
+            | b"match" | b"mod" | b"move" | b"mut" | b"override" | b"priv" | b"pub" | b"ref"
+            | b"return" | b"static" | b"struct" | b"trait" | b"true" | b"try" | b"type" | b"typeof"
+            | b"unsafe" | b"unsized" | b"use" | b"virtual" | b"where" | b"while" | b"yield"
+    )
 }
 
 #[cfg(test)]

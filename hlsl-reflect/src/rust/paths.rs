@@ -9,6 +9,7 @@ use quote::quote;
 use super::input::{Input, Part};
 use super::names::{Name, Scope};
 use super::plan::{Origin, Plan, Record};
+use super::repeats;
 use super::shape::Shape;
 use super::tokens::{ident, supers};
 use super::usage::Usage;
@@ -18,7 +19,7 @@ use crate::Error;
 #[rustfmt::skip]
 const RESERVED: &[&str] = &[
     "bool", "str", "usize", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f32", "f64",
-    "bindings", "constants", "entry_points", "host", "variants", "__outer",
+    "bindings", "constants", "entry_points", "host", "variants", "__outer", repeats::MODULE,
     "SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT", "__f", "__it", "__value", "__Hasher",
 ];
 

@@ -21,32 +21,38 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
         });
         quote!(&[#(#entries),*])
     };
-    let code = match (shader.is_wgsl(), &module.names.variant) {
-        (false, None) => quote!(SPIRV),
-        (false, Some(_)) => quote!(self.spirv()),
-        (true, None) => quote!(WGSL),
-        (true, Some(_)) => quote!(self.wgsl()),
+    let (language, constant, method) = match shader.is_wgsl() {
+        true => (quote!(Wgsl), quote!(WGSL), quote!(wgsl)),
+        false => (quote!(Spirv), quote!(SPIRV), quote!(spirv)),
     };
-    let code = super::reload::latest_of_self(module, code);
-    let code = if shader.is_wgsl() { quote!(Wgsl(#code)) } else { quote!(Spirv(#code)) };
-    let Some(key) = &module.names.variant else {
-        let entry_points = entry_points(module.interface);
+    let key = module.names.variant.as_ref();
+    let own_code = (key.is_some() || module.reloads).then(|| {
+        let built = if key.is_some() { quote!(self.#method()) } else { constant.clone() };
+        let code = super::reload::latest_of_self(module, built);
+        quote! {
+            fn code(self) -> #runtime::Code {
+                #runtime::Code::#language(#code)
+            }
+        }
+    });
+    let first = entry_points(shader.variants[0].interface);
+    let default = quote! {
+        const __DEFAULT: #runtime::__private::ShaderData = #runtime::__private::ShaderData {
+            name: ::core::module_path!(),
+            code: #runtime::Code::#language(#constant),
+            entry_points: #first,
+        };
+    };
+    let Some(key) = key else {
         return quote! {
             /// This shader, for code that is generic over `include_hlsl::Shader`.
             #[derive(Clone, Copy, Debug)]
             pub struct #name;
 
             impl #runtime::Shader for #name {
-                const NAME: &'static str = ::core::module_path!();
                 const ALL: &'static [Self] = &[Self];
-
-                fn code(self) -> #runtime::Code {
-                    #runtime::Code::#code
-                }
-
-                fn entry_points(self) -> &'static [#runtime::EntryPoint] {
-                    const { #entry_points }
-                }
+                #default
+                #own_code
             }
         };
     };
@@ -56,12 +62,9 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
         pub type #name = #key;
 
         impl #runtime::Shader for #key {
-            const NAME: &'static str = ::core::module_path!();
             const ALL: &'static [Self] = &Self::ALL;
-
-            fn code(self) -> #runtime::Code {
-                #runtime::Code::#code
-            }
+            #default
+            #own_code
 
             fn entry_points(self) -> &'static [#runtime::EntryPoint] {
                 const __ALL: &[&[#runtime::EntryPoint]] = &[#(#by_variant),*];

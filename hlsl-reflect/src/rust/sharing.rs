@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::Ident;
 use quote::quote;
 
 use super::module::Module;
 use super::names::Name;
+use super::repeats::Constant;
 use crate::options::lookup;
 
 /// A type that a module names.
@@ -59,14 +60,17 @@ pub(super) fn find_homes(modules: &mut [Module]) {
 }
 
 /// Re-exports the types that other modules define.
-pub(super) fn imports(module: &Module) -> Option<TokenStream> {
-    let paths = module.homes.iter().map(|(&item, Home { member, name })| {
-        let member = member.iter();
+pub(super) fn imports<'s>(module: &'s Module) -> impl Iterator<Item = Constant<'s>> {
+    module.homes.iter().map(|(&item, Home { member, name })| {
         let local = module.name_of(item);
-        let renaming = (local != name).then(|| quote!(as #local));
-        quote!(#(#member::)* #name #renaming)
-    });
-    (!module.homes.is_empty()).then(|| quote!(pub use super::{#(#paths),*};))
+        let key = format!("{}::{name} as {local}", member.map_or(String::new(), Ident::to_string));
+        Constant::new(Some(key), move |paths| {
+            let root = paths.root();
+            let member = member.iter();
+            let renaming = (local != name).then(|| quote!(as #local));
+            quote!(pub use #root #(#member::)* #name #renaming;)
+        })
+    })
 }
 
 impl<'a> Module<'a> {

@@ -22,10 +22,11 @@ pub(super) fn doc(line: &str) -> TokenStream {
 
 /// A declaration's own comment as plain text, then a line of ours.
 pub(super) fn documented(about: &About, line: &str) -> TokenStream {
-    let mut lines: Vec<String> = about.doc.lines().map(plain_text).collect();
-    if !lines.is_empty() {
-        lines.push(String::new());
+    if about.doc.is_empty() {
+        return doc(line);
     }
+    let mut lines: Vec<String> = about.doc.lines().map(plain_text).collect();
+    lines.push(String::new());
     lines.iter().map(String::as_str).chain([line]).map(doc).collect()
 }
 

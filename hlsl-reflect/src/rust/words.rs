@@ -7,9 +7,12 @@ use quote::quote;
 use super::input::{Code, Shader};
 use super::module::Module;
 use super::names::{Scope, quoted};
+use super::repeats::{Constant, Place};
 use super::tokens::{doc, documented, number, word_bytes};
 
-pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
+pub(super) const PLACE: Place = Place { depth: 0, imports: |_| TokenStream::new() };
+
+pub(super) fn items(module: &Module, shader: &Shader, constants: &TokenStream) -> TokenStream {
     let which = if shader.axes.is_empty() { "" } else { " of the default variant" };
     let code = value(module, shader.variants[0].code);
     let code = if shader.is_wgsl() {
@@ -19,28 +22,47 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
         let doc = doc(&format!("The SPIR-V{which}."));
         quote!(#doc pub const SPIRV: &[u32] = #code;)
     };
+    quote!(#code #constants)
+}
 
-    let entries = &module.interface.entry_points;
-    let only_name = (entries.len() == 1).then(|| &entries[0].name).into_iter();
-    let sizes: Vec<[u32; 3]> = entries.iter().filter_map(|entry| entry.workgroup_size).collect();
-    let agreed = sizes.first().filter(|first| sizes.iter().all(|size| size == *first));
-    let agreed_size = agreed.copied().map(workgroup_size).into_iter();
-    let entry_points = entry_points(module, agreed.is_none());
-    quote! {
-        #code
-        #(
-            /// The entry point's name.
-            pub const ENTRY_POINT: &str = #only_name;
-        )*
-        #(
-            /// `numthreads`.
-            pub const WORKGROUP_SIZE: [u32; 3] = #agreed_size;
-        )*
-        /// The names of the entry points.
-        pub mod entry_points {
-            #entry_points
-        }
+pub(super) fn constants<'s>(module: &'s Module) -> Vec<Constant<'s>> {
+    let mut constants = Vec::new();
+    if module.shader.is_none() {
+        return constants;
     }
+    let entries = &module.interface.entry_points;
+    if let [EntryPoint { name, .. }] = &entries[..] {
+        constants.push(Constant::new(Some(format!("only {name}")), move |_| {
+            quote! {
+                /// The entry point's name.
+                pub const ENTRY_POINT: &str = #name;
+            }
+        }));
+    }
+    let sizes: Vec<[u32; 3]> = entries.iter().filter_map(|entry| entry.workgroup_size).collect();
+    let agreed = sizes.first().copied().filter(|first| sizes.iter().all(|size| size == first));
+    if let Some(size) = agreed {
+        constants.push(Constant::new(Some(format!("size {size:?}")), move |_| {
+            let size = workgroup_size(size);
+            quote! {
+                /// `numthreads`.
+                pub const WORKGROUP_SIZE: [u32; 3] = #size;
+            }
+        }));
+    }
+    let with_sizes = agreed.is_none() && !sizes.is_empty();
+    let names = entries.iter().map(|entry| (&entry.name, source_name(entry), &entry.about.doc));
+    let key = (!with_sizes).then(|| format!("all {:?}", Vec::from_iter(names)));
+    constants.push(Constant::new(key, move |_| {
+        let entry_points = entry_points(module, with_sizes);
+        quote! {
+            /// The names of the entry points.
+            pub mod entry_points {
+                #entry_points
+            }
+        }
+    }));
+    constants
 }
 
 fn entry_points(module: &Module, with_sizes: bool) -> TokenStream {

@@ -118,3 +118,48 @@ fn two_entry_points_called_main_get_a_name_each() {
     validate(misses::SPIRV, &options("-fspv-target-env=vulkan1.2"));
     assert_eq!((misses::entry_points::main, misses::entry_points::main_1), ("main", "main_1"));
 }
+
+include_hlsl! {
+    mod alike, stage = comp, host = ash, bindings = auto, source = "
+        enum Mode { Slow, Fast };
+        static const uint TAPS = 4;
+        static const float GAIN = LEVEL;
+        static const Mode MODE = Fast;
+        #if LEVEL == 2
+        RWTexture2D<uint> Binding;
+        #else
+        RWTexture2D<float> Binding;
+        #endif
+        Texture2D<float> Texture;
+        SamplerState Sampler;
+        [numthreads(LEVEL, 1, 1)] void main() {
+            Binding[uint2(TAPS, MODE)] = Texture.SampleLevel(Sampler, 0, GAIN) + BIG(1);
+        }
+    ",
+    #[cfg(any())]
+    mod absent { defines = { LEVEL = 1, BIG = "uint" } },
+    mod first { defines = { LEVEL = 1, BIG = "uint" } },
+    mod second { defines = { LEVEL = 1, BIG = "WaveActiveSum" } },
+    mod third { defines = { LEVEL = 2, BIG = "uint" } },
+}
+
+#[test]
+fn members_share_only_the_constants_that_are_alike() {
+    use alike::{first, second, third};
+    assert_eq!([first::constants::TAPS, second::constants::TAPS, third::constants::TAPS], [4; 3]);
+    let gains = [first::constants::GAIN, second::constants::GAIN, third::constants::GAIN];
+    assert_eq!(gains, [1.0, 1.0, 2.0]);
+    assert_eq!([first::constants::MODE, third::constants::MODE], [second::Mode::Fast; 2]);
+    let sizes = [first::WORKGROUP_SIZE, second::WORKGROUP_SIZE, third::WORKGROUP_SIZE];
+    assert_eq!(sizes.map(|size| size[0]), [1, 1, 2]);
+    assert_eq!([first::ENTRY_POINT, third::entry_points::main], ["main"; 2]);
+
+    // These are also the names of types that `bindings` uses.
+    use first::bindings::{Binding, Sampler, Texture};
+    assert_eq!((Binding.binding, Texture.binding, Sampler.binding), (0, 1, 2));
+    assert_eq!((second::bindings::Binding, third::bindings::Texture), (Binding, Texture));
+
+    let needs = [first::host::REQUIREMENTS, second::host::REQUIREMENTS, third::host::REQUIREMENTS];
+    assert_eq!(needs.map(|it| it.subgroup_operations != 0), [false, true, false]);
+    assert!(third::host::PUSH_CONSTANT_RANGES.is_empty());
+}

@@ -10,41 +10,94 @@ mod vertex;
 
 use std::ffi::CString;
 
-use hlsl_core::Stage;
+use hlsl_core::{Host, Stage};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use self::requirements::Needs;
+use self::sets::Layout;
 use super::Library;
 use super::module::Module;
+use super::repeats::{Constant, Place};
 use crate::Error;
 
+/// What the `host`s of a library know of each other.
+pub(super) struct Hosts<'a> {
+    /// Of each module, the root first. One with another host has none.
+    layouts: Vec<Vec<Layout<'a>>>,
+    /// Of the root, if its host is ash.
+    top_needs: Option<Needs>,
+}
+
+impl<'a> Hosts<'a> {
+    pub fn plan(library: &'a Library) -> Result<Self, Error> {
+        let has_ash = |module: &Module| module.options.host == Some(Host::Ash);
+        let mut hosts = Hosts { layouts: Vec::new(), top_needs: None };
+        for module in &library.modules {
+            let shared = hosts.layouts.first().map_or(&[][..], Vec::as_slice);
+            let layouts = match has_ash(module) {
+                true => sets::layouts(library, module, shared),
+                false => Ok(Vec::new()),
+            };
+            hosts.layouts.push(layouts.map_err(|error| error.in_member(module.member))?);
+        }
+        if has_ash(library.root()) {
+            let modules = members(library).chain([library.root()]);
+            hosts.top_needs = Some(Needs::of(modules, &hosts));
+        }
+        Ok(hosts)
+    }
+
+    fn layouts_of(&self, module: &Module) -> &[Layout<'a>] {
+        &self.layouts[module.index()]
+    }
+}
+
+pub(super) const PLACE: Place = Place {
+    depth: 1,
+    imports: |paths| {
+        let root = paths.root();
+        quote!(use #root host::common::*;)
+    },
+};
+
+pub(super) fn constants<'s>(
+    library: &Library,
+    module: &'s Module,
+    hosts: &'s Hosts,
+) -> Vec<Constant<'s>> {
+    if module.options.host != Some(Host::Ash) {
+        return Vec::new();
+    }
+    let ranges = module.shader.map(|_| push::constant(library, module));
+    let sets = sets::imports(hosts.layouts_of(module));
+    [requirements::constant(module, hosts)].into_iter().chain(ranges).chain(sets).collect()
+}
+
 /// The module `host` of a shader, or of a library's top.
-pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Error> {
-    let paths = module.paths(1);
-    let ash = paths.krate("ash");
-    let runtime = paths.runtime();
+pub(super) fn host(
+    library: &Library,
+    module: &Module,
+    hosts: &Hosts,
+    constants: &TokenStream,
+) -> Result<TokenStream, Error> {
     let common = common(module);
-    let layouts = sets::layouts(library, module)?;
-    let requirements = requirements::items(library, module, &layouts)?;
-    let shader = module.shader.map(|_| shader::items(library, module, &layouts)).transpose()?;
-    let sets = sets::items(module, &layouts);
+    let layouts = hosts.layouts_of(module);
+    let shader = module.shader.map(|_| shader::items(library, module, layouts)).transpose()?;
+    let sets = sets::items(module, layouts);
     Ok(quote! {
         /// Glue for ash.
         pub mod host {
-            // `no_implicit_prelude` reaches into generated modules.
-            use ::core::prelude::v1::*;
-            use #ash::vk;
-            use #runtime::{Typed, image, kind, vulkan};
-
             #common
-            #requirements
+            #constants
             #shader
             #sets
         }
     })
 }
 
-/// What exists once in a library, and which every `host` re-exports.
+/// What exists once in a library, and which every `host` re-exports. It also brings in the names of
+/// `include_hlsl::__private::ash`, and `vk`.
 fn common(module: &Module) -> TokenStream {
     if module.inherits_host {
         let root = module.paths(1).root();

@@ -12,8 +12,10 @@ use super::stage_flags;
 use crate::rust::Library;
 use crate::rust::bindings::PushBlock;
 use crate::rust::module::Module;
+use crate::rust::repeats::Constant;
 use crate::rust::tokens::number;
 
+#[derive(Debug)]
 pub(super) struct PushRange {
     stages: u32,
     bytes: Range<u32>,
@@ -87,10 +89,16 @@ pub(super) fn items(module: &Module, shader: &TokenStream, ranges: &[PushRange])
             });
         }
     }
-    let count = number(ranges.len());
-    quote! {
-        /// The push constant ranges of the pipeline layout. No two share a stage or a byte.
-        pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] = [#(__push_range(#ranges)),*];
-        #items
-    }
+    items
+}
+
+pub(super) fn constant(library: &Library, module: &Module) -> Constant<'static> {
+    let ranges = ranges(library, module);
+    Constant::new(module.inherits_host.then(|| format!("{ranges:?}")), move |_| {
+        let count = number(ranges.len());
+        quote! {
+            /// The push constant ranges of the pipeline layout. No two share a stage or a byte.
+            pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] = [#(__push_range(#ranges)),*];
+        }
+    })
 }

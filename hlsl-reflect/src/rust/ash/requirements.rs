@@ -4,54 +4,77 @@ use hlsl_core::reflection::{Capability, Count, Interface};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::sets::{self, Layout};
+use super::sets::Layout;
 use super::slots::{DescriptorType, Slot};
-use super::{c_string, members};
-use crate::Error;
-use crate::rust::Library;
+use super::{Hosts, c_string};
 use crate::rust::module::Module;
+use crate::rust::paths::Paths;
+use crate::rust::repeats::Constant;
 use crate::rust::tokens::{ident, number};
+use crate::vulkan::Requirements;
 use crate::vulkan::tables::{ACCELERATION, MUTABLE, V1_2};
-use crate::vulkan::{Feature, Requirements};
 
-/// `layouts` are the module's.
-pub(super) fn items(
-    library: &Library,
-    module: &Module,
-    layouts: &[Layout],
-) -> Result<TokenStream, Error> {
-    let is_top = module.shader.is_none();
-    let modules: Vec<&Module> = members(library).filter(|_| is_top).chain([module]).collect();
-    // A variant's own interface says which stages really use a shared resource.
-    let variants = modules.iter().filter_map(|it| it.shader).flat_map(|shader| &shader.variants);
-    let interfaces: Vec<&Interface> = variants.map(|variant| variant.interface).collect();
-    let mut all = Requirements::of_all(interfaces.iter().copied());
-    add_layouts(&mut all, layouts);
-    for member in members(library).filter(|_| is_top) {
-        let layouts = sets::layouts(library, member);
-        add_layouts(&mut all, &layouts.map_err(|error| error.in_member(member.member))?);
+/// What some modules ask of a device, together.
+#[derive(Clone, Debug)]
+pub(super) struct Needs {
+    all: Requirements,
+    subgroup_operations: u32,
+    subgroup_sizes: Vec<u32>,
+}
+
+impl Needs {
+    pub fn of<'s, 'a: 's>(
+        modules: impl Iterator<Item = &'s Module<'a>> + Clone,
+        hosts: &Hosts,
+    ) -> Self {
+        // A variant's own interface says which stages really use a shared resource.
+        let variants = modules.clone().filter_map(|it| it.shader).flat_map(|it| &it.variants);
+        let interfaces: Vec<&Interface> = variants.map(|variant| variant.interface).collect();
+        let mut all = Requirements::of_all(interfaces.iter().copied());
+        modules.for_each(|module| add_layouts(&mut all, hosts.layouts_of(module)));
+        all.sort();
+        let entries = interfaces.iter().flat_map(|interface| &interface.entry_points);
+        let mut sizes: Vec<u32> = entries.filter_map(|entry| entry.subgroup_size).collect();
+        sizes.sort_unstable();
+        sizes.dedup();
+        Needs { all, subgroup_operations: subgroup_operations(&interfaces), subgroup_sizes: sizes }
     }
-    all.sort();
+}
 
-    let runtime = module.paths(1).runtime();
-    let version = number(all.api_version.1);
-    let extensions = all.extensions.iter().map(|name| c_string(name));
-    let features = all.features.iter().map(|Feature { structure, field }| {
-        let structure = ident(structure);
-        let field = ident(field);
+pub(super) fn constant<'s>(module: &Module, hosts: &'s Hosts) -> Constant<'s> {
+    let needs = match (&hosts.top_needs, module.member) {
+        (Some(top), None) => top.clone(),
+        _ => Needs::of([module].into_iter(), hosts),
+    };
+    let of_top = hosts.top_needs.as_ref().filter(|_| module.inherits_host);
+    let key = module.inherits_host.then(|| format!("{needs:?}"));
+    Constant::new(key, move |paths| definition(paths, &needs, of_top))
+}
+
+/// A member takes its features from the list `of_top`.
+fn definition(paths: Paths, needs: &Needs, of_top: Option<&Needs>) -> TokenStream {
+    let features = needs.all.features.iter().map(|feature| {
+        if let Some(position) = of_top.and_then(|top| top.all.features.binary_search(feature).ok())
+        {
+            let root = paths.root();
+            let position = number(position);
+            return quote!(#root host::REQUIREMENTS.__feature(#position));
+        }
+        let runtime = paths.runtime();
+        let structure = ident(feature.structure);
+        let field = ident(feature.field);
         quote!(#runtime::__ash_feature!(vk::#structure, #field))
     });
-    let operations = number(subgroup_operations(&interfaces));
-    let entries = interfaces.iter().flat_map(|interface| &interface.entry_points);
-    let mut sizes: Vec<u32> = entries.filter_map(|entry| entry.subgroup_size).collect();
-    sizes.sort_unstable();
-    sizes.dedup();
-    Ok(quote! {
+    let version = number(needs.all.api_version.1);
+    let extensions = needs.all.extensions.iter().map(|name| c_string(name));
+    let operations = number(needs.subgroup_operations);
+    let sizes = &needs.subgroup_sizes;
+    quote! {
         /// What a device needs for this. `DeviceSetup` turns it on.
-        pub const REQUIREMENTS: &vulkan::Requirements = &vulkan::Requirements::__new(
+        pub const REQUIREMENTS: &Requirements = &Requirements::__new(
             #version, &[#(#extensions),*], &[#(#features),*], #operations, &[#(#sizes),*]
         );
-    })
+    }
 }
 
 /// `VkSubgroupFeatureFlags` has a bit for each of these capabilities, in their order.

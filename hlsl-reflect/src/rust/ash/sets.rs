@@ -4,6 +4,8 @@
 //! So a descriptor from a typed view is checked, and one from a raw handle, the default, still fits.
 //! The inherent items belong to the defaults alone, so that naming one settles any open parameter.
 
+use std::rc::Rc;
+
 use hlsl_core::reflection::{Count, Image, ResourceKind};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -14,13 +16,15 @@ use crate::Error;
 use crate::rust::bindings::{self, Descriptor};
 use crate::rust::module::Module;
 use crate::rust::names::{Scope, quoted};
+use crate::rust::repeats::Constant;
 use crate::rust::tokens::{doc, ident, number};
 use crate::rust::{Library, markers};
 
 /// One set of a module's `host`.
+#[derive(Clone)]
 pub(super) struct Layout<'a> {
     pub index: u32,
-    pub slots: Vec<Slot<'a>>,
+    pub slots: Rc<[Slot<'a>]>,
     /// Whether the top defines its type.
     is_imported: bool,
     /// Whether the module has a resource in it.
@@ -29,10 +33,10 @@ pub(super) struct Layout<'a> {
 
 impl<'a> Layout<'a> {
     fn new(index: u32, slots: Vec<Slot<'a>>) -> Self {
-        Layout { index, is_declared: !slots.is_empty(), slots, is_imported: false }
+        Layout { index, is_declared: !slots.is_empty(), slots: slots.into(), is_imported: false }
     }
 
-    fn name(&self) -> Ident {
+    pub fn name(&self) -> Ident {
         format_ident!("Set{}", self.index)
     }
 
@@ -53,10 +57,12 @@ impl<'a> Layout<'a> {
 }
 
 /// At a library's top, the shared sets. For a shader, all from set 0. A member has each shared set
-/// whose number it does not use itself, so that such a set binds to every pipeline.
+/// whose number it does not use itself, so that such a set binds to every pipeline. `shared` are the
+/// top's.
 pub(super) fn layouts<'s>(
     library: &'s Library,
     module: &'s Module,
+    shared: &[Layout<'s>],
 ) -> Result<Vec<Layout<'s>>, Error> {
     let mut all = Vec::new();
     for set in bindings::sets(module)? {
@@ -70,29 +76,35 @@ pub(super) fn layouts<'s>(
         return Ok(all);
     }
     let root = library.root();
-    for shared in layouts(library, root)? {
+    for shared in shared {
         let index = shared.index;
         all.extend((all.len() as u32..=index).map(|gap| Layout::new(gap, Vec::new())));
         let own = &mut all[index as usize];
         let is_heap = !root.shared_sets.contains(&index);
         if is_heap || !own.is_declared || module.shared_sets.contains(&index) {
-            *own = Layout { is_imported: true, is_declared: own.is_declared, ..shared };
+            *own = Layout { is_imported: true, is_declared: own.is_declared, ..shared.clone() };
         }
     }
     Ok(all)
 }
 
-pub(super) fn items(module: &Module, layouts: &[Layout]) -> TokenStream {
-    let root = module.paths(1).root();
-    let mut items = TokenStream::new();
-    for layout in layouts {
+/// Re-exports the sets that the top defines.
+pub(super) fn imports<'s>(layouts: &'s [Layout]) -> impl Iterator<Item = Constant<'s>> {
+    layouts.iter().filter(|layout| layout.is_imported).map(|layout| {
         let name = layout.name();
-        items.extend(match layout.is_imported {
-            true => quote!(pub use #root host::#name;),
-            false => definition(module, layout),
-        });
-    }
-    let declared = layouts.iter().filter(|it| it.is_declared).flat_map(|it| &it.slots);
+        Constant::new(Some(format!("set {}", layout.index)), move |paths| {
+            let root = paths.root();
+            quote!(pub use #root host::#name;)
+        })
+    })
+}
+
+pub(super) fn items(module: &Module, layouts: &[Layout]) -> TokenStream {
+    let runtime = module.paths(1).runtime();
+    let mut items = quote!(use #runtime::Typed;);
+    let own = layouts.iter().filter(|layout| !layout.is_imported);
+    items.extend(own.map(|layout| definition(module, layout)));
+    let declared = layouts.iter().filter(|it| it.is_declared).flat_map(|it| it.slots.iter());
     let declared: Vec<&Slot> = declared.collect();
     items.extend(module.shader.map(|_| pool_sizes("one of each set that it declares", &declared)));
     items
@@ -130,12 +142,20 @@ fn definition(module: &Module, layout: &Layout) -> TokenStream {
     let dynamic = slots.iter().filter(|slot| slot.descriptor_type().is_dynamic());
     let offsets = match dynamic.map(|slot| slot.fixed_length().map(u64::from)).sum::<Option<u64>>()
     {
+        Some(0) => quote!(__NoOffsets),
         Some(count) => {
             let count = number(count);
             quote!([u32; #count])
         }
         None => quote!(__Offsets),
     };
+    let field = (!descriptors.is_empty()).then(|| {
+        quote! {
+            fn __field(&self, position: usize) -> Descriptors<'_> {
+                [#(#descriptors),*][position]
+            }
+        }
+    });
     let arrays = array_constants(module, &plain, &slots);
     let layout_bindings = layout_bindings(&slots);
     let pool_sizes = pool_sizes("one such set", &slots);
@@ -158,7 +178,7 @@ fn definition(module: &Module, layout: &Layout) -> TokenStream {
             /// The set's number.
             pub const INDEX: u32 = #index;
             /// Its label and bindings.
-            pub const INFO: &'static vulkan::SetInfo = <Self as Set>::INFO;
+            pub const INFO: &'static SetInfo = <Self as Set>::INFO;
             #arrays
             #layout_bindings
             #pool_sizes
@@ -170,14 +190,10 @@ fn definition(module: &Module, layout: &Layout) -> TokenStream {
         }
 
         impl #generics Set for #ty {
-            const INFO: &'static vulkan::SetInfo =
-                &vulkan::SetInfo::__new(#index, #label, &[#(#bindings),*]);
+            const INFO: &'static SetInfo = &SetInfo::__new(#index, #label, &[#(#bindings),*]);
             type Layout = #plain;
             type Offsets = #offsets;
-
-            fn descriptors(&self) -> impl IntoIterator<Item = vulkan::Descriptors<'_>> {
-                [#(#descriptors),*]
-            }
+            #field
         }
     }
 }
@@ -199,7 +215,7 @@ impl Fields {
             let ty = quote!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>);
             self.declarations.push(quote!(#doc pub #name: #ty));
             let count = quote!(self.#name.acceleration_structure_count);
-            return self.descriptors.push(quote!(vulkan::Descriptors::new(&self.#name, #count)));
+            return self.descriptors.push(quote!(Descriptors::new(&self.#name, #count)));
         }
 
         let mut kind = raw_kind(module, slot, first);
@@ -214,13 +230,13 @@ impl Fields {
         let (ty, descriptors) = match slot.count {
             Count::Array(count) => {
                 let count = number(count);
-                (quote!([#one; #count]), quote!(many(&self.#name)))
+                (quote!([#one; #count]), quote!(Descriptors::many(&self.#name)))
             }
-            Count::Unbounded => (quote!(&'a [#one]), quote!(many(self.#name))),
-            _ => (one, quote!(one(&self.#name))),
+            Count::Unbounded => (quote!(&'a [#one]), quote!(Descriptors::many(self.#name))),
+            _ => (one, quote!(self.#name.__one())),
         };
         self.declarations.push(quote!(#doc pub #name: #ty));
-        self.descriptors.push(quote!(vulkan::Descriptors::#descriptors));
+        self.descriptors.push(descriptors);
     }
 }
 
@@ -277,13 +293,21 @@ fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<TokenStream> {
     let ResourceKind::Image(image) = &sharer.resource.kind else {
         return compares(sharer).filter(|_| ty == DescriptorType::Sampler).map(sampler);
     };
-    let dimension = ident(markers::dimension(image)?);
-    let texel = ident(markers::texel(image));
-    let sampled = quote!(image::Sampled<image::#dimension, image::#texel>);
+    let dimension = markers::dimension(image)?;
+    let texel = markers::texel(image);
+    let is_usual = (dimension, texel) == ("D2", "Float");
+    let dimension = ident(dimension);
+    let texel = ident(texel);
+    let sampled = if is_usual {
+        quote!(Texture2D)
+    } else {
+        quote!(image::Sampled<image::#dimension, image::#texel>)
+    };
     Some(match (image, markers::format(image).map(ident)) {
         (Image { storage: true, .. }, Some(format)) => {
             quote!(image::Storage<image::#dimension, image::#format>)
         }
+        (Image { storage: true, .. }, None) if is_usual => quote!(RWTexture2D),
         (Image { storage: true, .. }, None) => {
             quote!(vulkan::AnyFormat<image::#dimension, image::#texel>)
         }
@@ -305,6 +329,9 @@ fn common_image_binding(slot: &Slot) -> Option<TokenStream> {
 
 /// A `vulkan::Slot` for each array, and one for all the types of a heap.
 fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> TokenStream {
+    if slots.iter().all(|slot| slot.count == Count::One) {
+        return TokenStream::new();
+    }
     let mut scope = Scope::reserving(["INDEX", "INFO", "layout_bindings", "pool_sizes", "writes"]);
     let mut items = TokenStream::new();
     for (position, slot) in slots.iter().enumerate() {
@@ -339,29 +366,23 @@ fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> Token
 
 fn descriptor_type(ty: DescriptorType) -> TokenStream {
     let name = ident(&format!("{ty:?}"));
-    quote!(vulkan::DescriptorType::#name)
+    quote!(Type::#name)
 }
 
 fn binding_info(slot: &Slot) -> TokenStream {
     let name = slot.ident.as_str();
     let binding = number(slot.binding);
+    let ty = descriptor_type(slot.descriptor_type());
     let types = slot.types.iter().copied().map(descriptor_type);
+    let mutable = (slot.types.len() > 1).then(|| quote!(.__mutable(&[#(#types),*])));
     let count = number(slot.fixed_length().unwrap_or(0));
     let stages = number(slot.stages);
     let key = (*slot.key != slot.ident).then(|| slot.key.as_str()).into_iter();
     let bindless = slot.is_bindless.then(|| quote!(.__bindless()));
     let immutable = slot.is_immutable.then(|| quote!(.__immutable()));
     quote! {
-        vulkan::BindingInfo::__new(#name, #binding, &[#(#types),*], #count, #stages)
-            #(.__key(#key))* #bindless #immutable
-    }
-}
-
-/// The number of descriptors, or the parameter that gives it.
-fn count_expression(slot: &Slot) -> TokenStream {
-    match slot.fixed_length() {
-        Some(length) => number(length).into_token_stream(),
-        None => slot.count_parameter.to_token_stream(),
+        BindingInfo::__new(#name, #binding, #ty, #count, #stages)
+            #mutable #(.__key(#key))* #bindless #immutable
     }
 }
 
@@ -382,12 +403,12 @@ fn layout_bindings(slots: &[&Slot]) -> Option<TokenStream> {
         return None;
     }
     let parameters = count_parameters(slots);
-    let counts = slots.iter().map(|slot| count_expression(slot));
+    let lengths = slots.iter().filter_map(|slot| slot.count_parameter.as_ref());
     let len = number(slots.len());
     Some(quote! {
         /// The bindings of the set's layout.
         pub fn layout_bindings(#(#parameters: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
-            __layout_bindings(Self::INFO, [#(#counts),*])
+            __layout_bindings(Self::INFO, &[#(#lengths),*])
         }
     })
 }
@@ -401,9 +422,11 @@ fn pool_sizes(what: &str, slots: &[&Slot]) -> TokenStream {
     let len = number(types.len());
     let sizes = types.iter().map(|&ty| {
         let of_type = slots.iter().filter(|slot| slot.descriptor_type() == ty);
-        let counts = of_type.map(|slot| count_expression(slot));
+        let fixed: u64 = of_type.clone().filter_map(|it| it.fixed_length()).map(u64::from).sum();
+        let lengths = of_type.filter_map(|slot| slot.count_parameter.as_ref());
+        let fixed = number(fixed);
         let ty = descriptor_type(ty);
-        quote!(__pool_size(#ty, #(#counts)+*))
+        quote!(__pool_size(#ty, #(#lengths +)* #fixed))
     });
     quote! {
         #doc

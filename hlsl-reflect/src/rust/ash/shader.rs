@@ -23,6 +23,7 @@ pub(super) fn items(
     let shader = quote!(super::#name);
     let label = c_string(&module.label());
     let sets: Vec<TokenStream> = layouts.iter().map(Layout::ty).collect();
+    let names = layouts.iter().map(Layout::name);
     let ranges = push::ranges(library, module);
     let entries = &module.interface.entry_points;
     let stage_infos = entries.iter().map(stage_info).collect::<Result<Vec<_>, _>>()?;
@@ -30,9 +31,6 @@ pub(super) fn items(
     let has_variants = module.names.variant.is_some();
     let parameter = has_variants.then(|| quote!(variant: #shader));
     let value = if has_variants { quote!(variant) } else { shader.clone() };
-    let words = if has_variants { quote!(variant.spirv()) } else { quote!(super::SPIRV) };
-    let words = crate::rust::reload::latest(module, words);
-    let take_variant = has_variants.then(|| quote!(let variant = self;));
     let stages = stages(entries, &shader);
     let push_constants = push::items(module, &shader, &ranges);
     let specialization = specialization(module);
@@ -42,25 +40,20 @@ pub(super) fn items(
         pub type Layout = PipelineLayout<#shader>;
 
         impl VulkanShader for #shader {
-            const INFO: &'static vulkan::ShaderInfo = &vulkan::ShaderInfo::__new(
+            const INFO: &'static ShaderInfo = &ShaderInfo::__new(
                 #label,
                 &[#(#stage_infos),*],
-                &[#(<#sets as Set>::INFO),*],
+                &[#(#names::INFO),*],
                 &[#(#ranges),*],
                 REQUIREMENTS,
             );
-
-            fn module_code(self) -> &'static [u32] {
-                #take_variant
-                #words
-            }
         }
 
         #(impl vulkan::Uses<#sets> for #shader {})*
 
         /// Describes the shader module.
         pub fn shader_module_create_info(#parameter) -> vk::ShaderModuleCreateInfo<'static> {
-            vk::ShaderModuleCreateInfo::default().code(#value.module_code())
+            __module_info(#value)
         }
 
         #stages
@@ -80,7 +73,7 @@ fn stage_info(entry: &EntryPoint) -> Result<TokenStream, Error> {
     let name = c_string(&entry.name);
     let stage = number(stage_flags(&[entry.stage]));
     let subgroup_size = number(entry.subgroup_size.unwrap_or(0));
-    Ok(quote!(vulkan::StageInfo::__new(#name, #stage, #subgroup_size)))
+    Ok(quote!(StageInfo::__new(#name, #stage, #subgroup_size)))
 }
 
 fn stages(entries: &[EntryPoint], shader: &TokenStream) -> TokenStream {
@@ -100,16 +93,15 @@ fn stages(entries: &[EntryPoint], shader: &TokenStream) -> TokenStream {
     quote! {
         /// Describes each entry point of the module, in pipeline order.
         pub fn stages(module: vk::ShaderModule) -> [vk::PipelineShaderStageCreateInfo<'static>; #count] {
-            __stages(module, <#shader as VulkanShader>::INFO)
+            __stages(module, #shader::INFO)
         }
 
         /// The entry points, to make pipelines and shader groups of.
         pub mod stage {
-            use super::vulkan;
             #(
                 #docs
-                pub const #idents: vulkan::Entry<super::#shader, vulkan::role::#roles> =
-                    vulkan::Entry::__new(#indices);
+                pub const #idents: super::vulkan::Entry<super::#shader, super::vulkan::role::#roles> =
+                    super::vulkan::Entry::__new(#indices);
             )*
         }
     }

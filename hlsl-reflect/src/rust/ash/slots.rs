@@ -88,7 +88,7 @@ pub(super) fn of_set<'a>(
 
 /// Whether it is one of the types that a descriptor heap is read as, or a heap's counters.
 pub(super) fn is_heap(resource: &Resource) -> bool {
-    let name = resource.name.trim_end_matches("@count");
+    let name = resource.name.strip_suffix("@count").unwrap_or(&resource.name);
     matches!(name, "ResourceDescriptorHeap" | "SamplerDescriptorHeap")
 }
 
