@@ -10,6 +10,7 @@ mod expand;
 mod imports;
 mod parse;
 mod paths;
+mod store;
 mod validate;
 mod watch;
 

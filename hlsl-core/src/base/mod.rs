@@ -13,5 +13,6 @@ pub mod report;
 pub mod search;
 pub mod source;
 pub mod stack;
+pub mod stored;
 pub mod token;
 pub mod warnings;

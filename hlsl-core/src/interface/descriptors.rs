@@ -5,6 +5,7 @@ use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::options::Slot;
 use crate::base::source::Loc;
+use crate::base::stored::stored_structs;
 use crate::context::Context;
 use crate::ir::{Decoration, Module};
 use crate::model::Count;
@@ -90,6 +91,14 @@ impl Wish {
 /// In declaration order, a counter after its buffer.
 #[derive(Clone, Debug)]
 pub struct Descriptors(pub Vec<Descriptor>);
+
+stored_structs! {
+    Access { read written }
+    Descriptor { owner slot is_used resources loc wish is_unbounded is_optional is_pinned access }
+    Descriptors { 0 }
+    Owner { name namesakes is_counter }
+    Wish { binding register set }
+}
 
 impl Descriptors {
     pub fn of(cx: &Context, module: &Module, declared: &Declared) -> Self {

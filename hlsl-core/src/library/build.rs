@@ -7,8 +7,10 @@ use super::cache::Cache;
 use super::headers::{self, Headers};
 use super::log::Log;
 use super::merge::merge;
+use super::questions::{Asked, Question};
+use super::record::{self, Earlier, Next, Product};
 use super::share;
-use super::{CompiledLibrary, CompiledShader, Library, Shader, Variant};
+use super::{CompiledLibrary, CompiledShader, Library, Rebuilt, Shader, Variant};
 use crate::api::{Prepared, from_panic, prepare_here};
 use crate::base::diagnostic::{Diagnostic, Error};
 use crate::base::report::Subject;
@@ -24,23 +26,63 @@ struct Job {
     key: Vec<usize>,
 }
 
+/// A job between linking and emitting.
+enum Pending {
+    Prepared(Box<Prepared>),
+    /// There was no room for it.
+    Dropped,
+    /// It serves if it is linked as it was.
+    Recorded(Box<Product>),
+}
+
+/// What the next record must know of a job.
+struct Trail {
+    key: String,
+    /// `None` if the earlier record has them.
+    questions: Option<Vec<Question>>,
+    is_reused: bool,
+}
+
 struct Build<'a> {
     library: &'a Library,
     cache: &'a Cache<'a>,
     log: Log<'a>,
     /// In the order of the members.
     jobs: Vec<Job>,
+    /// What the shared headers asked.
+    common_questions: Vec<Question>,
+    /// One for each job, if there is to be a record.
+    trails: Vec<Trail>,
 }
 
-pub fn build(library: &Library, cache: &Cache) -> Result<CompiledLibrary, Error> {
-    let mut build = Build { library, cache, log: Log::new(cache), jobs: Vec::new() };
+/// `record` is the compiler's identity and an earlier record, if there is to be a next one.
+pub fn build(
+    library: &Library,
+    cache: &Cache,
+    record: Option<(&str, &[u8])>,
+) -> Result<Rebuilt, Error> {
+    let mut build = Build {
+        library,
+        cache,
+        log: Log::new(cache),
+        jobs: Vec::new(),
+        common_questions: Vec::new(),
+        trails: Vec::new(),
+    };
     build.list_jobs()?;
     let mut shared = build.headers()?;
     let headers = shared.as_ref().map(|(_, headers)| headers);
-    let (requests, programs) = build.prepare(headers)?;
-    let requests = build.by_member(&requests);
+    let earlier = record.map(|(compiler, bytes)| {
+        Earlier::open(bytes, compiler, library, cache, headers).unwrap_or_default()
+    });
+    let (all_requests, pending) = build.prepare(headers, earlier.as_ref())?;
+    let requests = build.by_member(&all_requests);
     let bindings = build.link(&requests, headers)?;
-    let variants = build.emit(programs, &bindings, headers)?;
+    let variants = build.emit(pending, &bindings, headers)?;
+    let record = record.zip(earlier.as_ref()).and_then(|((compiler, _), earlier)| {
+        let next = build.record(earlier, &all_requests, &bindings, &variants)?;
+        next.finish(compiler, library, cache, headers)
+    });
     let members = build.merge(variants, bindings)?;
 
     let mut compiled = CompiledLibrary {
@@ -61,7 +103,8 @@ pub fn build(library: &Library, cache: &Cache) -> Result<CompiledLibrary, Error>
     build.log.check()?;
     compiled.warnings = build.log.diagnostics;
     compiled.dependencies = build.log.dependencies;
-    Ok(compiled)
+    let reused = build.trails.iter().filter(|trail| trail.is_reused).count();
+    Ok(Rebuilt { library: compiled, record, reused })
 }
 
 /// Runs `work` on each input, on all cores. A member's later jobs are skipped once one fails, and
@@ -93,16 +136,23 @@ fn run<I: Send, T: Send>(
     results.into_iter().enumerate().map(settle).collect()
 }
 
+/// With all that it asked, and that [`Headers::check`] will.
 fn prepare(
     library: &Library,
     cache: &Cache,
     headers: Option<&Headers>,
     job: &Job,
-) -> Result<Prepared, Error> {
+) -> Result<(Prepared, Vec<Question>), Error> {
     let shader = &library.members[job.member];
-    let mut program = prepare_here(&shader.source, &shader.options_for(&job.key), cache)?;
-    headers.map_or(Ok(()), |headers| headers.pin(&shader.name, &mut program, cache))?;
-    Ok(program)
+    let files = Asked::new(cache);
+    let mut program = prepare_here(&shader.source, &shader.options_for(&job.key), &files)?;
+    let mut questions = files.into_questions();
+    if let Some(headers) = headers {
+        headers.pin(&shader.name, &mut program, cache)?;
+        let paths = program.sources().files.iter().map(|file| file.path.as_os_str());
+        questions.extend(paths.map(|path| Question::IsShared(path.into())));
+    }
+    Ok((program, questions))
 }
 
 impl Build<'_> {
@@ -120,12 +170,14 @@ impl Build<'_> {
         if self.library.shared.is_empty() {
             return Ok(None);
         }
-        let described = headers::prepare(self.library, self.cache).and_then(|mut prepared| {
+        let files = Asked::new(self.cache);
+        let described = headers::prepare(self.library, &files).and_then(|mut prepared| {
             let interface = prepared.describe()?;
             let declared = prepared.declared_structs(&|_, _| true);
             let headers = Headers::new(&prepared, interface, declared, self.cache);
             Ok((prepared, headers))
         });
+        self.common_questions = files.into_questions();
         match &described {
             Ok((prepared, _)) => {
                 self.log.record(None, prepared.warnings(), &prepared.dependencies())
@@ -159,19 +211,39 @@ impl Build<'_> {
     fn prepare(
         &mut self,
         headers: Option<&Headers>,
-    ) -> Result<(Vec<Request>, Vec<Option<Prepared>>), Error> {
-        let Build { library, cache, .. } = *self;
-        let keep = (0..self.jobs.len()).map(|index| index < KEPT_PROGRAMS).collect();
-        let results = run(&self.jobs, keep, |job, keep: bool| {
-            let program = prepare(library, cache, headers, job)?;
+        earlier: Option<&Earlier>,
+    ) -> Result<(Vec<Request>, Vec<Pending>), Error> {
+        let Build { library, cache, ref common_questions, .. } = *self;
+        let room = AtomicUsize::new(0);
+        let results = run(&self.jobs, vec![(); self.jobs.len()], |job, ()| {
+            let key = earlier.map(|_| record::key(&library.members[job.member], &job.key));
+            let trail = |key, questions| Trail { key, questions, is_reused: false };
+            if let Some(product) = earlier.zip(key.as_ref()).and_then(|(it, key)| it.find(key)) {
+                let log = (Vec::new(), product.compiled.dependencies.clone());
+                let trail = key.map(|key| trail(key, None));
+                return Ok((
+                    log,
+                    trail,
+                    product.request.clone(),
+                    Pending::Recorded(product.into()),
+                ));
+            }
+            let (program, questions) = prepare(library, cache, headers, job)?;
             let log = (program.warnings().to_vec(), program.dependencies());
-            Ok((log, program.request.clone(), keep.then_some(program)))
+            let trail =
+                key.map(|key| trail(key, Some([&common_questions[..], &questions].concat())));
+            let request = program.request.clone();
+            let has_room = room.fetch_add(1, Ordering::Relaxed) < KEPT_PROGRAMS;
+            let pending =
+                if has_room { Pending::Prepared(program.into()) } else { Pending::Dropped };
+            Ok((log, trail, request, pending))
         });
         let mut prepared = (Vec::new(), Vec::new());
-        for (member, ((warnings, dependencies), request, program)) in self.successes(results) {
-            self.log.record(Some(member), &warnings, &dependencies);
+        for (member, (log, trail, request, pending)) in self.successes(results) {
+            self.log.record(Some(member), &log.0, &log.1);
+            self.trails.extend(trail);
             prepared.0.push(request);
-            prepared.1.push(program);
+            prepared.1.push(pending);
         }
         self.log.check().map(|()| prepared)
     }
@@ -216,13 +288,25 @@ impl Build<'_> {
     /// The variants of each member.
     fn emit(
         &mut self,
-        programs: Vec<Option<Prepared>>,
+        pending: Vec<Pending>,
         bindings: &[Bindings],
         headers: Option<&Headers>,
     ) -> Result<Vec<Vec<Variant>>, Error> {
         let Build { library, cache, .. } = *self;
-        let results = run(&self.jobs, programs, |job, program| {
-            let mut program = program.map_or_else(|| prepare(library, cache, headers, job), Ok)?;
+        let serves = |job: &Job, product: &Product| product.bindings == bindings[job.member];
+        for ((job, pending), trail) in self.jobs.iter().zip(&pending).zip(&mut self.trails) {
+            trail.is_reused = matches!(pending, Pending::Recorded(product) if serves(job, product));
+        }
+        let is_reused = self.trails.iter().map(|it| it.is_reused).chain(std::iter::repeat(false));
+        let inputs = pending.into_iter().zip(is_reused).collect();
+        let results = run(&self.jobs, inputs, |job, input| {
+            let mut program = match input {
+                (Pending::Recorded(product), true) => {
+                    return Ok(Variant { positions: job.key.clone(), compiled: product.compiled });
+                }
+                (Pending::Prepared(program), _) => *program,
+                _ => prepare(library, cache, headers, job)?.0,
+            };
             let compiled = program.emit_here(&bindings[job.member])?;
             if let Some(headers) = headers {
                 let name = &library.members[job.member].name;
@@ -236,6 +320,24 @@ impl Build<'_> {
             variants[member].push(variant);
         }
         self.log.check().map(|()| variants)
+    }
+
+    /// `None` if every job was reused.
+    fn record<'e>(
+        &'e self,
+        earlier: &'e Earlier,
+        requests: &[Request],
+        bindings: &[Bindings],
+        variants: &[Vec<Variant>],
+    ) -> Option<Next<'e>> {
+        self.trails.iter().find(|trail| !trail.is_reused)?;
+        let mut next = Next::after(earlier);
+        for (index, variant) in variants.iter().flatten().enumerate() {
+            let Trail { key, questions, is_reused } = &self.trails[index];
+            let product = (&requests[index], &bindings[self.jobs[index].member], &variant.compiled);
+            if *is_reused { next.keep(key) } else { next.add(key, questions.as_deref(), product) }
+        }
+        Some(next)
     }
 
     fn merge(

@@ -1,5 +1,5 @@
-//! Reads each file once for all the members of a library, which so see the same text even if it is
-//! saved meanwhile.
+//! Asks the files each question once for all the members of a library, which so see the same text
+//! even if it is saved meanwhile.
 
 use std::ffi::OsString;
 use std::io;
@@ -18,6 +18,10 @@ pub struct Cache<'a> {
     contents: Mutex<FastMap<OsString, Contents>>,
     /// By path: the first spelling of the same file.
     identities: Mutex<FastMap<OsString, PathBuf>>,
+    /// Those first spellings, by the length of their files.
+    originals: Mutex<FastMap<usize, Vec<PathBuf>>>,
+    listings: Mutex<FastMap<OsString, Vec<OsString>>>,
+    pairs: Mutex<FastMap<(OsString, OsString), bool>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -26,7 +30,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl<'a> Cache<'a> {
     pub fn new(files: &'a dyn Files) -> Self {
-        Cache { files, contents: Mutex::default(), identities: Mutex::default() }
+        Cache {
+            files,
+            contents: Mutex::default(),
+            identities: Mutex::default(),
+            originals: Mutex::default(),
+            listings: Mutex::default(),
+            pairs: Mutex::default(),
+        }
     }
 
     /// A path that is equal for all the spellings of one file.
@@ -35,12 +46,23 @@ impl<'a> Cache<'a> {
         if let Some(known) = identities.get(path.as_os_str()) {
             return known.clone();
         }
-        let contents = lock(&self.contents);
-        let text = |path: &Path| contents.get(path.as_os_str()).and_then(|it| it.as_ref().ok());
-        let own = text(path);
-        let is_same =
-            |other: &&PathBuf| own.is_some() && own == text(other) && self.same_file(other, path);
-        let first = identities.values().find(is_same).map_or(path, PathBuf::as_path).to_owned();
+        let length = lock(&self.contents)
+            .get(path.as_os_str())
+            .and_then(|it| it.as_ref().ok().map(Vec::len));
+        let first = length.map(|length| {
+            let mut originals = lock(&self.originals);
+            let alike = originals.entry(length).or_default();
+            let is_same = |other: &&PathBuf| {
+                let contents = lock(&self.contents);
+                contents[other.as_os_str()] == contents[path.as_os_str()]
+                    && self.same_file(other, path)
+            };
+            alike.iter().find(is_same).cloned().unwrap_or_else(|| {
+                alike.push(path.to_owned());
+                path.to_owned()
+            })
+        });
+        let first = first.unwrap_or_else(|| path.to_owned());
         identities.insert(path.into(), first.clone());
         first
     }
@@ -54,10 +76,10 @@ impl Files for Cache<'_> {
     }
 
     fn list(&self, folder: &Path) -> Vec<OsString> {
-        self.files.list(folder)
+        lock(&self.listings).entry(folder.into()).or_insert_with(|| self.files.list(folder)).clone()
     }
 
     fn same_file(&self, a: &Path, b: &Path) -> bool {
-        self.files.same_file(a, b)
+        *lock(&self.pairs).entry((a.into(), b.into())).or_insert_with(|| self.files.same_file(a, b))
     }
 }

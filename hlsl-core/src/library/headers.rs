@@ -1,7 +1,8 @@
 //! The shared headers compiled alone, and the checks that a member sees them the same way.
 
+use std::ffi::OsString;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::Library;
 use super::cache::Cache;
@@ -29,16 +30,16 @@ pub struct Headers {
     /// Every struct, as a structured buffer lays it out.
     declared: Interface,
     /// Each by [`Cache::identity`].
-    files: FastSet<PathBuf>,
+    files: FastSet<OsString>,
     /// Of all that `request`, `interface` and `declared` hold.
     places: Vec<(Loc, Location)>,
 }
 
 /// Compiles the headers, with an empty entry point.
-pub fn prepare(library: &Library, cache: &Cache) -> Result<Prepared, Error> {
+pub fn prepare(library: &Library, files: &dyn Files) -> Result<Prepared, Error> {
     let mut text = String::new();
     for path in &library.shared {
-        if let Err(error) = cache.read(path) {
+        if let Err(error) = files.read(path) {
             let message = format!("cannot read `{}`: {error}", path.display());
             let diagnostics = vec![Diagnostic::about(Subject::File(path.clone()), message)];
             return Err(Error { diagnostics, dependencies: Vec::new() });
@@ -50,7 +51,7 @@ pub fn prepare(library: &Library, cache: &Cache) -> Result<Prepared, Error> {
     options.entries = vec![Entry::new(ENTRY_POINT, Some(Stage::Compute))];
     options.is_shared_header = true;
     options.exports_initializers = true;
-    prepare_here(&Source::text(MAIN_FILE, text), &options, cache)
+    prepare_here(&Source::text(MAIN_FILE, text), &options, files)
 }
 
 /// Drops the notes that speak of the text which includes the headers.
@@ -75,7 +76,7 @@ impl Headers {
         };
         Headers {
             request: prepared.request.clone(),
-            files: prepared.dependencies().iter().map(|path| cache.identity(path)).collect(),
+            files: prepared.dependencies().iter().map(|path| cache.identity(path).into()).collect(),
             places: abouts.filter_map(locate).collect(),
             interface,
             declared,
@@ -83,7 +84,7 @@ impl Headers {
     }
 
     pub fn has_file(&self, path: &Path, cache: &Cache) -> bool {
-        self.files.contains(&cache.identity(path))
+        self.files.contains(cache.identity(path).as_os_str())
     }
 
     fn declares(&self, sources: &SourceMap, loc: Loc, cache: &Cache) -> bool {

@@ -1,5 +1,6 @@
 //! Gathers the diagnostics and dependencies of all a library's programs, each once.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Shader;
@@ -15,7 +16,7 @@ pub struct Log<'a> {
     pub diagnostics: Vec<Diagnostic>,
     pub dependencies: Vec<PathBuf>,
     seen_diagnostics: FastSet<(Origin, bool, String)>,
-    seen_files: FastSet<PathBuf>,
+    seen_files: FastSet<OsString>,
 }
 
 impl<'a> Log<'a> {
@@ -44,8 +45,8 @@ impl<'a> Log<'a> {
     pub fn record(&mut self, member: Option<usize>, reported: &[Diagnostic], read: &[PathBuf]) {
         reported.iter().for_each(|diagnostic| self.report(member, diagnostic.clone()));
         for path in read {
-            if !self.seen_files.contains(path) {
-                self.seen_files.insert(path.clone());
+            if !self.seen_files.contains(path.as_os_str()) {
+                self.seen_files.insert(path.into());
                 self.dependencies.push(path.clone());
             }
         }

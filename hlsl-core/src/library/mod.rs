@@ -8,6 +8,8 @@ mod cache;
 mod headers;
 mod log;
 mod merge;
+mod questions;
+mod record;
 #[cfg(feature = "reload")]
 pub mod reload;
 mod share;
@@ -127,5 +129,26 @@ pub struct Variant {
 
 /// Compiles a library on all cores, and reads each file once.
 pub fn compile_library(library: &Library, files: &dyn Files) -> Result<CompiledLibrary, Error> {
-    shielded(|| build::build(library, &cache::Cache::new(files)))
+    shielded(|| build::build(library, &cache::Cache::new(files), None)).map(|it| it.library)
+}
+
+/// What [`rebuild_library`] gives.
+pub struct Rebuilt {
+    /// As [`compile_library`] gives it.
+    pub library: CompiledLibrary,
+    /// To pass next time. `None` if the earlier one serves as well.
+    pub record: Option<Vec<u8>>,
+    /// How many variants were not compiled.
+    pub reused: usize,
+}
+
+/// For the macro: [`compile_library`], but for the variants that the record `earlier` shows to be
+/// unchanged. `compiler` must differ between any two builds of this crate.
+pub fn rebuild_library(
+    library: &Library,
+    files: &dyn Files,
+    compiler: &str,
+    earlier: &[u8],
+) -> Result<Rebuilt, Error> {
+    shielded(|| build::build(library, &cache::Cache::new(files), Some((compiler, earlier))))
 }

@@ -13,6 +13,7 @@ use crate::base::hash::{FastMap, FastSet};
 use crate::base::options::{Options, Slot};
 use crate::base::report::Subject;
 use crate::base::source::Loc;
+use crate::base::stored::stored_structs;
 use crate::context::Context;
 use crate::interface::{self, Access, Descriptor, Descriptors, Owner};
 use crate::ir::ResourceClass;
@@ -20,7 +21,7 @@ use crate::pipeline::Finished;
 use crate::target::{Profile, Rewrite};
 
 /// Where each resource of some linked programs is bound.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, PartialEq, Debug, Default)]
 #[cfg_attr(feature = "reload", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bindings {
     /// An owner has one slot in each set in which some program declares it.
@@ -65,6 +66,12 @@ pub struct Request {
     /// Each name in `Options::image_formats`, and whether it is a storage image's.
     formatted_images: Vec<(String, bool)>,
     policy: Policy,
+}
+
+stored_structs! {
+    Bindings { slots accesses spec_ids }
+    Policy { may_renumber declares_every_spec_id matches_access_exactly vertex_writes_need_a_feature }
+    Request { descriptors reserved spec_ids formatted_images policy }
 }
 
 impl Request {

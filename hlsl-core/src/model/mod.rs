@@ -6,6 +6,7 @@ pub(crate) mod compare;
 mod formats;
 #[cfg(feature = "reload")]
 mod numbers;
+mod stored;
 
 use std::hash::{Hash, Hasher};
 

@@ -24,11 +24,13 @@ pub fn number(cx: &mut Context, tokens: Vec<Token>) -> Option<(TypeId, u64)> {
     let reported = cx.reporter.reports.len();
     let errors = cx.reporter.error_count();
     let mut sema = Sema::new(cx, Syntax::new(tokens), Vec::new());
+    // Nobody sees an error, so none is worth a suggestion.
+    sema.frame.quiet = Some(false);
     let node = sema.parser().conditional();
     let is_whole = sema.syntax.is(TokenKind::End) && !sema.syntax.failed();
     let value = is_whole.then(|| sema.expr(node)).filter(|&it| sema.type_of(it).is_scalar());
     let element = value.and_then(|value| sema.scalar_constant(value));
-    let is_sound = cx.reporter.error_count() == errors;
+    let is_sound = sema.frame.quiet == Some(false) && cx.reporter.error_count() == errors;
     cx.reporter.truncate(reported);
     let (from, bits) = element.filter(|_| is_sound)?;
     let to = match from {

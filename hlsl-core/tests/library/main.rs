@@ -8,6 +8,7 @@ mod interface;
 mod limits;
 mod linking;
 mod preprocess;
+mod rebuilding;
 mod scaling;
 mod shared;
 

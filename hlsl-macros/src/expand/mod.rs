@@ -7,7 +7,7 @@
 #[cfg(test)]
 mod tests;
 
-use hlsl_core::{CompiledLibrary, FileSystem, Severity};
+use hlsl_core::{CompiledLibrary, Severity};
 use hlsl_reflect::__private::{Code, Input, Items, allowed_clippy_lints, items, word_bytes};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
@@ -15,7 +15,7 @@ use syn::{Error, Result};
 
 use crate::ast::{Call, Header};
 use crate::validate::{self, Request};
-use crate::{parse, watch};
+use crate::{parse, store, watch};
 
 pub fn expand(arguments: TokenStream) -> TokenStream {
     let mut notes = watch::environment(arguments.clone());
@@ -26,7 +26,7 @@ pub fn expand(arguments: TokenStream) -> TokenStream {
     let is_module = header.is_some();
     let call = parse::call(arguments, is_module);
     let wants_text = call.as_ref().is_ok_and(|call| call.settings.wants_wgsl());
-    let generated = call.and_then(|call| generate(call, is_module, &mut notes));
+    let generated = call.and_then(|call| generate(call, header.as_ref(), &mut notes));
     let Some(header) = header else {
         let value = generated.unwrap_or_else(|error| {
             notes.extend(error.into_compile_error());
@@ -55,11 +55,11 @@ pub fn expand(arguments: TokenStream) -> TokenStream {
 }
 
 /// A module's items, or an expression's value.
-fn generate(call: Call, is_module: bool, notes: &mut TokenStream) -> Result<TokenStream> {
+fn generate(call: Call, header: Option<&Header>, notes: &mut TokenStream) -> Result<TokenStream> {
     let request = validate::request(call)?;
-    let library = compile(&request, notes)?;
+    let library = compile(&request, header, notes)?;
     request.check_image_formats(&library)?;
-    if is_module {
+    if header.is_some() {
         return module_items(&request, &library);
     }
     Ok(match Code::of(&library.members[0].variants[0].compiled) {
@@ -69,8 +69,13 @@ fn generate(call: Call, is_module: bool, notes: &mut TokenStream) -> Result<Toke
 }
 
 /// Warnings and the files to watch go to `notes`, whether or not it succeeds.
-fn compile(request: &Request, notes: &mut TokenStream) -> Result<CompiledLibrary> {
-    let result = hlsl_core::compile_library(&request.library, &FileSystem);
+fn compile(
+    request: &Request,
+    header: Option<&Header>,
+    notes: &mut TokenStream,
+) -> Result<CompiledLibrary> {
+    let name = header.map(|it| it.name.to_string());
+    let result = store::compile(&request.library, name.as_deref());
     let (diagnostics, dependencies) = match &result {
         Ok(library) => (&library.warnings, &library.dependencies),
         Err(error) => (&error.diagnostics, &error.dependencies),

@@ -41,7 +41,7 @@ impl Project {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(["run", "--quiet", "--offline", "--target-dir"]);
         cargo.arg(self.root.with_file_name("target")).current_dir(self.root.join(folder));
-        let output = cargo.output().unwrap();
+        let output = cargo.env("CARGO_INCREMENTAL", "1").output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         (text(output.stdout), text(output.stderr))
     }
@@ -76,6 +76,29 @@ fn editing_an_included_file_rebuilds() {
         assert_eq!(output, expected, "{errors}");
         assert_eq!(errors.contains("mend me"), expected.is_empty(), "{errors}");
     }
+}
+
+#[test]
+fn a_library_keeps_its_unchanged_members_and_is_never_stale() {
+    let project = Project::new("keeping", "['app']");
+    project.package("app", "keeping", "");
+    let main = r#"include_hlsl::include_hlsl!(mod all, include = ["lib"], mod a { "a.comp" }, mod b { "b.comp" });
+                  fn main() { print!("{} {}", all::a::WORKGROUP_SIZE[0], all::b::WORKGROUP_SIZE[0]); }"#;
+    project.write("app/src/main.rs", main);
+    project.write("app/a.comp", &format!("#include \"size.h\"\n{}", kernel("SIZE")));
+    project.write("app/b.comp", &kernel("1"));
+    project.write("app/lib/size.h", "#define SIZE 2");
+    project.assert_prints("app", "2 1");
+    project.write("app/lib/size.h", "#define SIZE 3");
+    project.assert_prints("app", "3 1");
+
+    // Cargo does not see this file, but the next build must.
+    project.write("app/size.h", "#define SIZE 4");
+    project.write("app/src/main.rs", &format!("{main}\n"));
+    project.assert_prints("app", "4 1");
+
+    let kept = project.root.with_file_name("target").join("debug/incremental/include-hlsl");
+    assert!(fs::read_dir(kept).unwrap().count() > 0);
 }
 
 #[test]
