@@ -7,16 +7,18 @@ use std::path::{Component, Path, PathBuf};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
-pub fn files(files: &[PathBuf]) -> TokenStream {
+pub fn files(files: &[PathBuf]) -> Option<TokenStream> {
     let files = files.iter().filter_map(|file| std::path::absolute(file).ok());
     let files: BTreeSet<OsString> = files.map(|file| shortened(&file).into()).collect();
     let files = files.iter().filter(|file| Path::new(file).is_file());
-    let paths = files.filter_map(|file| file.to_str());
-    quote! {
-        const _: () = {
-            #(let _ = ::core::include_bytes!(#paths);)*
-        };
-    }
+    let paths: Vec<&str> = files.filter_map(|file| file.to_str()).collect();
+    (!paths.is_empty()).then(|| {
+        quote! {
+            const _: () = {
+                #(let _ = ::core::include_bytes!(#paths);)*
+            };
+        }
+    })
 }
 
 /// Takes out each `folder/..`, so that rustc reads a header once, whatever folders include it. A

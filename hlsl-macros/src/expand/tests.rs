@@ -80,14 +80,7 @@ fn members_are_public_and_define_a_struct_once() {
         mod all, stage = comp, source = #KERNEL, #[cfg(unix)] mod a {}, mod b {}, pub(super) mod c {},
     });
     assert_eq!(output.matches("pubstructItem").count(), 1);
-    assert_eq!(
-        output
-            .matches(&text(quote!(
-                pub use super::{b::Item};
-            )))
-            .count(),
-        2
-    );
+    assert!(output.contains("super::b::Item;") && !output.contains("a::Item"), "{output}");
     assert!(output.contains("#[cfg(unix)]pubmoda{") && output.contains("pub(super)modc{"));
 }
 
