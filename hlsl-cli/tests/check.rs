@@ -6,7 +6,10 @@ use std::process::{Command, Stdio};
 /// The exit status and the messages. Nothing else may be printed.
 fn check(args: &str, text: &[u8]) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
-    command.current_dir(env!("CARGO_MANIFEST_DIR")).arg("--check").args(args.split(' '));
+    command
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .args(["--check", "-verify-ir"])
+        .args(args.split(' '));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     // A wrong command line ends it before it reads.

@@ -44,8 +44,12 @@ impl Project {
 
     fn run(&self, line: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
-        let output =
-            command.args(hlsl_core::split_args(line)).current_dir(&self.0).output().unwrap();
+        let output = command
+            .arg("-verify-ir")
+            .args(hlsl_core::split_args(line))
+            .current_dir(&self.0)
+            .output()
+            .unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run {
             status: output.status.code().unwrap(),

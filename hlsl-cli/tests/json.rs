@@ -8,7 +8,7 @@ use serde_json::Value;
 fn hlslc(args: &str) -> Output {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/json");
     let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
-    command.current_dir(folder).args(args.split(' ')).output().unwrap()
+    command.current_dir(folder).arg("-verify-ir").args(args.split(' ')).output().unwrap()
 }
 
 /// Objects may have gained keys, and lists of names more names.

@@ -129,7 +129,11 @@ impl Case {
         let flags = source.lines().next().and_then(|line| line.strip_prefix("// hlslc "));
         let flags = flags.expect("the first line gives the flags").split_whitespace();
         let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
-        run(command.current_dir(folder).arg("shader.hlsl").args(flags).args(arguments))
+        run(command
+            .current_dir(folder)
+            .args(["shader.hlsl", "-verify-ir"])
+            .args(flags)
+            .args(arguments))
     }
 
     fn check(&self, phase: &str, text: &str) {

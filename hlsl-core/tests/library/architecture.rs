@@ -1,6 +1,8 @@
 //! The listings in ARCHITECTURE.md are the compiler's own.
 
-use hlsl_core::{FileSystem, Options, Phase, Source};
+use hlsl_core::{FileSystem, Phase, Source};
+
+use crate::options;
 
 #[test]
 fn the_listings_are_current() {
@@ -13,7 +15,7 @@ fn the_listings_are_current() {
     for (label, phase) in
         [("text ast", Phase::Ast), ("text lowered", Phase::Lowered), ("text ir", Phase::Ir)]
     {
-        let listing = hlsl_core::inspect(&source, &Options::default(), &FileSystem, phase).unwrap();
+        let listing = hlsl_core::inspect(&source, &options(""), &FileSystem, phase).unwrap();
         assert!(listing.text.contains(block(label)), "{label} is now:\n{}", listing.text);
     }
 }

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-use hlsl_core::{FileSystem, Options, Source};
+use hlsl_core::{FileSystem, Source};
 
-use crate::compile;
+use crate::{compile, options};
 
 const MAIN: &str = "#include \"lib/tint.h\"
 // A comment.
@@ -99,7 +99,7 @@ fn folders_with_spaces_and_accents() {
     let again = "#include \"../mes shaders é 光/Lib/tint.h\"\n";
     fs::write(folder.join("a.frag"), [again, MAIN].concat()).unwrap();
     let source = Source::file(folder.join("a.frag"));
-    let compiled = hlsl_core::compile(&source, &Options::default(), &FileSystem).unwrap();
+    let compiled = hlsl_core::compile(&source, &options(""), &FileSystem).unwrap();
     assert_eq!(compiled.words, module(MAIN, HEADER));
     assert_eq!(compiled.dependencies.len(), 2);
 }

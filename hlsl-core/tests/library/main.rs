@@ -35,8 +35,10 @@ impl<T: AsRef<[u8]> + Sync> Files for Memory<'_, T> {
     }
 }
 
+/// With the IR verifier on.
 fn options(args: &str) -> Options {
     let mut options = Options::default();
+    options.apply_args(&["-verify-ir"]).unwrap();
     options.apply_args(&split_args(args)).unwrap();
     options
 }

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use hlsl_core::{FileSystem, Options, Source};
+use hlsl_core::{FileSystem, Source};
 
-use crate::compile;
 use crate::limits::{each, shader};
+use crate::{compile, options};
 
 /// The declarations and the statement that add one more of each thing; `$` is its number.
 const THINGS: &[(&str, &str, &str)] = &[
@@ -48,7 +48,7 @@ fn eight_threads_get_the_same_bytes() {
     let compile_all = || {
         ["skin.vert", "lit.frag", "scan.comp", "terrain.tesc", "paths.rgen"].map(|name| {
             let source = Source::file(format!("tests/shaders/{name}"));
-            let compiled = hlsl_core::compile(&source, &Options::default(), &FileSystem).unwrap();
+            let compiled = hlsl_core::compile(&source, &options(""), &FileSystem).unwrap();
             (compiled.words, compiled.interface)
         })
     };
