@@ -80,12 +80,11 @@ fn mul(
     let scalar = TypeId::scalar(element);
     let b_rows = if b.is_matrix() { b.rows() } else { b.columns() };
     let inner = a.columns().min(b_rows);
-    let scales = |ty: TypeId, other_side| ty.is_scalar() || ty.components() == 1 && other_side > 1;
     let vector = |count| TypeId::vector(element, count);
     let matrix = |rows, columns| TypeId::matrix(element, rows, columns);
     let (left, right, result) = match (a.is_matrix(), b.is_matrix()) {
-        _ if scales(a, b_rows) => (scalar, b, b),
-        _ if scales(b, a.columns()) => (a, scalar, a),
+        _ if a.is_scalar() => (scalar, b, b),
+        _ if b.is_scalar() => (a, scalar, a),
         (false, false) => (vector(inner), vector(inner), scalar),
         (false, true) => (vector(inner), matrix(inner, b.columns()), vector(b.columns())),
         (true, false) => (matrix(a.rows(), inner), vector(inner), vector(a.rows())),

@@ -21,6 +21,7 @@ pub use form::{MAX_PARAMS, Param, extents, has_levels};
 pub use index::{function, method, names};
 pub use resolve::resolve;
 pub use type_names::{instantiate, record, texel_scalar, type_name};
+pub use unify::concrete;
 
 use crate::types::{ObjectKind, TypeId, Types};
 use operation::Operation;
@@ -91,6 +92,16 @@ impl Family {
     /// Whether it is an atomic on raw memory, which is unsigned unless the value says otherwise.
     pub fn takes_words(self) -> bool {
         matches!(index::form(self.0).elements, form::Elements::Word | form::Elements::Long)
+    }
+
+    /// How many of its first arguments take no part in deciding the type of its result, if all the
+    /// others meet in one type as an operator's do.
+    pub fn first_operand(self) -> Option<usize> {
+        match index::form(self.0).operation {
+            Operation::Math(operation::Math::Select) => Some(1),
+            Operation::Math(_) | Operation::Linear(_) => Some(0),
+            _ => None,
+        }
     }
 
     /// Whether Vulkan can do it at all.

@@ -1,6 +1,6 @@
 //! Holds a call's arguments against the forms of its function.
 
-use super::form::{Form, MAX_PARAMS, Param, has_levels};
+use super::form::{Elements, Form, MAX_PARAMS, Param, has_levels};
 use super::type_names::{texel_scalar, type_name};
 use super::unify::{as_number, common_shape, concrete, is_flat};
 use super::{Builtin, Call, Direction, Mismatch, Signature, TemplateArgument, TypeName};
@@ -131,6 +131,11 @@ fn unify(
     let mut shape = TypeId::BOOL;
     let mut found = None;
     for (position, &param) in params.iter().enumerate() {
+        if matches!((param, form.elements), (Param::Out(Param::T), Elements::Float)) {
+            // `sincos` is as precise as its outputs.
+            let output = number(cx, form, arguments, position)?.element();
+            element = element.map(|so_far| so_far.meet(output));
+        }
         if !matches!(param, Param::T | Param::Vector | Param::Shaped(_) | Param::Lanes(_)) {
             continue;
         }

@@ -27,16 +27,17 @@ fn concrete_scalar(scalar: Scalar) -> Scalar {
     }
 }
 
-/// A single element is splatted, and the larger of two shapes is cut to the smaller. The element
-/// of the result means nothing.
+/// A scalar is splatted, and the larger of two shapes is cut to the smaller, even if that is a
+/// `float1`. The element of the result means nothing.
 pub fn common_shape(a: TypeId, b: TypeId) -> Option<TypeId> {
     if b.is_scalar() {
         return Some(a);
     }
-    if a.components() == 1 {
+    let are_unlike = a.is_matrix() != b.is_matrix();
+    if a.is_scalar() || are_unlike && a.components() == 1 {
         return Some(b);
     }
-    if b.components() == 1 {
+    if are_unlike && b.components() == 1 {
         return Some(a);
     }
     if a.is_matrix() && b.is_matrix() {

@@ -22,7 +22,7 @@ pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
         module,
         taken: Taken::default(),
         // DXC spreads out every array's numbers as soon as one struct needs it.
-        arrays_are_wide: options.flatten_resource_arrays || originals.iter().any(|it| it.is_struct),
+        arrays_are_wide: options.flatten_resource_arrays || declared.has_structs,
         counters: &declared
             .counters
             .iter()

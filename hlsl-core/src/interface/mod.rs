@@ -48,6 +48,8 @@ pub fn complete(cx: &mut Context, module: &mut Module, declared: &Declared) {
 pub struct Declared {
     /// Of descriptors, in source order.
     pub declarations: Vec<Declaration>,
+    /// Whether a global is a struct of resources, even one that holds none.
+    pub has_structs: bool,
     /// The resources that are descriptor heaps, perhaps more than once.
     pub heaps: Vec<u32>,
     /// The `RWStructuredBuffer`s that get a binding for a counter, in order, perhaps more than

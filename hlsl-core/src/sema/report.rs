@@ -36,9 +36,10 @@ pub const COMMA_IN_INITIALIZER: Warning = ours("comma-in-init");
 pub const AMBIGUOUS_CALL: Warning = ours("ambiguous-call");
 pub const AMBIGUOUS_BASE: Warning = ours("ambiguous-base");
 pub const HIDDEN_INTRINSIC: Warning = ours("hidden-intrinsic");
-pub const SCOPED_ENUM: Warning = ours("enum-class-conversion");
+pub const ENUM_CONVERSION: Warning = ours("enum-conversion");
+pub const BIT_CAST_CONVERSION: Warning = ours("bit-cast-conversion");
 pub const UNDEFINED_STATIC: Warning = ours("undefined-static-member");
-pub const GROUPSHARED_MEMBER: Warning = ours("groupshared-member");
+pub const UNREAD_MEMBER: Warning = ours("unread-member");
 pub const LITERAL_SHIFT: Warning = Warning { name: "ambig-lit-shift", shared_with_dxc: true };
 
 pub fn blank() -> Report {

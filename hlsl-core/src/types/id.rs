@@ -96,6 +96,18 @@ impl TypeId {
         TypeId(scalar as u32 * SHAPES + self.0 % SHAPES)
     }
 
+    /// The type of an expression that builds this one. Where `half` has 32 bits, DXC only has such
+    /// vectors and matrices if the source names them, and makes others of `float`.
+    #[inline(always)]
+    pub const fn as_built(self) -> TypeId {
+        let is_half = self.0 / SHAPES == Scalar::Half as u32;
+        if is_half && self.is_numeric() && !self.is_scalar() {
+            self.with_element(Scalar::F32)
+        } else {
+            self
+        }
+    }
+
     /// 1 for a scalar or vector.
     #[inline(always)]
     pub const fn rows(self) -> u32 {

@@ -276,6 +276,20 @@ fn a_struct_without_data_starts_a_register() {
 fn a_groupshared_member_keeps_its_room_in_a_cbuffer() {
     let declarations = "cbuffer Data { int a; groupshared int tile; static int own = 9; int b; };";
     assert_eq!(read_constants(declarations, "b, (tile = 7, tile), own", ""), [2, 7, 9]);
+    let declarations = "cbuffer Data { int a; [[vk::constant_id(0)]] const int size = 5; int b; };";
+    assert_eq!(read_constants(declarations, "a, b, size", ""), [0, 2, 5]);
+}
+
+#[test]
+fn a_global_without_data_is_no_part_of_the_loose_globals() {
+    let source = "struct Tools { int two() { return 2; } };
+        Tools tools, more[2]; Buffer<int> list[3]; int a; Tools between; int b; RWBuffer<int> output;
+        [numthreads(1, 1, 1)] void main() { output[a] = b + list[1][0] + tools.two(); }";
+    let interface = hlsl_tests::compile(source, "-T cs_6_0").interface;
+    let bindings: Vec<_> = interface.resources.iter().map(|it| (&*it.name, it.binding)).collect();
+    assert_eq!(bindings, [("list", 0), ("$Globals", 3), ("output", 4)]);
+    let globals = interface.structs.iter().find(|it| it.name == "$Globals").unwrap();
+    assert_eq!(globals.members.iter().map(|it| it.offset).collect::<Vec<_>>(), [0, 4]);
 }
 
 #[test]

@@ -208,7 +208,7 @@ fn what_follows_a_comma_is_a_place() {
         put(o.counts[0].n); put(o.counts[1].n); put(i);
         (i++, a).n = 3; put(a.n); set((i++, b).n); put(b.n);
         float whole; modf(4.5, (i++, whole)); put(whole); put(i);";
-    check(declarations, body, &[1, 11, 101, 1, 1, 0, 3, 7, 4, 3]);
+    check(declarations, body, &[1, 11, 100, 1, 1, 0, 3, 7, 4, 3]);
 }
 
 #[test]

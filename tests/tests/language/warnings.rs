@@ -125,17 +125,52 @@ fn what_dxc_finds_ambiguous_is_pointed_out() {
 }
 
 #[test]
+fn a_tie_that_only_cpp_settles_is_pointed_out() {
+    check(
+        "template<typename T> void each(T x) {} void each(int x) {}
+        template<typename T> void part(T x) {} template<typename T> void part(vector<T, 2> x) {}
+        template<typename T> void twice(T x); template<typename T> void twice(T x) {}
+        template<> void twice<int>(int x) {}
+        struct A { int a; }; struct B : A { int b; }; void base(A x) {} void base(B x) {}
+        void test(int n, B b) {
+            each(n); // is ambiguous
+            part(n.xx); // is ambiguous
+            base(b); // it goes to `base(B)`
+            each(1u); each<int>(n); part(n); twice(n); twice(1u); base((A)b);
+        }",
+    );
+}
+
+#[test]
+fn an_argument_that_changes_on_its_way_is_pointed_out() {
+    check(
+        "void set(out int x) { x = 1; }
+        void f(int2 v, double d, bool b, min16float small) {
+            set(v); // `int2` is passed for an `out` parameter of type `int`
+            set(v.x); set(d);
+            v.x = asint(int64_t(d)); // after it has become `int`
+            v.x = asint(b); // after it has become `uint`
+            v.x = asint(small) + asint(1.0) + asfloat(0x80000000);
+        }",
+    );
+}
+
+#[test]
 fn an_enum_class_that_is_used_as_a_number_is_pointed_out() {
     check(
-        "enum class E { A, B }; enum Plain { P };
+        "enum class E { A, B }; enum Plain { P }; enum Other { Q };
         void f(E e, int n, int list[2]) {
             n = e + 1; // is used as a number
-            e = E::A | e; // is used as a number
+            n = E::A | e; // is used as a number
             n = -e; // is used as a number
             n = list[e]; // is used as a number
             n = max(e, 1); // is used as a number
             e++; // is used as a number
-            e = n; // a number is used as the `enum class` `E`
+            e = n; // a number is used as the enum `E`
+            int2 v = int2(e, 1); // is used as a number
+            Plain p = n; // a number is used as the enum `Plain`
+            n = p == Q; // `Plain` and `Other` are different enums
+            p = P | ~p; E pair[2] = { e, e };
             e = (E)n; n = (int)e + P + (e == E::A) + (e < E::B);
             switch (e) { case E::A: break; }
         }",
@@ -163,6 +198,9 @@ fn members_that_are_not_what_they_seem_are_pointed_out() {
         template<typename T> T S<T>::later = 2; template<typename T> T S<T>::zero;
         cbuffer C { groupshared float tile; }; // takes room in this buffer
         int f() { return S<int>::later + S<int>::zero; }
+        cbuffer D { [[vk::constant_id(0)]] const int size = 1; }; // takes room in this buffer
+        struct Plain { static int count; };
+        int h() { return Plain::count; } // is never defined
         int g() { return S<int>::never; } // `S<int>::never` is never defined",
     );
 }

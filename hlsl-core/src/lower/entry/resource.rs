@@ -131,6 +131,7 @@ pub fn declare(
 ) -> Value {
     let types = &l.b.cx.types;
     let is_struct = types.as_object(types.innermost(ty)).is_none();
+    declared.has_structs |= is_struct;
     let mut splitter = Splitter {
         annotations: vec![annotations],
         declaration: Declaration::new(name, loc, annotations, is_struct),

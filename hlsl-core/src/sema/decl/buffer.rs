@@ -112,19 +112,17 @@ impl Sema<'_, '_> {
         fields.len() as u32 - 1
     }
 
-    /// DXC lays out a `groupshared` variable in a `cbuffer` as any other member, so hosts leave
-    /// room for it.
-    pub fn keep_place_in_buffer(&mut self, variable: &Variable) {
+    /// DXC lays out a `groupshared` variable or a specialisation constant in a `cbuffer` as any
+    /// other member, so hosts leave room for it. `kind` says which this is.
+    pub fn keep_place_in_buffer(&mut self, variable: &Variable, kind: &str) {
         let is_static = variable.modifiers & names::bit(names::STATIC) != 0;
         if let Some(block) =
             self.frame.buffer.filter(|_| !is_static && !self.cx.types.has_handle(variable.ty.id))
         {
             self.add_buffer_field(block, variable, None);
-            let message = format!(
-                "`{}` is `groupshared`, but takes room in this buffer",
-                self.text(variable.name)
-            );
-            self.warn(report::GROUPSHARED_MEMBER, variable.loc, message)
+            let message =
+                format!("`{}` is {kind}, but takes room in this buffer", self.text(variable.name));
+            self.warn(report::UNREAD_MEMBER, variable.loc, message)
                 .help("the shader never reads that room; declare it outside the buffer");
         }
     }

@@ -40,13 +40,16 @@ impl Sema<'_, '_> {
             _ if ty == TypeId::ERROR => Entity::Error,
             _ if is_block => self.unbound_block(variable),
             None => self.buffer_member(variable),
-            Some(Storage::SpecConstant) => self.specialization_constant(variable),
+            Some(Storage::SpecConstant) => {
+                self.keep_place_in_buffer(&variable, "a specialisation constant");
+                self.specialization_constant(variable)
+            }
             Some(storage @ (Storage::Static | Storage::StaticLocal)) => {
                 self.static_variable(variable, storage)
             }
             Some(storage) => {
                 if storage == Storage::GroupShared && self.check_storable(ty, loc) {
-                    self.keep_place_in_buffer(&variable);
+                    self.keep_place_in_buffer(&variable, "`groupshared`");
                 }
                 self.check_initializer_ignored(&mut variable, storage);
                 let id = self.add_global(variable, storage);
@@ -136,11 +139,23 @@ impl Sema<'_, '_> {
             Type::Spirv(index) if types.spirv(index).layout.is_none());
         by_attribute.or(match variable.modifiers & STORED {
             0 if is_opaque || types.has_handle(variable.ty.id) => Some(Storage::Resource),
+            // As in DXC, a struct without members is one of resources, and no part of `$Globals`.
+            0 if self.frame.buffer.is_none()
+                && variable.init.is_none()
+                && self.is_empty_struct(variable.ty.id) =>
+            {
+                Some(Storage::Resource)
+            }
             0 => None,
             stored if stored & bit(names::GROUPSHARED) != 0 => Some(Storage::GroupShared),
             _ if self.frame.function.is_some() => Some(Storage::StaticLocal),
             _ => Some(Storage::Static),
         })
+    }
+
+    fn is_empty_struct(&self, ty: TypeId) -> bool {
+        let ty = self.cx.types.innermost(ty);
+        matches!(self.cx.types.get(ty), Type::Struct(_)) && self.cx.types.scalar_count(ty) == 0
     }
 
     fn check_initializer_ignored(&mut self, variable: &mut Variable, storage: Storage) {
@@ -192,7 +207,7 @@ impl Sema<'_, '_> {
         }
         self.note_coherence(ty);
         let id = self.add_global(variable, storage);
-        if awaits_definition && (self.frame.lazy || ty.is_const()) {
+        if awaits_definition {
             self.declarations.undefined_statics.push(id);
         }
         let constant = init.filter(|_| ty.is_const());

@@ -232,7 +232,7 @@ impl Sema<'_, '_> {
             base = inner;
             elements = [first[x as usize], first[y as usize], first[z as usize], first[w as usize]];
         }
-        let ty = TypeId::lanes(expr.ty.element(), count as u32);
+        let ty = TypeId::lanes(expr.ty.element(), count as u32).as_built();
         self.push(ExprKind::Swizzle { base, elements, count }, ty, loc)
     }
 }

@@ -57,7 +57,7 @@ impl Sema<'_, '_> {
         let result = self.program.function(id).result;
         if let Some(this) = this {
             let object = object.map(|object| {
-                let (first, place) = self.split_place(object);
+                let (first, place) = self.split_object(object);
                 effects = match effects {
                     Some(later) => Some(self.after(first, later)),
                     None => first,
@@ -129,6 +129,15 @@ impl Sema<'_, '_> {
                 self.show(ty)
             );
             return self.fail(self.get(value).loc, message);
+        }
+        if from.is_numeric() && ty.is_numeric() && from.components() != ty.components() {
+            let message = format!(
+                "`{}` is passed for an `out` parameter of type `{}`",
+                self.show(from),
+                self.show(ty)
+            );
+            self.warn(report::OPERAND_TRUNCATION, self.get(value).loc, message)
+                .help("pass as many elements as the parameter has");
         }
         if self.frame.is_unevaluated || self.require_writable(value, Use::Pass) {
             value

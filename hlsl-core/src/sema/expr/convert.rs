@@ -120,13 +120,7 @@ impl Sema<'_, '_> {
         if self.heap_types.contains(&expr.ty) {
             return self.settle_heap(value, to);
         }
-        // What is computed from its enumerators has had its warning.
-        let is_computed =
-            matches!(expr.kind, ExprKind::Constant(_) | ExprKind::Unary(..) | ExprKind::Binary(..));
-        if self.is_scoped_enum(to) && expr.ty.is_numeric() && !is_computed {
-            let message = format!("a number is used as the `enum class` `{}`", self.show(to));
-            self.warn(report::SCOPED_ENUM, expr.loc, message).help("DXC refuses this; cast it");
-        }
+        self.check_number_as_enum(value, to);
         if self.held_type(expr.ty).is_some() && self.held_type(to).is_none() {
             let contents = self.contents(value);
             return self.convert(contents, to);

@@ -15,7 +15,7 @@ pub struct Cost(u128);
 /// What counts in a rank, the mildest first. Each outweighs 127 of the one before.
 #[derive(Clone, Copy)]
 pub enum Tier {
-    /// The same thing by another name: what a constant buffer holds, or one step to a base.
+    /// The same thing by another name: what a constant buffer holds.
     View,
     Splat,
     ParameterPromotion,
@@ -27,7 +27,7 @@ pub enum Tier {
     Truncation,
     /// Between aggregates, or by a struct's own operator.
     Aggregate,
-    /// An `out` parameter for an argument that is no variable. The call will be an error.
+    /// An `out` parameter for an argument that cannot be written. The call will be an error.
     Unwritable,
 }
 
@@ -44,6 +44,16 @@ impl Cost {
     #[inline(always)]
     pub fn and(self, other: Cost) -> Cost {
         Cost(self.0.saturating_add(other.0))
+    }
+
+    /// Each kind of step that is in either, once.
+    pub fn or(self, other: Cost) -> Cost {
+        Cost((self.rank() | other.rank()) << DISTANCE_BITS)
+    }
+
+    /// What only breaks ties.
+    pub fn of_distance(steps: usize) -> Cost {
+        Cost(steps as u128)
     }
 
     /// The part that DXC compares.

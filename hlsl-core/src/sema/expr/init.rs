@@ -157,6 +157,9 @@ impl Sema<'_, '_> {
                 gathered.elements += from.components() as u64;
             } else {
                 let wanted = self.leaf(ty, gathered.elements);
+                if wanted != from {
+                    self.check_scoped_enum(value);
+                }
                 if self.held_type(wanted).is_none() {
                     value = self.contents(value);
                     from = self.type_of(value);

@@ -5,7 +5,7 @@ use super::literal::is_literal;
 use super::place::Use;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
-use crate::builtins::operation::{Math, Operation};
+use crate::builtins::operation::{Bits, Math, Operation};
 use crate::builtins::{self, Builtin, Call, Direction, Family, Mismatch, TemplateArgument};
 use crate::hir::{Expr, ExprId, ExprKind};
 use crate::sema::lookup::Found;
@@ -38,8 +38,11 @@ impl Sema<'_, '_> {
             let mut ty = self.type_of(value);
             if !ty.is_numeric() {
                 ty = self.intrinsic_view(ty);
+                if self.is_yielding_enum(ty) && self.meets(family, mark, TypeId::is_numeric) {
+                    ty = TypeId::scalar(Scalar::LiteralInt);
+                }
             } else if is_literal(ty) && !ty.element().is_float() {
-                // A number that fits no `int` must not pass for one, unless it meets a signed one.
+                // A number that fits no `int` must not pass for one, unless it meets a type.
                 let is_int = |&other: &ExprId| {
                     let ty = self.type_of(other);
                     ty.is_numeric() && matches!(ty.element(), Scalar::I32 | Scalar::I64)
@@ -49,6 +52,7 @@ impl Sema<'_, '_> {
                         ty = ty.with_element(Scalar::U32)
                     }
                     Scalar::I32 => {}
+                    _ if self.meets(family, mark, |ty| ty.is_numeric() && !is_literal(ty)) => {}
                     Scalar::U32
                         if !family.takes_words() && self.operands.tail(mark).iter().any(is_int) => {
                     }
@@ -60,6 +64,13 @@ impl Sema<'_, '_> {
         }
         let call = Call { family, template_arguments, arguments: &self.argument_types };
         builtins::resolve(self.cx, &call, &mut self.signature)
+    }
+
+    /// Whether the arguments are converted to one type, and one of them has a type that passes `test`.
+    fn meets(&self, family: Family, mark: usize, test: fn(TypeId) -> bool) -> bool {
+        family.first_operand().is_some_and(|first| {
+            (mark + first..self.operands.len).any(|at| test(self.type_of(self.operands[at])))
+        })
     }
 
     fn intrinsic_view(&mut self, ty: TypeId) -> TypeId {
@@ -120,6 +131,9 @@ impl Sema<'_, '_> {
             self.operands.truncate(mark);
             return self.push(ExprKind::Constant(bits), TypeId::scalar(scalar), found.loc);
         }
+        if matches!(builtin.operation(), Operation::Bits(Bits::Reinterpret)) {
+            self.check_bit_cast(builtin, self.operands[mark]);
+        }
         let mut index = 0;
         let mut failed = false;
         let mut effects = None;
@@ -148,8 +162,26 @@ impl Sema<'_, '_> {
             return self.drop_arguments(mark);
         }
         let arguments = self.close_operands(mark);
-        let call = self.push(ExprKind::Builtin(builtin, arguments), result, found.loc);
+        let call = self.push(ExprKind::Builtin(builtin, arguments), result.as_built(), found.loc);
         self.after(effects, call)
+    }
+
+    /// For `asuint` and its kin, which take only numbers of their result's width as they are.
+    fn check_bit_cast(&mut self, builtin: Builtin, value: ExprId) {
+        let Expr { ty: given, loc, .. } = self.get(value);
+        let wanted = self.signature.params[0].0;
+        if given.is_numeric()
+            && !is_literal(given)
+            && (given.element().is_bool() || given.element().bits() != wanted.element().bits())
+        {
+            let message = format!(
+                "`{}` reads the bits of this `{}` after it has become `{}`",
+                builtin.name(),
+                self.show(given),
+                self.show(wanted)
+            );
+            self.warn(report::BIT_CAST_CONVERSION, loc, message).help("DXC refuses this; cast it");
+        }
     }
 
     /// A function of literals alone is a literal: `h * sqrt(2.0)` has the type of `h`.

@@ -73,10 +73,11 @@ impl Sema<'_, '_> {
             }
             Number::Integer { value, decimal, unsigned, longs } => {
                 let scalar = match value {
-                    // Before HLSL 202x the suffix alone decides, and a `long` is an `int`.
+                    // Before HLSL 202x the suffix alone decides, and a `long` is an `int`: signed
+                    // only in decimal, which `0` is not.
                     _ if !is_c && longs == 2 => Scalar::integer(64, !unsigned),
                     _ if !is_c && (unsigned || longs == 1) => {
-                        Scalar::integer(32, decimal && !unsigned)
+                        Scalar::integer(32, decimal && value != 0 && !unsigned)
                     }
                     _ if value > i64::MAX as u64 => Scalar::U64,
                     _ if longs > 0 => Scalar::integer(64, !unsigned),

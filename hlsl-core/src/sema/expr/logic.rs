@@ -88,15 +88,15 @@ impl Sema<'_, '_> {
         let a = self.type_of(left);
         let b = self.type_of(right);
         if a.0 == b.0 {
-            return (a != TypeId::ERROR).then_some(a);
+            return (a != TypeId::ERROR).then_some(a.as_built());
         }
-        let number = |ty: TypeId| {
-            if ty.is_numeric() { Some(ty) } else { self.scalar_of(ty).map(TypeId::scalar) }
+        let number = |ty: TypeId, other| match ty.is_numeric() {
+            true => Some(ty),
+            false => self.yielded_type(ty, other).or(self.scalar_of(ty).map(TypeId::scalar)),
         };
-        let common = match (number(a), number(b)) {
-            (Some(a), Some(b)) => {
-                common_shape(a, b).map(|shape| shape.with_element(a.element().meet(b.element())))
-            }
+        let common = match (number(a, b), number(b, a)) {
+            (Some(a), Some(b)) => common_shape(a, b)
+                .map(|shape| shape.with_element(a.element().meet(b.element())).as_built()),
             _ if a == TypeId::ERROR || b == TypeId::ERROR => return None,
             _ if self.conversion_cost(b, a).is_some() && !is_literal(a) => Some(a),
             _ => self.conversion_cost(a, b).filter(|_| !is_literal(b)).map(|_| b),

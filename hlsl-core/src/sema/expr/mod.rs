@@ -6,6 +6,7 @@ mod call;
 mod cast;
 mod convert;
 mod cost;
+mod enums;
 mod init;
 mod intrinsic;
 mod literal;
@@ -20,11 +21,11 @@ mod subscript;
 
 pub use shortlist::Shortlists;
 
+use super::Sema;
 use super::flow::FirstUse;
 use super::scope::{Entity, Want};
 use super::table::Memo;
 use super::ty::{CONST, REFERENCE, Ty};
-use super::{Sema, report};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::hir::{ExprId, ExprKind, GlobalId, LocalId};
@@ -227,20 +228,6 @@ impl Sema<'_, '_> {
         }
         self.check_scoped_enum(value);
         self.as_number(value)
-    }
-
-    fn is_scoped_enum(&self, ty: TypeId) -> bool {
-        matches!(self.cx.types.get(ty), Type::Enum(id) if self.cx.types.enumeration(id).scoped)
-    }
-
-    /// For a value that is about to be used as a number.
-    fn check_scoped_enum(&mut self, value: ExprId) {
-        let expr = self.get(value);
-        if self.is_scoped_enum(expr.ty) {
-            let message =
-                format!("`{}` is an `enum class`, and is used as a number", self.show(expr.ty));
-            self.warn(report::SCOPED_ENUM, expr.loc, message).help("DXC refuses this; cast it");
-        }
     }
 
     /// As `operand`, where an `enum class` may stand.

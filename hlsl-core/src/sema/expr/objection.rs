@@ -27,7 +27,7 @@ impl Sema<'_, '_> {
         let other = self.program.function(other).loc;
         self.warn(report::AMBIGUOUS_CALL, found.loc, message)
             .note(other, note)
-            .help("DXC refuses this, and glslang does not; cast the arguments");
+            .help("DXC refuses this; cast the arguments, or give one function another name");
     }
 
     /// Once for each function.

@@ -66,33 +66,81 @@ fn common_composite(a: TypeId, b: TypeId) -> Option<TypeId> {
 
 impl Sema<'_, '_> {
     pub fn binary(&mut self, token: TokenKind, left: NodeId, right: NodeId, loc: Loc) -> ExprId {
-        let mut left = self.expr(left);
-        let mut right = self.expr(right);
-        if !self.type_of(left).is_numeric() || !self.type_of(right).is_numeric() {
-            if let Some(result) = self.binary_on_aggregates(token, left, right, loc) {
-                return result;
-            }
-            if is_comparison(token) && self.type_of(left) == self.type_of(right) {
-                left = self.as_number(left);
-                right = self.as_number(right);
-            } else if !matches!(token, TokenKind::Comma) {
-                self.check_scoped_enum(if self.is_scoped_enum(self.type_of(left)) {
-                    left
-                } else {
-                    right
-                });
-                left = self.as_number(left);
-                right = self.as_number(right);
-            }
+        let left = self.expr(left);
+        let right = self.expr(right);
+        if self.type_of(left).is_numeric() && self.type_of(right).is_numeric() {
+            return self.plain_binary(token, left, right, loc);
         }
+        match self.binary_on_aggregates(token, left, right, loc) {
+            Some(result) => result,
+            None if matches!(token, TokenKind::Comma) => self.plain_binary(token, left, right, loc),
+            None => self.binary_as_numbers(token, left, right, loc),
+        }
+    }
+
+    #[inline(always)]
+    fn plain_binary(&mut self, token: TokenKind, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
         match token {
             TokenKind::Comma => {
                 let first = self.discarded(left);
                 self.push(ExprKind::Comma(first, right), self.type_of(right), loc)
             }
             TokenKind::AmpAmp | TokenKind::PipePipe => self.logical(token, left, right, loc),
+            TokenKind::Amp | TokenKind::Pipe | TokenKind::Caret => {
+                self.bitwise(binary_op(token), left, right, loc)
+            }
             _ => self.arithmetic(binary_op(token), left, right, loc),
         }
+    }
+
+    /// On `bool`s the result is an `int`, but is computed without one.
+    fn bitwise(&mut self, op: BinaryOp, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
+        let (Some(left), Some(right)) = (self.as_truth(left), self.as_truth(right)) else {
+            return self.arithmetic(op, left, right, loc);
+        };
+        let result = self.arithmetic(op, left, right, loc);
+        match self.type_of(result) {
+            TypeId::ERROR => result,
+            ty => self.change_type(result, ty.with_element(Scalar::I32)),
+        }
+    }
+
+    /// The `bool`s that a value is, or that it is as `int`s.
+    pub fn as_truth(&self, value: ExprId) -> Option<ExprId> {
+        let expr = self.get(value);
+        match expr.kind {
+            _ if !expr.ty.is_numeric() => None,
+            _ if expr.ty.element().is_bool() => Some(value),
+            ExprKind::Convert(inner)
+                if expr.ty.element() == Scalar::I32
+                    && self.type_of(inner) == expr.ty.with_element(Scalar::Bool) =>
+            {
+                Some(inner)
+            }
+            _ => None,
+        }
+    }
+
+    /// For operands that only stand for numbers, as enums do.
+    fn binary_as_numbers(
+        &mut self,
+        token: TokenKind,
+        left: ExprId,
+        right: ExprId,
+        loc: Loc,
+    ) -> ExprId {
+        use TokenKind::{AmpAmp, PipePipe, Shl, Shr};
+        let a = self.type_of(left);
+        let b = self.type_of(right);
+        if !is_comparison(token) || a != b {
+            self.check_enum_operands(left, right);
+        }
+        let (left, right) = match token {
+            Shl | Shr | AmpAmp | PipePipe => (self.as_number(left), self.as_number(right)),
+            _ => (self.number_beside(left, b), self.number_beside(right, a)),
+        };
+        let result = self.plain_binary(token, left, right, loc);
+        if a == b && !is_comparison(token) { self.keep_enum(result, a) } else { result }
     }
 
     fn binary_on_aggregates(
@@ -230,7 +278,11 @@ impl Sema<'_, '_> {
         if op.is_comparison() && scalar.is_literal() && !are_constant {
             scalar = self.default_scalar(left).max(self.default_scalar(right));
         }
-        let ty = shape.with_element(scalar);
+        let ty = if shape.element() as u8 == scalar as u8 {
+            shape
+        } else {
+            shape.with_element(scalar).as_built()
+        };
         let left = self.convert_or_warn(left, ty, report::OPERAND_TRUNCATION);
         let right = self.convert_or_warn(right, ty, report::OPERAND_TRUNCATION);
         let result = if op.is_comparison() { ty.with_element(Scalar::Bool) } else { ty };
@@ -268,12 +320,18 @@ impl Sema<'_, '_> {
             return self.step_by_one(token, operand, false, loc);
         }
         let value = self.expr(operand);
-        if !self.type_of(value).is_numeric()
-            && let Some(call) = self.overloaded_operator(token.spelling(), &[value], loc)
-        {
-            return call;
+        let ty = self.type_of(value);
+        if ty.is_numeric() {
+            return self.unary(token, value, loc);
         }
-        let value = self.operand(value);
+        self.overloaded_operator(token.spelling(), &[value], loc).unwrap_or_else(|| {
+            let number = self.operand(value);
+            let result = self.unary(token, number, loc);
+            self.keep_enum(result, ty)
+        })
+    }
+
+    fn unary(&mut self, token: TokenKind, value: ExprId, loc: Loc) -> ExprId {
         let ty = self.type_of(value);
         if !ty.is_numeric() || matches!(token, TokenKind::Tilde) && ty.element().is_float() {
             let message = format!("`{}` cannot take `{}`", token.spelling(), self.show(ty));

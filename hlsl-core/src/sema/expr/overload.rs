@@ -3,7 +3,7 @@
 use super::cost::{Cost, Tier};
 use crate::base::source::Loc;
 use crate::builtins::{Direction, Family};
-use crate::hir::{ExprId, ExprKind, FunctionId};
+use crate::hir::{ExprId, FunctionId};
 use crate::sema::Sema;
 use crate::sema::lookup::Found;
 use crate::sema::scope::{Callee, Entity, Overload, OverloadId, ScopeId, ScopeKind, Want};
@@ -24,7 +24,7 @@ pub(super) struct Candidate {
 pub(super) struct Choice {
     pub best: Option<Candidate>,
     pub rival: Option<Candidate>,
-    /// One that loses to the best only since its types are further from the arguments'.
+    /// One that loses to the best only by a rule that DXC lacks.
     tied: Option<Candidate>,
 }
 
@@ -40,11 +40,6 @@ pub(super) struct Request<'a> {
     is_operator: bool,
     pub mark: usize,
     loc: Loc,
-}
-
-fn is_computed(kind: ExprKind) -> bool {
-    use ExprKind::*;
-    matches!(kind, Constant(_) | Unary(..) | Binary(..) | Construct(_) | Call(..) | Builtin(..))
 }
 
 impl Sema<'_, '_> {
@@ -235,13 +230,17 @@ impl Sema<'_, '_> {
             Some(best) if best.cost == cost && !self.wins_tie(new, best) => {
                 if !self.wins_tie(best, new) {
                     choice.rival = Some(new);
+                } else if self.only_cpp_ranks(best, new) {
+                    choice.tied = Some(new);
                 }
             }
             _ => {
                 let rival =
                     choice.rival.filter(|&rival| rival.cost == cost && !self.wins_tie(new, rival));
                 let tied = match choice.best {
-                    Some(best) if best.cost == cost => choice.tied,
+                    Some(best) if best.cost == cost && !self.only_cpp_ranks(best, new) => {
+                        choice.tied
+                    }
                     best => best.filter(|best| best.cost.rank() == cost.rank()),
                 };
                 *choice = Choice { best: Some(new), rival, tied };
@@ -252,6 +251,14 @@ impl Sema<'_, '_> {
     pub(super) fn instance_for(&mut self, id: TemplateId, request: &Request) -> Option<FunctionId> {
         let arguments = self.operands.tail(request.mark).to_vec();
         self.deduce_call(id, request.explicit.unwrap_or(&[]), &arguments, request.loc)
+    }
+
+    /// Whether a tie is settled by C++'s rules for templates, which DXC lacks.
+    fn only_cpp_ranks(&mut self, one: Candidate, other: Candidate) -> bool {
+        match (one.template, other.template) {
+            (Some(a), Some(b)) => !self.may_redeclare(a, b),
+            (a, b) => a.is_some() || b.is_some(),
+        }
     }
 
     fn wins_tie(&mut self, one: Candidate, other: Candidate) -> bool {
@@ -317,7 +324,9 @@ impl Sema<'_, '_> {
             let argument = self.get(self.operands[mark + index]);
             total =
                 total.and(self.argument_cost(argument.ty, parameter.ty, parameter.direction)?);
-            if !matches!(parameter.direction, Direction::In) && is_computed(argument.kind) {
+            if !matches!(parameter.direction, Direction::In)
+                && !self.is_writable(self.operands[mark + index])
+            {
                 total = total.and(Cost::of(Tier::Unwritable));
             }
         }

@@ -91,7 +91,16 @@ impl Sema<'_, '_> {
         if !ty.is_numeric() && ty != self.type_of(value) {
             self.check_scoped_enum(place);
         }
-        let value = self.operand(value);
+        let value = match self.type_of(value).is_numeric() {
+            true if ty.is_numeric() && ty.element().is_bool() => {
+                self.as_truth(value).unwrap_or(value)
+            }
+            true => value,
+            false => {
+                self.check_scoped_enum(value);
+                self.number_beside(value, ty)
+            }
+        };
         let held = if ty.is_numeric() { ty } else { self.scalar_of(ty).map_or(ty, TypeId::scalar) };
         let Some(scalar) = self.operation_scalar(op, held, self.type_of(value), loc) else {
             return ExprId::ERROR;
@@ -109,23 +118,34 @@ impl Sema<'_, '_> {
     /// In `(a = b) = c`, `++(++a)` and `(f(), a).x`, what is done first and then the place that it
     /// leaves.
     pub fn split_place(&mut self, id: ExprId) -> (Option<ExprId>, ExprId) {
+        self.split_effects(id, true)
+    }
+
+    /// As `split_place`, for the object of a method. As in DXC, an assignment yields a copy there.
+    pub fn split_object(&mut self, id: ExprId) -> (Option<ExprId>, ExprId) {
+        self.split_effects(id, false)
+    }
+
+    fn split_effects(&mut self, id: ExprId, past_assignments: bool) -> (Option<ExprId>, ExprId) {
         let expr = self.get(id);
         let mut kind = expr.kind;
         match &mut kind {
             ExprKind::Assign { place, .. } | ExprKind::Update { place, postfix: false, .. }
-                if self.is_pure(*place) =>
+                if past_assignments && self.is_pure(*place) =>
             {
                 (Some(id), *place)
             }
             ExprKind::Comma(first, last) => {
-                let (second, place) = self.split_place(*last);
+                let (second, place) = self.split_effects(*last, past_assignments);
                 (Some(second.map_or(*first, |second| self.after(Some(*first), second))), place)
             }
             ExprKind::Field(base, _)
             | ExprKind::Index(base, _)
             | ExprKind::Swizzle { base, .. }
             | ExprKind::Bits { word: base, .. } => {
-                let (Some(first), place) = self.split_place(*base) else { return (None, id) };
+                let (Some(first), place) = self.split_effects(*base, past_assignments) else {
+                    return (None, id);
+                };
                 *base = place;
                 (Some(first), self.push(kind, expr.ty, expr.loc))
             }
@@ -185,26 +205,41 @@ impl Sema<'_, '_> {
     }
 
     /// Marks the local that a place lies in as written, or says why the place cannot be.
-    pub fn mark_written(&mut self, mut id: ExprId, how: Use) -> Result<(), &'static str> {
+    pub fn mark_written(&mut self, id: ExprId, how: Use) -> Result<(), &'static str> {
+        let Some((local, id)) = self.written_local(id, how)? else { return Ok(()) };
+        if !matches!(how, Use::Update) {
+            self.note_write(local, id);
+            self.declarations.locals[local.0 as usize].is_assigned = true;
+        }
+        self.program.locals[local.0 as usize].mutated = true;
+        let is_const = self.declarations.locals[local.0 as usize].is_const;
+        if is_const { Err("it is `const`") } else { Ok(()) }
+    }
+
+    /// Whether an `out` parameter could take this.
+    pub fn is_writable(&self, id: ExprId) -> bool {
+        self.written_local(id, Use::Pass).is_ok_and(|found| {
+            found.is_none_or(|(local, _)| !self.declarations.locals[local.0 as usize].is_const)
+        })
+    }
+
+    /// The local that a place lies in, and its mention. `None` for another place that can be written.
+    fn written_local(
+        &self,
+        mut id: ExprId,
+        how: Use,
+    ) -> Result<Option<(LocalId, ExprId)>, &'static str> {
         loop {
             let expr = self.get(id);
             id = match expr.kind {
-                ExprKind::Local(local) => {
-                    if !matches!(how, Use::Update) {
-                        self.note_write(local, id);
-                        self.declarations.locals[local.0 as usize].is_assigned = true;
-                    }
-                    self.program.locals[local.0 as usize].mutated = true;
-                    let is_const = self.declarations.locals[local.0 as usize].is_const;
-                    return if is_const { Err("it is `const`") } else { Ok(()) };
-                }
-                ExprKind::Global(global) => return self.global_access(global, how),
+                ExprKind::Local(local) => return Ok(Some((local, id))),
+                ExprKind::Global(global) => return self.global_access(global, how).map(|()| None),
                 ExprKind::This => {
                     return match self.frame.function {
                         Some(method) if self.declarations.functions[method.0 as usize].is_const => {
                             Err("this method is `const`")
                         }
-                        _ => Ok(()),
+                        _ => Ok(None),
                     };
                 }
                 ExprKind::Field(base, _) | ExprKind::Bits { word: base, .. } => base,
@@ -226,7 +261,7 @@ impl Sema<'_, '_> {
                             kind: ObjectKind::InputPatch | ObjectKind::OutputPatch,
                             ..
                         }) => base,
-                        Some(object) => return object_access(object.kind),
+                        Some(object) => return object_access(object.kind).map(|()| None),
                     }
                 }
                 ExprKind::Convert(base) if self.cast_keeps_place(self.type_of(base), expr.ty) => {

@@ -1,11 +1,16 @@
 //! Which implicit conversions exist, and what each costs.
 
+use std::cmp::Ordering;
+
 use super::cost::{Cost, Tier};
 use crate::hir::FunctionId;
 use crate::sema::Sema;
 use crate::sema::scope::Want;
 use crate::syntax::names;
 use crate::types::{Object, ObjectKind, Scalar, Type, TypeId};
+
+/// How many elements of a struct are compared with its base's, which bounds the work of a call.
+const RANKED_ELEMENTS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub enum Reshape {
@@ -76,7 +81,7 @@ impl Sema<'_, '_> {
             (Type::Enum(id), _) if to.is_numeric() && !types.enumeration(id).scoped => {
                 Some(Cost::from_enum(types.enumeration(id).scalar, to))
             }
-            // Arithmetic on enumerators gives integers here, and their enum in DXC.
+            // With a warning.
             (Type::Scalar(scalar), Type::Enum(_))
                 if scalar.is_integer() && !scalar.is_literal() =>
             {
@@ -103,8 +108,8 @@ impl Sema<'_, '_> {
                 Some(Cost::of(Tier::Aggregate))
             }
             (Type::Struct(_), Type::Struct(_)) if self.base_path(from, to).is_some() => {
-                let steps = self.base_path(from, to)?.into_iter().map(|_| Cost::of(Tier::View));
-                Some(steps.fold(Cost::FREE, Cost::and))
+                let steps = self.base_path(from, to)?.len();
+                Some(self.cost_of_base(from, to).and(Cost::of_distance(steps)))
             }
             (Type::Struct(_) | Type::Array(..), Type::Struct(_) | Type::Array(..)) => {
                 (self.is_legacy() && self.same_elements(from, to))
@@ -112,6 +117,33 @@ impl Sema<'_, '_> {
             }
             _ => None,
         }
+    }
+
+    /// DXC ranks a struct against its base as if both were vectors of the elements that they declare
+    /// themselves.
+    fn cost_of_base(&mut self, from: TypeId, to: TypeId) -> Cost {
+        let [given, wanted] = [from, to].map(|ty| {
+            let types = &self.cx.types;
+            let bases = types.fields(ty).iter().filter(|field| field.is_base);
+            let inherited =
+                bases.fold(0, |sum, base| types.scalar_count(base.ty).saturating_add(sum));
+            inherited..types.scalar_count(ty)
+        });
+        let mut cost = match (given.end - given.start).cmp(&(wanted.end - wanted.start)) {
+            Ordering::Less => Cost::of(Tier::Splat),
+            Ordering::Equal => Cost::FREE,
+            Ordering::Greater => Cost::of(Tier::Truncation),
+        };
+        for (a, b) in given.zip(wanted).take(RANKED_ELEMENTS) {
+            let a = self.leaf(from, a);
+            let b = self.leaf(to, b);
+            cost = cost.or(match () {
+                _ if a == b => Cost::FREE,
+                _ if a.is_numeric() && b.is_numeric() => Cost::numeric(a, b),
+                _ => Cost::of(Tier::ArgumentCast).and(Cost::of(Tier::ParameterCast)),
+            });
+        }
+        cost
     }
 
     /// Whether two aggregates flatten to the same scalars, which converts them before HLSL 2021.

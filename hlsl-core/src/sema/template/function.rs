@@ -4,6 +4,7 @@ use super::arguments::all_given;
 use super::pattern::{self, Pattern};
 use super::{Argument, Kind, Subject, TemplateId, all_plain};
 use crate::base::source::Loc;
+use crate::builtins;
 use crate::hir::{ExprId, FunctionId};
 use crate::sema::Sema;
 use crate::sema::decl::Body;
@@ -51,7 +52,7 @@ impl Sema<'_, '_> {
                 {
                     continue;
                 }
-                let ty = if literals { ty.with_element(self.default_scalar(argument)) } else { ty };
+                let ty = if literals { builtins::concrete(ty) } else { ty };
                 if self.heap_types.contains(&ty) || !self.unify(pattern, &fixed(ty), &mut bound) {
                     return None;
                 }
