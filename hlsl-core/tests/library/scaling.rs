@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use hlsl_core::{FileSystem, Source};
+use hlsl_core::{FileSystem, Options, Source};
 
 use crate::limits::{each, shader};
-use crate::{compile, options};
+use crate::options;
 
 /// The declarations and the statement that add one more of each thing; `$` is its number.
 const THINGS: &[(&str, &str, &str)] = &[
@@ -27,8 +27,10 @@ fn time(thing: &(&str, &str, &str), count: usize) -> Duration {
     let numbered = |text: &str| each(count, |i| text.replace('$', &i.to_string()) + "\n");
     let template = "template <int N> int plus(int a) { return a + N; }\n";
     let source = shader(&(template.to_owned() + &numbered(thing.1)), &numbered(thing.2));
+    let source = Source::text("a.comp", source);
     let start = Instant::now();
-    if let Err(error) = compile(&[("a.comp", source)], "") {
+    // Without the verifier, which is no part of a user's time.
+    if let Err(error) = hlsl_core::compile(&source, &Options::default(), &FileSystem) {
         panic!("{}: {:.600}", thing.0, error.to_string());
     }
     start.elapsed()
