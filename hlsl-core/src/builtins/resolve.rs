@@ -31,7 +31,7 @@ pub fn resolve(
     let mut builtin = Builtin { form: chosen, row_major: cx.options.row_major };
 
     if let Some(result) = irregular::resolve(cx, form, call, signature) {
-        return Ok((builtin, result?));
+        return Ok((builtin, result?.as_built()));
     }
     let mut bound = Bound { object, t: TypeId::VOID, data: None };
     match *call.template_arguments {
@@ -52,7 +52,12 @@ pub fn resolve(
         let ty = bound.param(cx, param, call.arguments[position]).map_err(|e| e.at(position))?;
         signature.params.push((ty, param.direction()));
     }
-    Ok((builtin, bound.param(cx, form.result, TypeId::UINT)?))
+    let result = bound.param(cx, form.result, TypeId::UINT)?;
+    // What is loaded or sampled has the type that the source names for it.
+    let is_named = matches!(form.result, Param::Data)
+        || object
+            .is_some_and(|it| it.element == result && !matches!(form.result, Param::FourTexels));
+    Ok((builtin, if is_named { result } else { result.as_built() }))
 }
 
 fn takes_data(form: &Form) -> bool {

@@ -149,8 +149,14 @@ fn a_vector_that_is_built_from_wide_halves_is_of_floats() {
     let body = "half3 h = zero; half s = zero; half3x3 m = zero;
         put(f(h * h)); put(f(s * h)); put(f(-h)); put(f(m[0])); put(g(h.x)); put(g(dot(h, h)));
         put(f(abs(h))); put(f(zero ? h : h)); put(f(h.zyx)); put(f(s * (h > 0)));
-        h.zy = half2(3, 4); set(h.xy); put(h.y + h.z);";
-    check(declarations, body, &[1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 10]);
+        h.zy = half2(3, 4); set(h.xy); put(h.y + h.z);
+        half4 four = zero; put(f((half3)four)); put(f((half3)h));";
+    check(declarations, body, &[1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 10, 1, 1]);
+    let loads = "Texture2D<half3> image; ByteAddressBuffer raw;
+        template<typename T> void same(T a, T b) {} half3 load(half3 h) {
+            same(h, image.Load(0)); same(h, raw.Load<half3>(0)); return h; }
+        [numthreads(1, 1, 1)] void main() {}";
+    hlsl_tests::compile(loads, "-T cs_6_0");
     let body = "half3 h = zero; put(f(abs(h))); put(f(h.zyx));";
     check_with("-enable-16bit-types", declarations, body, &[1, 1]);
 }

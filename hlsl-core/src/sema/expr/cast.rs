@@ -50,7 +50,10 @@ impl Sema<'_, '_> {
             && to.is_numeric()
             && to == TypeId::lanes(from.element(), to.columns().min(from.columns()))
         {
-            return self.swizzle(value, [0, 1, 2, 3], to.columns() as u8, loc);
+            let start = self.swizzle(value, [0, 1, 2, 3], to.columns() as u8, loc);
+            // A swizzle of `half`s is of `float`s, but a cast has the type that it names.
+            self.program.exprs[start.0 as usize].ty = to;
+            return start;
         }
         let value = if self.is_pointer(from) || self.is_pointer(to) {
             self.change_type(value, TypeId::UINT64)

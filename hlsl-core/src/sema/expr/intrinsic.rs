@@ -162,7 +162,7 @@ impl Sema<'_, '_> {
             return self.drop_arguments(mark);
         }
         let arguments = self.close_operands(mark);
-        let call = self.push(ExprKind::Builtin(builtin, arguments), result.as_built(), found.loc);
+        let call = self.push(ExprKind::Builtin(builtin, arguments), result, found.loc);
         self.after(effects, call)
     }
 
