@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use hlsl_core::reflection::Interface;
 use hlsl_core::{Diagnostic, Error, Phase, Severity, Source, Subject};
 use hlsl_reflect::RustOptions;
-use rspirv::binary::Disassemble;
 
+use crate::assembly::disassemble;
 use crate::command::{Command, Emit};
 use crate::input::Inputs;
 use crate::{json, output};
@@ -214,12 +214,5 @@ impl Job<'_> {
                 format!("{diagnostic}\n\n")
             };
         }
-    }
-}
-
-fn disassemble(words: &[u32]) -> Result<String, String> {
-    match rspirv::dr::load_words(words) {
-        Ok(module) => Ok(module.disassemble() + "\n"),
-        Err(error) => Err(format!("cannot disassemble the module: {error}")),
     }
 }

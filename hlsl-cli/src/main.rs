@@ -1,5 +1,6 @@
 //! `hlslc`: the compiler behind DXC's command line.
 
+mod assembly;
 mod command;
 mod input;
 mod job;

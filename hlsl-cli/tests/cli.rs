@@ -186,3 +186,17 @@ fn describes_the_interface_of_a_shader_and_of_a_module() {
     project.write("bad.spv", "text");
     assert_eq!(project.run("bad.spv --emit json").status, 1);
 }
+
+#[test]
+fn a_module_with_debug_information_is_listed_and_read_back() {
+    let project = Project::new("debug-information");
+    project.ok("a.frag -fspv-debug=vulkan-with-source -Fo debug.spv -Fc debug.txt");
+    assert!(project.text("debug.txt").contains("NonSemantic.Shader.DebugInfo.100"));
+    project.ok("a.frag -Fo plain.spv");
+    let resources = |file| {
+        let text = project.ok(&format!("{file} --emit json"));
+        serde_json::from_str::<Value>(&text).unwrap()["resources"].take()
+    };
+    assert_eq!(resources("debug.spv")[0]["name"], "picture");
+    assert_eq!(resources("debug.spv"), resources("plain.spv"));
+}

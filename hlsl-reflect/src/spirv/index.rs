@@ -27,15 +27,20 @@ pub(super) struct Index<'a> {
 pub(super) fn load(words: &[u32]) -> Result<Module, Error> {
     let mut rest = words.get(5..).ok_or_else(|| malformed("the header is cut short"))?;
     let mut kept = words[..5].to_vec();
+    let mut is_past_globals = false;
     while let [first, ..] = rest {
         let length = *first as usize >> 16;
         let (instruction, after) = (rest.split_at_checked(length).filter(|_| length > 0))
             .ok_or_else(|| malformed("an instruction has a wrong length"))?;
-        // rspirv panics on some operands of these two, and neither is part of an interface.
-        if ![Op::SpecConstantOp as u32, Op::Switch as u32].contains(&(first & 0xffff)) {
-            kept.extend(instruction);
-        } else if first & 0xffff == Op::Switch as u32 {
-            kept.push(1 << 16 | Op::Unreachable as u32);
+        let op = Op::from_u32(first & 0xffff);
+        is_past_globals |= op == Some(Op::Function);
+        match op {
+            // rspirv panics on some operands of these two, and neither is part of an interface.
+            Some(Op::SpecConstantOp) => {}
+            Some(Op::Switch) => kept.push(1 << 16 | Op::Unreachable as u32),
+            // Debug information, which it refuses outside a function.
+            Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) if !is_past_globals => {}
+            _ => kept.extend(instruction),
         }
         rest = after;
     }
