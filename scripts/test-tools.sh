@@ -46,6 +46,8 @@ hlsl_test_tools() {
     export VK_ADD_LAYER_PATH=$tools/layers
     VK_DRIVER_FILES=$tools/share/vulkan/icd.d/lvp_icd.$(uname -m).json
     export VK_DRIVER_FILES
+    # lavapipe 26.2 can crash on a shader that it finds in its cache.
+    export MESA_SHADER_CACHE_DISABLE=true
 }
 
 hlsl_test_tools
