@@ -116,7 +116,14 @@ impl Builder<'_, '_> {
         chosen
     }
 
-    fn index_between(&mut self, list: Value, index: Value, first: u32, end: u32) -> Value {
+    /// Selects among the elements `first..end`.
+    pub(super) fn index_between(
+        &mut self,
+        list: Value,
+        index: Value,
+        first: u32,
+        end: u32,
+    ) -> Value {
         if end <= first + 1 {
             return self.extract(list, first);
         }

@@ -8,6 +8,8 @@ use crate::types::eval::UnaryOp;
 use crate::types::{Type, TypeId};
 
 const HOPEFUL_ITERATIONS: usize = 64;
+/// The instructions visited past which no loop is unrolled just for its table.
+const TABLE_BUDGET: usize = 100_000;
 
 /// What the loops that were copied twice turned out to leave in their slots, by source marker and
 /// path. Without this, each further copy of an outer loop would copy them twice again.
@@ -18,7 +20,7 @@ impl Specializer<'_, '_> {
     pub(super) fn repeat(&mut self, body: &[Value], at: usize, hint: Hint) -> usize {
         let is_marked = hint == Hint::Expand;
         let (wanted, is_hopeful) = match self.strategy.unroll {
-            Unroll::Nothing => (false, false),
+            Unroll::Nothing => (is_marked && self.walks_a_table(body, at), false),
             Unroll::Marked => (is_marked, false),
             Unroll::Everything => (true, false),
             Unroll::Hopeful => (true, is_marked),
@@ -37,6 +39,33 @@ impl Specializer<'_, '_> {
         let is_test = |&&value: &&Value| module.op(value) == Op::ExitUnless(body[at]);
         let condition = module.arg(*body[at..end].iter().find(is_test)?, 0);
         (module.constant(condition) != Some(1)).then_some(condition)
+    }
+
+    /// Whether a counted loop indexes a constant array, whose elements unrolling makes immediates.
+    fn walks_a_table(&mut self, body: &[Value], at: usize) -> bool {
+        if !self.strategy.promote || self.visited > TABLE_BUDGET {
+            return false;
+        }
+        let end = self.skip(body, at + 1);
+        let module = &*self.b.module;
+        let reads_a_table = |&value: &Value| {
+            module.op(value) == Op::Index && module.has(module.arg(value, 0), flag::CONSTANT)
+        };
+        body[at..end].iter().any(reads_a_table) && self.first_test_folds(body, at)
+    }
+
+    /// Whether the loop begins with a test that has no effect, and is constant now.
+    fn first_test_folds(&mut self, body: &[Value], at: usize) -> bool {
+        let module = &*self.b.module;
+        let is_plain =
+            |&&value: &&Value| module.has(value, flag::PURE) || module.op(value) == Op::Load;
+        let test = at + 1 + body[at + 1..].iter().take_while(is_plain).count();
+        if module.op(body[test]) != Op::ExitUnless(body[at]) {
+            return false;
+        }
+        self.region(&body[..test], at + 1);
+        let condition = self.map[self.b.module.arg(body[test], 0).0 as usize];
+        self.b.module.constant(condition).is_some()
     }
 
     /// Copies `least` iterations, and more while the test folds. What remains stays a loop.
@@ -62,7 +91,8 @@ impl Specializer<'_, '_> {
             self.frame.is_stale = true;
             let folds = test
                 .is_some_and(|test| self.b.module.constant(self.map[test.0 as usize]).is_some());
-            if !self.reachable || (!folds && count >= least) {
+            let is_spent = self.strategy.unroll == Unroll::Nothing && self.visited > TABLE_BUDGET;
+            if !self.reachable || is_spent || (!folds && count >= least) {
                 is_cut_short = false;
                 break;
             }

@@ -29,9 +29,11 @@ mod debug;
 mod discard;
 mod edges;
 mod guards;
+mod indexing;
 mod interpolate;
 mod loops;
 mod memory;
+mod texels;
 mod variables;
 mod view;
 mod walk;
@@ -47,7 +49,6 @@ use crate::base::source::Loc;
 use crate::context::Context;
 use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, ScopeId, Site, Value};
 use crate::target::Rewrite;
-use crate::types::TypeId;
 
 /// How hard to try to turn values into constants.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -103,8 +104,7 @@ pub struct Abort {
 pub struct Source {
     /// What each lowered instruction stands for. A walk sets an entry before it reads it.
     map: Box<[Value]>,
-    /// The arrays that are written at a dynamic index.
-    indexed_types: Vec<TypeId>,
+    indexing: indexing::Indexing,
     /// Whether buffers hold integer vectors as scalars, for `Rewrite::ScalarAtomics`.
     splits_integers: bool,
 }
@@ -115,7 +115,7 @@ impl Source {
         let mut lowered = module.values_from(Value::NONE);
         let source = Source {
             map: identity(module.next_value().0 as usize),
-            indexed_types: variables::dynamically_written_types(module),
+            indexing: indexing::Indexing::new(module),
             splits_integers: cx.target.rewrites(Rewrite::ScalarAtomics)
                 && lowered.any(|value| module.op(value).is_atomic()),
         };
@@ -133,6 +133,7 @@ struct Specializer<'a, 'o> {
     /// What each source instruction stands for at this point of the walk.
     map: &'a mut [Value],
     variables: variables::Variables,
+    indexing: &'a indexing::Indexing,
     constructs: edges::Constructs,
     writes: writes::Writes,
     views: view::Views,
@@ -182,7 +183,8 @@ pub fn specialize(
     b.merges_declarations = strategy.chooses;
     let outer = b.begin_function();
     let mut s = Specializer {
-        variables: variables::Variables::new(&b, &source.indexed_types, strategy),
+        variables: variables::Variables::new(&b, &source.indexing.types, strategy),
+        indexing: &source.indexing,
         views: view::Views::new(source.splits_integers),
         outermost: b.body.scope,
         b,
@@ -208,7 +210,7 @@ pub fn specialize(
         abort: None,
     };
     for variable in statics {
-        s.map[variable.0 as usize] = s.declare(s.b.ty(variable), true);
+        s.map[variable.0 as usize] = s.declare_for(variable);
         s.pass_name_on(variable);
     }
     if strategy.defers_discards {

@@ -1,11 +1,12 @@
 //! Variables as values. A slot holds a variable's current value, and an undo log lets a branch be undone.
 //!
-//! An array that is written at a dynamic index stays in memory. Its place in the value, which may
-//! be deep in a struct, holds a pointer to that memory instead: a cell.
+//! An array that is written at a dynamic index stays in memory, unless it is short. Its place in
+//! the value, which may be deep in a struct, holds a pointer to that memory instead: a cell.
 
+use super::indexing::Written;
 use super::{Specializer, Strategy, Unroll};
 use crate::base::intern::Name;
-use crate::ir::{Builder, Module, Op, Pool, SlotId, Value, flag};
+use crate::ir::{Builder, Op, Pool, SlotId, Value, flag};
 use crate::types::eval::BinaryOp;
 use crate::types::{ObjectKind, Type, TypeId};
 
@@ -41,7 +42,7 @@ pub(super) struct Variables {
     pub undo_log: Pool<(SlotId, Slot)>,
     /// The slots from here on are local to the innermost construct, and are never saved.
     pub outer_count: usize,
-    /// By type. Arrays are judged by type, which needs no analysis across calls.
+    /// By type, for the variables that may have cells.
     storage: Vec<Storage>,
 }
 
@@ -54,40 +55,6 @@ impl Variables {
             }
         }
         Variables { slots: Pool::default(), undo_log: Pool::default(), outer_count: 0, storage }
-    }
-}
-
-pub(super) fn dynamically_written_types(module: &Module) -> Vec<TypeId> {
-    let mut types = Vec::new();
-    let mut at = 0;
-    while at < module.next_value().0 {
-        if let Op::Store | Op::Call = module.op(Value(at)) {
-            for &operand in module.args(Value(at)) {
-                note_dynamic_indices(module, operand, &mut types);
-            }
-        }
-        at += 1;
-    }
-    types.sort_unstable_by_key(|ty| ty.0);
-    types.dedup();
-    types
-}
-
-fn note_dynamic_indices(module: &Module, mut pointer: Value, types: &mut Vec<TypeId>) {
-    if !matches!(module.op(pointer), Op::Access)
-        || !matches!(
-            module.op(module.root(pointer)),
-            Op::Variable { .. } | Op::Param { .. } | Op::Static(_)
-        )
-    {
-        return;
-    }
-    while let Op::Access = module.op(pointer) {
-        let base = module.arg(pointer, 0);
-        if !module.has(module.arg(pointer, 1), flag::CONSTANT) && !module.ty(base).is_numeric() {
-            types.push(module.ty(base));
-        }
-        pointer = base;
     }
 }
 
@@ -111,7 +78,7 @@ impl Specializer<'_, '_> {
             _ if !has_handle && !self.strategy.promote => Storage::Cell,
             Type::Array(element, length) if !has_handle => {
                 let inner = self.storage(self.b.machine(element));
-                let stays = known == Storage::DynamicallyWritten
+                let stays = (known == Storage::DynamicallyWritten && !self.b.is_short(ty))
                     || length > LONGEST_PROMOTED
                     || inner != Storage::Value;
                 if stays || self.b.cx.types.scalar_count(ty) > 1024 {
@@ -135,9 +102,27 @@ impl Specializer<'_, '_> {
         storage
     }
 
+    /// A pointer to a new variable that stands for a source `Variable`, `Param` or `Static`.
+    pub(super) fn declare_for(&mut self, source: Value) -> Value {
+        let ty = self.b.ty(source);
+        let op = self.b.module.op(source);
+        let cells = ty.is_numeric()
+            || !self.strategy.promote
+            || match self.indexing.written(source) {
+                Written::Once if matches!(op, Op::Variable { .. }) => false,
+                Written::AtDynamicIndex => true,
+                _ => self.b.cx.types.scalar_count(ty) > LONGEST_PROMOTED as u64,
+            };
+        self.declare_with(ty, matches!(op, Op::Static(_)), cells)
+    }
+
     /// A pointer to a new variable.
     pub(super) fn declare(&mut self, ty: TypeId, zeroed: bool) -> Value {
-        let value = self.first_value(ty, zeroed, true);
+        self.declare_with(ty, zeroed, true)
+    }
+
+    fn declare_with(&mut self, ty: TypeId, zeroed: bool, cells: bool) -> Value {
+        let value = self.first_value(ty, zeroed, cells);
         let id = SlotId(self.variables.slots.len as u32);
         self.variables.slots.push(Slot {
             value,
@@ -246,8 +231,14 @@ impl Specializer<'_, '_> {
             return found;
         }
         let mut parts = self.b.parts(found);
-        for part in &mut parts {
-            *part = self.without_cells(*part);
+        // NVIDIA's driver 580.178.04 can crash if a branch loads an array of structs, and then one
+        // of numbers.
+        for of_numbers in [true, false] {
+            for part in &mut parts {
+                if self.b.cx.types.innermost(self.b.ty(*part)).is_numeric() == of_numbers {
+                    *part = self.without_cells(*part);
+                }
+            }
         }
         self.b.construct(inst.ty, &parts)
     }
@@ -279,7 +270,8 @@ impl Specializer<'_, '_> {
         }
         let root = *self.b.module.inst(self.b.module.root(pointer));
         if let Op::Slot(id) = root.op
-            && self.b.cx.types.has_handle(root.ty)
+            && !root.ty.is_numeric()
+            && (self.b.cx.types.has_handle(root.ty) || self.indexes_an_array(pointer))
         {
             let whole = self.variables.slots.items[id.0 as usize].value;
             let whole = self.replaced(whole, &self.indices(pointer), value);
@@ -290,6 +282,19 @@ impl Specializer<'_, '_> {
         let whole = self.resolve(base);
         let whole = self.b.insert_at(whole, index, value);
         self.replace(base, whole);
+    }
+
+    /// Whether the way to `pointer` takes a dynamic index into an array.
+    fn indexes_an_array(&self, mut pointer: Value) -> bool {
+        let module = &*self.b.module;
+        while let Op::Access = module.op(pointer) {
+            let base = module.arg(pointer, 0);
+            if !module.ty(base).is_numeric() && module.constant(module.arg(pointer, 1)).is_none() {
+                return true;
+            }
+            pointer = base;
+        }
+        false
     }
 
     /// The indices of a chain of `Access`es, last first.
@@ -303,11 +308,11 @@ impl Specializer<'_, '_> {
     }
 
     /// `whole` with `value` at the end of `path`. A dynamic index is tried on each element by
-    /// itself, so the resources beside what is written stay known.
+    /// itself, so what lies beside the written part, resources included, stays known.
     fn replaced(&mut self, whole: Value, path: &[Value], value: Value) -> Value {
         let Some((&index, rest)) = path.split_last() else { return value };
         let ty = self.b.ty(whole);
-        if self.b.module.constant(index).is_some() || !self.b.cx.types.has_handle(ty) {
+        if self.b.module.constant(index).is_some() || ty.is_numeric() {
             let old = if rest.is_empty() { value } else { self.b.index(whole, index) };
             let new = self.replaced(old, rest, value);
             return self.b.insert_at(whole, index, new);

@@ -66,6 +66,9 @@ impl Specializer<'_, '_> {
                 Op::Block(_) => at = self.block(body, at),
                 Op::Switch(header) => at = self.switch(body, at, &inst, header.hint),
                 Op::Loop(header) => at = self.repeat(body, at, header.hint),
+                Op::Variable { pinned: false, .. } => {
+                    self.map[source.0 as usize] = self.declare_for(source)
+                }
                 Op::Call => {
                     let path = self.path;
                     self.path = mix(path, source.0 as u64);
@@ -172,7 +175,6 @@ impl Specializer<'_, '_> {
             Op::Convert => self.b.convert(x, inst.ty.element()),
             Op::Bitcast => self.b.bitcast(x, inst.ty),
             Op::Lanes(picks) => self.lanes(inst, picks),
-            Op::Variable { pinned: false, .. } => self.declare(inst.ty, false),
             Op::Contents => self.contents(x),
             _ => self.other_instruction(inst, x, y),
         }
@@ -252,6 +254,8 @@ impl Specializer<'_, '_> {
                     && !args.is_empty()
                 {
                     self.note_read(args[0]);
+                } else if let Op::Image(write @ ImageOp { kind: ImageKind::Write, .. }) = inst.op {
+                    self.trim_texel(write, args);
                 }
                 self.b.append(inst.op, flags, inst.ty, args)
             }

@@ -75,4 +75,6 @@ pub enum Rewrite {
     OrderNanByComparing,
     /// A render target gets four channels, since its format may have more than the shader gives.
     WholeTargets,
+    /// A write to an image gives four channels, whatever its format.
+    WholeTexels,
 }

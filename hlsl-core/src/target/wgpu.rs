@@ -105,6 +105,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Rewrite::FencePreciseResults,
         Rewrite::OrderNanByComparing,
         Rewrite::WholeTargets,
+        Rewrite::WholeTexels,
     ],
     workarounds: set_of![
         Workaround::CopyAtomicOperands,

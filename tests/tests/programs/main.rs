@@ -22,10 +22,18 @@ fn drivers_agree_with_rust() {
         let inputs: Vec<u32> = (0..INVOCATIONS).map(|_| generate::number(&mut random)).collect();
         let expected: Vec<u32> =
             inputs.iter().flat_map(|&input| evaluate::program(&program, input)).collect();
-        for flags in
-            ["", "-Od", "--host wgpu", WGSL, "--host webgpu -Od", "-fspv-debug=vulkan-with-source"]
-        {
-            let shader = compile(&source, &format!("-T cs_6_0 {flags}"));
+        let long = print::with_long_arrays(&source);
+        for (source, flags) in [
+            (&source, ""),
+            (&source, "-Od"),
+            (&source, "--host wgpu"),
+            (&source, WGSL),
+            (&source, "--host webgpu -Od"),
+            (&long, ""),
+            (&long, WGSL),
+            (&long, "-fspv-debug=vulkan-with-source"),
+        ] {
+            let shader = compile(source, &format!("-T cs_6_0 {flags}"));
             let job = Job::new(&shader)
                 .buffer("inputs", &inputs)
                 .buffer("result", &vec![0u32; expected.len()]);

@@ -4,6 +4,16 @@ use crate::tree::{
     Argument, DECLARATIONS, Expr, Function, LoopKind, Place, Program, Step, Stmt, Variable,
 };
 
+/// The same program with elements that it never indexes, which put its arrays into memory.
+pub fn with_long_arrays(source: &str) -> String {
+    let source = source.replace("Inners[2];", "Inners[5];").replace("Array[4];", "Array[6];");
+    let flatten = |outer: &str| {
+        let elements = [0, 1, 2, 3].map(|index| format!("{outer}.array[{index}]")).join(", ");
+        format!("{outer}.a, {outer}.inners[0], {outer}.inners[1], {elements}, {outer}.m")
+    };
+    source.replace("{ outer, v0, v1,", &format!("{{ {}, v0, {},", flatten("outer"), flatten("v1")))
+}
+
 pub fn program(program: &Program) -> String {
     let statics: String =
         program.statics.iter().map(|variable| format!("static {};\n", declare(variable))).collect();

@@ -232,7 +232,7 @@ pub(in crate::lower) fn write_texel(
         return l.b.store(pointer, value);
     }
     let image = Image::new(&mut l.b, image);
-    // All four channels, since the view's format may have more than the element.
+    // All four channels, since the format may have more than the element.
     let mut channels = Vec::new();
     l.flatten(value, image.element, &mut channels);
     let texel = if l.b.ty(value).is_vector() && channels.len() == 4 {
