@@ -1,5 +1,7 @@
 //! Shapes whose code or work could grow faster than their source, and calls that stay calls.
 
+use std::time::Instant;
+
 use hlsl_tests::{compile, compile_error, disassemble, evaluate};
 
 fn shader(declarations: &str, body: &str) -> String {
@@ -139,4 +141,103 @@ fn groupshared_memory_that_is_never_read_is_dropped() {
     let source = shader(declarations, body);
     assert_eq!(evaluate::<u32>(&source, "-T cs_6_0", 1), [5]);
     assert_eq!(count_of("%unread", &source, ""), 0);
+}
+
+/// Eight times the source must take far less than 64 times as long. A busy machine can slow any one
+/// run, so the best of several counts.
+fn assert_linear(count: u32, flags: &str, source: impl Fn(u32) -> String) {
+    let time = |count| {
+        let text = source(count);
+        let start = Instant::now();
+        let mut options = hlsl_core::Options::default();
+        options.apply_args(&hlsl_core::split_args(flags)).unwrap();
+        let source = hlsl_core::Source::text("a.hlsl", text);
+        hlsl_core::compile(&source, &options, &hlsl_core::FileSystem).unwrap();
+        start.elapsed()
+    };
+    assert!((0..5).any(|_| time(8 * count) < 13 * time(count)), "{}", source(2));
+}
+
+#[test]
+fn nested_loops_that_assign_resources_take_linear_time() {
+    let level = |i| {
+        format!(
+            "RWStructuredBuffer<uint> b{i};
+             for (uint k{i} = zero; k{i} < 1; k{i}++) {{ b{i} = result; sum += b{i}[0];"
+        )
+    };
+    assert_linear(30, "-T cs_6_0", |depth| {
+        let nest = each(depth, level) + &"}".repeat(depth as usize);
+        shader("", &format!("uint sum = 0; {nest} result[0] = sum;"))
+    });
+}
+
+#[test]
+fn a_resource_passes_out_through_nested_loops() {
+    let level =
+        |i| format!("RWStructuredBuffer<uint> b{i}; for (uint k{i} = zero; k{i} < 2; k{i}++) {{");
+    let closing: String = (0..6).rev().map(|i| format!("b{i} = b{}; }}", i + 1)).collect();
+    let body =
+        format!("{} RWStructuredBuffer<uint> b6 = result; {closing} b0[0] = 7;", each(6, level));
+    assert_eq!(evaluate::<u32>(&shader("", &body), "-T cs_6_0", 1), [7]);
+}
+
+/// Trying each template at each use would pass the limit on tries.
+#[test]
+fn thousands_of_templates_of_one_name_are_not_each_tried() {
+    const COUNT: u32 = 1500;
+    let common = "template <int N, class T> struct Box { T held; };
+        template <class A, class B, class C> struct Choice { static const uint value = 0; };";
+    for (declaration, usage) in [
+        (
+            "struct S$ { uint a; }; template <class T> T f(S$ s, T x) { return x + $; }",
+            "f((S$)0, 0u)",
+        ),
+        (
+            "template <class T> struct B$ { T a; }; struct D$ : B$<uint> {};
+             template <class T> T f(B$<T> b) { return $; }",
+            "f((D$)0)",
+        ),
+        ("template <class T> T f(Box<$, T> box) { return $; }", "f((Box<$, uint>)0)"),
+        (
+            "struct S$ {}; template <class T> struct Choice<int, S$, T> { static const uint value = $; };",
+            "Choice<int, S$, int>::value",
+        ),
+        (
+            "template <class T> struct Choice<T, T, Box<$, T> > { static const uint value = $; };",
+            "Choice<int, int, Box<$, int> >::value",
+        ),
+    ] {
+        let numbered = |text: &str| each(COUNT, |i| text.replace('$', &i.to_string()));
+        let sum = numbered(&format!("sum += {usage};"));
+        let source = shader(
+            &(common.to_owned() + &numbered(declaration)),
+            &format!("uint sum = 0; {sum} result[0] = sum;"),
+        );
+        assert_eq!(evaluate::<u32>(&source, "-T cs_6_0", 1), [COUNT * (COUNT - 1) / 2], "{usage}");
+    }
+}
+
+#[test]
+fn among_many_templates_a_general_one_is_still_tried() {
+    let declarations = each(40, |i| {
+        format!(
+            "struct S{i} {{ uint a; }}; template <class T> uint f(S{i} s, T x) {{ return {i}; }}"
+        )
+    }) + "struct Other { uint a; }; template <class A, class T> uint f(A a, T x) { return 100; }";
+    let source = shader(&declarations, "result[0] = f((Other)0, 1); result[1] = f((S7)0, 1);");
+    assert_eq!(evaluate::<u32>(&source, "-T cs_6_0", 2), [100, 7]);
+}
+
+#[test]
+fn thousands_of_entry_points_in_one_library_take_linear_time() {
+    for entry in [
+        "RWStructuredBuffer<uint> b$; static uint s$ = 1;
+         [shader(\"compute\")] [numthreads(1, 1, 1)] void e$(uint i : SV_GroupIndex) { b$[i] = s$; }",
+        "export uint e$(uint a) { return a + $; }",
+    ] {
+        assert_linear(1000, "-T lib_6_3 -fspv-target-env=universal1.5", |count| {
+            each(count, |i| entry.replace('$', &i.to_string()) + "\n")
+        });
+    }
 }

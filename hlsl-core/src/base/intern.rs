@@ -57,8 +57,8 @@ impl Interner {
     /// `known[i]` becomes `Name(i)`; `known[0]` must be the empty string.
     pub fn new(known: &[&'static str]) -> Self {
         let mut interner = Interner {
-            long_text: String::with_capacity(8 * FIRST_SLOTS),
-            entries: Vec::with_capacity(FIRST_SLOTS),
+            long_text: String::with_capacity(32 * FIRST_SLOTS),
+            entries: Vec::with_capacity(4 * FIRST_SLOTS),
             slots: vec![0; FIRST_SLOTS].into_boxed_slice(),
             shift: 32 - FIRST_SLOTS.ilog2(),
         };

@@ -51,12 +51,18 @@ impl<T: Copy> Pool<T> {
 
     /// Moves the items of `other` from `first` on, which are usually few, to the end.
     pub fn take_from(&mut self, other: &mut Self, first: usize) {
+        let from = &*other.items;
+        while self.len + (other.len - first) > self.items.len() {
+            self.grow(from[first]);
+        }
+        let to = &mut *self.items;
         let mut at = first;
         while at < other.len {
-            self.push(other.items[at]);
+            to[self.len] = from[at];
+            self.len += 1;
             at += 1;
         }
-        other.truncate(first);
+        other.len = first;
     }
 
     #[inline(always)]

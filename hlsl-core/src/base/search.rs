@@ -22,9 +22,8 @@ pub fn find_either(bytes: &[u8], mut at: usize, a: u8, b: u8) -> usize {
     let all_a = ONES * a as u64;
     let all_b = ONES * b as u64;
     let last = bytes.len() - 1;
-    while at + 8 <= last
-        && let Some(chunk) = bytes[at..].first_chunk()
-    {
+    let (mut chunks, _) = bytes[at.min(last)..last].as_chunks();
+    while let [chunk, later @ ..] = chunks {
         let word = u64::from_le_bytes(*chunk);
         let x = word ^ all_a;
         let y = word ^ all_b;
@@ -32,6 +31,7 @@ pub fn find_either(bytes: &[u8], mut at: usize, a: u8, b: u8) -> usize {
         if zeros != 0 {
             return at + zeros.trailing_zeros() as usize / 8;
         }
+        chunks = later;
         at += 8;
     }
     while at < last && bytes[at] != a && bytes[at] != b {

@@ -29,7 +29,7 @@ use spirv::{Capability, Op as Spv, StorageClass};
 use crate::base::hash::FastMap;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{FunctionId, Module, Value};
+use crate::ir::{FunctionId, Module, ResourceId, Value};
 use crate::target::{Profile, Workaround};
 use crate::types::TypeId;
 use key::Key;
@@ -96,6 +96,8 @@ struct Emitter<'a> {
     long_types: FastMap<Vec<u32>, Id>,
     /// The functions that calls name and that are not written yet, with their ids and results.
     callees: Vec<(FunctionId, Id, TypeId)>,
+    /// The resources that every entry point declares, used or not.
+    kept: Vec<ResourceId>,
     /// The indices of the access chain that is being built.
     chain: Vec<Id>,
     capabilities: Vec<u32>,
@@ -140,6 +142,11 @@ fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emi
         declared: FastMap::with_capacity_and_hasher(200, Default::default()),
         long_types: FastMap::default(),
         callees: Vec::new(),
+        kept: (0..)
+            .zip(&module.resources)
+            .filter(|it| it.1.keep)
+            .map(|it| ResourceId(it.0))
+            .collect(),
         chain: Vec::new(),
         capabilities: vec![Capability::Shader as u32],
         extensions: Vec::new(),
@@ -147,12 +154,9 @@ fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emi
         errors: Vec::new(),
     };
     emitter.source();
+    let mut exports = module.exports.iter().peekable();
     for (index, entry) in module.entries.iter().enumerate() {
-        emitter.entry_point(
-            index,
-            entry,
-            module.exports.iter().find(|export| export.entry == index),
-        );
+        emitter.entry_point(index, entry, exports.next_if(|export| export.entry == index));
     }
     emitter.unread_spec_constants();
     emitter.declare_memory_model();

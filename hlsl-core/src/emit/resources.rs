@@ -25,13 +25,12 @@ impl<'a> Emitter<'a> {
 
     /// Declares what `-fspv-preserve-bindings` keeps.
     pub(super) fn keep_resources(&mut self) {
-        for (index, resource) in (0..).map(ResourceId).zip(&self.module.resources) {
-            if resource.keep {
-                self.loc = resource.loc;
-                self.resource_variable(index);
-                if resource.counter_slot.is_some() {
-                    self.counter_variable(index);
-                }
+        for index in self.kept.clone() {
+            let resource = &self.module[index];
+            self.loc = resource.loc;
+            self.resource_variable(index);
+            if resource.counter_slot.is_some() {
+                self.counter_variable(index);
             }
         }
     }

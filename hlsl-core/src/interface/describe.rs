@@ -56,13 +56,19 @@ fn add_stages(stages: &mut Vec<Stage>, more: &[Stage]) {
 
 impl Collector<'_, '_> {
     fn entry_points(&mut self, module: &Module, declared: &Declared) {
+        let size = |attribute: &Attribute| match *attribute {
+            Attribute::WaveSize(least, most) => (least == most).then_some(least),
+            _ => None,
+        };
+        let mut subgroup_sizes = FastMap::default();
+        for program in self.programs {
+            let marked =
+                program.functions.iter().filter(|it| !it.annotations.attributes.is_empty());
+            for function in marked {
+                subgroup_sizes.entry(function.loc).or_insert(function.annotations.find(size));
+            }
+        }
         for (entry, described) in module.entries.iter().zip(&declared.entry_points) {
-            let mut functions = self.programs.iter().flat_map(|program| &program.functions);
-            let function = functions.find(|function| function.loc == entry.loc);
-            let size = |attribute: &Attribute| match *attribute {
-                Attribute::WaveSize(least, most) => (least == most).then_some(least),
-                _ => None,
-            };
             let globals = entry.globals.iter().map(|&global| &module[global]);
             let shared = globals.filter(|global| global.class == StorageClass::Workgroup);
             let shared = shared.map(|it| self.cx.types.layout(it.ty, Rule::Std430, true).size);
@@ -70,7 +76,7 @@ impl Collector<'_, '_> {
             self.interface.entry_points.push(model::EntryPoint {
                 shared_memory: shared.fold(0, u32::saturating_add),
                 name: entry.name.clone(),
-                subgroup_size: function.and_then(|function| function.annotations.find(size)),
+                subgroup_size: subgroup_sizes.get(&entry.loc).copied().flatten(),
                 about: about(self.cx, entry.loc, String::new()),
                 ..described.clone()
             });

@@ -12,7 +12,7 @@ impl Lowerer<'_, '_> {
         let expr = self.hir.expr(id);
         match expr.kind {
             ExprKind::Constant(bits) => self.b.scalar(self.b.machine(expr.ty).element(), bits),
-            ExprKind::Local(local) => match self.locals[local.0 as usize] {
+            ExprKind::Local(local) => match self.shared.locals[local.0 as usize] {
                 (pointer, true) => {
                     self.b.loc = expr.loc;
                     self.b.load(pointer)

@@ -51,11 +51,13 @@ impl Lowerer<'_, '_> {
             self.b.module.name(value, local.name);
             match param.direction {
                 Direction::In => self.bind(param.local, value),
-                Direction::Out | Direction::InOut => {
-                    self.locals[param.local.0 as usize] = (value, true)
-                }
+                Direction::Out | Direction::InOut => self.set_local(param.local, value, true),
             }
-            self.describe_local(param.local, self.locals[param.local.0 as usize].0, Some(position));
+            self.describe_local(
+                param.local,
+                self.shared.locals[param.local.0 as usize].0,
+                Some(position),
+            );
         }
         let mut result = match function.body {
             Some(body) => self.function_body(body, function.result),
@@ -118,7 +120,7 @@ impl Lowerer<'_, '_> {
             value = self.b.precise(value);
         }
         self.b.module.name(value, local.name);
-        self.locals[id.0 as usize] = (value, false);
+        self.set_local(id, value, false);
         if local.mutated {
             let pointer = self.declare(id);
             self.b.store(pointer, value);
@@ -130,7 +132,12 @@ impl Lowerer<'_, '_> {
         let local = self.hir.local(id);
         let pointer = self.b.variable(local.ty);
         self.b.module.name(pointer, local.name);
-        self.locals[id.0 as usize] = (pointer, true);
+        self.set_local(id, pointer, true);
         pointer
+    }
+
+    fn set_local(&mut self, id: hir::LocalId, value: Value, is_pointer: bool) {
+        self.shared.locals[id.0 as usize] = (value, is_pointer);
+        self.shared.set_locals.push(id.0);
     }
 }

@@ -258,14 +258,18 @@ impl Lowerer<'_, '_> {
 
     /// Such an initialiser runs even if nothing uses its variable.
     pub(super) fn keep_initializers_with_effects(&mut self) {
-        for (index, global) in self.hir.globals.iter().enumerate() {
-            if let (Storage::Static, Some(init), None) =
-                (global.storage, global.init, &global.exported_value)
-                && self.has_effects(init)
-            {
-                self.global(GlobalId(index as u32));
-            }
+        let has_effects = |global: &hir::Global| {
+            matches!((global.storage, global.init, &global.exported_value),
+                (Storage::Static, Some(init), None) if self.has_effects(init))
+        };
+        let statics = self.shared.statics_with_effects.clone().unwrap_or_else(|| {
+            let all = (0..).map(GlobalId).zip(&self.hir.globals);
+            all.filter(|(_, global)| has_effects(global)).map(|(id, _)| id).collect()
+        });
+        for &id in statics.iter() {
+            self.global(id);
         }
+        self.shared.statics_with_effects = Some(statics);
     }
 
     pub(super) fn has_mutable_statics(&self) -> bool {

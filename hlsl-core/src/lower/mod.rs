@@ -17,6 +17,8 @@ mod place;
 mod stmt;
 mod switch;
 
+use std::rc::Rc;
+
 use crate::base::hash::FastMap;
 use crate::base::options::Stage;
 use crate::context::Context;
@@ -25,10 +27,17 @@ use crate::ir::{self, Builder, Module, Value};
 use place::Place;
 
 /// What the entry points of one program share.
+#[derive(Default)]
 pub struct Shared {
     /// By `GlobalId`. `entry` fills in the resources beforehand, each a fixed value; the others
     /// are made on first use.
     pub globals: Vec<Value>,
+    /// By `LocalId`: a pointer if the local is mutated or passed by reference, else its value.
+    locals: Box<[(Value, bool)]>,
+    /// Those that the current entry point has set, perhaps more than once.
+    set_locals: Vec<u32>,
+    /// The statics whose initialisers have effects, once an entry point has sought them.
+    statics_with_effects: Option<Rc<[hir::GlobalId]>>,
 }
 
 /// Lowers one entry point and all that it reaches.
@@ -42,8 +51,6 @@ pub struct Lowerer<'a, 'o> {
     functions: FastMap<hir::FunctionId, ir::FunctionId>,
     pending: Vec<(hir::FunctionId, ir::FunctionId)>,
     statics: global::Statics,
-    /// By `LocalId`: a pointer if the local is mutated or passed by reference, else its value.
-    locals: Box<[(Value, bool)]>,
     frame: function::Frame,
     described: debug::Described,
 }
@@ -56,6 +63,11 @@ impl<'a, 'o> Lowerer<'a, 'o> {
         stage: Stage,
         shared: &'a mut Shared,
     ) -> Self {
+        const UNSET: (Value, bool) = (Value::NONE, false);
+        if shared.locals.is_empty() {
+            shared.locals = [UNSET].repeat(hir.locals.len()).into_boxed_slice();
+        }
+        shared.set_locals.drain(..).for_each(|local| shared.locals[local as usize] = UNSET);
         Lowerer {
             b: Builder::new(cx, module),
             hir,
@@ -65,7 +77,6 @@ impl<'a, 'o> Lowerer<'a, 'o> {
             functions: FastMap::default(),
             pending: Vec::new(),
             statics: global::Statics::default(),
-            locals: [(Value::NONE, false)].repeat(hir.locals.len()).into_boxed_slice(),
             frame: function::Frame::default(),
             described: debug::Described::default(),
         }
@@ -74,7 +85,9 @@ impl<'a, 'o> Lowerer<'a, 'o> {
     /// Lowers everything that has been referred to. Returns a function that initialises the statics
     /// and then calls `wrapper`, and the statics: `function` and `statics` of an `ir::EntryPoint`.
     pub fn finish(&mut self, wrapper: ir::FunctionId) -> (ir::FunctionId, Vec<Value>) {
-        self.decorate_members();
+        if self.shared.statics_with_effects.is_none() {
+            self.decorate_members();
+        }
         self.keep_initializers_with_effects();
         while let Some((source, target)) = self.pending.pop() {
             self.define(source, target);

@@ -58,7 +58,7 @@ impl Lowerer<'_, '_> {
     pub fn place(&mut self, id: ExprId) -> Place {
         let expr = self.hir.expr(id);
         match expr.kind {
-            ExprKind::Local(local) => match self.locals[local.0 as usize] {
+            ExprKind::Local(local) => match self.shared.locals[local.0 as usize] {
                 (pointer, true) => Place::Pointer(pointer),
                 _ => Place::Value(self.value(id)),
             },

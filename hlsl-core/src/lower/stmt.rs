@@ -27,7 +27,7 @@ impl Lowerer<'_, '_> {
                     let value = self.value(init);
                     self.bind(local, value);
                 }
-                self.describe_local(local, self.locals[local.0 as usize].0, None);
+                self.describe_local(local, self.shared.locals[local.0 as usize].0, None);
             }
             StmtKind::Let(local, None) => {
                 let pointer = self.declare(local);
@@ -67,7 +67,7 @@ impl Lowerer<'_, '_> {
         if self.hir.local(local).precise {
             value = self.b.precise(value);
         }
-        self.b.store(self.locals[local.0 as usize].0, value);
+        self.b.store(self.shared.locals[local.0 as usize].0, value);
     }
 
     fn leave(&mut self, value: Option<ExprId>) {

@@ -138,7 +138,8 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
             cx,
             files,
             keep_pragmas,
-            out: Vec::with_capacity(4096),
+            // Growing copies, while room that stays unused is never touched.
+            out: Vec::with_capacity(1 << 15),
             frame: Frame::default(),
             includers: Vec::new(),
             reentry: Vec::new(),

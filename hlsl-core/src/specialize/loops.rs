@@ -15,6 +15,15 @@ const TABLE_BUDGET: usize = 100_000;
 /// path. Without this, each further copy of an outer loop would copy them twice again.
 pub(super) type Lessons = FastMap<(Value, u64), Vec<(SlotId, Value)>>;
 
+/// The first copy of a nest of loops. An inner loop that guesses wrong is left so, and the whole nest
+/// is copied again, since copying each at once would take the square of their depth.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Draft {
+    None,
+    Sound,
+    Wrong,
+}
+
 impl Specializer<'_, '_> {
     /// Takes the place of the `Loop`, and returns that of its `End`.
     pub(super) fn repeat(&mut self, body: &[Value], at: usize, hint: Hint) -> usize {
@@ -139,6 +148,10 @@ impl Specializer<'_, '_> {
             });
             self.allow_for(&learnt);
         }
+        let is_in_draft = self.draft != Draft::None;
+        if !is_in_draft {
+            self.draft = Draft::Sound;
+        }
         loop {
             let mut carried: Vec<Value> = Vec::with_capacity(written.len());
             for &(slot, fields) in &written {
@@ -167,7 +180,12 @@ impl Specializer<'_, '_> {
             // The end of the body leads to the top, not out.
             self.reachable = false;
             self.end_arm();
-            if wrong.is_empty() {
+            if is_in_draft {
+                self.close();
+                self.leave_wrong(key, wrong, &written, &carried);
+                return end;
+            }
+            if std::mem::replace(&mut self.draft, Draft::None) != Draft::Wrong && wrong.is_empty() {
                 self.close();
                 return end;
             }
@@ -175,6 +193,28 @@ impl Specializer<'_, '_> {
             self.allow_for(&wrong);
             self.lessons.entry(key).or_default().extend(wrong);
         }
+    }
+
+    /// Notes what a loop of a draft got wrong. A slot that it leaves as it was at its top is
+    /// mended, so that the loops around it learn of it in this same draft.
+    fn leave_wrong(
+        &mut self,
+        key: (Value, u64),
+        wrong: Vec<(SlotId, Value)>,
+        written: &[(SlotId, u64)],
+        carried: &[Value],
+    ) {
+        if wrong.is_empty() {
+            return;
+        }
+        self.draft = Draft::Wrong;
+        for &(slot, next) in &wrong {
+            let at = written.partition_point(|it| it.0 < slot);
+            if self.reachable && self.slot(slot) == carried[at] {
+                self.allow_for(&[(slot, next)]);
+            }
+        }
+        self.lessons.entry(key).or_default().extend(wrong);
     }
 
     /// Makes each slot's resources stand for those of a value that it will hold later.

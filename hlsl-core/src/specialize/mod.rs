@@ -143,6 +143,7 @@ struct Specializer<'a, 'o> {
     /// Tells apart the copies of one source instruction: a hash of the calls and turns around it.
     path: u64,
     lessons: loops::Lessons,
+    draft: loops::Draft,
     frame: debug::Frame,
     reaches: FastMap<FunctionId, Rc<aliasing::Reach>>,
     discards: Option<discard::Discards>,
@@ -202,6 +203,7 @@ pub fn specialize(
         kept: calls::Kept::default(),
         path: 0,
         lessons: loops::Lessons::default(),
+        draft: loops::Draft::None,
         frame: debug::Frame::default(),
         reachable: true,
         active: vec![false; functions.len()],

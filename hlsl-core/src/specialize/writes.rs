@@ -14,22 +14,14 @@ type Summary = Rc<[(Value, u64)]>;
 #[derive(Default)]
 pub(super) struct Writes {
     functions: FastMap<FunctionId, Summary>,
-    loops: FastMap<Value, Summary>,
+    /// With how far each one's `End` is from its marker.
+    loops: FastMap<Value, (Summary, usize)>,
 }
 
 impl Specializer<'_, '_> {
     /// The slots that the loop at `at` may write, in order.
     pub(super) fn slots_written_in(&mut self, body: &[Value], at: usize) -> Vec<(SlotId, u64)> {
-        let summary = match self.writes.loops.get(&body[at]) {
-            Some(known) => known.clone(),
-            None => {
-                let end = self.skip(body, at + 1);
-                // Instructions are numbered in order, so the loop's own locals follow its marker.
-                let summary = self.summarize(&body[at..end], body[at]);
-                self.writes.loops.insert(body[at], summary.clone());
-                summary
-            }
-        };
+        let (summary, _) = self.loop_writes(body, at);
         let mut slots = Vec::with_capacity(summary.len());
         for &(root, fields) in summary.iter() {
             let (root, fields) = self.root_and_fields(self.map[root.0 as usize], fields);
@@ -39,6 +31,16 @@ impl Specializer<'_, '_> {
         }
         unite(&mut slots);
         slots
+    }
+
+    fn loop_writes(&mut self, body: &[Value], at: usize) -> (Summary, usize) {
+        if let Some(known) = self.writes.loops.get(&body[at]) {
+            return known.clone();
+        }
+        // Instructions are numbered in order, so the loop's own locals follow its marker.
+        let found = self.summarize(&body[at + 1..], body[at]);
+        self.writes.loops.insert(body[at], found.clone());
+        found
     }
 
     /// Where writing `fields` through `pointer` lands.
@@ -52,8 +54,9 @@ impl Specializer<'_, '_> {
         (pointer, fields)
     }
 
-    /// Leaves out the variables from `first_local` on.
-    fn summarize(&mut self, code: &[Value], first_local: Value) -> Summary {
+    /// Reads up to an `End` that `code` does not open, and also gives how much that was. Leaves out
+    /// the variables from `first_local` on.
+    fn summarize(&mut self, code: &[Value], first_local: Value) -> (Summary, usize) {
         let mut written: Vec<(u32, u64)> = Vec::new();
         let mut note = |s: &Self, pointer, fields| {
             let (root, fields) = s.root_and_fields(pointer, fields);
@@ -66,10 +69,19 @@ impl Specializer<'_, '_> {
             }
         };
         let mut at = 0;
+        let mut depth = 0;
         while at < code.len() {
             let inst = code[at];
             at += 1;
             match self.b.module.op(inst) {
+                Op::End if depth == 0 => break,
+                Op::End => depth -= 1,
+                Op::If(_) | Op::Block(_) | Op::Switch(_) => depth += 1,
+                Op::Loop(_) => {
+                    let (inner, length) = self.loop_writes(code, at - 1);
+                    inner.iter().for_each(|&(root, fields)| note(self, root, fields));
+                    at += length;
+                }
                 Op::Store => note(self, self.b.module.arg(inst, 0), u64::MAX),
                 // Inline SPIR-V can write through any pointer that it is given.
                 Op::Spirv(_) | Op::Extended(..) => {
@@ -102,7 +114,7 @@ impl Specializer<'_, '_> {
         }
 
         unite(&mut written);
-        written.into_iter().map(|(root, fields)| (Value(root), fields)).collect()
+        (written.into_iter().map(|(root, fields)| (Value(root), fields)).collect(), at)
     }
 
     fn function_writes(&mut self, function: FunctionId) -> Summary {
@@ -115,7 +127,7 @@ impl Specializer<'_, '_> {
         self.depth += 1;
         if self.depth <= limits::CALL_DEPTH && self.visited <= limits::INSTRUCTIONS {
             summary =
-                self.summarize(self.functions[function.0 as usize].body.as_slice(), Value::NONE);
+                self.summarize(self.functions[function.0 as usize].body.as_slice(), Value::NONE).0;
         }
         self.depth -= 1;
         self.writes.functions.insert(function, summary.clone());

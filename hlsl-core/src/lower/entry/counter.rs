@@ -16,7 +16,9 @@ pub fn record(l: &Lowerer, first: (Value, usize), order: &mut Vec<u32>) {
         matches!(types.as_object(ty).map(|object| object.kind),
             Some(ObjectKind::Buffer(BufferKind::Structured, access)) if access.writable())
     };
-    if !module.resources.iter().any(|resource| may_count(resource.ty)) {
+    // This only saves time, so it must not take longer than the rest.
+    let are_few = module.resources.len() < (module.next_value().0 - first.0.0) as usize;
+    if are_few && !module.resources.iter().any(|resource| may_count(resource.ty)) {
         return;
     }
     let mut note = |value: Value| {
@@ -29,7 +31,9 @@ pub fn record(l: &Lowerer, first: (Value, usize), order: &mut Vec<u32>) {
     functions.iter().for_each(|function| note(function.result));
     copies(module, first.0, &mut note);
     // A local that is never assigned again is no instruction.
-    l.locals.iter().for_each(|local| note(local.0));
+    let mut locals = l.shared.set_locals.clone();
+    locals.sort_unstable();
+    locals.into_iter().for_each(|local| note(l.shared.locals[local as usize].0));
 }
 
 fn copies(module: &Module, first: Value, note: &mut dyn FnMut(Value)) {

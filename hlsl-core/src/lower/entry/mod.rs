@@ -86,7 +86,7 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
         chosen.sort_by_key(|(_, entry)| entry.stage);
     }
     let mut declared = Declared::default();
-    let mut shared: Vec<Shared> = units.iter().map(|_| Shared { globals: Vec::new() }).collect();
+    let mut shared: Vec<Shared> = units.iter().map(|_| Shared::default()).collect();
     let mut earlier: Vec<Exports> = Vec::new();
     for (at, (index, entry)) in chosen.iter().enumerate() {
         let program = units[*index].program;
@@ -97,8 +97,8 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
         l.entry.feeds_vertices =
             linked && later.any(|next| next > stage && next <= Stage::Geometry);
         let previous = earlier.iter().rev().find(|exports| link::feeds(exports.stage, stage));
-        let is_followed = chosen[at..].iter().any(|(_, next)| link::feeds(stage, next.stage));
-        let siblings = earlier.last().filter(|exports| is_followed && exports.stage == stage);
+        let is_followed = || chosen[at..].iter().any(|(_, next)| link::feeds(stage, next.stage));
+        let siblings = earlier.last().filter(|exports| exports.stage == stage && is_followed());
         let link = Link { linked, previous, siblings };
         let mut exports = lower_entry(&mut l, entry, link, &mut declared);
         siblings.into_iter().for_each(|siblings| exports.adopt(siblings));

@@ -5,6 +5,8 @@ use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::sema::Sema;
 use crate::sema::scope::{Callee, OverloadId};
+use crate::sema::template::{Argument, Index};
+use crate::sema::ty::Ty;
 use crate::types::{Type, TypeId};
 
 /// How many functions and partial specialisations one compilation may try, over all their uses.
@@ -14,8 +16,10 @@ const COMPARISONS: usize = 1 << 23;
 pub struct Shortlists {
     /// For a name at file scope, the latest of its overloads that `takers` knows.
     known: FastMap<Name, OverloadId>,
-    /// The functions of a name that have a parameter of some type. Templates are under `void`.
+    /// The functions of a name that have a parameter of some type.
     takers: FastMap<(Name, TypeId), Vec<Callee>>,
+    /// The templates of a name, by the position of a parameter.
+    templates: FastMap<(Name, usize), Index>,
     comparisons: usize,
 }
 
@@ -28,12 +32,12 @@ impl Sema<'_, '_> {
         latest: OverloadId,
         mark: usize,
     ) -> Option<Vec<Callee>> {
-        let mut types = self.operands.tail(mark).iter().map(|&argument| self.type_of(argument));
-        let first = types.find(|&ty| {
+        let types = self.operands.tail(mark).iter().map(|&argument| self.type_of(argument));
+        let (position, first) = types.enumerate().find(|&(_, ty)| {
             matches!(self.cx.types.get(ty), Type::Struct(_)) && !self.heap_types.contains(&ty)
         })?;
         self.index_overloads(name, latest);
-        let mut open = vec![TypeId::VOID, first];
+        let mut open = vec![first];
         let mut callees = Vec::new();
         while let Some(ty) = open.pop() {
             callees.extend(self.shortlists.takers.get(&(name, ty)).into_iter().flatten());
@@ -45,6 +49,11 @@ impl Sema<'_, '_> {
                 .filter(|field| field.is_base || field.name == Name::EMPTY);
             open.extend(bases.map(|field| field.ty));
         }
+        if let Some(index) = self.shortlists.templates.get(&(name, position)) {
+            let clues = self.clues_in(Argument::Type(Ty::new(first)));
+            let templates = index.find(clues.into_iter().map(|clue| (position, clue)));
+            callees.extend(templates.into_iter().rev().map(Callee::Template));
+        }
         Some(callees)
     }
 
@@ -54,12 +63,18 @@ impl Sema<'_, '_> {
         while next > known
             && let Some(overload) = self.scopes.overload(next)
         {
-            let types = match overload.callee {
-                Callee::Function(id) => self.parameters(id).iter().map(|one| one.ty).collect(),
-                Callee::Template(_) => vec![TypeId::VOID],
-            };
-            for ty in types {
-                self.shortlists.takers.entry((name, ty)).or_default().push(overload.callee);
+            match overload.callee {
+                Callee::Function(id) => {
+                    for ty in Vec::from_iter(self.parameters(id).iter().map(|one| one.ty)) {
+                        self.shortlists.takers.entry((name, ty)).or_default().push(overload.callee);
+                    }
+                }
+                Callee::Template(id) => {
+                    for (at, clues) in self.parameter_clues(id).into_iter().enumerate() {
+                        let index = self.shortlists.templates.entry((name, at)).or_default();
+                        index.add(id, clues.into_iter().map(|clue| (at, clue)));
+                    }
+                }
             }
             next = overload.previous;
         }

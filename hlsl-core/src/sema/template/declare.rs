@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::pattern::{Head, Pattern};
-use super::{Kind, Template, TemplateId};
+use super::{Kind, Template, TemplateId, clue};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::base::token::TokenKind;
@@ -258,7 +258,8 @@ impl Sema<'_, '_> {
         };
         let id =
             self.add_template(header, declarator.name, declarator.loc, Kind::Member(header.start));
-        let mut specializations = self.templates.specializations(primary).into_iter();
+        let mut specializations =
+            self.templates.specializations(primary, clue::of_patterns(&patterns)).into_iter();
         let owner = specializations.find(|&one| *self.templates.get(one).patterns == patterns[..]);
         let owner = owner.or(self.templates.definition(primary)).unwrap_or(primary);
         if self.templates.get(owner).params.len() != header.params.len() {

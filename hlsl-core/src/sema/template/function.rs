@@ -134,6 +134,7 @@ impl Sema<'_, '_> {
         let explicit = all_plain(&self.open_arguments(explicit.unwrap_or(Nodes::EMPTY))?);
         let mut best: Option<(TemplateId, FunctionId)> = None;
         for id in self.templates_in(overloads) {
+            self.count_comparison(true, self.program.function(function).loc);
             let instance = self.deduce_declaration(id, &explicit, function);
             if let Some(instance) = instance.filter(|&one| self.has_signature_of(one, function))
                 && best.is_none_or(|(other, _)| self.is_more_specialized(id, other))
@@ -194,6 +195,7 @@ impl Sema<'_, '_> {
         let loc = self.templates.loc(id);
         let Kind::Function(.., owner) = self.templates.get(id).kind else { return };
         for other in self.templates_in(self.scopes.own(owner, name, Want::Callable)) {
+            self.count_comparison(true, loc);
             if matches!(self.templates.get(other).kind, Kind::Function(_, Some(_), _))
                 && self.templates.get(other).patterns == self.templates.get(id).patterns
                 && let Some(definition) = self.function_instance(other, all_given(&arguments), loc)

@@ -132,9 +132,13 @@ impl Sema<'_, '_> {
         arguments: &[Argument],
         loc: Loc,
     ) -> (TemplateId, Vec<Argument>) {
-        let mut fitting = self
-            .templates
-            .specializations(primary)
+        let mut candidates = Vec::new();
+        if self.templates.has_specializations(primary) {
+            let at = |(at, &it)| self.clues_in(it).into_iter().map(move |clue| (at, clue));
+            let clues = arguments.iter().enumerate().flat_map(at);
+            candidates = self.templates.specializations(primary, clues);
+        }
+        let mut fitting = candidates
             .into_iter()
             .filter_map(|id| Some((id, self.fit_specialization(primary, id, arguments, loc)?)))
             .collect::<Vec<_>>();

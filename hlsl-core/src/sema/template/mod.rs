@@ -3,6 +3,7 @@
 
 mod arguments;
 mod chain;
+mod clue;
 mod declare;
 mod function;
 mod instance;
@@ -10,6 +11,7 @@ mod pattern;
 mod store;
 
 pub use chain::{InstantiationId, Instantiations, Subject};
+pub use clue::Index;
 pub use store::{PatternId, TemplateId, Templates};
 
 use super::Sema;

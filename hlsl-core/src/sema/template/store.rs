@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::arguments::all_given;
+use super::clue::{self, Clue, Index};
 use super::pattern::Pattern;
 use super::{Argument, all_plain};
 use crate::base::hash::{FastMap, FastSet};
@@ -14,7 +15,7 @@ use crate::sema::ty::Ty;
 use crate::syntax::ast::{NodeId, Nodes, Prototype, TemplateParam};
 use crate::types::TypeId;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
 pub struct TemplateId(u32);
 
 impl TemplateId {
@@ -66,7 +67,7 @@ struct Entry {
     template: Template,
     /// For a struct that was first only declared, the template that has its body.
     definition: Option<TemplateId>,
-    specializations: Vec<TemplateId>,
+    specializations: Option<Index>,
     /// Those that are defined outside it.
     members: Vec<TemplateId>,
     instances: FastMap<Key, Entity>,
@@ -116,7 +117,7 @@ impl Templates {
         self.entries.push(Entry {
             template,
             definition: None,
-            specializations: Vec::new(),
+            specializations: None,
             members: Vec::new(),
             instances: Default::default(),
             functions: Default::default(),
@@ -133,12 +134,23 @@ impl Templates {
         self.entry_mut(declaration).definition = Some(definition);
     }
 
-    pub(super) fn specializations(&self, primary: TemplateId) -> Vec<TemplateId> {
-        self.entry(primary).specializations.clone()
+    pub(super) fn has_specializations(&self, primary: TemplateId) -> bool {
+        self.entry(primary).specializations.is_some()
+    }
+
+    /// Those that arguments with these clues may fit, the earliest first.
+    pub(super) fn specializations(
+        &self,
+        primary: TemplateId,
+        clues: impl Iterator<Item = (usize, Clue)>,
+    ) -> Vec<TemplateId> {
+        self.entry(primary).specializations.as_ref().map_or(Vec::new(), |index| index.find(clues))
     }
 
     pub(super) fn specialize(&mut self, primary: TemplateId, specialization: TemplateId) {
-        self.entry_mut(primary).specializations.push(specialization);
+        let patterns = self.get(specialization).patterns.clone();
+        let index = self.entry_mut(primary).specializations.get_or_insert_default();
+        index.add(specialization, clue::of_patterns(&patterns));
     }
 
     /// Adds a member that is defined outside its struct. Returns the instances that lack it.
