@@ -210,7 +210,7 @@ pub fn inspect(
         Phase::Ir => pipeline::show(cx, source, files, Stop::Ir),
     };
     shielded(|| {
-        let mut tables = Tables::new(KNOWN);
+        let mut tables = Tables::new(&KNOWN);
         let mut warnings = Vec::new();
         let text = step(&options, &mut tables, &mut warnings, show)?;
         Ok(Listing { text, warnings, dependencies: tables.sources.dependencies() })
@@ -224,7 +224,7 @@ pub(crate) fn prepare_here(
     files: &dyn Files,
 ) -> Result<Prepared, Error> {
     let options = with_stages_from_paths(source, options).into_owned();
-    let mut tables = Tables::new(KNOWN);
+    let mut tables = Tables::new(&KNOWN);
     let mut warnings = Vec::new();
     let (finished, request) = step(&options, &mut tables, &mut warnings, |cx| {
         let finished = pipeline::prepare(cx, source, files)?;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::base::intern::Interner;
+use crate::base::intern::{Interner, Known};
 use crate::base::options::Options;
 use crate::base::report::Reporter;
 use crate::base::source::{Loc, SourceMap};
@@ -35,8 +35,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    /// `known` is what [`Interner::new`] takes.
-    pub fn new(known: &[&'static str]) -> Self {
+    pub fn new(known: &Known) -> Self {
         Tables {
             names: Interner::new(known),
             sources: SourceMap::default(),

@@ -13,7 +13,7 @@ impl Name {
     pub const EMPTY: Name = Name(0);
 }
 
-/// A name of fewer bytes than this is held whole in its key.
+/// A name of at most this many bytes is held whole in its key.
 pub const SHORT: usize = 16;
 
 #[derive(Clone, Copy)]
@@ -29,10 +29,11 @@ struct Entry {
 type Key = [u8; SHORT];
 
 const FIRST_SLOTS: usize = 2048;
+const FIRST_SHIFT: u32 = 32 - FIRST_SLOTS.ilog2();
 
 /// By a name's length, what it fills of its key.
-static MASKS: [u128; SHORT] = {
-    let mut masks = [0; SHORT];
+static MASKS: [u128; SHORT + 1] = {
+    let mut masks = [u128::MAX; SHORT + 1];
     let mut length = 0;
     while length < SHORT {
         masks[length] = (1 << (8 * length)) - 1;
@@ -40,6 +41,38 @@ static MASKS: [u128; SHORT] = {
     }
     masks
 };
+
+/// Names that are interned while the compiler itself is compiled.
+pub struct Known {
+    entries: [Entry; 128],
+    count: usize,
+    slots: [u32; FIRST_SLOTS],
+}
+
+impl Known {
+    /// `texts[i]` becomes `Name(i)`. The first is empty, and all are short and different.
+    pub const fn new(texts: &[&str]) -> Self {
+        let empty = Entry { key: [0; SHORT], start: 0, length: 0, hash: 0 };
+        let mut known = Known { entries: [empty; 128], count: 1, slots: [0; FIRST_SLOTS] };
+        while known.count < texts.len() {
+            let text = texts[known.count].as_bytes();
+            let mut key = [0; SHORT];
+            key.split_at_mut(text.len()).0.copy_from_slice(text);
+            let number = u128::from_le_bytes(key);
+            let hash = hash(number, 0);
+            let mut slot = (hash >> FIRST_SHIFT) as usize;
+            while known.slots[slot] != 0 {
+                let other = known.entries[known.slots[slot] as usize].key;
+                assert!(u128::from_le_bytes(other) != number, "a known name is listed twice");
+                slot = (slot + 1) % FIRST_SLOTS;
+            }
+            known.slots[slot] = known.count as u32;
+            known.entries[known.count] = Entry { key, start: 0, length: text.len() as u32, hash };
+            known.count += 1;
+        }
+        known
+    }
+}
 
 /// The default is only a placeholder, which can hold nothing.
 #[derive(Default)]
@@ -54,26 +87,22 @@ pub struct Interner {
 }
 
 impl Interner {
-    /// `known[i]` becomes `Name(i)`; `known[0]` must be the empty string.
-    pub fn new(known: &[&'static str]) -> Self {
-        let mut interner = Interner {
+    pub fn new(known: &Known) -> Self {
+        // Growing copies, while room that stays unused is never touched.
+        let mut entries = Vec::with_capacity(4 * FIRST_SLOTS);
+        entries.extend_from_slice(&known.entries[..known.count]);
+        Interner {
             long_text: String::with_capacity(32 * FIRST_SLOTS),
-            entries: Vec::with_capacity(4 * FIRST_SLOTS),
-            slots: vec![0; FIRST_SLOTS].into_boxed_slice(),
-            shift: 32 - FIRST_SLOTS.ilog2(),
-        };
-        interner.entries.push(Entry { key: [0; SHORT], start: 0, length: 0, hash: 0 });
-        for text in known {
-            interner.intern(text);
+            entries,
+            slots: known.slots[..].into(),
+            shift: FIRST_SHIFT,
         }
-        assert!(interner.count() == known.len().max(1), "a known name is listed twice");
-        interner
     }
 
     pub fn intern(&mut self, text: &str) -> Name {
         let bytes = text.as_bytes();
-        if let Some(key) = bytes.first_chunk() {
-            return self.intern_long(text, key);
+        if bytes.len() > SHORT {
+            return self.intern_long(text);
         }
         let mut window = [0; SHORT];
         let mut length = 0;
@@ -85,7 +114,7 @@ impl Interner {
     }
 
     /// The id of the first `length` bytes of `window`, which are whole characters. `length` is
-    /// neither 0 nor [`SHORT`].
+    /// not 0.
     #[inline(always)]
     pub fn intern_short(&mut self, window: &Key, length: usize) -> Name {
         let key = u128::from_le_bytes(*window) & MASKS[length];
@@ -96,7 +125,7 @@ impl Interner {
             if id == 0 {
                 return self.insert(key.to_le_bytes(), 0, length, hash, slot);
             }
-            let entry = &self.entries[id as usize];
+            let entry = &self.entries.as_slice()[id as usize];
             if u128::from_le_bytes(entry.key) == key && entry.length == length as u32 {
                 return Name(id);
             }
@@ -104,8 +133,9 @@ impl Interner {
         }
     }
 
-    fn intern_long(&mut self, text: &str, key: &Key) -> Name {
+    fn intern_long(&mut self, text: &str) -> Name {
         let bytes = text.as_bytes();
+        let Some(key) = bytes.first_chunk() else { unreachable!("it is longer than a key") };
         let mut rest = 0;
         let mut end = bytes.len();
         while end > SHORT
@@ -162,9 +192,9 @@ impl Interner {
 
     #[inline]
     pub fn text(&self, name: Name) -> &str {
-        let entry = &self.entries[name.0 as usize];
+        let entry = &self.entries.as_slice()[name.0 as usize];
         let length = entry.length as usize;
-        if length < SHORT {
+        if length <= SHORT {
             return str::from_utf8(&entry.key[..length]).expect("a name is whole characters");
         }
         &self.long_text[entry.start as usize..entry.start as usize + length]
@@ -178,7 +208,7 @@ impl Interner {
 }
 
 #[inline(always)]
-fn hash(key: u128, seed: u32) -> u32 {
+const fn hash(key: u128, seed: u32) -> u32 {
     (mix((key >> 64) as u64 ^ seed as u64, key as u64) >> 32) as u32
 }
 
@@ -188,7 +218,7 @@ mod tests {
 
     #[test]
     fn ids_are_dense_and_survive_growth() {
-        let mut names = Interner::new(&["", "if"]);
+        let mut names = Interner::new(&Known::new(&["", "if"]));
         for _ in 0..2 {
             for i in 0..20_000 {
                 let text =

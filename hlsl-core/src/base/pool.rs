@@ -51,15 +51,9 @@ impl<T: Copy> Pool<T> {
 
     /// Moves the items of `other` from `first` on, which are usually few, to the end.
     pub fn take_from(&mut self, other: &mut Self, first: usize) {
-        let from = &*other.items;
-        while self.len + (other.len - first) > self.items.len() {
-            self.grow(from[first]);
-        }
-        let to = &mut *self.items;
         let mut at = first;
         while at < other.len {
-            to[self.len] = from[at];
-            self.len += 1;
+            self.push(other.items[at]);
             at += 1;
         }
         other.len = first;
@@ -93,11 +87,11 @@ impl<T: Copy> Pool<T> {
             return;
         }
         if self.items.len() < 256 {
-            self.items = self.items.repeat(4).into_boxed_slice();
+            self.items = self.items.repeat(8).into_boxed_slice();
             return;
         }
         let mut items = std::mem::take(&mut self.items).into_vec();
-        let more = items.len() / 2;
+        let more = if items.len() < 1024 { items.len() } else { items.len() / 2 };
         items.reserve_exact(more);
         items.extend_from_within(..more);
         self.items = items.into_boxed_slice();

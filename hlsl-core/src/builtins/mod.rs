@@ -89,6 +89,11 @@ pub enum TypeName {
 }
 
 impl Family {
+    /// For hashing.
+    pub fn number(self) -> u32 {
+        self.0.into()
+    }
+
     /// Whether it is an atomic on raw memory, which is unsigned unless the value says otherwise.
     pub fn takes_words(self) -> bool {
         matches!(index::form(self.0).elements, form::Elements::Word | form::Elements::Long)

@@ -55,13 +55,17 @@ impl Section {
 /// A string as SPIR-V stores it. It ends at its first NUL.
 pub fn text_words(text: &str) -> Vec<u32> {
     let bytes = text.as_bytes();
-    let mut words = vec![0; bytes.len() / 4 + 1];
-    let packed = &mut words[..];
-    let mut at = 0;
-    while at < bytes.len() && bytes[at] != 0 {
-        packed[at / 4] |= (bytes[at] as u32) << (at % 4 * 8);
-        at += 1;
+    let mut words = Vec::with_capacity(bytes.len() / 4 + 1);
+    let mut rest = bytes;
+    while let [a @ 1..=255, b @ 1..=255, c @ 1..=255, d @ 1..=255, ref later @ ..] = *rest {
+        words.push(u32::from_le_bytes([a, b, c, d]));
+        rest = later;
     }
-    words.truncate(at / 4 + 1);
+    words.push(match *rest {
+        [a @ 1..=255, b @ 1..=255, c @ 1..=255, ..] => u32::from_le_bytes([a, b, c, 0]),
+        [a @ 1..=255, b @ 1..=255, ..] => u32::from_le_bytes([a, b, 0, 0]),
+        [a, ..] => a as u32,
+        [] => 0,
+    });
     words
 }

@@ -36,6 +36,8 @@ pub struct Program {
     pub initializers: FastMap<(Name, Loc), Option<Vec<u64>>>,
     /// In a shared header, the macros that are numbers.
     pub numbers: Vec<(Name, Loc, TypeId, u64)>,
+    /// Whether it may move a struct through an address or a byte address buffer.
+    pub has_raw_accesses: bool,
     /// The named structs declared outside functions and templates.
     pub structs: Vec<TypeId>,
     /// The enums declared outside functions and templates.
@@ -55,30 +57,31 @@ pub struct List {
     pub len: u32,
 }
 
+/// Unoptimised, `as_slice` halves the cost of indexing a `Vec`.
 impl Program {
     #[inline(always)]
     pub fn expr(&self, id: ExprId) -> &Expr {
-        &self.exprs[id.0 as usize]
+        &self.exprs.as_slice()[id.0 as usize]
     }
 
     #[inline(always)]
     pub fn stmt(&self, id: StmtId) -> &Stmt {
-        &self.stmts[id.0 as usize]
+        &self.stmts.as_slice()[id.0 as usize]
     }
 
     #[inline(always)]
     pub fn local(&self, id: LocalId) -> &Local {
-        &self.locals[id.0 as usize]
+        &self.locals.as_slice()[id.0 as usize]
     }
 
     #[inline(always)]
     pub fn global(&self, id: GlobalId) -> &Global {
-        &self.globals[id.0 as usize]
+        &self.globals.as_slice()[id.0 as usize]
     }
 
     #[inline(always)]
     pub fn function(&self, id: FunctionId) -> &Function {
-        &self.functions[id.0 as usize]
+        &self.functions.as_slice()[id.0 as usize]
     }
 
     pub fn expr_list(&self, list: List) -> &[ExprId] {

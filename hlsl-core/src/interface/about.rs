@@ -16,8 +16,14 @@ fn comment(cx: &Context, loc: Loc) -> Option<String> {
     let (inclusion, at) = cx.sources.locate(loc)?;
     let file = &cx.sources.files[inclusion.file];
     let (before, after) = file.text.split_at_checked((at.0 - inclusion.start) as usize)?;
-    let start = (before.len().saturating_sub(REACH)..).find(|&at| before.is_char_boundary(at))?;
-    let end = (after.len().min(REACH)..).find(|&at| after.is_char_boundary(at))?;
+    let mut start = before.len().saturating_sub(REACH);
+    while !before.is_char_boundary(start) {
+        start += 1;
+    }
+    let mut end = after.len().min(REACH);
+    while !after.is_char_boundary(end) {
+        end += 1;
+    }
     comment_above(&before[start..]).or_else(|| comment_after(&after[..end]))
 }
 

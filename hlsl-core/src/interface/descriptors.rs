@@ -114,9 +114,11 @@ impl Descriptors {
                 .any(|entry| entry.globals.contains(&crate::ir::GlobalId(global)));
         }
 
-        let mut all: Vec<Descriptor> = Vec::new();
+        let mut all: Vec<Descriptor> = Vec::with_capacity(module.resources.len());
         let mut by_place: FastMap<(Name, bool, Slot), usize> = FastMap::default();
         let mut namesakes: FastMap<(Name, bool), u32> = FastMap::default();
+        by_place.reserve(module.resources.len());
+        namesakes.reserve(module.resources.len());
         for (index, resource) in module.resources.iter().enumerate() {
             if declarations[index].is_none() && !declared.heaps.contains(&(index as u32)) {
                 continue;

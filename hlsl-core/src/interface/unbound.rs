@@ -16,11 +16,12 @@ impl Collector<'_, '_> {
     }
 
     pub(super) fn raw_structs(&mut self, module: &Module, program: &Program) {
+        if !program.has_raw_accesses {
+            return;
+        }
         let has_bytes = self.cx.options.is_shared_header || self.has_byte_buffers(module);
         let by_address = Rule::storage(self.cx.options.layout);
-        let mut rest = &program.exprs[..];
-        while let [expr, later @ ..] = rest {
-            rest = later;
+        for expr in &program.exprs {
             match expr.kind {
                 ExprKind::Builtin(builtin, operands) => {
                     let stored = || {

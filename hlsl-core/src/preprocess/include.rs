@@ -57,7 +57,8 @@ impl Preprocessor<'_, '_> {
         let Some(inclusion) = self.cx.sources.include(file, from).filter(|_| fits) else {
             return self.too_much_text(from);
         };
-        if self.entered.insert(file) {
+        self.entered.resize(self.cx.sources.files.len(), false);
+        if !std::mem::replace(&mut self.entered[file], true) {
             self.check_comments(&text, self.cx.sources.inclusions[inclusion].start);
         }
         self.reentry.resize(self.cx.sources.files.len(), Reentry::Always);

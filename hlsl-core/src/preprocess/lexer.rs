@@ -105,9 +105,19 @@ impl<'a> Lexer<'a> {
             match KINDS[byte as usize] {
                 TokenKind::Stray => {}
                 TokenKind::Identifier => {
-                    let name = self.short_identifier(start, names);
-                    if name.0 != 0 {
-                        return Token { kind: TokenKind::Identifier, flags, name, loc };
+                    // Most are short, ASCII and not spliced. Within a window of a fixed size, no
+                    // byte needs a bounds check.
+                    if let Some(window) = bytes[start..].first_chunk::<SHORT>() {
+                        let mut length = 1;
+                        while length < SHORT && WORD[window[length] as usize] {
+                            length += 1;
+                        }
+                        at += length;
+                        if length < SHORT && window[length] < 0x80 && window[length] != b'\\' {
+                            self.at = at;
+                            let name = names.intern_short(window, length);
+                            return Token { kind: TokenKind::Identifier, flags, name, loc };
+                        }
                     }
                 }
                 kind => {
@@ -148,7 +158,7 @@ impl<'a> Lexer<'a> {
                     if bytes[at] >= 0x80 {
                         at = unicode_word_end(self.text, at);
                     }
-                    name = names.intern(&self.text[start..at]);
+                    name = self.name(start, at, names);
                     TokenKind::Identifier
                 }
                 b'0'..=b'9' | b'.' => {
@@ -181,30 +191,10 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Passes the identifier at `start`, if it is short, ASCII and not spliced; else gives none.
-    #[inline(always)]
-    fn short_identifier(&mut self, start: usize, names: &mut Interner) -> Name {
-        let Some(window) = self.bytes[start..].first_chunk::<SHORT>() else { return Name::EMPTY };
-        let mut length = 1;
-        // Within a window of a fixed size, no byte needs a bounds check.
-        while length < SHORT {
-            let byte = window[length];
-            if !WORD[byte as usize] {
-                if byte >= 0x80 || byte == b'\\' {
-                    break;
-                }
-                self.at = start + length;
-                return names.intern_short(window, length);
-            }
-            length += 1;
-        }
-        Name::EMPTY
-    }
-
     #[inline(always)]
     fn name(&self, start: usize, end: usize, names: &mut Interner) -> Name {
         match self.bytes[start..].first_chunk() {
-            Some(window) if end - start < SHORT => names.intern_short(window, end - start),
+            Some(window) if end - start <= SHORT => names.intern_short(window, end - start),
             _ => names.intern(&self.text[start..end]),
         }
     }

@@ -27,7 +27,6 @@ use self::include::Reentry;
 use self::lexer::{Lexer, OPEN_COMMENT, SPACED};
 use self::pragma::PragmaState;
 use crate::base::files::{Files, Source};
-use crate::base::hash::FastSet;
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::options::Stage;
@@ -111,8 +110,8 @@ struct Preprocessor<'a, 'c> {
     includers: Vec<Frame>,
     /// By file.
     reentry: Vec<Reentry>,
-    /// The files that have been read at least once.
-    entered: FastSet<usize>,
+    /// By file: whether it has been read at least once.
+    entered: Vec<bool>,
     conditionals: Vec<Conditional>,
     macros: Macros,
     /// What is read before the file, last first.
@@ -143,7 +142,7 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
             frame: Frame::default(),
             includers: Vec::new(),
             reentry: Vec::new(),
-            entered: FastSet::default(),
+            entered: Vec::new(),
             conditionals: Vec::new(),
             pending: Pool::default(),
             arguments: Vec::new(),

@@ -2,7 +2,7 @@
 //!
 //! Every text ends with a newline that is not spliced, so a scan within a line needs no end check.
 
-use crate::base::search::{find, find_either};
+use crate::base::search::find;
 
 /// If the backslash at `at` joins two lines, the start of the second. Blanks may follow it.
 pub fn splice(bytes: &[u8], mut at: usize) -> Option<usize> {
@@ -137,8 +137,12 @@ pub fn code_end(bytes: &[u8], mut at: usize) -> usize {
 pub fn next_directive(bytes: &[u8], mut at: usize) -> Option<usize> {
     // Only a `#` or a block comment makes a line worth reading.
     let mut known_line_end = at;
+    let mut hash = find(bytes, at, b'#');
     loop {
-        at = find_either(bytes, at, b'#', b'*');
+        if hash < at {
+            hash = find(bytes, at, b'#');
+        }
+        at = find(&bytes[..=hash], at, b'*');
         if at + 1 == bytes.len() {
             return None;
         }

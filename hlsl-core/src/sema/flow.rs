@@ -62,7 +62,9 @@ impl Sema<'_, '_> {
         }
         let mut local = first_local as usize;
         while local < self.declarations.locals.len() {
-            if let FirstUse::Read(read, in_loop) = self.declarations.locals[local].first_use {
+            if let FirstUse::Read(read, in_loop) =
+                self.declarations.locals.as_slice()[local].first_use
+            {
                 self.warn_of_read(LocalId(local as u32), read, in_loop);
             }
             local += 1;

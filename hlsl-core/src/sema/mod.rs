@@ -264,12 +264,12 @@ impl<'a, 'o> Sema<'a, 'o> {
 
     #[inline(always)]
     fn get(&self, id: ExprId) -> Expr {
-        self.program.exprs[id.0 as usize]
+        self.program.exprs.as_slice()[id.0 as usize]
     }
 
     #[inline(always)]
     fn type_of(&self, id: ExprId) -> TypeId {
-        self.program.exprs[id.0 as usize].ty
+        self.program.exprs.as_slice()[id.0 as usize].ty
     }
 
     /// Makes a list of the operands from `mark` on.

@@ -81,7 +81,7 @@ impl<T: Copy> Memo<T> {
     pub fn get(&self, first: u32, second: u32) -> Option<T> {
         match self.indices.get(first, second) {
             0 => None,
-            index => Some(self.values[index as usize - 1]),
+            index => Some(self.values.as_slice()[index as usize - 1]),
         }
     }
 

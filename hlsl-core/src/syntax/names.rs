@@ -3,14 +3,15 @@
 //! Order matters: the reserved words form one run, and the modifiers another that overlaps it, so
 //! each is told by a comparison and a modifier's bit is its distance from the first.
 
-use crate::base::intern::Name;
+use crate::base::intern::{Known, Name};
 
 /// A word that means nothing to the compiler, though it must be told, has no constant.
 macro_rules! known {
     ($($($constant:ident)? $text:literal)*) => {
         $($(pub const $constant: Name = position($text);)?)*
-        /// `KNOWN[i]` is `Name(i)`.
-        pub const KNOWN: &[&str] = &[$($text),*];
+        /// `TEXTS[i]` is `Name(i)`.
+        const TEXTS: &[&str] = &[$($text),*];
+        pub static KNOWN: Known = Known::new(TEXTS);
     };
 }
 
@@ -18,8 +19,8 @@ const fn position(text: &str) -> Name {
     let text = text.as_bytes();
     let mut index = 0;
     let mut same = 0;
-    while same < text.len() || KNOWN[index].len() != text.len() {
-        let known = KNOWN[index].as_bytes();
+    while same < text.len() || TEXTS[index].len() != text.len() {
+        let known = TEXTS[index].as_bytes();
         if known.len() == text.len() && known[same] == text[same] {
             same += 1;
         } else {

@@ -12,6 +12,7 @@ pub struct TypeId(pub u32);
 pub(super) const SHAPES: u32 = 32;
 const FIRST_MATRIX: u32 = 16;
 pub(super) const FIRST_INTERNED: u32 = Scalar::ALL.len() as u32 * SHAPES;
+const _: () = assert!(FIRST_INTERNED <= 1 << 10, "sema packs numeric types in ten bits");
 static SCALARS: [Scalar; 18] = Scalar::ALL;
 
 /// `Types::machine` of each type that is not interned.

@@ -52,7 +52,7 @@ pub struct Types {
 impl Types {
     pub fn get(&self, id: TypeId) -> Type {
         if id.0 >= FIRST_INTERNED {
-            return self.entries[(id.0 - FIRST_INTERNED) as usize].ty;
+            return self.entries.items[(id.0 - FIRST_INTERNED) as usize].ty;
         }
         match id.0 % SHAPES {
             0 => Type::Scalar(id.element()),
@@ -160,7 +160,7 @@ impl Types {
     }
 
     pub fn record(&self, id: StructId) -> &Struct {
-        &self.structs[id.0 as usize]
+        &self.structs.as_slice()[id.0 as usize]
     }
 
     pub fn rename_struct(&mut self, id: StructId, name: Name) {
@@ -192,6 +192,9 @@ impl Types {
     }
 
     pub fn as_object(&self, id: TypeId) -> Option<Object> {
+        if id.0 < FIRST_INTERNED {
+            return None;
+        }
         match self.get(id) {
             Type::Object(object) => Some(object),
             _ => None,
@@ -200,7 +203,9 @@ impl Types {
 
     /// The type within all of an array's dimensions; any other type itself.
     pub fn innermost(&self, mut id: TypeId) -> TypeId {
-        while let Type::Array(element, _) = self.get(id) {
+        while id.0 >= FIRST_INTERNED
+            && let Type::Array(element, _) = self.get(id)
+        {
             id = element;
         }
         id

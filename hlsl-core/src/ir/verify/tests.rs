@@ -11,7 +11,7 @@ use crate::types::eval::BinaryOp;
 /// The rule that the function which `build` makes breaks, if any. `build` gets a `bool`.
 fn broken_rule(form: Form, build: fn(&mut Builder, Value)) -> Option<&'static str> {
     let options = Options::default();
-    let mut cx = Context::new(&options, Tables::new(&[""]));
+    let mut cx = Context::new(&options, Tables::new(&crate::base::intern::Known::new(&[""])));
     let mut module = Module::default();
     let function = module.declare_function(Name::EMPTY);
     let mut b = Builder::new(&mut cx, &mut module);

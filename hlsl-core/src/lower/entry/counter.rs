@@ -31,9 +31,11 @@ pub fn record(l: &Lowerer, first: (Value, usize), order: &mut Vec<u32>) {
     functions.iter().for_each(|function| note(function.result));
     copies(module, first.0, &mut note);
     // A local that is never assigned again is no instruction.
+    let value = |local: u32| l.shared.locals[local as usize].0;
     let mut locals = l.shared.set_locals.clone();
+    locals.retain(|&local| matches!(module.op(value(local)), Op::Resource(_) | Op::Element));
     locals.sort_unstable();
-    locals.into_iter().for_each(|local| note(l.shared.locals[local as usize].0));
+    locals.into_iter().for_each(|local| note(value(local)));
 }
 
 fn copies(module: &Module, first: Value, note: &mut dyn FnMut(Value)) {

@@ -57,7 +57,7 @@ pub struct Body {
 impl Sema<'_, '_> {
     #[inline(always)]
     pub fn parameters(&self, function: FunctionId) -> &[Parameter] {
-        let signature = &self.declarations.functions[function.0 as usize];
+        let signature = &self.declarations.functions.as_slice()[function.0 as usize];
         &self.declarations.parameters.items
             [signature.first as usize..(signature.first + signature.count) as usize]
     }

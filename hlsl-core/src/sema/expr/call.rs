@@ -129,6 +129,7 @@ impl Sema<'_, '_> {
                     (ObjectKind::BufferPointer, names::GET, 0)
                 ) {
                     let is_complete = self.require_value_type(kind.element, found.loc);
+                    self.program.has_raw_accesses = true;
                     let contents = self.push(ExprKind::Contents(object), kind.element, found.loc);
                     return if is_complete { contents } else { ExprId::ERROR };
                 }

@@ -5,7 +5,7 @@ use super::literal::is_literal;
 use super::place::Use;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
-use crate::builtins::operation::{Bits, Math, Operation};
+use crate::builtins::operation::{Bits, Buffer, Math, Operation};
 use crate::builtins::{self, Builtin, Call, Direction, Family, Mismatch, TemplateArgument};
 use crate::hir::{Expr, ExprId, ExprKind};
 use crate::sema::lookup::Found;
@@ -13,6 +13,9 @@ use crate::sema::scope::Entity;
 use crate::sema::template::Argument;
 use crate::sema::{Sema, report};
 use crate::types::{Object, ObjectKind, Scalar, TypeId, eval};
+
+/// The operation, result and parameters of a call with at most three arguments.
+pub type Resolved = (Builtin, TypeId, [(TypeId, Direction); 3]);
 
 impl Sema<'_, '_> {
     pub fn method_named(&mut self, ty: TypeId, kind: ObjectKind, name: Name) -> Entity {
@@ -32,6 +35,10 @@ impl Sema<'_, '_> {
         mark: usize,
     ) -> Result<(Builtin, TypeId), Mismatch> {
         self.argument_types.clear();
+        let count = self.operands.len - mark;
+        let mut is_usual = template_arguments.is_empty() && count <= 3;
+        // Ten bits for each argument, which hold any numeric type.
+        let mut key = 1;
         let mut index = mark;
         while index < self.operands.len {
             let value = self.operands[index];
@@ -60,10 +67,33 @@ impl Sema<'_, '_> {
                 }
             }
             self.argument_types.push(ty);
+            is_usual = is_usual && ty.is_numeric();
+            key = key << 10 | ty.0;
             index += 1;
         }
+        if is_usual
+            && let Some((builtin, result, params)) = self.spellings.calls.get(family.number(), key)
+        {
+            self.signature.params.clear();
+            index = 0;
+            while index < count {
+                self.signature.params.push(params[index]);
+                index += 1;
+            }
+            return Ok((builtin, result));
+        }
         let call = Call { family, template_arguments, arguments: &self.argument_types };
-        builtins::resolve(self.cx, &call, &mut self.signature)
+        let (builtin, result) = builtins::resolve(self.cx, &call, &mut self.signature)?;
+        if is_usual {
+            let params = match self.signature.params[..] {
+                [a] => [a; 3],
+                [a, b] => [a, b, b],
+                [a, b, c] => [a, b, c],
+                _ => return Ok((builtin, result)),
+            };
+            self.spellings.calls.insert(family.number(), key, (builtin, result, params));
+        }
+        Ok((builtin, result))
     }
 
     /// Whether the arguments are converted to one type, and one of them has a type that passes `test`.
@@ -121,7 +151,12 @@ impl Sema<'_, '_> {
                 return self.drop_arguments(mark);
             }
         };
-        if matches!(builtin.operation(), Operation::Math(Math::Select))
+        let operation = builtin.operation();
+        self.program.has_raw_accesses |= matches!(
+            operation,
+            Operation::Buffer(Buffer::RawLoad | Buffer::RawStore) | Operation::Vulkan(_)
+        );
+        if matches!(operation, Operation::Math(Math::Select))
             && let Some(choice) = self.select_literals(result, mark, found.loc)
         {
             self.operands.truncate(mark);

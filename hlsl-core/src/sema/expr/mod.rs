@@ -40,6 +40,8 @@ pub struct Spellings {
     swizzles: Memo<Option<u16>>,
     /// By a built-in object's type and a name.
     methods: Memo<Entity>,
+    /// By a built-in function and the types of its arguments, if those are a few numbers.
+    calls: Memo<intrinsic::Resolved>,
 }
 
 impl Sema<'_, '_> {
@@ -117,7 +119,7 @@ impl Sema<'_, '_> {
     #[inline(always)]
     fn local_value(&mut self, id: LocalId, loc: Loc) -> ExprId {
         let ty = self.program.local(id).ty;
-        let info = self.declarations.locals[id.0 as usize];
+        let info = self.declarations.locals.as_slice()[id.0 as usize];
         if let Some(value) = info.constant
             && let ExprKind::Constant(bits) = self.get(value).kind
         {

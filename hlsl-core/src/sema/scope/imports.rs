@@ -69,14 +69,22 @@ impl Scopes {
         if own != 0 || self.get(scope).imports.is_empty() {
             return own;
         }
+        if let [only] = self.get(scope).imports[..]
+            && self.get(only).imports.is_empty()
+        {
+            return self.own_index(only, name, want);
+        }
         let visible = self.visible_from(scope);
         self.find_nearest(&visible, name, want)
     }
 
     /// As `find`, without the bases that depend on a template's parameters.
     pub(super) fn find_undependent(&mut self, scope: ScopeId, name: Name, want: Want) -> u32 {
-        let mut visible = vec![scope];
         let entry = self.get(scope);
+        if entry.imports == entry.dependent_bases {
+            return self.own_index(scope, name, want);
+        }
+        let mut visible = vec![scope];
         let mut bases = entry.imports.clone();
         bases.retain(|base| !entry.dependent_bases.contains(base));
         bases.into_iter().for_each(|base| visible.extend(self.visible_from(base)));

@@ -121,7 +121,7 @@ pub struct Scopes {
 impl Scopes {
     pub fn new(name_count: usize) -> Self {
         let mut scopes = Scopes {
-            slots: vec![UNUSED; name_count + 256].into_boxed_slice(),
+            slots: [UNUSED; 64].repeat(name_count / 64 + 4).into_boxed_slice(),
             scopes: Vec::new(),
             bindings: Pool::of(UNBOUND),
             locals: Pool::of(UNBOUND),
@@ -168,7 +168,7 @@ impl Scopes {
 
     #[inline(always)]
     fn get(&self, scope: ScopeId) -> &Scope {
-        &self.scopes[scope.0 as usize]
+        &self.scopes.as_slice()[scope.0 as usize]
     }
 
     fn get_mut(&mut self, scope: ScopeId) -> &mut Scope {

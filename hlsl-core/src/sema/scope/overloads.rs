@@ -64,7 +64,7 @@ impl Scopes {
 
     #[inline(always)]
     pub fn overload(&self, id: OverloadId) -> Option<Overload> {
-        if id.0 == 0 { None } else { Some(self.overloads[id.0 as usize]) }
+        if id.0 == 0 { None } else { Some(self.overloads.as_slice()[id.0 as usize]) }
     }
 
     /// The functions that an entity stands for, the earliest first.
