@@ -32,10 +32,9 @@ fn a_dynamic_index_reaches_one_element_at_any_length() {
 }
 
 #[test]
-fn a_short_array_needs_no_memory() {
-    let body = |length| {
-        format!("uint a[{length}] = (uint[{length}])id; a[id] = 5; result[0] = a[id / 2];")
-    };
+fn a_write_into_a_short_array_needs_no_memory() {
+    let body =
+        |length| format!("uint a[{length}] = (uint[{length}])id; a[id] = 5; result[0] = a[2];");
     assert_eq!([4, 5].map(|length| locals("", &body(length))), [0, 1]);
 }
 

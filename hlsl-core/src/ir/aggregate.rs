@@ -217,9 +217,6 @@ impl Builder<'_, '_> {
             _ if self.specializing && self.cx.types.has_handle(ty) => {
                 self.index_handles(whole, index)
             }
-            _ if self.specializing && !inst.ty.is_numeric() && self.is_short(inst.ty) => {
-                self.index_between(whole, index, 0, count)
-            }
             _ if self.specializing && !inst.ty.is_vector() => {
                 let copy = self.numbered(Op::Spill, flag::READ_ONLY, inst.ty, &[whole]);
                 let pointer = self.access(copy, index);
@@ -227,12 +224,6 @@ impl Builder<'_, '_> {
             }
             _ => self.numbered(Op::Index, 0, ty, &[whole, index]),
         }
-    }
-
-    /// Whether a selection for each element of an array costs less than keeping it in memory.
-    pub fn is_short(&self, array: TypeId) -> bool {
-        (1..=4).contains(&self.cx.types.part_count(array))
-            && self.cx.types.scalar_count(array) <= 16
     }
 
     /// `whole` with one part replaced.

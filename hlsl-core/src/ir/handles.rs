@@ -116,14 +116,7 @@ impl Builder<'_, '_> {
         chosen
     }
 
-    /// Selects among the elements `first..end`.
-    pub(super) fn index_between(
-        &mut self,
-        list: Value,
-        index: Value,
-        first: u32,
-        end: u32,
-    ) -> Value {
+    fn index_between(&mut self, list: Value, index: Value, first: u32, end: u32) -> Value {
         if end <= first + 1 {
             return self.extract(list, first);
         }

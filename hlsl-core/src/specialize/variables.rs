@@ -78,14 +78,13 @@ impl Specializer<'_, '_> {
             _ if !has_handle && !self.strategy.promote => Storage::Cell,
             Type::Array(element, length) if !has_handle => {
                 let inner = self.storage(self.b.machine(element));
-                let stays = (known == Storage::DynamicallyWritten && !self.b.is_short(ty))
+                let scalars = self.b.cx.types.scalar_count(ty);
+                // A selection for each element of such an array costs less than memory does.
+                let is_short = length <= 4 && scalars <= 16;
+                let stays = (known == Storage::DynamicallyWritten && !is_short)
                     || length > LONGEST_PROMOTED
                     || inner != Storage::Value;
-                if stays || self.b.cx.types.scalar_count(ty) > 1024 {
-                    Storage::Cell
-                } else {
-                    Storage::Value
-                }
+                if stays || scalars > 1024 { Storage::Cell } else { Storage::Value }
             }
             Type::Struct(_) if !has_handle && self.b.cx.types.part_count(ty) > WIDEST_PROMOTED => {
                 Storage::Cell
