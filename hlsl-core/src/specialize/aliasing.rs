@@ -65,7 +65,7 @@ impl Specializer<'_, '_> {
             if is_aliased && !is_reference {
                 let place = self.map[param.0 as usize];
                 let ty = self.b.ty(param);
-                let copy = self.declare(ty, false);
+                let copy = self.declare(ty);
                 let value = self.access_memory(Op::Load, ty, &mut [place]);
                 self.store(copy, value);
                 self.map[param.0 as usize] = copy;

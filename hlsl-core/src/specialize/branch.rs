@@ -80,7 +80,7 @@ impl Specializer<'_, '_> {
             return arm(self, known != 0);
         }
         let slots = self.variables.slots.len;
-        let result = (ty != TypeId::VOID).then(|| self.declare(ty, false));
+        let result = (ty != TypeId::VOID).then(|| self.declare(ty));
         self.open(Op::If, Hint::None, &[condition], Value::NONE);
         for holds in [true, false] {
             if !holds {

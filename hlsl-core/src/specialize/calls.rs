@@ -212,7 +212,7 @@ impl Specializer<'_, '_> {
         for &(input, is_pointer) in &plan.inputs {
             let mut value = self.b.param(self.b.ty(input));
             if is_pointer {
-                let pointer = self.declare(self.b.ty(input), false);
+                let pointer = self.declare(self.b.ty(input));
                 self.store(pointer, value);
                 pointers.push(pointer);
                 value = pointer;

@@ -43,10 +43,11 @@ impl Indexing {
         let mut pending: Vec<Value> = passed.keys().copied().collect();
         while let Some(param) = pending.pop() {
             let written = indexing.written(param);
+            if written == Written::Once {
+                continue;
+            }
             for &pointer in passed.get(&param).into_iter().flatten() {
-                if written != Written::Once {
-                    pending.extend(indexing.write(module, pointer, written));
-                }
+                pending.extend(indexing.write(module, pointer, written));
             }
         }
         indexing

@@ -115,9 +115,9 @@ impl Specializer<'_, '_> {
         self.declare_with(ty, matches!(op, Op::Static(_)), cells)
     }
 
-    /// A pointer to a new variable.
-    pub(super) fn declare(&mut self, ty: TypeId, zeroed: bool) -> Value {
-        self.declare_with(ty, zeroed, true)
+    /// A pointer to a new variable that the source does not have.
+    pub(super) fn declare(&mut self, ty: TypeId) -> Value {
+        self.declare_with(ty, false, true)
     }
 
     fn declare_with(&mut self, ty: TypeId, zeroed: bool, cells: bool) -> Value {
