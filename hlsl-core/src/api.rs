@@ -9,6 +9,7 @@ use std::time::Duration;
 use crate::base::diagnostic::{self, Diagnostic, Error, Severity};
 use crate::base::files::{Files, Source};
 use crate::base::hash::FastSet;
+use crate::base::lists::CollectVec;
 use crate::base::options::{Entry, Options, Stage};
 use crate::base::report::Report;
 use crate::base::source::{Loc, Place, SourceMap};
@@ -103,7 +104,7 @@ pub fn prepare(source: &Source, options: &Options, files: &dyn Files) -> Result<
 /// `auto_bindings` or the host allows that. With `given`, each resource is put where that has it,
 /// and one that it lacks is an error.
 pub fn link(programs: &[Prepared], given: Option<&Bindings>) -> Result<Bindings, Error> {
-    let requests: Vec<&Request> = programs.iter().map(|program| &program.request).collect();
+    let requests = programs.iter().map(|program| &program.request).collect_vec();
     let mut errors = link::unused_formats(&requests);
     match link::settle(&requests, given) {
         Ok(bindings) if errors.is_empty() => return Ok(bindings),
@@ -181,7 +182,7 @@ impl Prepared {
     }
 
     pub(crate) fn failure(&self, error: Diagnostic) -> Error {
-        let diagnostics = self.warnings.iter().cloned().chain([error]).collect();
+        let diagnostics = self.warnings.iter().cloned().chain([error]).collect_vec();
         Error { diagnostics, dependencies: self.dependencies() }
     }
 }

@@ -7,6 +7,7 @@ use std::fmt;
 use super::options::{
     Entry, HlslVersion, Host, Layout, Options, RegisterBinding, RegisterShift, Slot, Stage, Target,
 };
+use crate::base::lists::CollectVec;
 
 /// Why a flag was refused.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -137,7 +138,7 @@ impl<'a> Flag<'a> {
         if let Some(choice) = choices.iter().find(|choice| choice.0 == value) {
             return Ok(choice.1);
         }
-        let choices: Vec<&str> = choices.iter().map(|choice| choice.0).collect();
+        let choices = choices.iter().map(|choice| choice.0).collect_vec();
         self.refuse(format_args!("takes one of {}, not `{value}`", choices.join(", ")))
             .map_err(|error| ArgumentError { choices, ..error })
     }
@@ -157,7 +158,7 @@ impl Options {
     /// # Ok::<(), hlsl_core::ArgumentError>(())
     /// ```
     pub fn apply_args(&mut self, args: &[impl AsRef<str>]) -> Result<()> {
-        let args: Vec<&str> = args.iter().map(AsRef::as_ref).collect();
+        let args = args.iter().map(AsRef::as_ref).collect_vec();
         let mut at = 0;
         while at < args.len() {
             at += self.apply_flag(&args[at..])?;
@@ -209,7 +210,7 @@ impl Options {
                 }
             }
             "stage" | "S" => {
-                let stages: Vec<_> = Stage::ALL.iter().map(|&s| (s.name(), s)).collect();
+                let stages = Stage::ALL.iter().map(|&s| (s.name(), s)).collect_vec();
                 self.first_entry().stage = Some(flag.choice(&stages)?);
             }
             // A library's entry points are named by their attributes.

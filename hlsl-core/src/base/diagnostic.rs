@@ -11,6 +11,7 @@ use super::render::{Excerpt, token_width};
 use super::report::{Report, Subject};
 use super::source::{Loc, SourceMap};
 use super::warnings::Level;
+use crate::base::lists::CollectVec;
 
 /// Whether a [`Diagnostic`] stops compilation.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -138,7 +139,7 @@ pub fn resolve(
     for report in reports {
         let level = report.warning.map_or(Level::Deny, |warning| {
             let levels =
-                pragmas.entry(warning.name).or_insert_with(|| sources.pragma_rules.levels(warning));
+                pragmas.get_or_insert_with(warning.name, || sources.pragma_rules.levels(warning));
             options.warnings.level(warning, levels[sources.pragma_state(report.loc) as usize])
         });
         let (severity, count) = match level {
@@ -201,7 +202,7 @@ fn macro_trail(sources: &SourceMap, names: &Interner, mut loc: Loc) -> Vec<Step>
 fn include_trail(sources: &SourceMap, loc: Loc) -> Vec<Step> {
     let includer = |&loc: &Loc| Some(sources.locate(loc)?.0.from).filter(|&from| from != Loc::NONE);
     let includers = std::iter::successors(includer(&loc), includer);
-    includers.map(|from| (from, "included from".to_owned())).collect()
+    includers.map(|from| (from, "included from".to_owned())).collect_vec()
 }
 
 fn shorten(mut trail: Vec<Step>, what: &str, note: impl Fn(Step) -> Note) -> Vec<Note> {
@@ -210,7 +211,7 @@ fn shorten(mut trail: Vec<Step>, what: &str, note: impl Fn(Step) -> Note) -> Vec
         let message = format!("and {} more {what}", middle.len());
         trail.splice(middle, [(Loc::NONE, message)]);
     }
-    trail.into_iter().map(note).collect()
+    trail.into_iter().map(note).collect_vec()
 }
 
 pub fn location(sources: &SourceMap, loc: Loc, with_excerpt: bool) -> Option<Location> {

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use super::limits;
+use crate::base::lists::CollectVec;
 
 /// The main file of a compilation.
 #[derive(Clone, Debug)]
@@ -64,7 +65,7 @@ impl Files for FileSystem {
     fn list(&self, folder: &Path) -> Vec<OsString> {
         let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
         let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
-        entries.flatten().map(|entry| entry.file_name()).collect()
+        entries.flatten().map(|entry| entry.file_name()).collect_vec()
     }
 
     fn same_file(&self, a: &Path, b: &Path) -> bool {
@@ -112,6 +113,6 @@ pub fn tidy(mut text: String) -> String {
 }
 
 fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units: Vec<u16> = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect();
+    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect_vec();
     String::from_utf16_lossy(&units)
 }

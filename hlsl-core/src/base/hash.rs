@@ -1,10 +1,8 @@
-//! Hash tables that are cheap on small integer keys and need no random state.
+//! A hash that is cheap on small integer keys and needs no random state.
 
-use std::collections::{HashMap, HashSet};
-use std::hash::{BuildHasherDefault, Hasher};
+use std::hash::Hasher;
 
-pub type FastMap<K, V> = HashMap<K, V, BuildHasherDefault<FastHasher>>;
-pub type FastSet<K> = HashSet<K, BuildHasherDefault<FastHasher>>;
+pub use super::map::{FastMap, FastSet};
 
 /// Folds one more word into a running hash. The high bits of the result are the good ones.
 #[inline(always)]
@@ -14,12 +12,12 @@ pub const fn mix(hash: u64, word: u64) -> u64 {
 }
 
 #[derive(Default)]
-pub struct FastHasher(u64);
+pub struct FastHasher(pub u64);
 
 impl Hasher for FastHasher {
     #[inline(always)]
     fn finish(&self) -> u64 {
-        self.0 ^ (self.0 >> 32)
+        self.0
     }
 
     fn write(&mut self, bytes: &[u8]) {

@@ -6,6 +6,8 @@ pub mod files;
 pub mod hash;
 pub mod intern;
 pub mod limits;
+pub mod lists;
+mod map;
 pub mod options;
 pub mod pool;
 mod render;

@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::diagnostic::{Diagnostic, Location, Note, Severity};
+use crate::base::lists::CollectVec;
 
 /// A source line, cut to fit a screen, with the token to mark.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -116,7 +117,7 @@ impl Diagnostic {
             }
         }
         let Some(help) = &self.help else { return Ok(()) };
-        let lines: Vec<String> = help.lines().map(printable).collect();
+        let lines = help.lines().map(printable).collect_vec();
         write!(out, "{}{}", aside("help"), lines.join(&format!("\n{:gutter$}         ", "")))
     }
 }

@@ -13,6 +13,7 @@ use super::hash::FastMap;
 use super::intern::Name;
 use super::search;
 use super::warnings::PragmaRules;
+use crate::base::lists::CollectVec;
 
 /// A position in a file or in a macro expansion. Only [`SourceMap`] can tell which.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
@@ -70,7 +71,7 @@ impl SourceFile {
         }
         let continuations = self.continuations.get_or_init(|| {
             let searched = if self.text.is_ascii() { 0 } else { self.text.len() as u32 };
-            (0..searched).filter(continues).collect()
+            (0..searched).filter(continues).collect_vec()
         });
         let before = |end: u32| end - continuations.partition_point(|&at| at < end) as u32;
         before(end) - before(start)
@@ -232,6 +233,6 @@ impl SourceMap {
 
     /// The files that were read, in order.
     pub fn dependencies(&self) -> Vec<PathBuf> {
-        self.files.iter().filter(|file| file.was_read).map(|file| file.path.clone()).collect()
+        self.files.iter().filter(|file| file.was_read).map(|file| file.path.clone()).collect_vec()
     }
 }

@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use super::limits::STACK_BYTES;
+use crate::base::lists::CollectVec;
 
 /// Runs `work` on such a stack. An `Err` is its panic.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> thread::Result<T> {
@@ -16,7 +17,7 @@ pub fn on_all_cores<J: Send, T: Send>(
     work: impl Fn(J) -> T + Sync,
 ) -> Vec<thread::Result<T>> {
     let count = jobs.len();
-    let mut results: Vec<Option<thread::Result<T>>> = (0..count).map(|_| None).collect();
+    let mut results = (0..count).map(|_| None).collect_vec();
     let queue = Mutex::new(jobs.into_iter().zip(&mut results));
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     run_workers(count, &|| {
@@ -24,7 +25,7 @@ pub fn on_all_cores<J: Send, T: Send>(
             *result = Some(catching(|| work(job)));
         }
     });
-    results.into_iter().flatten().collect()
+    results.into_iter().flatten().collect_vec()
 }
 
 fn run_workers(most: usize, worker: &(dyn Fn() + Sync)) {

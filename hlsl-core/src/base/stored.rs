@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use super::hash::FastMap;
 use super::options::{Slot, Stage};
 use super::source::Loc;
+use crate::base::lists::CollectVec;
 
 #[derive(Default)]
 pub struct Writer {
@@ -169,13 +170,13 @@ impl Stored for u32 {
     }
 
     fn write_all(items: &[u32], out: &mut Writer) {
-        let words: Vec<[u8; 4]> = items.iter().map(|word| word.to_le_bytes()).collect();
+        let words: Vec<[u8; 4]> = items.iter().map(|word| word.to_le_bytes()).collect_vec();
         out.bytes.extend_from_slice(words.as_flattened());
     }
 
     fn read_all(count: usize, bytes: &mut &[u8]) -> Option<Vec<u32>> {
         let (words, _) = bytes.split_off(..count.checked_mul(4)?)?.as_chunks();
-        Some(words.iter().map(|&word| u32::from_le_bytes(word)).collect())
+        Some(words.iter().map(|&word| u32::from_le_bytes(word)).collect_vec())
     }
 }
 
@@ -256,7 +257,7 @@ impl<A: Stored, B: Stored> Stored for (A, B) {
 impl<K: Stored + Eq + Hash, V: Stored> Stored for FastMap<K, V> {
     fn write(&self, out: &mut Writer) {
         (self.len() as u32).write(out);
-        for (key, value) in self {
+        for (key, value) in self.iter() {
             key.write(out);
             value.write(out);
         }

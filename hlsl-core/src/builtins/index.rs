@@ -4,6 +4,7 @@ use super::form::Form;
 use super::functions::FUNCTIONS;
 use super::methods::METHODS;
 use super::{Family, constants, type_names};
+use crate::base::lists::CollectVec;
 use crate::types::ObjectKind;
 
 const COUNT: u16 = (FUNCTIONS.len() + METHODS.len()) as u16;
@@ -72,7 +73,7 @@ pub fn method(object: ObjectKind, name: &str) -> Option<Family> {
 /// The names of the methods of `object`, or of all functions and types, for "did you mean".
 pub fn names(object: Option<ObjectKind>) -> Vec<&'static str> {
     let forms = (0..COUNT).map(form).filter(|form| form.receiver.accepts(object));
-    let mut names: Vec<_> = forms.map(|form| form.name).collect();
+    let mut names = forms.map(|form| form.name).collect_vec();
     names.dedup();
     if object.is_none() {
         names.extend(type_names::COMMON.split(' '));

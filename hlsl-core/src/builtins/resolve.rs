@@ -5,6 +5,7 @@ use super::type_names::{texel_scalar, type_name};
 use super::unify::{as_number, common_shape, concrete, is_flat};
 use super::{Builtin, Call, Direction, Mismatch, Signature, TemplateArgument, TypeName};
 use super::{index, irregular};
+use crate::base::lists::CollectVec;
 use crate::context::Context;
 use crate::types::{Object, ObjectKind, Scalar, Type, TypeId};
 
@@ -88,14 +89,13 @@ fn choose_form(first: u16, object: Option<ObjectKind>, given: usize) -> Result<u
         }
         next = index::next_form(current, object);
     }
-    let mut counts: Vec<String> =
-        std::iter::successors(Some(first), |&i| index::next_form(i, object))
-            .map(|current| match arity(index::form(current), object) {
-                (least, usize::MAX) => format!("at least {least}"),
-                (least, most) if least == most => least.to_string(),
-                (least, most) => format!("{least} to {most}"),
-            })
-            .collect();
+    let mut counts = std::iter::successors(Some(first), |&i| index::next_form(i, object))
+        .map(|current| match arity(index::form(current), object) {
+            (least, usize::MAX) => format!("at least {least}"),
+            (least, most) if least == most => least.to_string(),
+            (least, most) => format!("{least} to {most}"),
+        })
+        .collect_vec();
     counts.dedup();
     let name = index::form(first).name;
     let counts = counts.join(" or ");

@@ -3,6 +3,7 @@
 use spirv::{Decoration, Op as Spv};
 
 use super::{Emitter, Id, Key};
+use crate::base::lists::CollectVec;
 
 use crate::ir::{Op, SpecConstantId, Value};
 use crate::target::{Feature, Workaround};
@@ -96,8 +97,7 @@ impl Emitter<'_> {
                 self.scalar_constant(inst.ty.element(), self.module.constant(value).unwrap_or(0))
             }
             Op::Composite => {
-                let parts: Vec<Id> =
-                    self.module.args(value).iter().map(|&part| self.id(part)).collect();
+                let parts = self.module.args(value).iter().map(|&part| self.id(part)).collect_vec();
                 self.composite_constant(inst.ty, &parts)
             }
             Op::String(text) => self.string(self.cx.names.text(text)),
@@ -149,7 +149,7 @@ impl Emitter<'_> {
             Some(bits) => (Spv::Bitcast, vec![self.uint(bits as u32)]),
             None => (
                 Spv::CompositeConstruct,
-                self.module.args(value).iter().map(|&part| self.id(part)).collect(),
+                self.module.args(value).iter().map(|&part| self.id(part)).collect_vec(),
             ),
         };
         let ty = self.ty(ty);

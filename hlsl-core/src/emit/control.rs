@@ -7,6 +7,7 @@ use spirv::{LoopControl, Op as Spv, SelectionControl};
 
 use super::constants::literal_words;
 use super::{Emitter, Id};
+use crate::base::lists::CollectVec;
 use crate::ir::{Hint, Inst, Mark, Op, Terminator, Value};
 use crate::target::Workaround;
 use crate::types::TypeId;
@@ -151,9 +152,7 @@ impl Emitter<'_> {
         let mut labels = Vec::new();
         let mut targets = Vec::new();
         let cases = if inst.len == 0 { Vec::new() } else { self.arms(marker, rest) };
-        for &at in
-            cases.iter().filter(|&&at| self.module.op(rest[at]) == Op::Case).collect::<Vec<_>>()
-        {
+        for &at in cases.iter().filter(|&&at| self.module.op(rest[at]) == Op::Case).collect_vec() {
             labels.push(self.fresh());
             for &constant in self.module.args(rest[at]) {
                 let scalar = self.module.ty(constant).element();
@@ -224,7 +223,7 @@ impl Emitter<'_> {
     }
 
     fn live_phis(&self, phis: &[Value]) -> Vec<Value> {
-        phis.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect()
+        phis.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect_vec()
     }
 
     fn begin_loop(&mut self, marker: Value, hint: Hint) {
@@ -296,11 +295,11 @@ impl Emitter<'_> {
         for phi in self.live_phis(phis) {
             let values = self.module.args(phi);
             assert_eq!(values.len(), construct.edges.len(), "a phi has an operand for each edge");
-            let operands: Vec<Id> = values
+            let operands = values
                 .iter()
                 .zip(&construct.edges)
                 .flat_map(|(&value, &edge)| [self.id(value), edge])
-                .collect();
+                .collect_vec();
             let ty = self.ty(self.module.ty(phi));
             self.ids[phi.0 as usize] = self.instruction(Spv::Phi, ty, &operands);
         }

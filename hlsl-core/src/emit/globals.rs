@@ -4,6 +4,7 @@ use spirv::{Capability, Decoration as Kind, Op as Spv, StorageClass};
 
 use super::section::text_words;
 use super::{Emitter, Id, Key};
+use crate::base::lists::CollectVec;
 use crate::ir::{Decoration, Global, GlobalId, Op, Value};
 use crate::types::{Type, TypeId};
 
@@ -119,12 +120,12 @@ impl Emitter<'_> {
         let (op, kind, operands) = match decoration {
             Decoration::Literals(kind, words) => (Spv::Decorate, kind, words.clone()),
             Decoration::Ids(kind, values) => {
-                (Spv::DecorateId, kind, values.iter().map(|&value| self.id(value)).collect())
+                (Spv::DecorateId, kind, values.iter().map(|&value| self.id(value)).collect_vec())
             }
             Decoration::Strings(kind, texts) => (
                 Spv::DecorateString,
                 kind,
-                texts.iter().flat_map(|&text| text_words(self.cx.names.text(text))).collect(),
+                texts.iter().flat_map(|&text| text_words(self.cx.names.text(text))).collect_vec(),
             ),
         };
         if *kind == Kind::UserTypeGOOGLE as u32 {

@@ -4,6 +4,7 @@ use spirv::{AddressingModel, Capability, MemoryModel, Op as Spv, StorageClass};
 
 use super::section::{LONGEST_INSTRUCTION, Section, text_words};
 use super::{Emitted, Emitter, Id, Key};
+use crate::base::lists::{CollectVec, sort};
 
 use crate::base::intern::Name;
 use crate::ir::{EntryPoint, Need, capability};
@@ -113,8 +114,7 @@ impl Emitter<'_> {
                     operands,
                 ),
                 Need::ModeId(mode, operands) => {
-                    let operands: Vec<Id> =
-                        operands.iter().map(|&operand| self.id(operand)).collect();
+                    let operands = operands.iter().map(|&operand| self.id(operand)).collect_vec();
                     self.out.modes.put_parts(
                         Spv::ExecutionModeId as u32,
                         &[function, *mode],
@@ -131,14 +131,14 @@ impl Emitter<'_> {
         let listed = |class| {
             self.module.version >= 4 || matches!(class, StorageClass::Input | StorageClass::Output)
         };
-        let mut interface: Vec<Id> = self
+        let mut interface = self
             .function
             .interface
             .iter()
             .filter(|(_, class)| listed(**class))
             .map(|(id, _)| *id)
-            .collect();
-        interface.sort_unstable();
+            .collect_vec();
+        sort(&mut interface);
         let tail = [text_words(&entry.name), interface].concat();
         self.out.entry_points.put_parts(
             Spv::EntryPoint as u32,

@@ -7,6 +7,7 @@
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 use super::{Emitter, Id, Key};
+use crate::base::lists::CollectVec;
 use crate::types::layout::Rule;
 use crate::types::{Field, Object, ObjectKind, Scalar, Type, TypeId};
 
@@ -132,7 +133,7 @@ impl Emitter<'_> {
             self.error(format!("`{}` {fault}", self.cx.names.text(field.name)));
         }
         let stored = |field: &Field| Stored { ty: field.ty, rule, row_major: field.row_major };
-        let members: Vec<Id> = fields.iter().map(|field| self.stored_type(stored(field))).collect();
+        let members = fields.iter().map(|field| self.stored_type(stored(field))).collect_vec();
         let id = self.struct_type(&members);
         for ((index, field), offset) in (0..).zip(fields).zip(self.cx.types.offsets(ty, rule)) {
             self.describe_member(id, index, self.cx.names.text(field.name), offset, stored(field));

@@ -27,6 +27,7 @@ mod values;
 use spirv::{Capability, Op as Spv, StorageClass};
 
 use crate::base::hash::FastMap;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::ir::{FunctionId, Module, ResourceId, Value};
@@ -139,14 +140,14 @@ fn write<'a>(cx: &'a Context, module: &'a Module, has_vulkan_model: bool) -> Emi
         next_id: 1,
         ids: vec![0; module.next_value().0 as usize].into_boxed_slice(),
         type_ids: vec![0; cx.types.count()].into_boxed_slice(),
-        declared: FastMap::with_capacity_and_hasher(200, Default::default()),
+        declared: FastMap::default(),
         long_types: FastMap::default(),
         callees: Vec::new(),
         kept: (0..)
             .zip(&module.resources)
             .filter(|it| it.1.keep)
             .map(|it| ResourceId(it.0))
-            .collect(),
+            .collect_vec(),
         chain: Vec::new(),
         capabilities: vec![Capability::Shader as u32],
         extensions: Vec::new(),

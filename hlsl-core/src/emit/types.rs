@@ -3,6 +3,7 @@
 use spirv::{Capability, Decoration, Op as Spv, StorageClass};
 
 use super::{Emitter, Id, Key};
+use crate::base::lists::CollectVec;
 use crate::types::{ObjectKind, Scalar, SpirvOperand, Type, TypeId};
 
 impl Emitter<'_> {
@@ -44,7 +45,7 @@ impl Emitter<'_> {
             }
             Type::Struct(id) => {
                 let record = self.cx.types.record(id);
-                let fields: Vec<Id> = record.fields.iter().map(|field| self.ty(field.ty)).collect();
+                let fields = record.fields.iter().map(|field| self.ty(field.ty)).collect_vec();
                 let id = self.struct_type(&fields);
                 self.name(id, self.cx.names.text(record.name));
                 id
@@ -71,8 +72,9 @@ impl Emitter<'_> {
         match types.get(ty) {
             _ if count == 0 => self.ty(ty),
             Type::Struct(_) => self.once(Key::StructWithoutVectors(ty), &mut |e| {
-                let fields: Vec<Id> =
-                    (0..count).map(|index| e.type_without_vectors(types.part(ty, index))).collect();
+                let fields = (0..count)
+                    .map(|index| e.type_without_vectors(types.part(ty, index)))
+                    .collect_vec();
                 e.unique_type(Spv::TypeStruct as u32, &fields)
             }),
             _ => {
@@ -122,7 +124,7 @@ impl Emitter<'_> {
             SpirvOperand::Constant(scalar, bits) => self.scalar_constant(scalar.machine(), bits),
             SpirvOperand::Literal(word) => word,
         };
-        let operands: Vec<u32> = declaration.operands.iter().map(operand).collect();
+        let operands = declaration.operands.iter().map(operand).collect_vec();
         self.unique_type(declaration.opcode, &operands)
     }
 

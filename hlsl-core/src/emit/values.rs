@@ -3,6 +3,7 @@
 use spirv::{Decoration, GlslStd450Op, Op as Spv};
 
 use super::{Emitter, Id, operators};
+use crate::base::lists::CollectVec;
 
 use crate::ir::{Inst, Interpolation, Intrinsic, Mark, Op, Value, flag};
 use crate::target::Rewrite;
@@ -190,7 +191,7 @@ impl Emitter<'_> {
         let is_atomic = Op::Spirv(opcode).is_atomic();
         let operand =
             |&arg: &Value| if is_atomic { self.atomic_operand(arg) } else { self.id(arg) };
-        let mut operands: Vec<Id> = args.iter().map(operand).collect();
+        let mut operands = args.iter().map(operand).collect_vec();
         if DECLARATIONS.contains(&opcode) {
             let ty = self.ty(ty);
             let id = self.fresh();

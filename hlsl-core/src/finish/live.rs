@@ -6,6 +6,7 @@ use spirv::StorageClass;
 
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::limits;
+use crate::base::lists::sort_by_key;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::ir::{FunctionId, Mark, Module, Need, NeedId, Op, Pool, Value, flag};
@@ -89,7 +90,7 @@ pub(super) fn mark(
 impl Live {
     /// Into source order, each once.
     pub fn sort_faults(&mut self) {
-        self.faults.sort_by_key(|fault| fault.loc.0);
+        sort_by_key(&mut self.faults, |fault| fault.loc.0);
         self.faults.dedup_by(|a, b| a.loc == b.loc && a.message == b.message);
     }
 }
@@ -126,7 +127,7 @@ impl Marker<'_> {
             _ => !module.has(store, flag::EFFECT),
         };
         if may_be_unread {
-            self.stores.entry(root).or_default().push(store);
+            self.stores.get_or_default(root).push(store);
         } else {
             self.reach(store, module.inst(store).loc);
         }

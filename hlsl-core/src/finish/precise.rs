@@ -45,7 +45,7 @@ fn stores_by_root(module: &Module, function: FunctionId) -> FastMap<Value, Vec<V
     let mut stores: FastMap<Value, Vec<Value>> = FastMap::default();
     let body = module[function].body.as_slice();
     for &store in body.iter().filter(|&&value| module.op(value) == Op::Store) {
-        stores.entry(module.root(module.arg(store, 0))).or_default().push(store);
+        stores.get_or_default(module.root(module.arg(store, 0))).push(store);
     }
     stores
 }

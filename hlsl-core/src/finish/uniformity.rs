@@ -93,7 +93,7 @@ impl Graph<'_> {
     }
 
     fn depend(&mut self, vertex: Vertex, cause: Vertex) {
-        self.edges.entry(vertex).or_default().push(cause);
+        self.edges.get_or_default(vertex).push(cause);
     }
 
     fn moves(&mut self, moves: &Moves, point: Vertex) {

@@ -3,6 +3,7 @@
 use spirv::{Capability, Op as Spv};
 
 use super::live::Live;
+use crate::base::lists::{CollectVec, sort};
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::ir::{
@@ -61,9 +62,9 @@ pub(super) fn record(cx: &mut Context, module: &mut Module, entry: usize, live: 
         }
     }
     let point = &mut module.entries[entry];
-    point.globals.sort_unstable();
+    sort(&mut point.globals);
     point.globals.dedup();
-    point.resources.sort_unstable();
+    sort(&mut point.resources);
     point.resources.dedup();
     for &id in &module.entries[entry].globals {
         let global = &module[id];
@@ -83,7 +84,7 @@ fn record_lengths(cx: &mut Context, module: &mut Module, value: Value) {
     };
     if !lengths.is_empty() {
         cx.target.require(Feature::SpecializedLengths, loc, &mut cx.reporter);
-        for id in lengths.iter().flat_map(Length::spec_constants).collect::<Vec<_>>() {
+        for id in lengths.iter().flat_map(Length::spec_constants).collect_vec() {
             module[id].live = true;
         }
     }

@@ -2,6 +2,7 @@
 //! descriptions whose values can be computed without changing what the module binds or needs.
 
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::lists::CollectVec;
 use crate::context::Context;
 use crate::ir::{ImageKind, Intrinsic, Mark, Module, Op, Value, flag};
 use crate::types::TypeId;
@@ -24,7 +25,7 @@ pub(super) fn harmless(
         }
         for source in sources(module, value, stores) {
             if !source.is_none() && !module.is(source, Mark::Live) {
-                let known = users.entry(source).or_default();
+                let known = users.get_or_default(source);
                 work.extend(known.is_empty().then_some(source));
                 known.push(value);
             }
@@ -35,7 +36,7 @@ pub(super) fn harmless(
         spoilt.insert(value);
         harmful.extend(users.remove(&value).unwrap_or_default());
     }
-    descriptions.iter().copied().filter(|it| !spoilt.contains(it)).collect()
+    descriptions.iter().copied().filter(|it| !spoilt.contains(it)).collect_vec()
 }
 
 /// What is live if `value` is.

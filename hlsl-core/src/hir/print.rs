@@ -7,6 +7,7 @@ use super::{
 };
 use crate::base::intern::Name;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::types::layout::Rule;
@@ -62,7 +63,7 @@ impl Printer<'_> {
             Register { slot, space } => {
                 let slot = slot.map(|(class, number)| format!("{}{number}", class as char));
                 let space = space.map(|space| format!("space{space}"));
-                slot.into_iter().chain(space).collect::<Vec<_>>().join(", ")
+                slot.into_iter().chain(space).collect_vec().join(", ")
             }
             Binding { binding, set } => format!("{binding}, {}", set.unwrap_or(0)),
             _ => return debug,
@@ -151,7 +152,7 @@ impl Printer<'_> {
             StmtKind::If { condition, then, otherwise, .. } => (
                 "if".to_owned(),
                 [Some(condition), None],
-                [then].into_iter().chain(otherwise).collect(),
+                [then].into_iter().chain(otherwise).collect_vec(),
             ),
             StmtKind::Loop(inner) => {
                 let label = if inner.test_first { "loop" } else { "do loop" };

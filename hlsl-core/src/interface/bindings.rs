@@ -6,6 +6,7 @@
 use super::taken::Taken;
 use super::twins::Twins;
 use super::{Declaration, Declared, restrictions};
+use crate::base::lists::{CollectVec, sort};
 use crate::base::options::{Options, Slot};
 use crate::context::Context;
 use crate::ir::{Module, Resource};
@@ -23,11 +24,7 @@ pub fn assign(cx: &mut Context, module: &mut Module, declared: &Declared) {
         taken: Taken::default(),
         // DXC spreads out every array's numbers as soon as one struct needs it.
         arrays_are_wide: options.flatten_resource_arrays || declared.has_structs,
-        counters: &declared
-            .counters
-            .iter()
-            .map(|&it| twins.original_of[it as usize])
-            .collect::<Vec<_>>(),
+        counters: &declared.counters.iter().map(|&it| twins.original_of[it as usize]).collect_vec(),
     };
     numbering.number(originals, false);
     let dense_sets = numbering.sets_to_renumber(originals);
@@ -229,8 +226,8 @@ impl Numbering<'_, '_> {
         let resources = declarations.iter().flat_map(|it| &it.parts);
         let resources = resources.map(|part| &self.module.resources[part.0 as usize]);
         let slots = resources.flat_map(|it| [Some(it.slot), it.counter_slot]).flatten();
-        let mut slots: Vec<(u32, u32)> = slots.map(|slot| (slot.set, slot.binding)).collect();
-        slots.sort_unstable();
+        let mut slots = slots.map(|slot| (slot.set, slot.binding)).collect_vec();
+        sort(&mut slots);
         let mut sets = Vec::new();
         for (at, slot) in slots.iter().enumerate() {
             if options.auto_bindings

@@ -8,6 +8,7 @@ use super::layout::{Collector, scalar};
 use super::{Declared, needs};
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
+use crate::base::lists::{CollectVec, sort, sort_by_key};
 use crate::base::options::{Slot, Stage};
 use crate::base::source::Loc;
 use crate::context::Context;
@@ -50,7 +51,7 @@ pub fn build(
 
 fn add_stages(stages: &mut Vec<Stage>, more: &[Stage]) {
     stages.extend(more);
-    stages.sort_unstable();
+    sort(stages);
     stages.dedup();
 }
 
@@ -65,7 +66,7 @@ impl Collector<'_, '_> {
             let marked =
                 program.functions.iter().filter(|it| !it.annotations.attributes.is_empty());
             for function in marked {
-                subgroup_sizes.entry(function.loc).or_insert(function.annotations.find(size));
+                subgroup_sizes.get_or_insert_with(function.loc, || function.annotations.find(size));
             }
         }
         for (entry, described) in module.entries.iter().zip(&declared.entry_points) {
@@ -81,7 +82,7 @@ impl Collector<'_, '_> {
                 ..described.clone()
             });
         }
-        self.interface.entry_points.sort_by_key(|entry| entry.stage);
+        sort_by_key(&mut self.interface.entry_points, |entry| entry.stage);
     }
 
     fn spec_constants(&mut self, module: &Module) {
@@ -96,14 +97,14 @@ impl Collector<'_, '_> {
                 about: global.map_or_else(About::default, |it| self.about(it.loc, it.ty)),
             });
         }
-        self.interface.spec_constants.sort_by_key(|constant| constant.id);
+        sort_by_key(&mut self.interface.spec_constants, |constant| constant.id);
     }
 
     fn declared_names(&mut self, module: &Module) {
         let structs = self.programs.iter().flat_map(|program| &program.structs);
-        let mut names: Vec<String> = structs.map(|&ty| self.cx.type_name(ty)).collect();
+        let mut names = structs.map(|&ty| self.cx.type_name(ty)).collect_vec();
         names.extend(module.resources.iter().map(|resource| self.text(resource.name)));
-        names.sort_unstable();
+        sort(&mut names);
         names.dedup();
         self.interface.declared_names = names;
     }
@@ -150,7 +151,7 @@ impl Collector<'_, '_> {
         for (at, (resource, stages)) in module.resources.iter().zip(stages).enumerate() {
             let place = (resource.name, resource.slot.set, resource.slot.binding);
             let order = if module.entries.len() > 1 {
-                *first_declared.entry(place).or_insert(at)
+                *first_declared.get_or_insert_with(place, || at)
             } else {
                 at
             };
@@ -167,7 +168,7 @@ impl Collector<'_, '_> {
                         resource.counter_slot.and_then(|at| distant_counter(&mut new, at));
                     for new in [new].into_iter().chain(counter) {
                         let place = (resource.name, new.set, new.binding);
-                        let twins = by_place.entry(place).or_default();
+                        let twins = by_place.get_or_default(place);
                         match twins.iter().find(|&&twin| listed[twin].1.kind == new.kind) {
                             Some(&twin) => {
                                 let twin = &mut listed[twin].1;
@@ -183,8 +184,8 @@ impl Collector<'_, '_> {
                 }
             }
         }
-        listed.sort_by_key(|it| it.0);
-        self.interface.resources = listed.into_iter().map(|it| it.1).collect();
+        sort_by_key(&mut listed, |it| it.0);
+        self.interface.resources = listed.into_iter().map(|it| it.1).collect_vec();
     }
 
     fn block(&mut self, resource: &Resource) -> Option<(String, usize)> {

@@ -117,8 +117,6 @@ impl Descriptors {
         let mut all: Vec<Descriptor> = Vec::with_capacity(module.resources.len());
         let mut by_place: FastMap<(Name, bool, Slot), usize> = FastMap::default();
         let mut namesakes: FastMap<(Name, bool), u32> = FastMap::default();
-        by_place.reserve(module.resources.len());
-        namesakes.reserve(module.resources.len());
         for (index, resource) in module.resources.iter().enumerate() {
             if declarations[index].is_none() && !declared.heaps.contains(&(index as u32)) {
                 continue;
@@ -127,8 +125,8 @@ impl Descriptors {
             let is_counted = resource.usage.counter || resource.keep;
             let counter = resource.counter_slot.map(|slot| (true, slot, is_counted));
             for (is_counter, slot, is_used) in [own].into_iter().chain(counter) {
-                let at = *by_place.entry((resource.name, is_counter, slot)).or_insert_with(|| {
-                    let earlier = namesakes.entry((resource.name, is_counter)).or_default();
+                let at = *by_place.get_or_insert_with((resource.name, is_counter, slot), || {
+                    let earlier = namesakes.get_or_default((resource.name, is_counter));
                     let name = cx.names.text(resource.name).to_owned();
                     let owner = Owner { name, namesakes: *earlier, is_counter };
                     *earlier += 1;

@@ -2,6 +2,7 @@
 
 use super::Declared;
 use crate::base::hash::FastSet;
+use crate::base::lists::CollectVec;
 use crate::base::report::{Subject, Warning};
 use crate::base::source::Loc;
 use crate::context::Context;
@@ -36,7 +37,7 @@ pub fn storage_images_named(cx: &Context, module: &Module, name: &str) -> Vec<us
         matches!(kind, Some(ObjectKind::Image(shape)) if shape.access.writable())
             && cx.names.text(resource.name) == name
     };
-    (0..module.resources.len()).filter(is_it).collect()
+    (0..module.resources.len()).filter(is_it).collect_vec()
 }
 
 /// The resources whose format is no guess.
@@ -73,7 +74,7 @@ pub fn warn_of_guesses(
             && resource.format != spirv::ImageFormat::Unknown
             && cx.types.as_object(resource.ty).is_some_and(|object| object.norm != Norm::None)
     };
-    let mut guessed: Vec<usize> = (0..module.resources.len()).filter(is_normalized).collect();
+    let mut guessed = (0..module.resources.len()).filter(is_normalized).collect_vec();
     if guessed.is_empty() {
         return;
     }

@@ -4,6 +4,7 @@ use super::about::{about, about_type};
 use super::initial;
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::hir::Program;
@@ -161,7 +162,7 @@ impl<'a, 'o> Collector<'a, 'o> {
             _ => (Name::EMPTY, Loc::NONE),
         };
         let fields = types.fields(ty).iter().zip(types.offsets(ty, rule));
-        let members = fields.map(|(field, offset)| self.member(field, offset, rule)).collect();
+        let members = fields.map(|(field, offset)| self.member(field, offset, rule)).collect_vec();
         let layout = types.layout(ty, rule, false);
         let mut new = model::Struct {
             name: self.text(name),
@@ -176,7 +177,7 @@ impl<'a, 'o> Collector<'a, 'o> {
         }
 
         let all = &mut self.interface.structs;
-        let namesakes = self.namesakes.entry(name).or_default();
+        let namesakes = self.namesakes.get_or_default(name);
         let index =
             namesakes.iter().copied().find(|&at| all[at].has_bytes_of(&new)).unwrap_or_else(|| {
                 namesakes.push(all.len());
@@ -195,7 +196,7 @@ impl<'a, 'o> Collector<'a, 'o> {
             offset: bits.offset as u32,
             width: bits.width as u32,
         };
-        let bit_fields: Vec<_> = named_bits.map(describe).collect();
+        let bit_fields = named_bits.map(describe).collect_vec();
         let mut member = model::Member {
             name: match bit_fields.first() {
                 _ if field.is_base => self.cx.type_name(field.ty),
@@ -228,12 +229,12 @@ impl<'a, 'o> Collector<'a, 'o> {
         let new = model::Enum {
             name: self.text(declared.name),
             scalar: scalar(declared.scalar),
-            variants: declared.variants.iter().map(|it| (self.text(it.0), it.1)).collect(),
+            variants: declared.variants.iter().map(|it| (self.text(it.0), it.1)).collect_vec(),
             about: about_type(self.cx, declared.loc),
         };
         let all = &mut self.interface.enums;
         let key = (declared.name, declared.variants.first().map(|variant| variant.0));
-        let similar = self.similar_enums.entry(key).or_default();
+        let similar = self.similar_enums.get_or_default(key);
         let index = similar.iter().copied().find(|&at| all[at] == new).unwrap_or_else(|| {
             similar.push(all.len());
             all.push(new);

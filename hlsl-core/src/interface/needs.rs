@@ -2,6 +2,7 @@
 
 use spirv::{Capability, Decoration as Kind, ExecutionMode};
 
+use crate::base::lists::{CollectVec, sort};
 use crate::base::options::{Layout, Stage};
 use crate::context::Context;
 use crate::ir::{self, Decoration, Module};
@@ -11,8 +12,8 @@ use crate::types::ObjectKind;
 pub fn sampler_pairs(module: &Module) -> Vec<SamplerPair> {
     let slot = |resource: u32| module.resources[resource as usize].slot;
     let pair = |&(sampler, image)| SamplerPair { sampler: slot(sampler), image: slot(image) };
-    let mut pairs: Vec<SamplerPair> = module.sampler_pairs.iter().map(pair).collect();
-    pairs.sort_unstable();
+    let mut pairs = module.sampler_pairs.iter().map(pair).collect_vec();
+    sort(&mut pairs);
     pairs.dedup();
     pairs
 }
@@ -37,7 +38,7 @@ pub fn find(cx: &Context, module: &Module, interface: &Interface) -> Vec<Need> {
         }
     }
     needs.extend(module.member_decorations.iter().filter_map(|member| of_decoration(&member.2)));
-    needs.sort_unstable();
+    sort(&mut needs);
     needs.dedup();
     needs
 }

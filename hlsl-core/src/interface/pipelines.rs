@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::layout::is_same_type;
 use crate::base::hash::FastSet;
+use crate::base::lists::CollectVec;
 use crate::base::options::Stage;
 use crate::context::Context;
 use crate::ir::{EntryPoint, Module, Resource, ResourceClass};
@@ -28,7 +29,7 @@ pub fn check_push_constants(cx: &mut Context, module: &Module) {
         let mut used = entry.resources.iter().map(|&index| &module.resources[index as usize]);
         Some((entry.stage, used.find(|it| it.class == ResourceClass::PushConstant)?))
     };
-    let blocks: Vec<(Stage, &Resource)> = module.entries.iter().filter_map(block_of).collect();
+    let blocks = module.entries.iter().filter_map(block_of).collect_vec();
     for (at, &(stage, block)) in blocks.iter().enumerate() {
         let mut earlier = blocks[..at].iter().filter(|other| share_a_pipeline(other.0, stage));
         let Some((other, own, theirs, end)) = earlier.find_map(|&(_, other)| {
@@ -60,7 +61,7 @@ fn members<'a>(cx: &'a Context, block: &Resource) -> Vec<(&'a Field, Range<u32>)
     let rule = block.rule(types, cx.options);
     let placed = types.fields(block.contents).iter().zip(types.offsets(block.contents, rule));
     let size = |field: &Field| types.layout(field.ty, rule, field.row_major).size;
-    placed.map(|(field, at)| (field, at..at.saturating_add(size(field)))).collect()
+    placed.map(|(field, at)| (field, at..at.saturating_add(size(field)))).collect_vec()
 }
 
 /// A member of each block, where the two share a byte and are not declared alike.

@@ -6,6 +6,7 @@ use spirv::{ImageFormat, StorageClass};
 use super::Declared;
 use super::twins::Twins;
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::lists::{CollectVec, sort};
 use crate::base::options::{Slot, Stage};
 use crate::base::report::Warning;
 use crate::context::Context;
@@ -37,14 +38,14 @@ pub fn check(cx: &mut Context, module: &Module, declared: &Declared, twins: &Twi
     module.resources.iter().filter(|it| it.is_emitted()).for_each(|it| image_format(cx, it));
     // Unbounded arrays that name one binding are how bindless shaders alias it.
     let placed = declared.declarations.iter().filter(|it| it.binding.is_some());
-    let mut aliases: FastSet<u32> = placed.map(|it| it.parts[0].0).collect();
-    aliases.retain(|&it| module.resources[it as usize].count == Count::Unbounded);
-    aliases.extend(&declared.heaps);
+    let is_unbounded = |&it: &u32| module.resources[it as usize].count == Count::Unbounded;
+    let mut aliases: FastSet<u32> = placed.map(|it| it.parts[0].0).filter(is_unbounded).collect();
+    aliases.extend(declared.heaps.iter().copied());
     // A library's entry points need not share a pipeline.
     for pipeline in module.entries.chunks(if cx.options.library { 1 } else { usize::MAX }) {
         let live = pipeline.iter().flat_map(|entry| &entry.resources);
-        let mut live: Vec<usize> = live.map(|&it| twins.original_of[it as usize]).collect();
-        live.sort_unstable();
+        let mut live = live.map(|&it| twins.original_of[it as usize]).collect_vec();
+        sort(&mut live);
         live.dedup();
         collisions(cx, module, &live, &aliases);
     }
@@ -125,7 +126,7 @@ fn collisions(cx: &mut Context, module: &Module, live: &[usize], aliases: &FastS
         let counter = resource.counter_slot.filter(|_| resource.usage.counter);
         for (slot, is_counter) in [(Some(resource.slot), false), (counter, true)] {
             let Some(slot) = slot else { continue };
-            let others = seen.entry((slot.set, slot.binding)).or_default();
+            let others = seen.get_or_default((slot.set, slot.binding));
             // A texture and a sampler are one combined image sampler.
             let rivals = (0..3).filter(|other| other + class != 1);
             let new =
@@ -209,5 +210,5 @@ fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature>
         _ => {}
     }
     all.push((is_array, Feature::HandleArrays));
-    all.into_iter().filter(|&(applies, _)| applies).map(|(_, feature)| feature).collect()
+    all.into_iter().filter(|&(applies, _)| applies).map(|(_, feature)| feature).collect_vec()
 }

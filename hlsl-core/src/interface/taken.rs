@@ -9,7 +9,7 @@ pub struct Taken(FastMap<u32, Vec<(u32, u32)>>);
 
 impl Taken {
     pub fn take(&mut self, slot: Slot, count: u32) -> Slot {
-        let runs = self.0.entry(slot.set).or_default();
+        let runs = self.0.get_or_default(slot.set);
         let (mut start, mut end) = (slot.binding, slot.binding.saturating_add(count));
         let first = runs.partition_point(|run| run.1 < start);
         while first < runs.len() && runs[first].0 <= end {
@@ -22,7 +22,7 @@ impl Taken {
 
     /// Takes the first gap of `count` bindings from `binding` on.
     pub fn take_next(&mut self, set: u32, mut binding: u32, count: u32) -> Slot {
-        for run in self.0.entry(set).or_default().iter() {
+        for run in self.0.get_or_default(set).iter() {
             if run.0 >= binding.saturating_add(count) {
                 break;
             }

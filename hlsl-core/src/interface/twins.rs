@@ -4,6 +4,7 @@
 use super::layout::is_same_type;
 use super::{Declaration, Declared};
 use crate::base::hash::FastMap;
+use crate::base::lists::CollectVec;
 use crate::context::Context;
 use crate::ir::{Module, Resource, Usage};
 
@@ -16,9 +17,9 @@ pub struct Twins<'a> {
 
 impl<'a> Twins<'a> {
     pub fn find(cx: &Context, module: &Module, declared: &'a Declared) -> Self {
-        let mut original_of: Vec<usize> = (0..module.resources.len()).collect();
+        let mut original_of = (0..module.resources.len()).collect_vec();
         if module.entries.len() == 1 {
-            return Twins { originals: declared.declarations.iter().collect(), original_of };
+            return Twins { originals: declared.declarations.iter().collect_vec(), original_of };
         }
         let mut originals = Vec::new();
         let mut by_name: FastMap<_, Vec<&Declaration>> = FastMap::default();
@@ -35,7 +36,7 @@ impl<'a> Twins<'a> {
                 let (a, b) = (&module.resources[a], &module.resources[b]);
                 (a.count, a.format) == (b.count, b.format) && is_same_type(&cx.types, a.ty, b.ty)
             };
-            let namesakes = by_name.entry(declaration.name).or_default();
+            let namesakes = by_name.get_or_default(declaration.name);
             match namesakes
                 .iter()
                 .find(|it| asks(it) == asks(declaration) && pairs(it).all(is_same))

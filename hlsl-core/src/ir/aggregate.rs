@@ -2,6 +2,7 @@
 //! which is what splits structs and carries resources through them.
 
 use super::{Builder, Intrinsic, Op, Picks, Value, flag};
+use crate::base::lists::CollectVec;
 use crate::types::TypeId;
 use crate::types::eval::BinaryOp;
 
@@ -58,8 +59,7 @@ impl Builder<'_, '_> {
         ty: TypeId,
         part: &mut dyn FnMut(&mut Self, u32) -> Value,
     ) -> Value {
-        let parts: Vec<Value> =
-            (0..self.cx.types.part_count(ty)).map(|index| part(self, index)).collect();
+        let parts = (0..self.cx.types.part_count(ty)).map(|index| part(self, index)).collect_vec();
         self.construct(ty, &parts)
     }
 
@@ -253,7 +253,7 @@ impl Builder<'_, '_> {
         }
         (0..self.cx.types.part_count(self.ty(whole)))
             .map(|index| self.extract(whole, index))
-            .collect()
+            .collect_vec()
     }
 
     /// `whole` with the lane, row or element at an `int` or `uint` index replaced.

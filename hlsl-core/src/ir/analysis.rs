@@ -59,7 +59,7 @@ impl Module {
             && (!self.has(value, super::flag::FIXED)
                 || matches!(self.op(value), super::Op::Static(_)))
         {
-            self.names.entry(value).or_insert(name);
+            self.names.get_or_insert_with(value, || name);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! fixed, an `Element` the first, and a `Choice` neither. So merging resources merges numbers.
 
 use super::{Builder, Module, Op, Value, flag};
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::types::eval::BinaryOp;
 use crate::types::{Scalar, TypeId};
 
@@ -35,7 +36,7 @@ impl Module {
                 _ => return None,
             }
         }
-        all.sort_by_key(|&candidate| self.resource_of(candidate));
+        sort_by_key(&mut all, |&candidate| self.resource_of(candidate));
         all.dedup();
         Some(all)
     }
@@ -147,13 +148,13 @@ impl Builder<'_, '_> {
                 None => first,
             };
         };
-        let all: Vec<Choice> = handles.iter().map(|&handle| self.as_choice(handle)).collect();
+        let all = handles.iter().map(|&handle| self.as_choice(handle)).collect_vec();
         let mut merged = Choice { candidates, ..all[0] };
         if merged.candidates.len() > 1 {
-            merged.which = merge(self, &all.iter().map(|it| it.which).collect::<Vec<_>>());
+            merged.which = merge(self, &all.iter().map(|it| it.which).collect_vec());
         }
         if merged.candidates.iter().any(|&candidate| self.is_indexed(candidate, ty)) {
-            merged.index = merge(self, &all.iter().map(|it| it.index).collect::<Vec<_>>());
+            merged.index = merge(self, &all.iter().map(|it| it.index).collect_vec());
         } else {
             merged.index = self.as_choice(merged.candidates[0]).index;
         }

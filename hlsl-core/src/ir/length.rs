@@ -1,6 +1,7 @@
 //! The length of an array that is known only when the pipeline is made.
 
 use super::SpecConstantId;
+use crate::base::lists::CollectVec;
 use crate::types::Scalar;
 use crate::types::eval::{BinaryOp, UnaryOp};
 
@@ -27,7 +28,7 @@ impl Length {
     pub fn spec_constants(&self) -> Vec<SpecConstantId> {
         match self.op {
             LengthOp::SpecConstant(id) => vec![id],
-            _ => self.operands.iter().flat_map(Length::spec_constants).collect(),
+            _ => self.operands.iter().flat_map(Length::spec_constants).collect_vec(),
         }
     }
 }

@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use super::{Function, Hint, Mark, Module, Op, Value, flag};
 use crate::base::hash::FastMap;
+use crate::base::lists::CollectVec;
 use crate::context::Context;
 use crate::types::{Scalar, TypeId, eval};
 
@@ -62,7 +63,7 @@ impl<'a> Printer<'a> {
     }
 
     fn signature(&mut self, index: u32, function: &Function) {
-        let params: Vec<String> = function.params.iter().map(|&it| self.declared(it)).collect();
+        let params = function.params.iter().map(|&it| self.declared(it)).collect_vec();
         let name = self.cx.names.text(function.name);
         self.heading(&format!("function {name}#{index}({})", params.join(", ")));
     }
@@ -110,7 +111,7 @@ impl<'a> Printer<'a> {
 
     fn label(&mut self, value: Value) -> String {
         let next = self.numbers.len();
-        let number = *self.numbers.entry(value).or_insert(next);
+        let number = *self.numbers.get_or_insert_with(value, || next);
         match self.module.name_of(value) {
             Some(name) => format!("%{}.{number}", self.cx.names.text(name)),
             None => format!("%{number}"),
@@ -162,7 +163,7 @@ impl<'a> Printer<'a> {
     fn operands(&mut self, value: Value) -> String {
         let module = self.module;
         let args = module.args(value);
-        let mut shown: Vec<String> = args.iter().map(|&arg| self.operand(arg)).collect();
+        let mut shown = args.iter().map(|&arg| self.operand(arg)).collect_vec();
         match module.op(value) {
             Op::Lanes(picks) => {
                 for ((at, text), &arg) in (0..).zip(&mut shown).zip(args) {

@@ -1,6 +1,7 @@
 //! A body as a tree, in which each edge says what it gives to the phis at its end.
 
 use super::{EntryPoint, Mark, Module, Op, Value};
+use crate::base::lists::CollectVec;
 
 /// Phis with their values, all of which are read before any is written.
 pub type Moves = Vec<(Value, Value)>;
@@ -99,12 +100,12 @@ impl Reader<'_> {
     }
 
     fn live(&self, phis: &[Value]) -> Vec<Value> {
-        phis.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect()
+        phis.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect_vec()
     }
 
     fn moves(&self, phis: &[Value], edge: u32) -> Moves {
         let all = phis.iter().map(|&phi| (phi, self.module.unwrapped(self.module.arg(phi, edge))));
-        all.filter(|(phi, value)| phi != value).collect()
+        all.filter(|(phi, value)| phi != value).collect_vec()
     }
 
     fn edge(&mut self, target: Value) -> Moves {

@@ -51,7 +51,7 @@ impl<'a> Cache<'a> {
             .and_then(|it| it.as_ref().ok().map(Vec::len));
         let first = length.map(|length| {
             let mut originals = lock(&self.originals);
-            let alike = originals.entry(length).or_default();
+            let alike = originals.get_or_default(length);
             let is_same = |other: &&PathBuf| {
                 let contents = lock(&self.contents);
                 contents[other.as_os_str()] == contents[path.as_os_str()]
@@ -71,15 +71,15 @@ impl<'a> Cache<'a> {
 impl Files for Cache<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let read = || self.files.read(path).map_err(|error| (error.kind(), error.to_string()));
-        let result = lock(&self.contents).entry(path.into()).or_insert_with(read).clone();
+        let result = lock(&self.contents).get_or_insert_with(path.into(), read).clone();
         result.map_err(|(kind, message)| io::Error::new(kind, message))
     }
 
     fn list(&self, folder: &Path) -> Vec<OsString> {
-        lock(&self.listings).entry(folder.into()).or_insert_with(|| self.files.list(folder)).clone()
+        lock(&self.listings).get_or_insert_with(folder.into(), || self.files.list(folder)).clone()
     }
 
     fn same_file(&self, a: &Path, b: &Path) -> bool {
-        *lock(&self.pairs).entry((a.into(), b.into())).or_insert_with(|| self.files.same_file(a, b))
+        *lock(&self.pairs).get_or_insert_with((a.into(), b.into()), || self.files.same_file(a, b))
     }
 }

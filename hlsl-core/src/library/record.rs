@@ -157,7 +157,7 @@ impl<'a> Next<'a> {
 
     fn facts(&mut self, questions: &mut dyn Iterator<Item = &'a Question>) -> Vec<u32> {
         let index = |question| {
-            *self.indices.entry(question).or_insert_with(|| {
+            *self.indices.get_or_insert_with(question, || {
                 self.questions.push(question);
                 self.questions.len() as u32 - 1
             })

@@ -57,7 +57,7 @@ impl Table {
         }
         for new in std::mem::take(&mut interface.enums) {
             let key = (new.name.clone(), place_of(&new.about));
-            let similar = self.enums_by_declaration.entry(key).or_default();
+            let similar = self.enums_by_declaration.get_or_default(key);
             moves.enums.push(intern(&mut self.enums, similar, new, Enum::eq));
         }
         for mut new in std::mem::take(&mut interface.structs) {
@@ -67,7 +67,7 @@ impl Table {
             }
             respell(&mut new.about);
             let key = (new.name.clone(), place_of(&new.about));
-            let similar = self.structs_by_declaration.entry(key).or_default();
+            let similar = self.structs_by_declaration.get_or_default(key);
             moves.structs.push(intern(&mut self.structs, similar, new, Struct::has_bytes_of));
         }
         for Pointee { name, mut ty } in pointees {

@@ -132,7 +132,7 @@ fn is_idle(variants: &[Variant], axis: usize) -> bool {
     for variant in variants {
         let mut others = variant.positions.clone();
         others.remove(axis);
-        if !lines.entry(others).or_insert(variant).compiled.has_code_of(&variant.compiled) {
+        if !lines.get_or_insert_with(others, || variant).compiled.has_code_of(&variant.compiled) {
             return false;
         }
     }

@@ -10,6 +10,7 @@ pub use pinned::Clash;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::lists::{CollectVec, sort};
 use crate::base::options::{Options, Slot};
 use crate::base::report::Subject;
 use crate::base::source::Loc;
@@ -81,8 +82,13 @@ impl Request {
         Request {
             descriptors: Descriptors::of(cx, module, declared),
             reserved: Vec::new(),
-            spec_ids: module.spec_constants.iter().filter(|it| it.live).map(|it| it.id).collect(),
-            formatted_images: formatted.map(|name| (name.clone(), is_image(name))).collect(),
+            spec_ids: module
+                .spec_constants
+                .iter()
+                .filter(|it| it.live)
+                .map(|it| it.id)
+                .collect_vec(),
+            formatted_images: formatted.map(|name| (name.clone(), is_image(name))).collect_vec(),
             policy: Policy::of(cx.options),
         }
     }
@@ -113,7 +119,7 @@ pub fn settle(requests: &[&Request], given: Option<&Bindings>) -> Result<Binding
     };
     requests.iter().for_each(|request| bindings.widen_access(request, false));
     bindings.spec_ids.extend(requests.iter().flat_map(|request| &request.spec_ids));
-    bindings.spec_ids.sort_unstable();
+    sort(&mut bindings.spec_ids);
     bindings.spec_ids.dedup();
     Ok(bindings)
 }
@@ -126,7 +132,7 @@ pub fn unused_formats(requests: &[&Request]) -> Vec<Diagnostic> {
         let message = format!("a format is given for `{name}`, which is no storage image");
         Diagnostic::about(Subject::StorageImage(name.clone()), message)
     };
-    named.filter(|(name, _)| settled.insert(name)).map(error).collect()
+    named.filter(|(name, _)| settled.insert(name)).map(error).collect_vec()
 }
 
 pub fn apply(cx: &mut Context, finished: &mut Finished, request: &Request, bindings: &Bindings) {
@@ -157,7 +163,7 @@ pub fn apply(cx: &mut Context, finished: &mut Finished, request: &Request, bindi
     }
     if request.policy.declares_every_spec_id {
         let unread = bindings.spec_ids.iter().filter(|id| !request.spec_ids.contains(id));
-        module.unread_spec_ids = unread.copied().collect();
+        module.unread_spec_ids = unread.copied().collect_vec();
     }
 }
 
@@ -173,7 +179,7 @@ impl Bindings {
         let used = request.descriptors.used().filter(|it| it.access != Access::default());
         for descriptor in used.filter(|it| it.is_pinned || !only_shared) {
             if !only_shared || self.in_own_set(descriptor) == Some(descriptor.slot) {
-                let access = self.accesses.entry(descriptor.owner.clone()).or_default();
+                let access = self.accesses.get_or_default(descriptor.owner.clone());
                 access.read |= descriptor.access.read;
                 access.written |= descriptor.access.written;
             }
@@ -190,7 +196,7 @@ impl Bindings {
     }
 
     fn add(&mut self, owner: &Owner, slot: Slot) {
-        self.slots.entry(owner.clone()).or_default().push(slot);
+        self.slots.get_or_default(owner.clone()).push(slot);
     }
 }
 
@@ -223,7 +229,7 @@ fn as_requested(requests: &[&Request]) -> Result<Bindings, Conflict> {
             }
             // A binding may be shared within one program, as by a texture and its sampler.
             let is_absent = |other: &Owner| !used.clone().any(|it| it.owner == *other);
-            let others = occupants.entry(*slot).or_default();
+            let others = occupants.get_or_default(*slot);
             if let Some(rival) = others.iter().find(|other| program > 0 && is_absent(other)) {
                 return conflict(format!("{owner} takes the binding of {rival}"));
             }
@@ -239,10 +245,10 @@ fn as_requested(requests: &[&Request]) -> Result<Bindings, Conflict> {
 fn densely(requests: &[&Request]) -> Bindings {
     let pinned = requests.iter().flat_map(|it| it.descriptors.used()).filter(|it| it.is_pinned);
     let mut taken: FastSet<Slot> = pinned.map(|descriptor| descriptor.slot).collect();
-    taken.extend(requests.iter().flat_map(|request| &request.reserved));
+    taken.extend(requests.iter().flat_map(|request| &request.reserved).copied());
     let mut next_in_set: FastMap<u32, u32> = FastMap::default();
     let mut fresh = |set| loop {
-        let next = next_in_set.entry(set).or_default();
+        let next = next_in_set.get_or_default(set);
         let slot = Slot { set, binding: *next };
         *next += 1;
         if !taken.contains(&slot) {
@@ -254,12 +260,12 @@ fn densely(requests: &[&Request]) -> Bindings {
         let mut moves: FastMap<Slot, Slot> = FastMap::default();
         for descriptor in request.descriptors.used() {
             if let Some(known) = bindings.in_own_set(descriptor) {
-                moves.entry(descriptor.slot).or_insert(known);
+                moves.get_or_insert_with(descriptor.slot, || known);
                 continue;
             }
             let from = descriptor.slot;
             let to = || if descriptor.is_pinned { from } else { fresh(from.set) };
-            bindings.add(&descriptor.owner, *moves.entry(from).or_insert_with(to));
+            bindings.add(&descriptor.owner, *moves.get_or_insert_with(from, to));
         }
     }
     bindings

@@ -1,6 +1,7 @@
 //! Holds a member's shared resources at the numbers that the headers alone give them.
 
 use super::{Bindings, Request};
+use crate::base::lists::{CollectVec, sort};
 use crate::base::options::Slot;
 use crate::interface::Descriptor;
 
@@ -60,8 +61,8 @@ impl Request {
     /// The sets of the shared resources that it declares, or of its own.
     pub fn sets(&self, pinned: bool) -> Vec<u32> {
         let descriptors = self.descriptors.0.iter().filter(|it| it.is_pinned == pinned);
-        let mut sets: Vec<u32> = descriptors.map(|it| it.slot.set).collect();
-        sets.sort_unstable();
+        let mut sets = descriptors.map(|it| it.slot.set).collect_vec();
+        sort(&mut sets);
         sets.dedup();
         sets
     }

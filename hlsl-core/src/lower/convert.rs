@@ -3,6 +3,7 @@
 use super::Lowerer;
 use crate::base::intern::Name;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::hir::{Expr, ExprId};
 use crate::ir::Value;
 use crate::types::{BitField, Type, TypeId};
@@ -80,7 +81,7 @@ impl Lowerer<'_, '_> {
             let row = if from.rows() == 1 { value } else { this.b.extract(value, index) };
             this.b.truncate(row, to.columns())
         };
-        let rows: Vec<Value> = (0..to.rows()).map(|index| row(self, index)).collect();
+        let rows = (0..to.rows()).map(|index| row(self, index)).collect_vec();
         self.b.construct(to.with_element(from.element()), &rows)
     }
 
@@ -111,7 +112,7 @@ impl Lowerer<'_, '_> {
     fn bit_fields(&self, ty: TypeId, index: u32) -> Option<Vec<BitField>> {
         let all = &self.b.cx.types.fields(ty).get(index as usize)?.bit_fields;
         (!all.is_empty())
-            .then(|| all.iter().copied().filter(|bits| bits.name != Name::EMPTY).collect())
+            .then(|| all.iter().copied().filter(|bits| bits.name != Name::EMPTY).collect_vec())
     }
 
     /// Appends the scalars and objects of a value, in the order of an initialiser list.
@@ -167,13 +168,13 @@ impl Lowerer<'_, '_> {
                 self.insert_bits(word, field, bits.offset, bits.width)
             })
         };
-        let parts: Vec<Value> = (0..count).map(part).collect();
+        let parts = (0..count).map(part).collect_vec();
         self.b.construct(ty, &parts)
     }
 
     pub(super) fn construct(&mut self, expr: &Expr, operands: &[ExprId]) -> Value {
         let ty = self.b.machine(expr.ty);
-        let mut values: Vec<Value> = operands.iter().map(|&operand| self.value(operand)).collect();
+        let mut values = operands.iter().map(|&operand| self.value(operand)).collect_vec();
         self.b.loc = expr.loc;
         let is_flat =
             |value: &Value| self.b.ty(*value).is_scalar() || self.b.ty(*value).is_vector();

@@ -3,6 +3,7 @@
 use super::Lowerer;
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::hir::{self, StmtId};
 use crate::ir::{LexicalScope, Op, ScopeId, Site, SourceVariable, Value, VariableId};
@@ -19,12 +20,12 @@ impl Lowerer<'_, '_> {
     fn function_scope(&mut self, id: hir::FunctionId) -> Option<ScopeId> {
         let debug = self.b.module.debug.as_mut()?;
         let function = self.hir.function(id);
-        let scope = self.described.functions.entry(id).or_insert_with(|| {
+        let scope = self.described.functions.get_or_insert_with(id, || {
             debug.add_scope(LexicalScope::Function {
                 name: function.name,
                 loc: function.loc,
                 result: function.result,
-                params: function.params.iter().map(|it| self.hir.local(it.local).ty).collect(),
+                params: function.params.iter().map(|it| self.hir.local(it.local).ty).collect_vec(),
             })
         });
         Some(*scope)
@@ -86,7 +87,7 @@ impl Lowerer<'_, '_> {
         };
         let scope = debug.enclosing(site.scope).last().unwrap_or(site.scope);
         let hir::Global { name, ty, loc, .. } = *global;
-        let variable = *self.described.statics.entry((scope, pointer)).or_insert_with(|| {
+        let variable = *self.described.statics.get_or_insert_with((scope, pointer), || {
             debug.add_variable(SourceVariable { name, ty, loc, scope, position: None })
         });
         self.b.observe(Op::Describe(variable), TypeId::VOID, &[pointer]);

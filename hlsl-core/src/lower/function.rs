@@ -27,7 +27,7 @@ impl Lowerer<'_, '_> {
     /// The IR function for `source`, which [`Self::finish`] will define. It takes a pointer to the
     /// object if it is a method, a value for each `in` parameter and a pointer for each other one.
     pub fn function(&mut self, source: hir::FunctionId) -> ir::FunctionId {
-        *self.functions.entry(source).or_insert_with(|| {
+        *self.functions.get_or_insert_with(source, || {
             let target = self.b.module.declare_function(self.hir.function(source).name);
             self.pending.push((source, target));
             target

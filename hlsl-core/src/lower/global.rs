@@ -5,6 +5,7 @@ use spirv::StorageClass;
 use super::{Lowerer, Place};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::hir::{self, Attribute, ExprId, ExprKind, GlobalId, Storage};
 use crate::ir::{self, Decoration, Need, Op, Value, flag};
 use crate::target::Feature;
@@ -96,7 +97,7 @@ impl Lowerer<'_, '_> {
             ir::SpecConstant { name: global.name, id: id.unwrap_or(0), default, live: false };
         let key = (wanted.name, wanted.id, default);
         let module = &mut *self.b.module;
-        let index = *module.spec_constant_indices.entry(key).or_insert_with(|| {
+        let index = *module.spec_constant_indices.get_or_insert_with(key, || {
             module.spec_constants.push(wanted);
             module.spec_constants.len() - 1
         });
@@ -136,15 +137,15 @@ impl Lowerer<'_, '_> {
             }
             Attribute::ExtDecorateId(kind, operands) => Some(Decoration::Ids(
                 *kind,
-                operands.iter().map(|&operand| self.value(operand)).collect(),
+                operands.iter().map(|&operand| self.value(operand)).collect_vec(),
             )),
             _ => None,
         };
-        annotations.attributes.iter().filter_map(decoration).collect()
+        annotations.attributes.iter().filter_map(decoration).collect_vec()
     }
 
     pub(super) fn decorate_members(&mut self) {
-        for (&(record, index), annotations) in &self.hir.field_annotations {
+        for (&(record, index), annotations) in self.hir.field_annotations.iter() {
             super::builtin::check_inline_attributes(self.b.cx, annotations);
             for decoration in self.inline_decorations(annotations) {
                 if !self.b.module.member_decorations.contains(&(record, index, decoration.clone()))
@@ -177,7 +178,7 @@ impl Lowerer<'_, '_> {
             .clone()
             .filter_map(need)
             .chain(attributes.filter_map(implied).map(Need::Capability))
-            .collect()
+            .collect_vec()
     }
 
     fn new_static(&mut self, name: Name, ty: TypeId) -> Value {
@@ -310,7 +311,7 @@ impl Lowerer<'_, '_> {
         let variables = std::mem::take(&mut self.statics.variables);
         let mut initializers = std::mem::take(&mut self.statics.initializers);
         // Constants come first, as in C++: an earlier initialiser's calls may read them.
-        initializers.sort_by_key(|&(id, _, function)| {
+        sort_by_key(&mut initializers, |&(id, _, function)| {
             let first = self.b.module[function].result;
             let has_effects = self.hir.global(id).init.is_some_and(|init| self.has_effects(init));
             (has_effects || !self.b.module.has(first, flag::FIXED), id.0)

@@ -1,6 +1,7 @@
 //! The lengths of arrays that specialisation constants size.
 
 use super::Lowerer;
+use crate::base::lists::CollectVec;
 use crate::hir::{ExprId, ExprKind, GlobalId};
 use crate::ir::{Length, LengthOp, Op};
 use crate::types::Scalar;
@@ -14,7 +15,7 @@ impl Lowerer<'_, '_> {
     /// Empty for any other variable.
     pub fn lengths(&mut self, global: GlobalId) -> Vec<Length> {
         let all = self.hir.specialized_lengths.get(&global);
-        all.into_iter().flatten().map(|&expr| self.length(expr)).collect()
+        all.into_iter().flatten().map(|&expr| self.length(expr)).collect_vec()
     }
 
     fn length(&mut self, id: ExprId) -> Length {

@@ -1,6 +1,7 @@
 //! Places: expressions that are evaluated once, and then read or written.
 
 use super::{Lowerer, builtin};
+use crate::base::lists::CollectVec;
 use crate::hir::{ExprId, ExprKind};
 use crate::ir::Value;
 use crate::types::eval::BinaryOp;
@@ -175,7 +176,7 @@ impl Lowerer<'_, '_> {
         };
         match *elements {
             [only] => element(only),
-            _ => Place::Scalars(elements.iter().map(|&at| element(at)).collect()),
+            _ => Place::Scalars(elements.iter().map(|&at| element(at)).collect_vec()),
         }
     }
 
@@ -193,7 +194,7 @@ impl Lowerer<'_, '_> {
                 }
             }
             Place::Scalars(ref all) => {
-                let lanes: Vec<_> = all.iter().map(|scalar| (self.load(scalar), 0)).collect();
+                let lanes = all.iter().map(|scalar| (self.load(scalar), 0)).collect_vec();
                 self.b.gather(&lanes)
             }
             Place::Lanes(ref base, ref lanes) => {
@@ -234,8 +235,8 @@ impl Lowerer<'_, '_> {
             }
             Place::Lanes(ref base, ref lanes) => {
                 let whole = self.load(base);
-                let mut merged: Vec<_> =
-                    (0..self.b.ty(whole).columns()).map(|lane| (whole, lane)).collect();
+                let mut merged =
+                    (0..self.b.ty(whole).columns()).map(|lane| (whole, lane)).collect_vec();
                 for (from, &to) in lanes.iter().enumerate() {
                     merged[to as usize] = (value, from as u32);
                 }

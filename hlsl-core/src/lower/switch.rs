@@ -2,6 +2,7 @@
 //! joined by fall-through share one case, in which each stretch runs under a test of the selector.
 
 use super::Lowerer;
+use crate::base::lists::CollectVec;
 
 use crate::hir::{ExprId, Hint, StmtId, StmtKind};
 use crate::ir::{Op, Value};
@@ -28,9 +29,9 @@ impl<'a> Lowerer<'a, '_> {
         {
             selector = self.number_labels(selector, &mut stretches);
         }
-        let mut chains: Vec<&[Stretch]> = stretches
+        let mut chains = stretches
             .split_inclusive(|stretch| stretch.body.last().is_some_and(|&last| self.jumps(last)))
-            .collect();
+            .collect_vec();
         let default =
             chains.iter().position(|chain| chain.iter().any(|stretch| stretch.is_default));
         let default = default.map_or(&[][..], |index| chains.remove(index));
@@ -38,8 +39,8 @@ impl<'a> Lowerer<'a, '_> {
         let outer = self.frame.break_target;
         self.frame.break_target = self.b.open(Op::Switch, hint, &[selector]);
         for chain in chains {
-            let constants: Vec<Value> =
-                chain.iter().flat_map(|stretch| stretch.constants.iter().copied()).collect();
+            let constants =
+                chain.iter().flat_map(|stretch| stretch.constants.iter().copied()).collect_vec();
             self.b.begin_case(&constants);
             self.chain(selector, chain);
         }

@@ -5,6 +5,7 @@ mod summary;
 use spirv::Capability;
 
 use crate::base::files::{Files, Source};
+use crate::base::lists::CollectVec;
 use crate::base::options::{Entry, Options, Output};
 use crate::base::report::Subject;
 use crate::base::source::Loc;
@@ -89,12 +90,16 @@ pub fn show(cx: &mut Context, source: &Source, files: &dyn Files, stop: Stop) ->
 }
 
 fn entries(options: &Options) -> Vec<Option<&Entry>> {
-    if options.entries.is_empty() { vec![None] } else { options.entries.iter().map(Some).collect() }
+    if options.entries.is_empty() {
+        vec![None]
+    } else {
+        options.entries.iter().map(Some).collect_vec()
+    }
 }
 
 fn check_all(cx: &mut Context, source: &Source, files: &dyn Files) -> Option<Vec<hir::Program>> {
     let entries = entries(cx.options).into_iter();
-    let programs = entries.map(|entry| check(cx, source, entry, files)).collect();
+    let programs = entries.map(|entry| check(cx, source, entry, files)).collect_vec();
     passed(cx, "check")?;
     Some(programs)
 }
@@ -137,7 +142,7 @@ fn lower(
     keeps_names: bool,
 ) -> Option<(ir::Module, Declared)> {
     let units = programs.iter().zip(entries(cx.options));
-    let units: Vec<Unit> = units.map(|(program, entry)| Unit { program, entry }).collect();
+    let units = units.map(|(program, entry)| Unit { program, entry }).collect_vec();
     let mut module = ir::Module::default();
     module.keeps_names = keeps_names || cx.options.debug_variables;
     if cx.options.debug_variables && !cx.target.rewrites(Rewrite::NoToolDecorations) {

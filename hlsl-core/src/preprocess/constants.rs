@@ -3,6 +3,7 @@
 use super::define::MacroKind;
 use super::{END, Preprocessor};
 use crate::base::intern::Name;
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::base::token::{Token, TokenKind};
 
 /// No number is spelled with more.
@@ -32,8 +33,8 @@ impl Preprocessor<'_, '_> {
                 names.push((index, Token { kind: TokenKind::Identifier, ..token }));
             }
         }
-        names.sort_unstable_by_key(|(index, _)| *index);
-        names.into_iter().filter_map(|(_, name)| self.replacement(name)).collect()
+        sort_by_key(&mut names, |(index, _)| *index);
+        names.into_iter().filter_map(|(_, name)| self.replacement(name)).collect_vec()
     }
 
     /// A macro need make no sense where it is not used, so its errors are dropped.

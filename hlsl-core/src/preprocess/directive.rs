@@ -8,6 +8,7 @@ use super::lexer::{without_splices, word_end};
 use super::{Preprocessor, scan, warning};
 use crate::base::intern::Name;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::base::source::{LineDirective, Loc};
 use crate::base::token::{Token, TokenKind};
 
@@ -137,7 +138,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn expanded_line(&mut self) -> Vec<Token> {
         self.push_line();
         let next = || Some(self.next_expanded()).filter(|token| token.kind != TokenKind::End);
-        let tokens = std::iter::from_fn(next).collect();
+        let tokens = std::iter::from_fn(next).collect_vec();
         self.pop_barrier();
         tokens
     }

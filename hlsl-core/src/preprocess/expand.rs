@@ -8,6 +8,7 @@ use super::lexer::{ENDING, Lexer, SPACED};
 use super::{END, Preprocessor, scan};
 use crate::base::intern::Name;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::base::report::Warning;
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
@@ -389,6 +390,6 @@ pub fn quote(text: &str) -> String {
 /// The text of a string literal, as far as [`quote`] escapes it.
 pub fn unquote(literal: &str) -> String {
     let inner = &literal[1..literal.len() - 1];
-    let parts: Vec<String> = inner.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
+    let parts = inner.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect_vec();
     parts.join("\\")
 }

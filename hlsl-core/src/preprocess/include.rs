@@ -11,6 +11,7 @@ use super::{Frame, Preprocessor, scan};
 use crate::base::files::{Source, decode, normalize, tidy};
 use crate::base::intern::Name;
 use crate::base::limits;
+use crate::base::lists::sort;
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
 
@@ -223,7 +224,7 @@ impl Preprocessor<'_, '_> {
             let lower = wanted.to_string_lossy().to_lowercase();
             let mut matches = self.files.list(&path);
             matches.retain(|entry| entry.to_string_lossy().to_lowercase() == lower);
-            matches.sort();
+            sort(&mut matches);
             match &matches[..] {
                 _ if matches.iter().any(|entry| entry == wanted) => path.push(wanted),
                 [] => return None,

@@ -6,6 +6,7 @@ use super::lexer::{ENDING, Lexer};
 use super::{Preprocessor, warning};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
 use crate::base::warnings::Level;
@@ -22,7 +23,7 @@ pub struct PragmaState {
 impl Preprocessor<'_, '_> {
     pub(super) fn pragma_directive(&mut self, loc: Loc) {
         let next = || Some(self.next_in_line()).filter(|token| token.kind != TokenKind::End);
-        let tokens: Vec<Token> = std::iter::from_fn(next).collect();
+        let tokens = std::iter::from_fn(next).collect_vec();
         self.pragma(&tokens, loc);
     }
 
@@ -38,7 +39,7 @@ impl Preprocessor<'_, '_> {
         let text = unquote(literal.text(&self.cx.names)) + ENDING;
         let mut lexer = Lexer::new(&text, 0, 0);
         let next = || Some(lexer.next(&mut self.cx.names)).filter(|t| t.kind != TokenKind::End);
-        let tokens: Vec<Token> = std::iter::from_fn(next).collect();
+        let tokens = std::iter::from_fn(next).collect_vec();
         self.spend(text.len() / 8, loc);
         self.pragma(&tokens, loc);
     }
@@ -53,7 +54,7 @@ impl Preprocessor<'_, '_> {
             ("once", ..) => return self.reentry[self.frame.file] = Reentry::Never,
             ("push_macro", .., Some(name)) => {
                 let name = self.cx.names.intern(&name);
-                let saved = self.pragmas.saved_macros.entry(name).or_default();
+                let saved = self.pragmas.saved_macros.get_or_default(name);
                 return saved.push(self.macros.find(name));
             }
             ("pop_macro", .., Some(name)) => {

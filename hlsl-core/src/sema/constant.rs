@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Sema;
 use crate::base::hash::FastMap;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::builtins::{self, Builtin};
 use crate::hir::{ExprId, ExprKind, GlobalId, List};
@@ -162,11 +163,14 @@ impl Sema<'_, '_> {
             }
             ExprKind::Swizzle { base, elements, count } => {
                 let base = self.evaluate(base)?;
-                elements[..count as usize].iter().map(|&i| base.elements()[i as usize]).collect()
+                elements[..count as usize]
+                    .iter()
+                    .map(|&i| base.elements()[i as usize])
+                    .collect_vec()
             }
             ExprKind::Unary(op, operand) => {
                 let apply = |&(scalar, bits): &Element| (scalar, eval::unary(op, scalar, bits));
-                self.evaluate(operand)?.elements().iter().map(apply).collect()
+                self.evaluate(operand)?.elements().iter().map(apply).collect_vec()
             }
             ExprKind::Binary(op, left, right) => self.evaluate_binary(op, left, right)?,
             ExprKind::Conditional(condition, then, otherwise)
@@ -237,7 +241,7 @@ impl Sema<'_, '_> {
         let sides = [self.evaluate(other)?, self.evaluate(then)?];
         let pick =
             |(index, &(_, holds)): (usize, &Element)| sides[holds as usize].elements()[index];
-        Some(Value::new(condition.elements().iter().enumerate().map(pick).collect()))
+        Some(Value::new(condition.elements().iter().enumerate().map(pick).collect_vec()))
     }
 
     fn evaluate_conversion(&mut self, operand: ExprId, to: TypeId) -> Option<Vec<Element>> {

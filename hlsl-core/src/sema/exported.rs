@@ -2,6 +2,7 @@
 
 use super::Sema;
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
 use crate::context::Context;
@@ -13,8 +14,9 @@ impl Sema<'_, '_> {
     /// Returns whether the initialiser is a constant.
     pub fn record_initializer(&mut self, name: Name, loc: Loc, init: ExprId) -> bool {
         let value = self.evaluate(init);
-        let bits = value.map(|value| value.elements().iter().map(|element| element.1).collect());
-        self.program.initializers.entry((name, loc)).or_insert(bits).is_some()
+        let bits =
+            value.map(|value| value.elements().iter().map(|element| element.1).collect_vec());
+        self.program.initializers.get_or_insert_with((name, loc), || bits).is_some()
     }
 }
 

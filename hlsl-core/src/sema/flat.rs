@@ -22,7 +22,7 @@ const BUDGET: usize = 4 * limits::ELEMENTS;
 impl Sema<'_, '_> {
     fn parts(&mut self, ty: TypeId) -> &[Part] {
         let types = &self.cx.types;
-        self.parts.entry(ty).or_insert_with(|| {
+        self.parts.get_or_insert_with(ty, || {
             let mut parts = Vec::new();
             let mut start = 0;
             for (field, index) in types.fields(ty).iter().zip(0..) {

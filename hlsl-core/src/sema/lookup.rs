@@ -4,6 +4,7 @@ use super::scope::{Entity, Rivals, ScopeId, ScopeKind, Viewpoint, Visible, Want}
 use super::ty::Ty;
 use super::{Sema, spirv};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::builtins::{self, TypeName};
 use crate::syntax::ast::{NodeId, NodeKind, Nodes};
@@ -135,7 +136,7 @@ impl Sema<'_, '_> {
 
     /// The current scope and those around it, the innermost first.
     pub fn enclosing_scopes(&self) -> Vec<ScopeId> {
-        self.scopes.outwards(self.frame.scope).collect()
+        self.scopes.outwards(self.frame.scope).collect_vec()
     }
 
     /// Whether the names in `vk` need no prefix here.

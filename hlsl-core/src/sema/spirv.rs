@@ -142,7 +142,7 @@ impl Sema<'_, '_> {
 
     fn ext_type(&mut self, id: u32) -> TypeId {
         let placeholder = instruction(UNDEFINED, None, vec![SpirvOperand::Literal(id)]);
-        *self.spirv_types.entry(id).or_insert_with(|| self.cx.types.spirv_type(placeholder))
+        *self.spirv_types.get_or_insert_with(id, || self.cx.types.spirv_type(placeholder))
     }
 
     /// A call of a function with `[[vk::ext_type_def(id, opcode)]]` gives that type its operands.

@@ -4,6 +4,7 @@ use super::Sema;
 use super::lookup::Found;
 use super::scope::{Entity, ScopeId, ScopeKind, Want};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::builtins;
 
@@ -47,7 +48,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 fn distance(first: &[u8], second: &[u8]) -> usize {
     let first = &first[..first.len().min(64)];
     let second = &second[..second.len().min(64)];
-    let mut rows: [Vec<usize>; 3] = std::array::from_fn(|_| (0..=second.len()).collect());
+    let mut rows: [Vec<usize>; 3] = std::array::from_fn(|_| (0..=second.len()).collect_vec());
     for i in 0..first.len() {
         rows.rotate_left(1);
         rows[2][0] = i + 1;
@@ -130,16 +131,16 @@ impl Sema<'_, '_> {
     /// A visible name that is much like `name`: in `scope`, or else from here.
     pub fn suggest(&mut self, name: Name, scope: Option<ScopeId>, want: Want) -> Option<String> {
         let starts = scope.map_or_else(|| self.enclosing_scopes(), |scope| vec![scope]);
-        let scopes: Vec<_> = starts.iter().flat_map(|&s| self.scopes.visible_from(s)).collect();
+        let scopes = starts.iter().flat_map(|&s| self.scopes.visible_from(s)).collect_vec();
         let first_local =
             if scope.is_some() { self.scopes.local_count() } else { self.frame.floor };
         let members =
             self.scopes.declarations().iter().filter(|binding| scopes.contains(&binding.scope));
         let declared = members.chain(self.scopes.locals_from(first_local));
-        let mut candidates: Vec<&str> = declared
+        let mut candidates = declared
             .filter(|binding| binding.entity.fits(want) && !matches!(binding.entity, Entity::Error))
             .map(|binding| self.text(binding.name))
-            .collect();
+            .collect_vec();
         let given = builtins::names(None).into_iter();
         match scope {
             Some(ScopeId::VK) => candidates.extend(given.filter_map(|n| n.strip_prefix("vk::"))),

@@ -5,6 +5,7 @@ use super::lookup::Found;
 use super::scope::{Entity, Want};
 use super::template::Argument;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::builtins::{self, Mismatch, TemplateArgument, TypeName};
 use crate::syntax::Meaning;
@@ -313,7 +314,7 @@ impl Sema<'_, '_> {
                 TemplateArgument::Type(TypeId::VOID, false)
             }
         };
-        arguments.iter().map(translate).collect()
+        arguments.iter().map(translate).collect_vec()
     }
 
     fn numeric_type(&mut self, is_matrix: bool, arguments: &[Argument], loc: Loc) -> Ty {

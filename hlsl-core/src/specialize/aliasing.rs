@@ -12,6 +12,7 @@ use spirv::StorageClass;
 use super::Specializer;
 use crate::base::hash::FastSet;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::ir::{Barrier, FunctionId, GlobalId, Module, Op, ResourceId, Value, flag};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,7 +51,7 @@ impl Specializer<'_, '_> {
         let in_memory = |&param: &Value| {
             Some((param, memory_behind(self.b.module, self.map[param.0 as usize])?))
         };
-        let passed: Vec<(Value, Memory)> = params.iter().filter_map(in_memory).collect();
+        let passed = params.iter().filter_map(in_memory).collect_vec();
         let mut copies = Vec::new();
         if passed.is_empty() {
             return copies;
@@ -127,7 +128,7 @@ impl Reach {
 
     /// `inner` is of the function that `call` calls, which has these `params`.
     fn note_call(&mut self, module: &Module, call: Value, params: &[Value], inner: &Reach) {
-        self.named.extend(&inner.named);
+        self.named.extend(inner.named.iter().copied());
         self.syncs |= inner.syncs;
         for (param, &arg) in params.iter().zip(&module.args(call)[1..]) {
             if inner.atomic.contains(param) {

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use super::{Specializer, view};
 use crate::base::hash::FastMap;
 use crate::base::limits;
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::ir::{Function, FunctionId, Inst, Op, Site, Terminator, Value, flag};
 use crate::types::{Field, TypeId};
 
@@ -66,7 +67,7 @@ impl Specializer<'_, '_> {
         let module = &*self.b.module;
         let types = &self.b.cx.types;
         let sources = function.params.iter().chain(&summary.statics);
-        let args: Vec<Value> = sources.clone().map(|it| self.map[it.0 as usize]).collect();
+        let args = sources.clone().map(|it| self.map[it.0 as usize]).collect_vec();
         let can_cross = |ty| !types.has_handle(ty) && types.scalar_count(ty) <= MOST_SCALARS;
         let is_value = |&arg: &Value| {
             can_cross(module.ty(arg))
@@ -84,7 +85,7 @@ impl Specializer<'_, '_> {
         }
         let inputs =
             sources.zip(&args).map(|(&source, &arg)| (source, module.has(arg, flag::IN_SLOT)));
-        let (copy, plan) = self.plan(callee, inputs.collect(), call.ty);
+        let (copy, plan) = self.plan(callee, inputs.collect_vec(), call.ty);
         Some(self.call_kept(copy, &plan, &args, call.ty))
     }
 
@@ -122,10 +123,10 @@ impl Specializer<'_, '_> {
         result: TypeId,
     ) -> (FunctionId, Rc<Plan>) {
         let next = self.kept.plans.len();
-        let index = *self.kept.by_source.entry(source).or_insert(next);
+        let index = *self.kept.by_source.get_or_insert_with(source, || next);
         if index == next {
             let written = inputs.iter().filter(|input| input.1).map(|input| self.b.ty(input.0));
-            let mut parts: Vec<TypeId> = written.collect();
+            let mut parts = written.collect_vec();
             let mut output = result;
             if !parts.is_empty() {
                 parts.splice(..0, (result != TypeId::VOID).then_some(result));
@@ -178,7 +179,7 @@ impl Specializer<'_, '_> {
                 _ => {}
             }
         }
-        summary.statics.sort_unstable_by_key(|it| it.0);
+        sort_by_key(&mut summary.statics, |it| it.0);
         summary.statics.dedup();
         Some(summary)
     }
@@ -222,7 +223,7 @@ impl Specializer<'_, '_> {
         let mut output = self.inline(plan.source);
         if self.reachable {
             if !pointers.is_empty() {
-                let mut parts: Vec<Value> = pointers.into_iter().map(|it| self.read(it)).collect();
+                let mut parts = pointers.into_iter().map(|it| self.read(it)).collect_vec();
                 parts.splice(..0, (!output.is_none()).then_some(output));
                 output = self.b.construct(plan.output, &parts);
             }

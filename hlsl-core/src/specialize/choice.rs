@@ -5,6 +5,7 @@ use spirv::GlslStd450Op;
 
 use super::Specializer;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::ir::{Choice, Derivative, ImageKind, Inst, Op, Value, flag};
 use crate::types::eval::BinaryOp;
 use crate::types::{Dimension, ObjectKind};
@@ -47,8 +48,8 @@ impl Specializer<'_, '_> {
         }
         if choice.candidates.len() == 1 {
             let chosen = self.b.choice(self.b.ty(handle), choice);
-            let mut args: Vec<Value> =
-                args.iter().map(|&arg| self.substitute(arg, handle, chosen)).collect();
+            let mut args =
+                args.iter().map(|&arg| self.substitute(arg, handle, chosen)).collect_vec();
             return self.perform(inst, &mut args);
         }
         let (condition, sides) = self.split(choice);

@@ -6,6 +6,7 @@
 //! because debuggers read them in the module's order and not along the control flow.
 
 use super::Specializer;
+use crate::base::lists::CollectVec;
 use crate::ir::{CallId, FunctionId, InlinedCall, Op, Site, Value, VariableId, flag};
 use crate::types::TypeId;
 
@@ -56,7 +57,7 @@ impl Specializer<'_, '_> {
         self.visited += watched.len() / 64;
         let module = &*self.b.module;
         let Some(debug) = &module.debug else { return };
-        let open: Vec<_> = debug.enclosing(scope).collect();
+        let open = debug.enclosing(scope).collect_vec();
         watched.retain(|it| {
             let root = module.op(module.root(it.pointer));
             matches!(root, Op::Slot(id) if (id.0 as usize) < self.variables.slots.len)

@@ -4,6 +4,7 @@
 //! and is taken up again behind it, under a flag.
 
 use super::{Cause, Specializer};
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::ir::{Header, Hint, Op, Pool, SlotId, Value, flag};
 use crate::types::Type;
 
@@ -241,8 +242,10 @@ impl Specializer<'_, '_> {
         let mut onward: Vec<(Value, Value)> = Vec::new();
         for edge in edges {
             if !edge.onward.is_none() && onward.iter().all(|&(target, _)| target != edge.onward) {
-                let taken: Vec<Value> =
-                    edges.iter().map(|other| self.b.bool(other.onward == edge.onward)).collect();
+                let taken = edges
+                    .iter()
+                    .map(|other| self.b.bool(other.onward == edge.onward))
+                    .collect_vec();
                 onward.push((edge.onward, self.join(&taken, join)));
             }
         }
@@ -377,7 +380,7 @@ impl Specializer<'_, '_> {
         if code.is_empty() {
             return;
         }
-        code.sort_by_key(|&(position, _)| position);
+        sort_by_key(&mut code, |&(position, _)| position);
         let body = self.b.body.insts.as_slice();
         let mut all = Vec::with_capacity(body.len() + code.len());
         let mut copied = 0;

@@ -4,6 +4,7 @@
 //! pixel may have been discarded, and if its index may lie past a buffer's end, in that order.
 
 use super::Specializer;
+use crate::base::lists::CollectVec;
 use crate::ir::{Inst, Op, Value, flag};
 use crate::types::TypeId;
 
@@ -22,7 +23,7 @@ impl Specializer<'_, '_> {
         if !applies {
             return None;
         }
-        let mut args: Vec<Value> = (0..inst.len).map(|index| self.operand(inst, index)).collect();
+        let mut args = (0..inst.len).map(|index| self.operand(inst, index)).collect_vec();
         Some(self.perform(inst, &mut args))
     }
 

@@ -1,6 +1,7 @@
 //! How each variable that holds an array is written, which decides whether the array needs memory.
 
 use crate::base::hash::FastMap;
+use crate::base::lists::CollectVec;
 use crate::ir::{Module, Op, Value, flag};
 use crate::types::TypeId;
 
@@ -40,7 +41,7 @@ impl Indexing {
                 _ => {}
             }
         }
-        let mut pending: Vec<Value> = passed.keys().copied().collect();
+        let mut pending = passed.keys().copied().collect_vec();
         while let Some(param) = pending.pop() {
             let written = indexing.written(param);
             if written == Written::Once {
@@ -80,7 +81,7 @@ impl Indexing {
             }
             match module.op(args[0]) {
                 Op::Callee(callee) if !module.ty(pointer).is_numeric() => {
-                    passed.entry(module[callee].params[at]).or_default().push(pointer)
+                    passed.get_or_default(module[callee].params[at]).push(pointer)
                 }
                 _ => _ = self.write(module, pointer, Written::AtFixedPlaces),
             }
@@ -99,7 +100,7 @@ impl Indexing {
             }
             pointer = base;
         }
-        let known = self.variables.entry(variable).or_insert(Written::Once);
+        let known = self.variables.get_or_insert_with(variable, || Written::Once);
         let is_news = how > *known;
         *known = how.max(*known);
         is_news.then_some(variable)

@@ -2,6 +2,7 @@
 //! that it came from. Once everything is inlined, that can be traced.
 
 use super::Specializer;
+use crate::base::lists::CollectVec;
 use crate::ir::{Interpolation, Op, Value, flag};
 use crate::types::eval::BinaryOp;
 
@@ -20,8 +21,10 @@ impl Specializer<'_, '_> {
             _ if inst.flags & flag::CONSTANT != 0 => value,
             _ if !inst.ty.is_scalar() && !inst.ty.is_vector() => {
                 let parts = self.b.parts(value);
-                let parts: Vec<Value> =
-                    parts.into_iter().map(|part| self.interpolate(how, part, operand)).collect();
+                let parts = parts
+                    .into_iter()
+                    .map(|part| self.interpolate(how, part, operand))
+                    .collect_vec();
                 self.b.construct(inst.ty, &parts)
             }
             Op::Load if self.is_input(self.b.module.arg(value, 0)) => {
@@ -37,8 +40,8 @@ impl Specializer<'_, '_> {
                 self.b.index(whole, self.b.module.arg(value, 1))
             }
             Op::Lanes(picks) => {
-                let lanes: Vec<_> =
-                    (0..inst.len).map(|lane| (again(self, lane), picks.lane(lane))).collect();
+                let lanes =
+                    (0..inst.len).map(|lane| (again(self, lane), picks.lane(lane))).collect_vec();
                 self.b.gather(&lanes)
             }
             Op::Convert | Op::Bitcast => {

@@ -191,7 +191,7 @@ impl Specializer<'_, '_> {
             }
             self.discard_loop(start);
             self.allow_for(&wrong);
-            self.lessons.entry(key).or_default().extend(wrong);
+            self.lessons.get_or_default(key).extend(wrong);
         }
     }
 
@@ -214,7 +214,7 @@ impl Specializer<'_, '_> {
                 self.allow_for(&[(slot, next)]);
             }
         }
-        self.lessons.entry(key).or_default().extend(wrong);
+        self.lessons.get_or_default(key).extend(wrong);
     }
 
     /// Makes each slot's resources stand for those of a value that it will hold later.

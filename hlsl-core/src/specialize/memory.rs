@@ -3,6 +3,7 @@
 use spirv::StorageClass;
 
 use super::Specializer;
+use crate::base::lists::CollectVec;
 use crate::ir::{Inst, Intrinsic, Need, Op, Value, flag};
 use crate::types::eval::{BinaryOp, UnaryOp};
 use crate::types::{Type, TypeId};
@@ -36,7 +37,7 @@ impl Specializer<'_, '_> {
                     let part = self.b.field(pointer, index);
                     self.load_as(part, self.b.cx.types.part(ty, index))
                 };
-                let parts: Vec<Value> = (0..count).map(part).collect();
+                let parts = (0..count).map(part).collect_vec();
                 self.b.construct(ty, &parts)
             }
             _ => self.load_writable(pointer),
@@ -87,8 +88,9 @@ impl Specializer<'_, '_> {
 
     fn load_columns(&mut self, pointer: Value) -> Value {
         let ty = self.b.ty(pointer);
-        let columns: Vec<Value> =
-            (0..ty.columns()).map(|index| self.load(self.b.module.arg(pointer, index))).collect();
+        let columns = (0..ty.columns())
+            .map(|index| self.load(self.b.module.arg(pointer, index)))
+            .collect_vec();
         let stored =
             self.b.construct(TypeId::matrix(ty.element(), ty.columns(), ty.rows()), &columns);
         self.transpose(stored)
@@ -102,7 +104,7 @@ impl Specializer<'_, '_> {
         }
         let rows = self.b.parts(matrix);
         self.b.map_parts(to, &mut |b, lane| {
-            b.gather(&rows.iter().map(|&row| (row, lane)).collect::<Vec<_>>())
+            b.gather(&rows.iter().map(|&row| (row, lane)).collect_vec())
         })
     }
 

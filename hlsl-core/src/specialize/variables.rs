@@ -6,6 +6,7 @@
 use super::indexing::Written;
 use super::{Specializer, Strategy, Unroll};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::ir::{Builder, Op, Pool, SlotId, Value, flag};
 use crate::types::eval::BinaryOp;
 use crate::types::{ObjectKind, Type, TypeId};
@@ -155,7 +156,7 @@ impl Specializer<'_, '_> {
         let part = |index| {
             self.first_value(self.b.cx.types.part(ty, index), zeroed, storage == Storage::Mixed)
         };
-        let parts: Vec<Value> = (0..count).map(part).collect();
+        let parts = (0..count).map(part).collect_vec();
         self.b.construct(ty, &parts)
     }
 

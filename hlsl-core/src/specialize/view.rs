@@ -7,6 +7,7 @@
 //! into that one.
 
 use super::Specializer;
+use crate::base::lists::{CollectVec, sort, sort_by_key};
 
 use crate::base::hash::FastMap;
 use crate::ir::{Builder, Need, Op, Resource, ResourceClass, ResourceId, Value, flag};
@@ -99,7 +100,7 @@ impl Planner<'_, '_, '_> {
                             p.vector(vector, offset + at * layout.stride, members)
                         })
                     })
-                    .collect();
+                    .collect_vec();
                 if row_major || length == 1 { Plan::Parts(vectors) } else { Plan::Columns(vectors) }
             }
             Type::Array(element, count) => {
@@ -109,7 +110,7 @@ impl Planner<'_, '_, '_> {
                 let fields = types.fields(ty).to_vec();
                 let offsets = types.offsets(ty, self.rule);
                 let mut sorted = offsets.clone();
-                sorted.sort_unstable();
+                sort(&mut sorted);
                 let place = |(field, &at): (&Field, &u32)| {
                     let next = sorted.get(sorted.partition_point(|&other| other <= at));
                     let limit = next.map_or(limit, |next| offset + next);
@@ -119,7 +120,7 @@ impl Planner<'_, '_, '_> {
                         p.place(field.ty, field.row_major, offset + at, limit, members)
                     })
                 };
-                Plan::Parts(fields.iter().zip(&offsets).map(place).collect())
+                Plan::Parts(fields.iter().zip(&offsets).map(place).collect_vec())
             }
             _ if machine.is_numeric() => self.vector(machine, offset, members),
             _ => Plan::Nothing,
@@ -142,7 +143,7 @@ impl Planner<'_, '_, '_> {
                     p.vector(TypeId::scalar(scalar), offset + at * size, members)
                 })
             };
-            return Plan::Parts((0..ty.columns()).map(lane).collect());
+            return Plan::Parts((0..ty.columns()).map(lane).collect_vec());
         }
         members.fields.push(self.field(ty, offset));
         Plan::Member(offset)
@@ -192,7 +193,7 @@ impl Planner<'_, '_, '_> {
                     p.place(element, row_major, offset + at * stride, limit, members)
                 })
             };
-            return Plan::Parts((0..count.min(MOST_MEMBERS as u32)).map(place).collect());
+            return Plan::Parts((0..count.min(MOST_MEMBERS as u32)).map(place).collect_vec());
         }
         let mut inner = Members { fields: Vec::new(), align };
         let outer = std::mem::replace(
@@ -222,7 +223,7 @@ impl Planner<'_, '_, '_> {
     fn finish(&mut self, mut members: Members, size: u32, name: &str) -> TypeId {
         let name = self.b.cx.names.intern(name);
         let (_, ty) = self.b.cx.types.new_struct(name, self.b.loc);
-        members.fields.sort_by_key(|field| field.offset);
+        sort_by_key(&mut members.fields, |field| field.offset);
         let mut end = 0;
         for field in members.fields {
             self.pad(ty, end, field.offset.unwrap_or(0), members.align);
@@ -255,13 +256,13 @@ impl Planner<'_, '_, '_> {
             Plan::Parts(plans) => {
                 let part =
                     |(index, plan)| self.view(plan, self.b.cx.types.part(ty, index), base, depth);
-                let parts: Vec<Value> = (0..).zip(plans).map(part).collect();
+                let parts = (0..).zip(plans).map(part).collect_vec();
                 self.b.scattered(ty, &parts)
             }
             Plan::Columns(plans) => {
                 let column = TypeId::vector(ty.element(), ty.rows());
-                let columns: Vec<Value> =
-                    plans.iter().map(|plan| self.view(plan, column, base, depth)).collect();
+                let columns =
+                    plans.iter().map(|plan| self.view(plan, column, base, depth)).collect_vec();
                 self.b.numbered(Op::Columns, flag::SCATTERED, ty, &columns)
             }
             Plan::Array(offset, plan) => {

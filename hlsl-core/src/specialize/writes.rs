@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::Specializer;
 use crate::base::hash::FastMap;
 use crate::base::limits;
+use crate::base::lists::sort;
 use crate::ir::{FunctionId, Op, SlotId, Value};
 
 /// Source `Variable`s, `Param`s and `Static`s, each with a bit for every field (modulo 64).
@@ -137,7 +138,7 @@ impl Specializer<'_, '_> {
 
 /// Sorts, and joins the entries of one variable.
 fn unite<Key: Ord>(written: &mut Vec<(Key, u64)>) {
-    written.sort_unstable();
+    sort(written);
     written.dedup_by(|later, kept| {
         let same = later.0 == kept.0;
         if same {

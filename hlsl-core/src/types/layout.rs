@@ -2,6 +2,7 @@
 //! interface, raw loads and `sizeof` all ask it.
 
 use super::{Field, ObjectKind, StructId, Type, TypeId, Types};
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::base::options;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -141,9 +142,8 @@ impl Types {
     pub fn misplaced_field(&self, ty: TypeId, rule: Rule) -> Option<(&Field, &'static str)> {
         let fields = self.fields(ty);
         fields.iter().find(|field| field.offset.is_some())?;
-        let mut placed: Vec<(u32, &Field)> =
-            self.offsets(ty, rule).into_iter().zip(fields).collect();
-        placed.sort_by_key(|&(offset, _)| offset);
+        let mut placed = self.offsets(ty, rule).into_iter().zip(fields).collect_vec();
+        sort_by_key(&mut placed, |&(offset, _)| offset);
         // Modules with Direct3D's layout need Vulkan's scalar block layout anyway.
         let lenient = if rule == Rule::DxConstant { Rule::Scalar } else { rule };
         let mut end = 0;

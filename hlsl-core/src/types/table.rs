@@ -132,7 +132,7 @@ impl Types {
     }
 
     pub fn spirv_type(&mut self, declaration: SpirvType) -> TypeId {
-        let index = *self.spirv_indices.entry(declaration.clone()).or_insert_with(|| {
+        let index = *self.spirv_indices.get_or_insert_with(declaration.clone(), || {
             self.spirv.push(declaration);
             self.spirv.len() - 1
         });
@@ -152,7 +152,7 @@ impl Types {
 
     fn intern(&mut self, entry: Entry) -> TypeId {
         let next = TypeId(self.count() as u32);
-        let id = *self.ids.entry(entry.ty).or_insert(next);
+        let id = *self.ids.get_or_insert_with(entry.ty, || next);
         if id == next {
             self.entries.push(entry);
         }

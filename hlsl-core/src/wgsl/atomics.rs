@@ -36,7 +36,9 @@ impl Atomics {
         if cx.target.rewrites(Rewrite::CoherenceByAtomics) {
             let coherent = (0..).zip(&module.resources).filter(|it| it.1.is_coherent());
             let writable = coherent.filter(|it| is_writable_buffer(cx, it.1));
-            atomics.0.extend(writable.map(|it| (Way::Buffer(ResourceId(it.0)), Path::EVERYWHERE)));
+            for (index, _) in writable {
+                atomics.0.insert(Way::Buffer(ResourceId(index)), Path::EVERYWHERE);
+            }
         }
         for entry in &module.entries {
             for &value in module[entry.function].body.as_slice() {
@@ -50,7 +52,7 @@ impl Atomics {
 
     fn add(&mut self, way: Way) -> Path {
         let next = Path(self.0.len());
-        *self.0.entry(way).or_insert(next)
+        *self.0.get_or_insert_with(way, || next)
     }
 
     fn follow(&mut self, cx: &Context, module: &Module, pointer: Value) -> Option<Path> {

@@ -2,6 +2,7 @@
 
 use super::syntax::Expr;
 use super::{Writer, add_once};
+use crate::base::lists::CollectVec;
 use crate::ir::{Barrier, Combine, Scan, Scope, StageOp, Terminator, Value, Wave};
 use crate::target::{Feature, Workaround};
 use crate::types::{ObjectKind, TypeId};
@@ -84,7 +85,7 @@ impl Writer<'_> {
             self.refuse("takes no inline SPIR-V in WGSL");
             return;
         }
-        let groups: Vec<Expr> = args[..3].iter().map(|&count| self.operand(count)).collect();
+        let groups = args[..3].iter().map(|&count| self.operand(count)).collect_vec();
         self.line(format!("return {}", Expr::call("vec3u", &groups)));
     }
 }

@@ -3,6 +3,7 @@
 use super::Writer;
 use super::syntax::Expr;
 use super::values::LANES;
+use crate::base::lists::CollectVec;
 use crate::ir::{ImageAccess, ImageKind, ImageOp, Op, Value};
 use crate::types::{Dimension, ImageShape, ObjectKind, Scalar, TypeId, eval};
 
@@ -78,7 +79,7 @@ impl Writer<'_> {
     /// The texture, the sampler, the position and the reference.
     fn sampled_operands(&mut self, access: &ImageAccess) -> Vec<Expr> {
         let halves = self.module.args(access.image);
-        let mut operands = halves.iter().map(|&half| self.handle(half)).collect();
+        let mut operands = halves.iter().map(|&half| self.handle(half)).collect_vec();
         access.position.iter().for_each(|&at| self.push_position(&mut operands, access.image, at));
         operands.extend(access.reference.map(|reference| self.operand(reference)));
         operands

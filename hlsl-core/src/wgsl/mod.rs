@@ -31,6 +31,7 @@ mod values;
 use spirv::Capability;
 
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::lists::{CollectVec, sort, sort_by_key};
 use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::context::Context;
@@ -114,11 +115,11 @@ struct Writer<'a> {
 /// Also tells `interface` what the text needs of a device, and what it calls the entry points.
 /// `None` if an error was reported.
 pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Option<String> {
-    let trees: Vec<_> = module.entries.iter().map(|entry| tree::build(module, entry)).collect();
-    let mut uniform_loads: Vec<_> =
-        trees.iter().map(|tree| uniformity::check(cx, module, tree)).collect();
+    let trees = module.entries.iter().map(|entry| tree::build(module, entry)).collect_vec();
+    let mut uniform_loads =
+        trees.iter().map(|tree| uniformity::check(cx, module, tree)).collect_vec();
     let mut writer = Writer::new(cx, module);
-    let names: Vec<_> = module.entries.iter().map(|it| writer.names.global(&it.name)).collect();
+    let names = module.entries.iter().map(|it| writer.names.global(&it.name)).collect_vec();
     writer.declare_overrides();
     writer.declare_resources();
     for (index, entry) in module.entries.iter().enumerate() {
@@ -143,7 +144,7 @@ pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Op
     interface.capabilities = capabilities;
     interface.needs.retain(|it| !matches!(it, Need::EarlyDepthTest | Need::CoherentMemory));
     interface.needs.extend(needs);
-    interface.needs.sort_unstable();
+    sort(&mut interface.needs);
     interface.needs.dedup();
     for (loc, message) in errors {
         cx.reporter.error(loc, message);
@@ -158,7 +159,7 @@ fn describes(described: &model::EntryPoint, entry: &EntryPoint) -> bool {
 impl Sections {
     fn assemble(mut self) -> String {
         // A host whose WGSL has subgroups without the directive finds it in the first line.
-        self.extensions.sort_by_key(|&name| (name != "subgroups", name));
+        sort_by_key(&mut self.extensions, |&name| (name != "subgroups", name));
         let mut directives = String::new();
         for extension in self.extensions {
             directives += &format!("enable {extension};\n");
@@ -175,7 +176,7 @@ impl Sections {
             self.functions,
         ];
         let filled = sections.iter().map(|it| it.trim_end()).filter(|it| !it.is_empty());
-        filled.collect::<Vec<_>>().join("\n\n") + "\n"
+        filled.collect_vec().join("\n\n") + "\n"
     }
 }
 

@@ -1,6 +1,7 @@
 //! Identifiers: the shader's own wherever WGSL allows them, and never anything but an identifier.
 
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::lists::CollectVec;
 
 /// WGSL's keywords and reserved words, which not even a member may have.
 const RESERVED: &str = "NULL Self abstract active alias alignas alignof as asm asm_fragment async \
@@ -61,7 +62,7 @@ impl Scope {
     fn claim(&mut self, name: String, outer: Option<&Scope>) -> String {
         let mut unique = name.clone();
         while self.taken.contains(&unique) || outer.is_some_and(|it| it.taken.contains(&unique)) {
-            let suffix = self.suffixes.entry(name.clone()).or_default();
+            let suffix = self.suffixes.get_or_default(name.clone());
             *suffix += 1;
             unique = format!("{}_{suffix}", name.trim_end_matches('_'));
         }
@@ -113,7 +114,7 @@ impl Names {
 /// ASCII letters, digits and underscores. `a::b`, `a.b` and `a[1]` become `a_b` and `a_1`.
 fn identifier(wanted: &str) -> String {
     let words = wanted.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-    let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
+    let mut name = words.filter(|word| !word.is_empty()).collect_vec().join("_");
     match name.as_bytes() {
         [] | [b'_'] => name = "unnamed".to_owned(),
         [b'_', b'_', ..] | [b'0'..=b'9', ..] => name.insert(0, 'x'),

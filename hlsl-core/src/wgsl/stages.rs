@@ -12,6 +12,7 @@ use super::names::Scope;
 use super::syntax::{self, Expr, Statement};
 use super::tree::Arm;
 use super::types::Form;
+use crate::base::lists::CollectVec;
 use crate::base::options::Stage;
 use crate::ir::{Decoration, EntryPoint, Global, GlobalId, Need, Op, StageOp};
 use crate::model::{self, StageVariable};
@@ -91,7 +92,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn globals_in(&self, entry: &EntryPoint, class: StorageClass) -> Vec<GlobalId> {
-        entry.globals.iter().copied().filter(|&id| self.module[id].class == class).collect()
+        entry.globals.iter().copied().filter(|&id| self.module[id].class == class).collect_vec()
     }
 
     pub(super) fn global(&self, id: GlobalId) -> Variable {
@@ -106,7 +107,7 @@ impl Writer<'_> {
                 Need::Capability(capability) => self.capability(*capability),
                 Need::Mode(mode, operands) => match Mode::from_u32(*mode) {
                     Some(Mode::LocalSize) => {
-                        let sizes: Vec<String> = operands.iter().map(u32::to_string).collect();
+                        let sizes = operands.iter().map(u32::to_string).collect_vec();
                         attributes += &format!(" @workgroup_size({})", sizes.join(", "));
                     }
                     Some(Mode::EarlyFragmentTests) if self.shows_early_tests(entry) => {
@@ -121,7 +122,7 @@ impl Writer<'_> {
                         Op::SpecConstant(id) => format!("u32({})", self.overrides[id.0 as usize]),
                         _ => self.module.constant(size).unwrap_or(1).to_string(),
                     };
-                    let sizes: Vec<String> = sizes.iter().map(size).collect();
+                    let sizes = sizes.iter().map(size).collect_vec();
                     attributes += &format!(" @workgroup_size({})", sizes.join(", "));
                 }
                 Need::RawCapability(_) => _ = self.refuse("takes no inline SPIR-V in WGSL"),

@@ -7,6 +7,7 @@ use spirv::Capability;
 use super::Writer;
 use super::atomics::Path;
 use super::names::Scope;
+use crate::base::lists::CollectVec;
 use crate::target::Feature;
 use crate::types::{Scalar, Type, TypeId};
 
@@ -119,10 +120,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn members(&mut self, ty: TypeId) -> &[String] {
-        self.members.entry(ty).or_insert_with(|| {
+        self.members.get_or_insert_with(ty, || {
             let mut siblings = Scope::default();
             let wanted = self.cx.types.fields(ty).iter().map(|it| self.cx.names.text(it.name));
-            wanted.map(|wanted| self.names.member(wanted, &mut siblings)).collect()
+            wanted.map(|wanted| self.names.member(wanted, &mut siblings)).collect_vec()
         })
     }
 

@@ -50,7 +50,7 @@ impl Uses {
             let Some(arm) = finder.by_value[&value].outlives else { continue };
             let marker = finder.arms[arm].marker;
             if module.op(value) != Op::Phi(marker) {
-                hoisted.entry(marker).or_default().push(value);
+                hoisted.get_or_default(marker).push(value);
             }
         }
         Uses { by_value: finder.by_value, hoisted }

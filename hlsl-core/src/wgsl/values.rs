@@ -5,6 +5,7 @@ use spirv::GlslStd450Op as Glsl;
 use super::syntax::Expr;
 use super::uses::is_made_at_use;
 use super::{Known, Writer, add_once};
+use crate::base::lists::CollectVec;
 use crate::ir::{Derivative, Intrinsic, Op, Picks, Value, flag};
 use crate::types::eval::{self, BinaryOp, UnaryOp};
 use crate::types::{Scalar, Type, TypeId};
@@ -105,7 +106,7 @@ impl Writer<'_> {
     /// Not all of them are const-expressions.
     fn operands(&mut self, value: Value) -> Vec<Expr> {
         let args = self.module.args(value);
-        let mut operands: Vec<Expr> = args.iter().map(|&arg| self.operand(arg)).collect();
+        let mut operands = args.iter().map(|&arg| self.operand(arg)).collect_vec();
         if !args.is_empty() && args.iter().all(|&arg| self.is_literal(arg)) {
             operands[0] = self.run_time_operand(args[0]);
         }
@@ -301,8 +302,9 @@ impl Writer<'_> {
             | Intrinsic::MatrixTimesMatrix => return Expr::binary(&operands[0], "*", &operands[1]),
             Intrinsic::InsertLane => {
                 let words = self.ty(ty.with_element(Scalar::U32));
-                let places: Vec<Expr> =
-                    (0..ty.columns()).map(|lane| self.number(Scalar::U32, lane as u64)).collect();
+                let places = (0..ty.columns())
+                    .map(|lane| self.number(Scalar::U32, lane as u64))
+                    .collect_vec();
                 let index = self.operand_as(self.module.arg(value, 2), TypeId::UINT);
                 let chosen =
                     Expr::binary(&Expr::call(&words, &places), "==", &Expr::call(&words, &[index]));

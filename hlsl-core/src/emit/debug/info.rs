@@ -6,6 +6,7 @@ use spirv::{NonsemanticShaderDebuginfo100Op as Info, Op as Spv, SourceLanguage};
 
 use super::{SOURCE_CHUNK, prefix};
 use crate::base::hash::FastSet;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::emit::{Emitter, Id, Key};
 use crate::ir::{
@@ -135,7 +136,7 @@ impl<'a> Emitter<'a> {
                 e.debug_declaration(Info::DebugInlinedAt, &operands.concat())
             })
         });
-        [self.debug_scope(site.scope)].into_iter().chain(call).collect()
+        [self.debug_scope(site.scope)].into_iter().chain(call).collect_vec()
     }
 
     /// Ties the function that has just begun to the shader's own.

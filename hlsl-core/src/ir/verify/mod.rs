@@ -9,6 +9,7 @@ mod types;
 
 use super::{Function, Mark, Module, Op, Value, flag};
 use crate::base::hash::{FastMap, FastSet};
+use crate::base::lists::CollectVec;
 use crate::context::Context;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -28,10 +29,10 @@ fn ensure(holds: bool, otherwise: &'static str) -> Check {
 /// Reports the first broken rule, at the source of its instruction.
 pub fn verify(cx: &mut Context, module: &Module, form: Form) {
     let functions: Vec<&Function> = match form {
-        Form::Lowered => module.functions.iter().collect(),
+        Form::Lowered => module.functions.iter().collect_vec(),
         Form::Specialized => {
             let all = module.entries.iter().flat_map(|entry| module.with_callees(entry.function));
-            all.map(|function| &module[function]).collect()
+            all.map(|function| &module[function]).collect_vec()
         }
     };
     for function in functions {
@@ -224,7 +225,7 @@ impl<'a> Verifier<'a> {
         }
         let region = self.module.region(marker);
         let all = if at_top { &region.loop_phis } else { &region.phis };
-        all.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect()
+        all.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect_vec()
     }
 
     fn feed(&mut self, phis: &[Value], edge: u32) -> Check {

@@ -5,6 +5,7 @@ use spirv::Op;
 
 use super::implied::{instruction_capability, mode_capability};
 use super::{Lowerer, Place, inline_check};
+use crate::base::lists::CollectVec;
 use crate::builtins::Direction;
 use crate::hir::{self, Attribute, Expr, ExprId, ExprKind};
 use crate::ir::{self, Builder, Decoration, Need, Value, flag};
@@ -196,7 +197,7 @@ fn literal_words(b: &Builder, value: Value) -> Option<Vec<u32>> {
 /// `vk::ext_execution_mode`, or with `ids` `vk::ext_execution_mode_id`.
 pub(super) fn execution_mode(l: &mut Lowerer, args: &[ExprId], ids: bool) -> Value {
     let loc = l.b.loc;
-    let values: Vec<Value> = args.iter().map(|&arg| l.value(arg)).collect();
+    let values = args.iter().map(|&arg| l.value(arg)).collect_vec();
     let b = &mut l.b;
     b.loc = loc;
     let word = |value: &Value| b.module.constant(*value).map(|bits| bits as u32);

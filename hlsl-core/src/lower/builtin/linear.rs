@@ -7,6 +7,7 @@ use spirv::GlslStd450Op as Glsl;
 
 use super::math::{self, glsl};
 use super::{Call, Lowerer, reduce};
+use crate::base::lists::CollectVec;
 use crate::builtins::operation::Linear;
 use crate::ir::{Builder, Intrinsic, Value};
 use crate::types::TypeId;
@@ -139,9 +140,7 @@ pub fn transpose(b: &mut Builder, x: Value) -> Value {
         return b.intrinsic(Intrinsic::Transpose, ty, &[x]);
     }
     let rows = b.parts(x);
-    b.map_parts(ty, &mut |b, column| {
-        b.gather(&rows.iter().map(|&row| (row, column)).collect::<Vec<_>>())
-    })
+    b.map_parts(ty, &mut |b, column| b.gather(&rows.iter().map(|&row| (row, column)).collect_vec()))
 }
 
 fn lit(b: &mut Builder, diffuse: Value, specular: Value, power: Value) -> Value {

@@ -33,6 +33,7 @@ pub(super) use linear::transpose;
 use spirv::Capability;
 
 use super::{Lowerer, Place};
+use crate::base::lists::CollectVec;
 use crate::builtins::operation::{Math, Operation, Stage, Vulkan};
 use crate::builtins::{Builtin, Direction, MAX_PARAMS};
 use crate::hir::{Expr, ExprId};
@@ -178,7 +179,7 @@ fn map_elements(
         return f(b, operands);
     }
     b.map_parts(ty, &mut |b, index| {
-        let parts: Vec<Value> = operands.iter().map(|&whole| b.extract(whole, index)).collect();
+        let parts = operands.iter().map(|&whole| b.extract(whole, index)).collect_vec();
         map_elements(b, b.cx.types.part(ty, 0), &parts, f)
     })
 }

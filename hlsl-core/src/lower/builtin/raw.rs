@@ -3,6 +3,7 @@
 
 use super::{atomic, bits, buffer};
 use crate::base::limits;
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::ir::{AtomicOp, Builder, Value};
 use crate::target::Rewrite;
 use crate::types::eval::BinaryOp::*;
@@ -32,10 +33,10 @@ fn positions(b: &Builder, ty: TypeId, at: Position) -> Vec<Position> {
     match types.get(ty) {
         Type::Struct(_) => (types.offsets(ty, Rule::Scalar).into_iter().zip(types.fields(ty)))
             .map(|(offset, field)| Position { row_major: field.row_major, ..after(offset) })
-            .collect(),
+            .collect_vec(),
         Type::Array(_, count) => {
             let stride = types.layout(ty, Rule::Scalar, at.row_major).stride;
-            (0..count).map(|index| after(index.wrapping_mul(stride))).collect()
+            (0..count).map(|index| after(index.wrapping_mul(stride))).collect_vec()
         }
         _ => {
             let by_rows = at.row_major || b.cx.options.legacy_buffer_matrix_order;
@@ -44,7 +45,7 @@ fn positions(b: &Builder, ty: TypeId, at: Position) -> Vec<Position> {
             let size = ty.element().bits() / 8;
             let stored =
                 |index| if by_rows { index } else { index % columns * rows + index / columns };
-            (0..rows * columns).map(|index| after(stored(index) * size)).collect()
+            (0..rows * columns).map(|index| after(stored(index) * size)).collect_vec()
         }
     }
 }
@@ -121,7 +122,7 @@ impl Reader {
             });
         }
         let rows = all.chunks(ty.columns() as usize);
-        let rows: Vec<Value> = rows.map(|row| self.vector(b, ty.element(), row)).collect();
+        let rows = rows.map(|row| self.vector(b, ty.element(), row)).collect_vec();
         b.construct(ty, &rows)
     }
 
@@ -134,7 +135,7 @@ impl Reader {
                 (bits::join(b, low, high, scalar), 0)
             }
         };
-        let lanes: Vec<_> = lanes.iter().map(lane).collect();
+        let lanes = lanes.iter().map(lane).collect_vec();
         let vector = b.gather(&lanes);
         if scalar.is_bool() {
             return b.convert(vector, scalar);
@@ -186,7 +187,7 @@ pub(super) fn store(
     }
     let mut pieces = Vec::new();
     take_apart(b, value, Position { offset: 0, row_major }, &mut pieces);
-    pieces.sort_by_key(|piece| piece.offset);
+    sort_by_key(&mut pieces, |piece| piece.offset);
     let words = Words::new(b, buffer, address);
     if may_be_misaligned(b, b.ty(value)) {
         let byte = b.with_bits(And, address, 2);

@@ -3,6 +3,7 @@
 use spirv::{Capability, Scope};
 
 use super::{Call, Lowerer, capable};
+use crate::base::lists::CollectVec;
 use crate::builtins::operation::Vulkan;
 use crate::hir::{Expr, ExprId};
 use crate::ir::{Builder, Intrinsic, Need, Op, Value};
@@ -58,7 +59,7 @@ fn pointer(b: &mut Builder, call: &Call, ty: TypeId, alignment: Value) -> Result
 }
 
 pub(super) fn printf(l: &mut Lowerer, args: &[ExprId], expr: &Expr) -> Value {
-    let mut values: Vec<Value> = args.iter().map(|&arg| l.value(arg)).collect();
+    let mut values = args.iter().map(|&arg| l.value(arg)).collect_vec();
     let b = &mut l.b;
     b.loc = expr.loc;
 

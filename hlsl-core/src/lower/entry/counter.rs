@@ -3,6 +3,7 @@
 //! DXC sets one aside when a counter is used, and also when the buffer is copied, in case the
 //! copy's is. The counters and heaps that come later are numbered accordingly.
 
+use crate::base::lists::sort;
 use crate::ir::{Module, Op, Value};
 use crate::lower::Lowerer;
 use crate::types::{BufferKind, ObjectKind, TypeId};
@@ -34,7 +35,7 @@ pub fn record(l: &Lowerer, first: (Value, usize), order: &mut Vec<u32>) {
     let value = |local: u32| l.shared.locals[local as usize].0;
     let mut locals = l.shared.set_locals.clone();
     locals.retain(|&local| matches!(module.op(value(local)), Op::Resource(_) | Op::Element));
-    locals.sort_unstable();
+    sort(&mut locals);
     locals.into_iter().for_each(|local| note(value(local)));
 }
 

@@ -7,6 +7,7 @@ use super::port::Port;
 use super::semantic::Meaning;
 use super::signature::Signature;
 use super::{builtin, error};
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::lower::Lowerer;
 use crate::types::TypeId;
 
@@ -14,9 +15,9 @@ use crate::types::TypeId;
 pub fn declare(l: &mut Lowerer, signature: &mut Signature, link: Link) {
     for (kind, builtin) in [BuiltIn::ClipDistance, BuiltIn::CullDistance].into_iter().enumerate() {
         let elements = &mut signature.elements;
-        let mut members: Vec<usize> = (0..elements.len()).collect();
+        let mut members = (0..elements.len()).collect_vec();
         members.retain(|&at| elements[at].meaning == Meaning::Distance(builtin));
-        members.sort_by_key(|&at| elements[at].key.index);
+        sort_by_key(&mut members, |&at| elements[at].key.index);
         let Some(&first) = members.first() else { continue };
 
         let previous = link.previous.filter(|_| !signature.is_output);

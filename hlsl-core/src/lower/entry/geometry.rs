@@ -9,6 +9,7 @@ use spirv::{Capability, ExecutionMode as Mode, ExecutionModel};
 use super::signature::{Declarator, Node, Role, Signature};
 use super::wrapper::{Argument, declarator, split_array};
 use super::{error, warn};
+use crate::base::lists::CollectVec;
 use crate::builtins::Direction;
 use crate::hir::{Attribute, Function, Param, Primitive};
 use crate::ir::{Need, Value};
@@ -38,7 +39,7 @@ pub fn modes(l: &mut Lowerer, function: &Function) -> ExecutionModel {
         ObjectKind::Stream(topology) => Some(topology),
         _ => None,
     };
-    let streams: Vec<Topology> = function.params.iter().filter_map(topology).collect();
+    let streams = function.params.iter().filter_map(topology).collect_vec();
     if streams.len() > 1 {
         l.entry.capability(Capability::GeometryStreams);
     }

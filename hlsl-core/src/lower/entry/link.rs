@@ -3,6 +3,7 @@
 
 use super::signature::{Element, Key, Role, Signature, locations_of};
 use super::stage_name;
+use crate::base::lists::CollectVec;
 use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::ir::Value;
@@ -132,7 +133,7 @@ impl Exports {
         let cx = &mut *l.b.cx;
         let message = format!("no earlier stage writes the input {}", input.label(cx));
         let spell = |row: &Export| format!("{}{}", cx.names.text(row.key.name), row.key.index);
-        let written: Vec<String> = self.rows.iter().take(32).map(spell).collect();
+        let written = self.rows.iter().take(32).map(spell).collect_vec();
         let written = if written.is_empty() { "nothing".to_owned() } else { written.join(", ") };
         let help = format!("it follows {}, which writes {written}", stage_name(self.stage));
         cx.reporter.error(input.loc, message).help(help);

@@ -5,6 +5,7 @@ use spirv::Decoration as Kind;
 use super::semantic::Meaning;
 use super::signature::{Element, LOCATIONS, Signature, locations_of, rows_of};
 use super::{error, warn};
+use crate::base::lists::sort_by_key;
 use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::hir::Attribute;
@@ -61,9 +62,9 @@ pub fn assign(l: &mut Lowerer, signature: &mut Signature) {
     let between_tessellation_stages =
         l.stage == if is_output { Stage::Hull } else { Stage::Domain };
     if between_tessellation_stages || l.b.cx.options.alphabetical_locations {
-        implicit.sort_by_key(|&at| signature.elements[at].semantic.as_str());
+        sort_by_key(&mut implicit, |&at| signature.elements[at].semantic.as_str());
     }
-    claims.sort_by_key(|claim| claim.first);
+    sort_by_key(&mut claims, |claim| claim.first);
     fill_gaps(l, signature, &implicit, &claims);
 }
 

@@ -33,6 +33,7 @@ pub(super) use ray::uses_nv_ray_tracing;
 use spirv::{BuiltIn, StorageClass};
 
 use super::{Lowerer, Shared};
+use crate::base::lists::{CollectVec, sort_by_key};
 use crate::base::options::{Entry, Stage};
 use crate::base::report::Warning;
 use crate::base::source::Loc;
@@ -83,10 +84,10 @@ pub fn lower_all(cx: &mut Context, module: &mut ir::Module, units: &[Unit]) -> D
     }
     let linked = units.len() > 1;
     if linked {
-        chosen.sort_by_key(|(_, entry)| entry.stage);
+        sort_by_key(&mut chosen, |(_, entry)| entry.stage);
     }
     let mut declared = Declared::default();
-    let mut shared: Vec<Shared> = units.iter().map(|_| Shared::default()).collect();
+    let mut shared = units.iter().map(|_| Shared::default()).collect_vec();
     let mut earlier: Vec<Exports> = Vec::new();
     for (at, (index, entry)) in chosen.iter().enumerate() {
         let program = units[*index].program;

@@ -7,6 +7,7 @@ use spirv::BuiltIn;
 use super::builtin::builtin_input;
 use super::semantic::Meaning;
 use super::signature::{Element, Node, Signature, transposed};
+use crate::base::lists::CollectVec;
 use crate::ir::{Need, Value};
 use crate::lower::Lowerer;
 use crate::lower::builtin::transpose;
@@ -46,7 +47,7 @@ impl Signature<'_> {
                 if element.is_transposed { transpose_each(l, value) } else { value }
             }
             Node::Parts(ty, parts) => {
-                let parts: Vec<Value> = parts.iter().map(|it| self.read(l, it, vertex)).collect();
+                let parts = parts.iter().map(|it| self.read(l, it, vertex)).collect_vec();
                 l.b.construct(*ty, &parts)
             }
         }
@@ -59,7 +60,7 @@ impl Signature<'_> {
             let vertex = l.b.uint(vertex);
             self.read(l, node, vertex)
         };
-        let vertices: Vec<Value> = (0..count).map(read).collect();
+        let vertices = (0..count).map(read).collect_vec();
         l.b.construct(array, &vertices)
     }
 
@@ -87,8 +88,7 @@ impl Signature<'_> {
         match node {
             Node::Element(at) => self.elements[*at].port.pointer(l, self.elements[*at].ty, vertex),
             Node::Parts(ty, parts) => {
-                let parts: Vec<Value> =
-                    parts.iter().map(|it| self.pointer(l, it, vertex)).collect();
+                let parts = parts.iter().map(|it| self.pointer(l, it, vertex)).collect_vec();
                 l.b.scattered(*ty, &parts)
             }
         }
@@ -143,7 +143,7 @@ fn transpose_each(l: &mut Lowerer, value: Value) -> Value {
     if ty.is_matrix() {
         return transpose(&mut l.b, value);
     }
-    let parts: Vec<Value> = l.b.parts(value).into_iter().map(|it| transpose_each(l, it)).collect();
+    let parts = l.b.parts(value).into_iter().map(|it| transpose_each(l, it)).collect_vec();
     let ty = transposed(&mut l.b.cx.types, ty);
     l.b.construct(ty, &parts)
 }
@@ -185,7 +185,7 @@ impl Port {
             }
             Port::Rows(ref rows) => {
                 let row = l.b.cx.types.part(ty, 0);
-                let rows: Vec<Value> = rows.iter().map(|it| it.read(l, row, vertex)).collect();
+                let rows = rows.iter().map(|it| it.read(l, row, vertex)).collect_vec();
                 l.b.construct(ty, &rows)
             }
             Port::Floats { pointer, arrayed, start } => {
@@ -195,7 +195,7 @@ impl Port {
                     let pointer = l.b.field(array, at);
                     l.b.load(pointer)
                 };
-                let scalars: Vec<Value> = (start..start + count as u32).map(load).collect();
+                let scalars = (start..start + count as u32).map(load).collect_vec();
                 l.assemble(ty, &mut scalars.into_iter())
             }
             Port::Both(ref both) => both[0].read(l, ty, vertex),
@@ -255,7 +255,7 @@ impl Port {
             }
             Port::Rows(ref rows) => {
                 let row = l.b.cx.types.part(ty, 0);
-                let rows: Vec<Value> = rows.iter().map(|it| it.pointer(l, row, vertex)).collect();
+                let rows = rows.iter().map(|it| it.pointer(l, row, vertex)).collect_vec();
                 l.b.scattered(ty, &rows)
             }
             Port::Floats { pointer, arrayed, start } => {
@@ -287,6 +287,6 @@ fn gather(l: &mut Lowerer, ty: TypeId, scalars: &mut dyn Iterator<Item = Value>)
     if count == 0 {
         return scalars.next().unwrap_or_else(|| l.b.undefined(ty));
     }
-    let parts: Vec<Value> = (0..count).map(|_| gather(l, part, scalars)).collect();
+    let parts = (0..count).map(|_| gather(l, part, scalars)).collect_vec();
     l.b.scattered(ty, &parts)
 }

@@ -5,6 +5,7 @@ use spirv::{Decoration as Kind, ImageFormat, StorageClass};
 
 use super::{decoration, error, format, keep};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::hir::{self, Annotations, Attribute, ExprKind, Storage};
 use crate::interface::{Declaration, Declared};
@@ -185,9 +186,9 @@ impl<'a> Splitter<'a> {
                 if !self.count_parts(l, length) {
                     return l.b.undefined(ty);
                 }
-                let parts: Vec<Value> = (0..length)
+                let parts = (0..length)
                     .map(|index| self.named_part(l, name, &format!("[{index}]"), element))
-                    .collect();
+                    .collect_vec();
                 l.b.construct(ty, &parts)
             }
             (_, Some(object)) if object.kind.is_resource() => self.resource(l, name, ty, object),

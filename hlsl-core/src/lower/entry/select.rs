@@ -2,6 +2,7 @@
 
 use super::Unit;
 use crate::base::hash::FastSet;
+use crate::base::lists::CollectVec;
 use crate::base::options::{Stage, Target};
 use crate::base::report::Subject;
 use crate::base::source::Loc;
@@ -18,8 +19,8 @@ pub struct Chosen {
 pub fn entry_points(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
     match unit.entry {
         None if cx.options.library => library(cx, unit),
-        None => named(cx, unit.program, "main", None).into_iter().collect(),
-        Some(entry) => named(cx, unit.program, &entry.name, entry.stage).into_iter().collect(),
+        None => named(cx, unit.program, "main", None).into_iter().collect_vec(),
+        Some(entry) => named(cx, unit.program, &entry.name, entry.stage).into_iter().collect_vec(),
     }
 }
 
@@ -31,7 +32,9 @@ pub fn exports(cx: &Context, unit: &Unit) -> Vec<FunctionId> {
     let is_exported =
         |it: &Function| it.is_export && it.body.is_some() && declared_stage(it).is_none();
     let all = (0..).zip(&unit.program.functions);
-    all.filter(|(_, function)| is_exported(function)).map(|(index, _)| FunctionId(index)).collect()
+    all.filter(|(_, function)| is_exported(function))
+        .map(|(index, _)| FunctionId(index))
+        .collect_vec()
 }
 
 fn library(cx: &mut Context, unit: &Unit) -> Vec<Chosen> {
@@ -62,7 +65,7 @@ fn named(cx: &mut Context, program: &Program, name: &str, stage: Option<Stage>) 
     let bare = cx.names.intern(name);
     let find = |is_it: &dyn Fn(&Function) -> bool| -> Vec<(u32, &Function)> {
         let all = (0..).zip(&program.functions);
-        all.filter(|(_, it)| is_it(it) && it.is_free && it.body.is_some()).take(2).collect()
+        all.filter(|(_, it)| is_it(it) && it.is_free && it.body.is_some()).take(2).collect_vec()
     };
     // The namespace may be left out, unless a function outside any has the name.
     let mut found = find(&|function| function.qualified.0 == qualified.0);
@@ -99,7 +102,7 @@ fn report_missing(cx: &mut Context, program: &Program, name: &str) {
         function.is_free && (has_semantic || implied_stage(function).is_some())
     };
     let candidates = program.functions.iter().filter(likely).take(8);
-    let names: Vec<_> = candidates.map(|function| cx.names.text(function.qualified)).collect();
+    let names = candidates.map(|function| cx.names.text(function.qualified)).collect_vec();
     let report = cx.reporter.error(Loc::NONE, format!("the entry point `{name}` is not defined"));
     report.subject = Some(Subject::EntryPoint(name.to_owned()));
     if !names.is_empty() {

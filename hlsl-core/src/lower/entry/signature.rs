@@ -7,6 +7,7 @@ use super::semantic::Meaning;
 use super::{error, warn};
 use crate::base::hash::FastSet;
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::options::Stage;
 use crate::base::source::Loc;
 use crate::context::Context;
@@ -379,7 +380,7 @@ impl<'a> Signature<'a> {
                 about_struct: record.map(|it| about_type(cx, it.loc)).unwrap_or_default(),
             })
         };
-        self.elements.iter().filter_map(describe).collect()
+        self.elements.iter().filter_map(describe).collect_vec()
     }
 }
 

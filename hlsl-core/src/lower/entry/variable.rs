@@ -10,6 +10,7 @@ use super::{
     add_to_global, builtin, decoration, distance, error, global_id, global_mut, keep, location,
     rewrites,
 };
+use crate::base::lists::CollectVec;
 use crate::base::options::Stage;
 use crate::context::Context;
 use crate::hir::Attribute;
@@ -139,7 +140,7 @@ impl Declarer<'_> {
         if splits && rows_of(types, ty).1 != ty {
             let count = types.part_count(ty);
             let part = types.part(ty, 0);
-            return Port::Rows((0..count).map(|_| self.part(l, element, part, at)).collect());
+            return Port::Rows((0..count).map(|_| self.part(l, element, part, at)).collect_vec());
         }
         let key = at.key;
         let mut location = at.location;

@@ -6,6 +6,7 @@ use super::link::Link;
 use super::signature::{Declarator, Node, Role, Signature};
 use super::{builtin, error, geometry, hull, mesh, ray, resource, semantic, variable};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::options::Stage;
 use crate::builtins::Direction;
 use crate::hir::{self, Attribute, FunctionId};
@@ -145,7 +146,7 @@ impl<'a> Signatures<'a> {
                 && !l.b.cx.types.has_handle(l.hir.local(param.local).ty)
         };
         let uniforms = function.params.iter().filter(|param| in_block(l, param));
-        let uniforms: Vec<_> = uniforms.map(|param| l.hir.local(param.local)).collect();
+        let uniforms = uniforms.map(|param| l.hir.local(param.local)).collect_vec();
         let mut uniforms = resource::declare_parameters(l, declared, &uniforms).into_iter();
 
         let mut arguments: Vec<Argument> = Vec::with_capacity(function.params.len());

@@ -5,6 +5,7 @@ use spirv::ExecutionMode;
 use super::spelling::{
     COMMON, MEANINGLESS, MODIFIERS, RECORDED, STAGES, applies_to, flag, image_format, numbered,
 };
+use crate::base::lists::CollectVec;
 
 use crate::base::intern::Name;
 use crate::base::source::Loc;
@@ -212,7 +213,7 @@ impl Sema<'_, '_> {
                 Attribute::ExtDecorateString(self.first_word(it, usize::MAX)?, strings)
             }
             "vk::ext_decorate_id" => {
-                let mut operands: Vec<_> = rest.iter().map(|&node| self.expr(node)).collect();
+                let mut operands = rest.iter().map(|&node| self.expr(node)).collect_vec();
                 operands.iter_mut().for_each(|operand| *operand = self.with_own_type(*operand));
                 Attribute::ExtDecorateId(self.first_word(it, usize::MAX)?, operands)
             }
@@ -280,7 +281,7 @@ impl Sema<'_, '_> {
             "domain" => "tri quad isoline",
             "partitioning" => "integer pow2 fractional_even fractional_odd",
             "outputtopology" => "point line triangle triangle_cw triangle_ccw",
-            _ => &FormatInfo::all().iter().map(|it| it.hlsl).collect::<Vec<_>>().join(" "),
+            _ => &FormatInfo::all().iter().map(|it| it.hlsl).collect_vec().join(" "),
         };
         let Some(index) = choices.split(' ').position(|choice| choice == text) else {
             self.error(it.loc, format!("`{}` does not take \"{}\"", it.name, text.escape_debug()))

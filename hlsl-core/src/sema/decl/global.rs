@@ -3,6 +3,7 @@
 use super::variable::{STORED, Variable};
 use crate::base::hash::FastSet;
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::hir::{Annotations, Attribute, ExprId, ExprKind, Global, GlobalId, StmtKind, Storage};
 use crate::sema::scope::{Entity, ScopeKind, Want};
@@ -219,7 +220,8 @@ impl Sema<'_, '_> {
         if storage == Storage::StaticLocal {
             self.emit(StmtKind::Static(id), loc);
         } else if !self.frame.lazy && self.scopes.local_count() == 1 {
-            let bits = value.as_ref().map(|value| value.elements().iter().map(|e| e.1).collect());
+            let bits =
+                value.as_ref().map(|value| value.elements().iter().map(|e| e.1).collect_vec());
             self.program.globals[id.0 as usize].exported_value = bits;
         }
         match value {

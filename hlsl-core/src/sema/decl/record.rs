@@ -332,7 +332,7 @@ impl Sema<'_, '_> {
             && let Entity::Field(_, index, _) | Entity::Bits(_, index, _) = entity
             && let Type::Struct(id) = self.cx.types.get(owner)
         {
-            self.program.field_annotations.entry((id, index)).or_insert(annotations);
+            self.program.field_annotations.get_or_insert_with((id, index), || annotations);
         }
         if let Entity::Field(..) = self.declared_here(name, Want::Any) {
             let message =

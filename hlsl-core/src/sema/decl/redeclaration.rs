@@ -3,6 +3,7 @@
 use super::Parameter;
 use crate::base::hash::mix;
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::builtins::Direction;
 use crate::hir::{Annotations, ExprId, FunctionId};
 use crate::sema::Sema;
@@ -22,7 +23,7 @@ fn signature_hash(owner: ScopeId, types: impl Iterator<Item = TypeId>) -> u32 {
 fn merge_annotations(first: &mut Annotations, again: Annotations) {
     first.semantic = again.semantic.or(first.semantic);
     let earlier = std::mem::replace(&mut first.attributes, again.attributes);
-    let kept: Vec<_> = earlier.into_iter().filter(|(attribute, _)| !first.has(attribute)).collect();
+    let kept = earlier.into_iter().filter(|(attribute, _)| !first.has(attribute)).collect_vec();
     first.attributes.extend(kept);
 }
 

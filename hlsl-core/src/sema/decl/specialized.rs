@@ -225,7 +225,7 @@ impl Sema<'_, '_> {
                 whole.insert(index);
             }
         }
-        if let Some(first) = whole.into_iter().min() {
+        if let Some(&first) = whole.iter().min() {
             let message = "an array that a specialisation constant sizes can only be indexed";
             self.error(self.get(ExprId(first)).loc, message);
         }

@@ -1,6 +1,7 @@
 //! What is said of a call that fits no function, or that DXC would settle otherwise.
 
 use super::overload::{Choice, Request};
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::hir::FunctionId;
 use crate::sema::lookup::Found;
@@ -64,7 +65,7 @@ impl Sema<'_, '_> {
 
     fn show_arguments(&self, mark: usize) -> String {
         let types = self.operands.tail(mark).iter().map(|&one| self.show(self.type_of(one)));
-        types.collect::<Vec<_>>().join(", ")
+        types.collect_vec().join(", ")
     }
 
     #[cold]
@@ -98,7 +99,7 @@ impl Sema<'_, '_> {
             }
             _ => {
                 let notes = callees.iter().take(8).map(|&callee| self.objection(callee, request));
-                (format!("no function `{name}` takes `({types})`"), notes.collect())
+                (format!("no function `{name}` takes `({types})`"), notes.collect_vec())
             }
         };
         self.error(found.loc, message).notes.extend(notes);
@@ -109,7 +110,7 @@ impl Sema<'_, '_> {
             let prefix = ["", "out ", "inout "][parameter.direction as usize];
             format!("{prefix}{}", self.show(parameter.ty))
         };
-        let params: Vec<_> = self.parameters(id).iter().map(show).collect();
+        let params = self.parameters(id).iter().map(show).collect_vec();
         format!("{}({})", self.function_name(id), params.join(", "))
     }
 

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::cost::{Cost, Tier};
+use crate::base::lists::CollectVec;
 use crate::hir::FunctionId;
 use crate::sema::Sema;
 use crate::sema::scope::Want;
@@ -176,6 +177,6 @@ impl Sema<'_, '_> {
         let scope = self.record(ty).scope;
         let operators = self.scopes.member(scope, names::OPERATOR, Want::Callable);
         let overloads = self.scopes.overloads_of(operators);
-        overloads.iter().filter_map(|one| one.callee.function()).collect()
+        overloads.iter().filter_map(|one| one.callee.function()).collect_vec()
     }
 }

@@ -66,12 +66,12 @@ impl Sema<'_, '_> {
             match overload.callee {
                 Callee::Function(id) => {
                     for ty in Vec::from_iter(self.parameters(id).iter().map(|one| one.ty)) {
-                        self.shortlists.takers.entry((name, ty)).or_default().push(overload.callee);
+                        self.shortlists.takers.get_or_default((name, ty)).push(overload.callee);
                     }
                 }
                 Callee::Template(id) => {
                     for (at, clues) in self.parameter_clues(id).into_iter().enumerate() {
-                        let index = self.shortlists.templates.entry((name, at)).or_default();
+                        let index = self.shortlists.templates.get_or_default((name, at));
                         index.add(id, clues.into_iter().map(|clue| (at, clue)));
                     }
                 }

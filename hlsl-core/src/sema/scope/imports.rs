@@ -3,6 +3,7 @@
 
 use super::{Binding, Entity, ScopeId, ScopeKind, Scopes, Want};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 
 /// Two declarations that a look-up found together.
@@ -157,7 +158,7 @@ impl Scopes {
             .iter()
             .map(|&scope| self.own_index(scope, name, want))
             .filter(|&it| it != 0)
-            .collect()
+            .collect_vec()
     }
 
     /// The first of the bindings, or one to `Entity::Ambiguous`.

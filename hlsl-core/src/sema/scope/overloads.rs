@@ -2,6 +2,7 @@
 
 use super::{Entity, ScopeId, ScopeKind, Scopes, Viewpoint, Want};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::hir::FunctionId;
 use crate::sema::template::TemplateId;
@@ -97,7 +98,8 @@ impl Scopes {
         if !self.has_directives {
             return all;
         }
-        let around = qualifier.map_or_else(|| self.outwards(from.scope).collect(), |it| vec![it]);
+        let around =
+            qualifier.map_or_else(|| self.outwards(from.scope).collect_vec(), |it| vec![it]);
         for scope in around {
             let searched = match (qualifier, self.kind(scope)) {
                 (_, ScopeKind::Record(_)) if self.find(scope, name, Want::Callable) != 0 => break,

@@ -2,6 +2,7 @@
 
 use super::{Argument, Subject, TemplateId};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::builtins::TypeName;
 use crate::sema::scope::{Entity, ScopeId, Want};
@@ -188,5 +189,5 @@ impl Sema<'_, '_> {
 }
 
 pub fn all_given(arguments: &[Argument]) -> Vec<Option<Argument>> {
-    arguments.iter().copied().map(Some).collect()
+    arguments.iter().copied().map(Some).collect_vec()
 }

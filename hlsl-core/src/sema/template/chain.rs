@@ -3,6 +3,7 @@
 
 use super::TemplateId;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::hir::FunctionId;
 use crate::sema::Sema;
@@ -84,8 +85,8 @@ impl Sema<'_, '_> {
         let chain = &self.instantiations;
         let steps =
             std::iter::successors(chain.get(self.frame.instantiation), |it| chain.get(it.outer));
-        let mut steps: Vec<_> =
-            steps.filter(|step| !matches!(step.subject, Subject::Unnamed)).collect();
+        let mut steps =
+            steps.filter(|step| !matches!(step.subject, Subject::Unnamed)).collect_vec();
         if steps.len() > 6 {
             steps.drain(4..steps.len() - 2);
         }
@@ -98,6 +99,6 @@ impl Sema<'_, '_> {
             };
             (step.loc, format!("in `{name}`, instantiated here"))
         };
-        steps.iter().map(note).collect()
+        steps.iter().map(note).collect_vec()
     }
 }

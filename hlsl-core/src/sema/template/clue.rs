@@ -7,6 +7,7 @@ use super::pattern::{Head, Pattern};
 use super::{Argument, TemplateId};
 use crate::base::hash::FastMap;
 use crate::base::intern::Name;
+use crate::base::lists::{CollectVec, sort};
 use crate::sema::Sema;
 use crate::sema::ty::Ty;
 use crate::types::{Type, TypeId};
@@ -29,14 +30,14 @@ impl Index {
     /// Files a template under whichever of its clues the fewest others have.
     pub fn add(&mut self, id: TemplateId, clues: impl Iterator<Item = (usize, Clue)>) {
         let rarest = clues.min_by_key(|clue| self.0.get(clue).map_or(0, Vec::len));
-        self.0.entry(rarest.unwrap_or((0, Clue::None))).or_default().push(id);
+        self.0.get_or_default(rarest.unwrap_or((0, Clue::None))).push(id);
     }
 
     /// Those filed under any of the clues or under none, the earliest first.
     pub fn find(&self, clues: impl Iterator<Item = (usize, Clue)>) -> Vec<TemplateId> {
         let lists = clues.chain([(0, Clue::None)]).filter_map(|clue| self.0.get(&clue));
-        let mut found: Vec<TemplateId> = lists.flatten().copied().collect();
-        found.sort_unstable();
+        let mut found = lists.flatten().copied().collect_vec();
+        sort(&mut found);
         found.dedup();
         found
     }
@@ -49,9 +50,9 @@ impl Pattern {
             Pattern::Apply(Head::Record(id), parts) => {
                 let fixed = parts.iter().enumerate().filter_map(|(at, it)| Some((at, it.exact()?)));
                 let fixed = fixed.map(|(at, argument)| Clue::InstanceWith(*id, at, argument));
-                fixed.chain([Clue::InstanceOf(*id)]).collect()
+                fixed.chain([Clue::InstanceOf(*id)]).collect_vec()
             }
-            _ => self.exact().map(Clue::Is).into_iter().collect(),
+            _ => self.exact().map(Clue::Is).into_iter().collect_vec(),
         }
     }
 
@@ -99,6 +100,6 @@ impl Sema<'_, '_> {
             Pattern::Fixed(Argument::Type(ty)) if !is_struct(ty.id) => Vec::new(),
             _ => pattern.clues(),
         };
-        self.templates.get(id).patterns.iter().map(clues).collect()
+        self.templates.get(id).patterns.iter().map(clues).collect_vec()
     }
 }

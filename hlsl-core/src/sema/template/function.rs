@@ -3,6 +3,7 @@
 use super::arguments::all_given;
 use super::pattern::{self, Pattern};
 use super::{Argument, Kind, Subject, TemplateId, all_plain};
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::builtins;
 use crate::hir::{ExprId, FunctionId};
@@ -23,7 +24,7 @@ impl Sema<'_, '_> {
         id: TemplateId,
         explicit: &[Argument],
     ) -> Option<Vec<Option<Pattern>>> {
-        let mut bound: Vec<_> = explicit.iter().map(|&one| Some(Pattern::Fixed(one))).collect();
+        let mut bound = explicit.iter().map(|&one| Some(Pattern::Fixed(one))).collect_vec();
         let count = self.templates.get(id).params.len();
         (bound.len() <= count).then(|| {
             bound.resize(count, None);
@@ -116,7 +117,7 @@ impl Sema<'_, '_> {
 
     fn templates_in(&self, entity: Entity) -> Vec<TemplateId> {
         let template = |callee| if let Callee::Template(id) = callee { Some(id) } else { None };
-        self.scopes.overloads_of(entity).iter().filter_map(|one| template(one.callee)).collect()
+        self.scopes.overloads_of(entity).iter().filter_map(|one| template(one.callee)).collect_vec()
     }
 
     fn has_signature_of(&self, instance: FunctionId, function: FunctionId) -> bool {

@@ -3,6 +3,7 @@
 use super::arguments::all_given;
 use super::pattern::{self, Pattern};
 use super::{Argument, Kind, Subject, TemplateId, all_plain};
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::sema::decl::RecordState;
 use crate::sema::scope::{Entity, Want};
@@ -141,16 +142,16 @@ impl Sema<'_, '_> {
         let mut fitting = candidates
             .into_iter()
             .filter_map(|id| Some((id, self.fit_specialization(primary, id, arguments, loc)?)))
-            .collect::<Vec<_>>();
-        let ids: Vec<_> = fitting.iter().map(|(id, _)| *id).collect();
+            .collect_vec();
+        let ids = fitting.iter().map(|(id, _)| *id).collect_vec();
         let best = ids.iter().position(|&one| {
             ids.iter().all(|&other| one == other || self.is_more_specialized(one, other))
         });
         if best.is_none() && !ids.is_empty() {
-            let notes: Vec<_> = ids
+            let notes = ids
                 .iter()
                 .map(|&id| (self.templates.loc(id), "this one fits".to_owned()))
-                .collect();
+                .collect_vec();
             let message =
                 format!("several specialisations fit `{}`", self.instance_name(primary, arguments));
             self.error(loc, message).notes.extend(notes);

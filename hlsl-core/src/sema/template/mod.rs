@@ -16,6 +16,7 @@ pub use store::{PatternId, TemplateId, Templates};
 
 use super::Sema;
 use super::ty::Ty;
+use crate::base::lists::CollectVec;
 use crate::builtins::TypeName;
 use crate::hir::FunctionId;
 use store::{Kind, Template};
@@ -37,7 +38,7 @@ impl Argument {
 }
 
 pub fn all_plain(arguments: &[Argument]) -> Vec<Argument> {
-    arguments.iter().map(|argument| argument.plain()).collect()
+    arguments.iter().map(|argument| argument.plain()).collect_vec()
 }
 
 impl Sema<'_, '_> {
@@ -61,7 +62,7 @@ impl Sema<'_, '_> {
             Argument::Builtin(_) => "vector".to_owned(),
             Argument::Template(id) => self.text(self.templates.get(id).name).to_owned(),
         };
-        let mut list = arguments.iter().map(show).collect::<Vec<_>>().join(", ");
+        let mut list = arguments.iter().map(show).collect_vec().join(", ");
         // Names that hold names could double in length at each level.
         if list.len() > LONGEST {
             list = format!("…{}", self.instantiations.instance_count());

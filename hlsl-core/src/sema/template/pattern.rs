@@ -2,6 +2,7 @@
 
 use super::{Argument, Kind, Subject, TemplateId};
 use crate::base::intern::Name;
+use crate::base::lists::CollectVec;
 use crate::base::source::Loc;
 use crate::builtins::TypeName;
 use crate::sema::scope::{Entity, ScopeKind, Want};
@@ -89,7 +90,7 @@ pub fn deduced(bound: &[Option<Pattern>]) -> Vec<Option<Argument>> {
         Some(Pattern::Fixed(argument)) => Some(*argument),
         _ => None,
     };
-    bound.iter().map(argument).collect()
+    bound.iter().map(argument).collect_vec()
 }
 
 impl Sema<'_, '_> {
@@ -148,7 +149,7 @@ impl Sema<'_, '_> {
     }
 
     pub fn patterns_of(&mut self, nodes: Nodes) -> Vec<Pattern> {
-        (0..nodes.len).map(|index| self.pattern(self.syntax.item(nodes, index))).collect()
+        (0..nodes.len).map(|index| self.pattern(self.syntax.item(nodes, index))).collect_vec()
     }
 
     pub fn pattern(&mut self, id: NodeId) -> Pattern {
@@ -190,8 +191,8 @@ impl Sema<'_, '_> {
     }
 
     pub fn parameter_pattern(&mut self, param: &Param) -> Pattern {
-        let lengths: Vec<_> =
-            self.syntax.items(param.declarator.dimensions).iter().rev().copied().collect();
+        let lengths =
+            self.syntax.items(param.declarator.dimensions).iter().rev().copied().collect_vec();
         if !self.is_dependent(param.specifiers.ty) && !lengths.iter().any(|&l| self.is_dependent(l))
         {
             return Pattern::Fixed(Argument::Type(Ty::new(self.parameter_type(param).id)));
@@ -325,7 +326,7 @@ impl Sema<'_, '_> {
                 Some((id, arguments))
                     if matches!(wanted, Head::Param(_)) || wanted == Head::Record(id) =>
                 {
-                    (Head::Record(id), arguments.iter().copied().map(Pattern::Fixed).collect())
+                    (Head::Record(id), arguments.iter().copied().map(Pattern::Fixed).collect_vec())
                 }
                 _ => {
                     let base = self.cx.types.fields(ty.id).first().filter(|field| field.is_base)?;

@@ -195,7 +195,7 @@ impl Templates {
         self.explicit.insert(ty);
         if let Some((id, arguments)) = self.origin(ty) {
             let key = all_given(&all_plain(&arguments));
-            self.entry_mut(id).instances.entry(key).or_insert(Entity::Type(Ty::new(ty)));
+            self.entry_mut(id).instances.get_or_insert_with(key, || Entity::Type(Ty::new(ty)));
         }
     }
 
