@@ -18,8 +18,7 @@ use crate::context::{Context, Tables};
 use crate::interface;
 use crate::link::{self, Bindings, Request};
 use crate::model::Interface;
-use crate::pipeline::{self, Code, Finished, Stop};
-use crate::preprocess::preprocess_to_text;
+use crate::pipeline::{self, Code, Finished};
 use crate::syntax::names::KNOWN;
 
 /// A compiled module.
@@ -44,33 +43,6 @@ impl Compiled {
     pub(crate) fn has_code_of(&self, other: &Compiled) -> bool {
         self.words == other.words && self.wgsl == other.wgsl
     }
-}
-
-/// What [`inspect`] shows.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-#[non_exhaustive]
-pub enum Phase {
-    /// The source after preprocessing for the first entry point, which is HLSL again.
-    Preprocessed,
-    /// The typed tree. It is for people, and its form may change.
-    Ast,
-    /// The intermediate code as it is first built, with variables and calls. It is for people, and
-    /// its form may change.
-    Lowered,
-    /// The intermediate code that a module is written from. Its form may change too.
-    Ir,
-}
-
-/// A shader as one phase leaves it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Listing {
-    /// The text.
-    pub text: String,
-    /// The warnings.
-    pub warnings: Vec<Diagnostic>,
-    /// Every file that was read, the main one first.
-    pub dependencies: Vec<PathBuf>,
 }
 
 /// A shader that is checked and optimised, and whose bindings can still move. It borrows nothing,
@@ -193,31 +165,6 @@ impl std::fmt::Debug for Prepared {
     }
 }
 
-/// Compiles a shader as far as `phase`, and shows the result as text.
-pub fn inspect(
-    source: &Source,
-    options: &Options,
-    files: &dyn Files,
-    phase: Phase,
-) -> Result<Listing, Error> {
-    let options = with_stages_from_paths(source, options);
-    let show = |cx: &mut Context| match phase {
-        Phase::Preprocessed => {
-            let stage = options.entries.first().and_then(|entry| entry.stage);
-            Some(preprocess_to_text(cx, source, stage, files))
-        }
-        Phase::Ast => pipeline::show(cx, source, files, Stop::Ast),
-        Phase::Lowered => pipeline::show(cx, source, files, Stop::Lowered),
-        Phase::Ir => pipeline::show(cx, source, files, Stop::Ir),
-    };
-    shielded(|| {
-        let mut tables = Tables::new(&KNOWN);
-        let mut warnings = Vec::new();
-        let text = step(&options, &mut tables, &mut warnings, show)?;
-        Ok(Listing { text, warnings, dependencies: tables.sources.dependencies() })
-    })
-}
-
 /// [`prepare`], for a caller that is on a large stack already.
 pub(crate) fn prepare_here(
     source: &Source,
@@ -242,7 +189,7 @@ pub(crate) fn shielded<T: Send>(
 }
 
 /// Runs phases, which give `None` after an error, and adds what they report to `diagnostics`.
-fn step<T>(
+pub(crate) fn step<T>(
     options: &Options,
     tables: &mut Tables,
     diagnostics: &mut Vec<Diagnostic>,
@@ -286,7 +233,10 @@ fn explain_pasting(cx: &mut Context) {
 }
 
 /// Gives each entry point that has no stage the one that its file's extension implies.
-fn with_stages_from_paths<'a>(source: &Source, options: &'a Options) -> Cow<'a, Options> {
+pub(crate) fn with_stages_from_paths<'a>(
+    source: &Source,
+    options: &'a Options,
+) -> Cow<'a, Options> {
     let has_stage = |entry: &Entry| entry.stage.is_some();
     if options.library || !options.entries.is_empty() && options.entries.iter().all(has_stage) {
         return Cow::Borrowed(options);

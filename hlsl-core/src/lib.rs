@@ -23,6 +23,8 @@ mod context;
 mod emit;
 mod finish;
 mod hir;
+#[cfg(feature = "inspect")]
+mod inspect;
 mod interface;
 mod ir;
 mod library;
@@ -38,12 +40,14 @@ mod target;
 mod types;
 mod wgsl;
 
-pub use api::{Compiled, Listing, Phase, Prepared, compile, inspect, link, prepare};
+pub use api::{Compiled, Prepared, compile, link, prepare};
 pub use base::args::{ArgumentError, split_args};
 pub use base::diagnostic::{Diagnostic, Error, Location, Note, Severity};
 pub use base::files::{FileSystem, Files, Source};
 pub use base::options::{Entry, HlslVersion, Host, Layout, Options, Output, Stage, Target};
 pub use base::report::Subject;
+#[cfg(feature = "inspect")]
+pub use inspect::{Listing, Phase, inspect};
 #[cfg(feature = "reload")]
 pub use library::reload;
 pub use library::{

@@ -243,6 +243,7 @@ impl Options {
             }
             "bindings" => self.auto_bindings = flag.choice(&[("auto", true), ("dxc", false)])?,
             "ftime-report" => self.time_phases = true,
+            #[cfg(feature = "inspect")]
             "verify-ir" => self.verify_ir = true,
             _ => return Ok(false),
         }

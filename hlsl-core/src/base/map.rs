@@ -119,11 +119,6 @@ impl<K> FastSet<K> {
     pub fn iter(&self) -> Iter<'_, K> {
         self.keys.iter()
     }
-
-    pub fn clear(&mut self) {
-        self.table = Table::default();
-        self.keys.clear();
-    }
 }
 
 impl<K: Hash + Eq> FastSet<K> {
@@ -243,11 +238,6 @@ impl<K, V> FastMap<K, V> {
 
     pub fn values(&self) -> Iter<'_, V> {
         self.values.iter()
-    }
-
-    pub fn clear(&mut self) {
-        self.keys.clear();
-        self.values.clear();
     }
 }
 

@@ -313,5 +313,6 @@ pub struct Options {
     /// `-ftime-report`.
     pub(crate) time_phases: bool,
     /// `-verify-ir`.
+    #[cfg(feature = "inspect")]
     pub(crate) verify_ir: bool,
 }

@@ -15,7 +15,6 @@ mod visible;
 
 use crate::base::options::Stage;
 use crate::context::Context;
-use crate::ir::verify::{Form, verify};
 use crate::ir::{Module, Op, Value, capability, tree};
 use crate::specialize::{Abort, Calls, Cause, Source, Specialized, Strategy, Unroll, specialize};
 
@@ -23,9 +22,6 @@ use crate::target::{Feature, Rewrite};
 use live::{Fault, Live, Remedy};
 
 pub fn finish(cx: &mut Context, module: &mut Module) {
-    if !passes(cx, module, Form::Lowered) {
-        return;
-    }
     module.version = cx.options.target.map_or(0, capability::version_of);
     for resource in &mut module.resources {
         resource.contents = cx
@@ -41,15 +37,6 @@ pub fn finish(cx: &mut Context, module: &mut Module) {
         }
     }
     roles::settle(cx, module, &roles);
-    passes(cx, module, Form::Specialized);
-}
-
-/// Whether there is no error so far, the verifier's included.
-fn passes(cx: &mut Context, module: &Module, form: Form) -> bool {
-    if cx.options.verify_ir && cx.reporter.error_count() == 0 {
-        verify(cx, module, form);
-    }
-    cx.reporter.error_count() == 0
 }
 
 /// One walk over an entry point, with its dead code dropped.

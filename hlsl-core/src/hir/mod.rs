@@ -6,6 +6,7 @@
 mod attribute;
 mod decl;
 mod expr;
+#[cfg(feature = "inspect")]
 pub mod print;
 mod stmt;
 

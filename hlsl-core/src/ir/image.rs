@@ -128,6 +128,7 @@ impl ImageOp {
     }
 
     /// The names of the operands after the image.
+    #[cfg(feature = "inspect")]
     pub(super) fn operand_names(self) -> impl Iterator<Item = &'static str> {
         const NAMES: [&str; 10] = [
             "at",

@@ -4,7 +4,7 @@
 //! `lower` builds each function plainly, with variables and calls. `specialize` copies from an
 //! entry point through the same folding [`Builder`], and leaves one function with neither, but for
 //! the few calls that it keeps.
-//! [`verify`] holds both to these rules:
+//! `verify` holds both to these rules:
 //!
 //! - Every value has a machine type (`Types::machine`). A pointer's type is that of what it points
 //!   to; its root decides the storage class and the layout.
@@ -34,8 +34,10 @@ mod module;
 mod numbering;
 mod op;
 mod operation;
+#[cfg(feature = "inspect")]
 pub mod print;
 pub mod tree;
+#[cfg(feature = "inspect")]
 pub mod verify;
 
 pub use crate::base::pool::Pool;

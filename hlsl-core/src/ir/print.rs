@@ -16,7 +16,7 @@ pub fn lowered(cx: &Context, module: &Module) -> String {
     let mut printer = Printer::new(cx, module, false);
     for (index, function) in (0..).zip(&module.functions) {
         let entry = module.entries.iter().find(|entry| entry.function.0 == index);
-        printer.numbers.clear();
+        printer.numbers = FastMap::default();
         match entry {
             Some(entry) => printer.heading(&format!("entry {} ({:?})", entry.name, entry.stage)),
             None => printer.signature(index, function),
@@ -30,11 +30,11 @@ pub fn lowered(cx: &Context, module: &Module) -> String {
 pub fn specialized(cx: &Context, module: &Module) -> String {
     let mut printer = Printer::new(cx, module, true);
     for entry in &module.entries {
-        printer.numbers.clear();
+        printer.numbers = FastMap::default();
         printer.heading(&format!("entry {} ({:?})", entry.name, entry.stage));
         printer.body(&module[entry.function]);
         for &callee in &module.with_callees(entry.function)[1..] {
-            printer.numbers.clear();
+            printer.numbers = FastMap::default();
             printer.signature(callee.0, &module[callee]);
             printer.body(&module[callee]);
         }

@@ -1,6 +1,7 @@
 //! The whole compiler, phase by phase. Each function returns `None` if an error was reported.
 
-mod summary;
+#[cfg(feature = "inspect")]
+pub mod listing;
 
 use spirv::Capability;
 
@@ -15,14 +16,6 @@ use crate::lower::entry::{Unit, lower_all};
 use crate::model::Interface;
 use crate::target::{Profile, Rewrite};
 use crate::{emit, finish, hir, interface, ir, preprocess, sema, wgsl};
-
-/// How far [`show`] goes.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Stop {
-    Ast,
-    Lowered,
-    Ir,
-}
 
 /// A shader whose code is final, with the bindings that it would have alone.
 pub struct Finished {
@@ -73,20 +66,6 @@ pub fn emit(cx: &mut Context, finished: &Finished) -> Option<(Code, Interface)> 
     }
     interface.extensions = emitted.extensions;
     Some((Code::Spirv(emitted.words), interface))
-}
-
-/// The shader as one phase leaves it.
-pub fn show(cx: &mut Context, source: &Source, files: &dyn Files, stop: Stop) -> Option<String> {
-    let programs = check_all(cx, source, files)?;
-    if stop == Stop::Ast {
-        return Some(listing(cx, programs));
-    }
-    let (mut module, _) = lower(cx, &programs, true)?;
-    if stop == Stop::Lowered {
-        return Some(ir::print::lowered(cx, &module));
-    }
-    specialize(cx, &mut module)?;
-    Some(ir::print::specialized(cx, &module))
 }
 
 fn entries(options: &Options) -> Vec<Option<&Entry>> {
@@ -155,8 +134,20 @@ fn lower(
 }
 
 fn specialize(cx: &mut Context, module: &mut ir::Module) -> Option<()> {
+    #[cfg(feature = "inspect")]
+    verified(cx, module, ir::verify::Form::Lowered)?;
     finish::finish(cx, module);
+    #[cfg(feature = "inspect")]
+    verified(cx, module, ir::verify::Form::Specialized)?;
     passed(cx, "specialize")
+}
+
+#[cfg(feature = "inspect")]
+fn verified(cx: &mut Context, module: &ir::Module, form: ir::verify::Form) -> Option<()> {
+    if cx.options.verify_ir && cx.reporter.error_count() == 0 {
+        ir::verify::verify(cx, module, form);
+    }
+    (cx.reporter.error_count() == 0).then_some(())
 }
 
 fn bind(cx: &mut Context, programs: Vec<hir::Program>) -> Option<Finished> {
@@ -169,22 +160,6 @@ fn bind(cx: &mut Context, programs: Vec<hir::Program>) -> Option<Finished> {
     interface::complete(cx, &mut module, &declared);
     passed(cx, "interface")?;
     Some(Finished { programs, module, declared })
-}
-
-/// The typed tree is worth seeing even if no module can be made of it.
-fn listing(cx: &mut Context, programs: Vec<hir::Program>) -> String {
-    let tree: String = programs.iter().map(|program| hir::print::print(cx, program)).collect();
-    let reported = cx.reporter.reports.len();
-    let interface = match bind(cx, programs).and_then(|finished| emit(cx, &finished)) {
-        Some((_, interface)) => summary::print(&interface),
-        None => {
-            let error =
-                cx.reporter.reports[reported..].iter().find(|report| report.warning.is_none());
-            error.map_or(String::new(), |error| format!("\nno entry point: {}\n", error.message))
-        }
-    };
-    cx.reporter.truncate(reported);
-    tree + &interface
 }
 
 /// Ends a phase; `None` if it or an earlier one found an error.

@@ -14,6 +14,7 @@ mod include;
 mod lexer;
 mod pragma;
 mod predefined;
+#[cfg(feature = "inspect")]
 mod print;
 mod scan;
 
@@ -26,6 +27,8 @@ use self::expand::Argument;
 use self::include::Reentry;
 use self::lexer::{Lexer, OPEN_COMMENT, SPACED};
 use self::pragma::PragmaState;
+#[cfg(feature = "inspect")]
+pub use self::print::preprocess_to_text;
 use crate::base::files::{Files, Source};
 use crate::base::intern::Name;
 use crate::base::limits;
@@ -56,17 +59,6 @@ pub fn preprocess_header(
     let mut preprocessor = Preprocessor::new(cx, files, false);
     let tokens = preprocessor.run(source, None);
     (tokens, if preprocessor.stopped { Vec::new() } else { preprocessor.replacements() })
-}
-
-/// The preprocessed source as text that compiles to the same module.
-pub fn preprocess_to_text(
-    cx: &mut Context,
-    source: &Source,
-    stage: Option<Stage>,
-    files: &dyn Files,
-) -> String {
-    let tokens = Preprocessor::new(cx, files, true).run(source, stage);
-    print::print(cx, &tokens)
 }
 
 const END: Token = Token { kind: TokenKind::End, flags: 0, name: Name::EMPTY, loc: Loc::NONE };

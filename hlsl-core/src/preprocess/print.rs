@@ -1,14 +1,28 @@
 //! Tokens as text, on their own lines, with `#line` wherever the file or the numbering jumps.
 
+use super::Preprocessor;
 use super::expand::quote;
 use super::lexer::SPACED;
+use crate::base::files::{Files, Source};
+use crate::base::options::Stage;
 use crate::base::token::{Token, TokenKind};
 use crate::context::Context;
+
+/// The preprocessed source as text that compiles to the same module.
+pub fn preprocess_to_text(
+    cx: &mut Context,
+    source: &Source,
+    stage: Option<Stage>,
+    files: &dyn Files,
+) -> String {
+    let tokens = Preprocessor::new(cx, files, true).run(source, stage);
+    print(cx, &tokens)
+}
 
 /// The most empty lines that are written in place of a `#line`.
 const GAP: u32 = 8;
 
-pub fn print(cx: &Context, tokens: &[Token]) -> String {
+fn print(cx: &Context, tokens: &[Token]) -> String {
     let mut text = String::new();
     let mut file = None;
     let mut line = 0;

@@ -1,10 +1,53 @@
-//! The entry points and bindings as text, which ends the listing of `--emit ast`.
+//! Runs the first phases only, and shows their result.
 
 use std::fmt::Write;
 
+use super::{bind, check_all, emit, lower, specialize};
+use crate::base::files::{Files, Source};
+use crate::context::Context;
 use crate::model::{Interface, Scalar, StageVariable, Type};
+use crate::{hir, ir};
 
-pub fn print(interface: &Interface) -> String {
+/// How far [`show`] goes.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Stop {
+    Ast,
+    Lowered,
+    Ir,
+}
+
+/// The shader as one phase leaves it.
+pub fn show(cx: &mut Context, source: &Source, files: &dyn Files, stop: Stop) -> Option<String> {
+    let programs = check_all(cx, source, files)?;
+    if stop == Stop::Ast {
+        return Some(listing(cx, programs));
+    }
+    let (mut module, _) = lower(cx, &programs, true)?;
+    if stop == Stop::Lowered {
+        return Some(ir::print::lowered(cx, &module));
+    }
+    specialize(cx, &mut module)?;
+    Some(ir::print::specialized(cx, &module))
+}
+
+/// The typed tree is worth seeing even if no module can be made of it.
+fn listing(cx: &mut Context, programs: Vec<hir::Program>) -> String {
+    let tree: String = programs.iter().map(|program| hir::print::print(cx, program)).collect();
+    let reported = cx.reporter.reports.len();
+    let interface = match bind(cx, programs).and_then(|finished| emit(cx, &finished)) {
+        Some((_, interface)) => summary(&interface),
+        None => {
+            let error =
+                cx.reporter.reports[reported..].iter().find(|report| report.warning.is_none());
+            error.map_or(String::new(), |error| format!("\nno entry point: {}\n", error.message))
+        }
+    };
+    cx.reporter.truncate(reported);
+    tree + &interface
+}
+
+/// The entry points and bindings.
+fn summary(interface: &Interface) -> String {
     let mut text = String::new();
     for entry in &interface.entry_points {
         let size =
