@@ -46,13 +46,13 @@ pub struct EntryPoint {
     pub file: Option<Text>,
 }
 
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Numbering {
     Auto,
     Aliased,
 }
 
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Warnings {
     Allow,
     Warn,
@@ -103,13 +103,12 @@ pub struct Settings {
 impl Settings {
     /// Where `name` is written in `option`. An empty name asks for the option itself.
     pub fn span_of(&self, option: &str, name: &str) -> Option<Span> {
-        let is_it = |subject: &Subject| subject.option == option && subject.name == name;
-        self.spans.iter().find(|(subject, _)| is_it(subject)).map(|(_, span)| *span)
+        find(&self.spans, option, name)
     }
 
     /// A member's options under those of its library: its own win, and lists add up.
     pub fn within(mut self, outer: &Settings) -> Settings {
-        let outer = outer.clone();
+        let mut outer = outer.clone();
         if self.path.is_none() && self.source.is_none() && !self.names_every_file() {
             self.path = outer.path;
             self.source = outer.source;
@@ -121,7 +120,9 @@ impl Settings {
             self.entry = self.entry.or(outer.entry);
         }
         if !has_own_entry {
-            add_up(&mut self.entry_points, outer.entry_points, |a, b| a.stage == b.stage);
+            let is_replaced =
+                |it: &EntryPoint| self.entry_points.iter().any(|own| own.stage == it.stage);
+            self.entry_points = added_up(&outer.entry_points, &is_replaced, &self.entry_points);
         }
         self.hlsl = self.hlsl.or(outer.hlsl);
         self.vulkan = self.vulkan.or(outer.vulkan);
@@ -134,26 +135,25 @@ impl Settings {
         self.math = self.math.or(outer.math);
 
         // A macro is a define or an axis, and the member says which.
-        let mut defines = outer.defines;
-        let mut variants = outer.variants;
-        defines.retain(|(name, _)| self.span_of("variants", &name.value).is_none());
-        variants.retain(|(name, _)| self.span_of("defines", &name.value).is_none());
-        add_up(&mut self.defines, defines, same_key);
-        add_up(&mut self.variants, variants, same_key);
-        add_up(&mut self.storage_formats, outer.storage_formats, same_key);
-        add_up(&mut self.types, outer.types, same_key);
-        add_up(&mut self.vertex_formats, outer.vertex_formats, same_key);
-        add_up(&mut self.crates, outer.crates, same_key);
-        add_up(&mut self.derive, outer.derive, same_key);
-        self.args.splice(0..0, outer.args);
-        self.include.extend(outer.include);
-        self.exclude.extend(outer.exclude);
-        self.dynamic_offsets.extend(outer.dynamic_offsets);
-        self.unfilterable.extend(outer.unfilterable);
-        self.bindless.extend(outer.bindless);
-        self.immutable_samplers.extend(outer.immutable_samplers);
-        self.per_instance.extend(outer.per_instance);
-        self.spans.extend(outer.spans);
+        let spans = &self.spans;
+        let has = |option, name: &Text| find(spans, option, &name.value).is_some();
+        let (defines, variants) = (&outer.defines, &outer.variants);
+        add_table(&mut self.defines, defines, &|name| has("variants", name));
+        add_table(&mut self.variants, variants, &|name| has("defines", name));
+        add_table(&mut self.storage_formats, &outer.storage_formats, &|_| false);
+        add_table(&mut self.types, &outer.types, &|_| false);
+        add_table(&mut self.vertex_formats, &outer.vertex_formats, &|_| false);
+        add_table(&mut self.crates, &outer.crates, &|_| false);
+        add_table(&mut self.derive, &outer.derive, &|_| false);
+        self.args = added_up(&outer.args, &|_| false, &self.args);
+        self.include.append(&mut outer.include);
+        self.exclude.append(&mut outer.exclude);
+        self.dynamic_offsets.append(&mut outer.dynamic_offsets);
+        self.unfilterable.append(&mut outer.unfilterable);
+        self.bindless.append(&mut outer.bindless);
+        self.immutable_samplers.append(&mut outer.immutable_samplers);
+        self.per_instance.append(&mut outer.per_instance);
+        self.spans.append(&mut outer.spans);
         self
     }
 
@@ -168,12 +168,26 @@ impl Settings {
     }
 }
 
-fn same_key<T>(a: &(Text, T), b: &(Text, T)) -> bool {
-    a.0.value == b.0.value
+fn find(spans: &[(Subject, Span)], option: &str, name: &str) -> Option<Span> {
+    Some(spans.iter().find(|(it, _)| it.option == option && it.name == name)?.1)
 }
 
-/// Puts the outer items first, less those that an own one replaces.
-fn add_up<T>(own: &mut Vec<T>, mut outer: Vec<T>, replaces: fn(&T, &T) -> bool) {
-    outer.retain(|item| !own.iter().any(|own| replaces(own, item)));
-    own.splice(0..0, outer);
+/// Adds the outer entries whose names are not there, nor `is_taken`.
+fn add_table<T: Clone>(own: &mut Table<T>, outer: &Table<T>, is_taken: &dyn Fn(&Text) -> bool) {
+    let is_own = |name: &Text| own.iter().any(|it| it.0.value == name.value);
+    *own = added_up(outer, &|(name, _)| is_taken(name) || is_own(name), own);
+}
+
+/// The outer items that are not replaced, then the own ones.
+fn added_up<T: Clone>(outer: &[T], is_replaced: &dyn Fn(&T) -> bool, own: &[T]) -> Vec<T> {
+    let mut all = Vec::new();
+    for item in outer {
+        if !is_replaced(item) {
+            all.push(item.clone());
+        }
+    }
+    for item in own {
+        all.push(item.clone());
+    }
+    all
 }

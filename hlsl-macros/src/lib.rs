@@ -11,6 +11,7 @@ mod imports;
 mod parse;
 mod paths;
 mod store;
+mod tokens;
 mod validate;
 mod watch;
 

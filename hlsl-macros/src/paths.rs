@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hlsl_core::Source;
+use hlsl_reflect::__private::{CollectVec, Mapped};
 use proc_macro2::Span;
 use syn::{Error, Result};
 
@@ -60,7 +61,7 @@ pub fn crate_folders(span: Span) -> Vec<PathBuf> {
         file.ancestors().find(|folder| folder.join("Cargo.toml").is_file()).map(Path::to_owned)
     });
     let holder = holder.filter(|it| absolute(it) != building.as_deref().and_then(absolute));
-    holder.into_iter().chain(building).collect()
+    holder.into_iter().chain(building).collect_vec()
 }
 
 fn find(path: &Text, what: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
@@ -70,8 +71,10 @@ fn find(path: &Text, what: &str, exists: fn(&Path) -> bool) -> Result<PathBuf> {
     }
     let rust_file = rust_file(path.span);
     let rust_folder = rust_file.as_deref().and_then(Path::parent);
-    let mut places = Vec::from_iter(rust_folder.map(|it| (it.join(written), "this file")));
-    places.extend(crate_folders(path.span).iter().map(|it| (it.join(written), "Cargo.toml")));
+    let mut places = crate_folders(path.span).mapped(|it| (it.join(written), "Cargo.toml"));
+    if let Some(folder) = rust_folder {
+        places.insert(0, (folder.join(written), "this file"));
+    }
     if let Some((found, _)) = places.iter().find(|(place, _)| exists(place)) {
         return Ok(found.clone());
     }
@@ -106,10 +109,20 @@ pub fn inline_source(text: &Text) -> Source {
 
 /// The folder that inline text is in, for an editor that hides it: the one that has its includes.
 fn inline_folder(text: &str) -> PathBuf {
-    let lines = text.lines().filter(|line| line.trim_start().starts_with('#'));
-    let includes = lines.filter_map(|line| line.split_once("include")?.1.split('"').nth(1));
-    let found = includes.take(MAX_GUESSES).find_map(|path| likely_folder(path, Path::is_file));
-    found.or_else(crate_folder).unwrap_or_default()
+    let mut guesses = 0;
+    for line in text.lines() {
+        if line.trim_start().starts_with('#')
+            && let Some((_, rest)) = line.split_once("include")
+            && let Some(path) = rest.split('"').nth(1)
+            && guesses < MAX_GUESSES
+        {
+            guesses += 1;
+            if let Some(folder) = likely_folder(path, Path::is_file) {
+                return folder;
+            }
+        }
+    }
+    crate_folder().unwrap_or_default()
 }
 
 /// Tries the path beside every Rust file of the crate, for an editor that hides which one is meant.
@@ -119,11 +132,10 @@ fn likely_folder(path: &str, exists: fn(&Path) -> bool) -> Option<PathBuf> {
     let mut fallback = None;
     for next in 0..MAX_FOLDERS {
         let Some(folder) = folders.get(next).cloned() else { break };
-        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
-        let mut entries: Vec<_> = entries.collect();
-        entries.sort_by_key(std::fs::DirEntry::file_name);
+        let Ok(entries) = std::fs::read_dir(&folder) else { continue };
+        let entries = entries.filter_map(std::io::Result::ok).collect_vec();
         let has_path = exists(&folder.join(path));
-        for entry in entries {
+        for entry in entries.sorted(&|a, b| a.file_name().cmp(&b.file_name())) {
             let name = entry.file_name().to_string_lossy().into_owned();
             if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 if !name.starts_with('.') && name != "target" {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use hlsl_core::reflection::{Resource, ResourceKind};
 use hlsl_core::{Axis, CompiledLibrary, Entry, Host, Library, Options, Output, Shader, Source};
-use hlsl_reflect::__private::MemberModule;
+use hlsl_reflect::__private::{CollectVec, Mapped, MemberModule};
 use hlsl_reflect::{Math, RustOptions};
 use proc_macro2::Span;
 use syn::ext::IdentExt;
@@ -23,8 +23,10 @@ pub struct Request {
     pub library: Library,
     pub rust: RustOptions,
     pub imports: Imports,
-    /// `None` for a module of one shader, and for an expression.
-    pub headers: Option<Vec<Header>>,
+    /// Those of a library's members.
+    pub headers: Vec<Header>,
+    /// Unlike a module of one shader, or an expression.
+    is_library: bool,
     /// Where to report what concerns the whole call.
     root: Place,
     /// The same for each of the library's members.
@@ -47,14 +49,15 @@ pub fn request(call: Call) -> Result<Request> {
             rust: rust_options(&settings, &shader.options, &mut imports),
             library: Library::new(vec![shader]),
             imports,
-            headers: None,
+            headers: Vec::new(),
+            is_library,
             root: Place { span, settings },
             members: Vec::new(),
         });
     }
     let mut library = Library::default();
     library.options = compiler_options(&settings)?;
-    library.shared = settings.shared.iter().map(paths::file).collect::<Result<_>>()?;
+    library.shared = settings.shared.try_mapped(paths::file)?;
     let mut rust = rust_options(&settings, &library.options, &mut imports);
     if let Some(shader) = settings.path.as_ref().or(settings.source.as_ref())
         && members.is_empty()
@@ -76,15 +79,15 @@ pub fn request(call: Call) -> Result<Request> {
     }
     let span = settings.shared.first().map_or_else(Span::call_site, |header| header.span);
     let root = Place { span, settings };
-    Ok(Request { library, rust, imports, headers: Some(headers), root, members: places })
+    Ok(Request { library, rust, imports, headers, is_library, root, members: places })
 }
 
 impl Request {
     /// The Rust modules of a library's members.
     pub fn modules(&self) -> Option<Vec<MemberModule>> {
         let module =
-            |it: &Header| MemberModule { ident: it.name.clone(), is_conditional: it.has_cfg };
-        Some(self.headers.as_ref()?.iter().map(module).collect())
+            |it: &Header| MemberModule { ident: it.name.to_string(), is_conditional: it.has_cfg };
+        self.is_library.then(|| self.headers.mapped(module))
     }
 
     fn place(&self, member: Option<usize>) -> &Place {
@@ -152,7 +155,7 @@ fn shader(name: String, settings: &Settings, whole: Span) -> Result<(Shader, Spa
         }
         (Some(path), None) => (Source::file(paths::file(path)?), path.span),
         (None, Some(text)) => {
-            options.include_dirs.extend(paths::crate_folders(text.span));
+            options.include_dirs.append(&mut paths::crate_folders(text.span));
             // The whole literal would make rustc print the shader again under each error.
             (paths::inline_source(text), paths::start(text.span))
         }
@@ -166,8 +169,7 @@ fn shader(name: String, settings: &Settings, whole: Span) -> Result<(Shader, Spa
     };
     let mut shader = Shader::new(name, source, options);
     shader.axes = axes(settings)?;
-    let excluded = settings.exclude.iter().map(|table| exclusion(table, &shader.axes));
-    shader.excluded = excluded.collect::<Result<_>>()?;
+    shader.excluded = settings.exclude.try_mapped(|table| exclusion(table, &shader.axes))?;
     Ok((shader, span))
 }
 
@@ -176,7 +178,7 @@ fn compiler_options(settings: &Settings) -> Result<Options> {
     let mut options = Options::default();
     options.entries = entries(settings)?;
     options.defines = pairs(&settings.defines);
-    options.include_dirs = settings.include.iter().map(paths::folder).collect::<Result<_>>()?;
+    options.include_dirs = settings.include.try_mapped(paths::folder)?;
     options.layout = settings.layout.unwrap_or_default();
     options.auto_bindings = settings.bindings == Some(Numbering::Auto);
     options.deny_binding_collisions = settings.bindings != Some(Numbering::Aliased);
@@ -187,17 +189,21 @@ fn compiler_options(settings: &Settings) -> Result<Options> {
     apply_choice(&mut options, &settings.vulkan, "Vulkan version", "-fspv-target-env", "vulkan")?;
     apply_choice(&mut options, &settings.host, "host", "--host", "")?;
 
-    let flags = [
-        (settings.warnings == Some(Warnings::Allow)).then_some("-w"),
-        (settings.warnings == Some(Warnings::Deny)).then_some("-Werror"),
-        (settings.bindings == Some(Numbering::Aliased)).then_some("-Wno-binding-collision"),
-    ];
-    let flags: Vec<&str> = flags.into_iter().flatten().collect();
-    options.apply_args(&flags).map_err(|problem| Error::new(Span::call_site(), problem))?;
+    let mut flags = match settings.warnings {
+        Some(Warnings::Allow) => vec!["-w"],
+        Some(Warnings::Deny) => vec!["-Werror"],
+        _ => Vec::new(),
+    };
+    if settings.bindings == Some(Numbering::Aliased) {
+        flags.push("-Wno-binding-collision");
+    }
+    options.apply_args(&flags[..]).map_err(|problem| Error::new(Span::call_site(), problem))?;
     for Text { value, span } in &settings.args {
         let named = options.include_dirs.len();
         let flags = hlsl_core::split_args(value);
-        options.apply_args(&flags).map_err(|problem| Error::new(*span, problem))?;
+        options
+            .apply_args(&flags.mapped(String::as_str))
+            .map_err(|problem| Error::new(*span, problem))?;
         for folder in &mut options.include_dirs[named..] {
             *folder = paths::folder(&Text { value: folder.to_string_lossy().into(), span: *span })?;
         }
@@ -229,18 +235,17 @@ fn apply_choice(
     let Some(given) = given else { return Ok(()) };
     options.apply_args(&[flag, &format!("{prefix}{}", given.value)]).map_err(|problem| {
         let choices = problem.choices().iter().filter_map(|value| value.strip_prefix(prefix));
-        unknown(what, given, &choices.collect::<Vec<_>>())
+        unknown(what, given, &choices.collect_vec())
     })
 }
 
 fn entries(settings: &Settings) -> Result<Vec<Entry>> {
     if settings.stage.is_none() && settings.entry.is_none() {
-        let entries = settings.entry_points.iter().map(|written| {
+        return settings.entry_points.try_mapped(|written| {
             let mut entry = Entry::new(&written.name.value, Some(written.stage));
             entry.file = written.file.as_ref().map(paths::file).transpose()?;
             Ok(entry)
         });
-        return entries.collect();
     }
     if !settings.entry_points.is_empty() {
         let span = settings.span_of("stage", "").or(settings.span_of("entry", ""));
@@ -258,7 +263,7 @@ fn axes(settings: &Settings) -> Result<Vec<Axis>> {
         }
         Ok(values.clone().map_or_else(|| Axis::flag(name), |values| Axis::new(name, values)))
     };
-    settings.variants.iter().map(axis).collect()
+    settings.variants.try_mapped(axis)
 }
 
 /// A macro that is a `bool` in the key takes `false` and `true` here, however its axis spells them.
@@ -268,19 +273,25 @@ fn exclusion(table: &Table<String>, axes: &[Axis]) -> Result<Vec<(String, String
             let message = format!("`{}` is not in `variants`", name.value);
             return Err(Error::new(name.span, message));
         };
-        let synonyms = [["0", "false"], ["1", "true"]].into_iter();
-        let synonyms = synonyms.filter(|pair| pair.contains(&&**value)).flatten();
-        let values: Vec<&str> = axis.values.iter().map(String::as_str).collect();
-        let found = [&**value].into_iter().chain(synonyms).find(|value| values.contains(value));
+        let synonym = match &**value {
+            "0" => "false",
+            "1" => "true",
+            "false" => "0",
+            "true" => "1",
+            other => other,
+        };
+        let values = axis.values.mapped(String::as_str);
+        let found = if values.contains(&&**value) { value } else { synonym };
+        let found = values.contains(&found).then_some(found);
         let given = Text { value: value.clone(), span: name.span };
         let found = found.ok_or_else(|| unknown("value", &given, &values))?;
         Ok((axis.name.clone(), found.to_owned()))
     };
-    table.iter().map(setting).collect()
+    table.try_mapped(setting)
 }
 
 fn rust_options(settings: &Settings, options: &Options, imports: &mut Imports) -> RustOptions {
-    let names = |list: &[Text]| list.iter().map(|name| name.value.clone()).collect();
+    let names = |list: &[Text]| list.mapped(|name| name.value.clone());
     let mut rust = RustOptions::default();
     rust.host = options.host;
     rust.reload = cfg!(feature = "reload");
@@ -309,17 +320,26 @@ fn rust_options(settings: &Settings, options: &Options, imports: &mut Imports) -
 
 /// The names of the files, without the folders of the machine that builds them.
 fn label(settings: &Settings) -> Option<String> {
-    let entry_files = settings.entry_points.iter().flat_map(|entry| &entry.file);
-    let files: Vec<&Text> = match &settings.shared[..] {
-        [] => settings.path.iter().chain(entry_files).collect(),
-        headers => headers.iter().collect(),
-    };
-    let names = files.iter().filter_map(|file| Path::new(&file.value).file_name()?.to_str());
-    let mut names: Vec<&str> = names.collect();
-    names.dedup();
+    let mut files = settings.shared.iter().collect_vec();
+    if files.is_empty() {
+        files = settings.path.as_slice().iter().collect_vec();
+        for entry in &settings.entry_points {
+            if let Some(file) = &entry.file {
+                files.push(file);
+            }
+        }
+    }
+    let mut names = Vec::new();
+    for file in files {
+        if let Some(name) = Path::new(&file.value).file_name().and_then(|it| it.to_str())
+            && names.last() != Some(&name)
+        {
+            names.push(name);
+        }
+    }
     (!names.is_empty()).then(|| names.join(", "))
 }
 
 fn pairs(table: &Table<impl ToString>) -> Vec<(String, String)> {
-    table.iter().map(|(name, value)| (name.value.clone(), value.to_string())).collect()
+    table.mapped(|(name, value)| (name.value.clone(), value.to_string()))
 }

@@ -1,24 +1,32 @@
 //! Items that make Cargo rebuild when something that the macro read changes. None reaches the binary.
 
-use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::quote;
+use hlsl_reflect::__private::{CollectVec, Mapped};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
-pub fn files(files: &[PathBuf]) -> Option<TokenStream> {
-    let files = files.iter().filter_map(|file| std::path::absolute(file).ok());
-    let files: BTreeSet<OsString> = files.map(|file| shortened(&file).into()).collect();
-    let files = files.iter().filter(|file| Path::new(file).is_file());
-    let paths: Vec<&str> = files.filter_map(|file| file.to_str()).collect();
-    (!paths.is_empty()).then(|| {
-        quote! {
-            const _: () = {
-                #(let _ = ::core::include_bytes!(#paths);)*
-            };
+use crate::tokens::{append, code, joined, one, stream};
+
+pub fn files(files: &[PathBuf]) -> TokenStream {
+    let files =
+        files.mapped(|file| std::path::absolute(file).map(|it| shortened(&it)).unwrap_or_default());
+    let mut paths = Vec::new();
+    for file in files.sorted(&|a, b| a.as_os_str().cmp(b.as_os_str())) {
+        if let Some(path) = file.to_str()
+            && paths.last() != Some(&path)
+            && file.is_file()
+        {
+            paths.push(path);
         }
-    })
+    }
+    if paths.is_empty() {
+        return TokenStream::new();
+    }
+    code! {
+        const _: () = {
+            #(let _ = ::core::include_bytes!(#paths);)*
+        };
+    }
 }
 
 /// Takes out each `folder/..`, so that rustc reads a header once, whatever folders include it. A
@@ -39,7 +47,7 @@ fn shortened(file: &Path) -> PathBuf {
 
 /// Watches each variable that the arguments read with `env!`, even if they do not parse.
 pub fn environment(arguments: TokenStream) -> TokenStream {
-    let tokens: Vec<TokenTree> = arguments.into_iter().collect();
+    let tokens: Vec<TokenTree> = arguments.into_iter().collect_vec();
     let mut items = TokenStream::new();
     for (index, token) in tokens.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
@@ -49,13 +57,15 @@ pub fn environment(arguments: TokenStream) -> TokenStream {
         {
             let is_comma =
                 |it: &TokenTree| matches!(it, TokenTree::Punct(it) if it.as_char() == ',');
-            let variable = group.stream().into_iter().take_while(|token| !is_comma(token));
-            items.extend(quote! {
-                const _: ::core::option::Option<&::core::primitive::str> =
-                    ::core::option_env!(#(#variable)*);
-            });
+            let inner = group.stream().into_iter().collect_vec();
+            let variable = stream(&inner[..inner.iter().position(is_comma).unwrap_or(inner.len())]);
+            let start = code!(const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!);
+            append(
+                &mut items,
+                joined(&[start, one(Group::new(Delimiter::Parenthesis, variable)), code!(;)]),
+            );
         } else {
-            items.extend(environment(group.stream()));
+            append(&mut items, environment(group.stream()));
         }
     }
     items

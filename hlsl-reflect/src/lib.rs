@@ -22,7 +22,11 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+#[macro_use]
+mod template;
+
 mod error;
+mod lists;
 mod options;
 mod rust;
 #[cfg(feature = "rspirv")]
@@ -46,7 +50,9 @@ const MAX_TYPE_DEPTH: u32 = 64;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::error::{Blame, Subject, blame};
+    pub use crate::lists::{CollectVec, Mapped};
     pub use crate::rust::{
         Code, Input, Items, MemberModule, allowed_clippy_lints, items, word_bytes,
     };
+    pub use crate::template::{Piece, Tokens, Values};
 }

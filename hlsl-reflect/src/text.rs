@@ -2,10 +2,10 @@
 
 use hlsl_core::reflection::Interface;
 use hlsl_core::{Compiled, CompiledLibrary};
-use proc_macro2::Ident;
-use quote::quote;
+use proc_macro2::{Ident, TokenStream};
 
 use crate::rust::{Code, Input, Items, MemberModule, allowed_clippy_lints, items};
+use crate::template::Tokens;
 use crate::{Error, RustOptions};
 
 const FIRST_LINE: &str = concat!(
@@ -61,15 +61,20 @@ pub fn rust_library(library: &CompiledLibrary, options: &RustOptions) -> Result<
 fn member_module(name: &str) -> Result<MemberModule, Error> {
     let ident = syn::parse_str::<Ident>(name).or_else(|_| syn::parse_str(&format!("r#{name}")));
     let ident = ident.map_err(|_| Error::new(format!("{name:?} cannot name a Rust module")))?;
-    Ok(MemberModule { ident, is_conditional: false })
+    Ok(MemberModule { ident: ident.to_string(), is_conditional: false })
+}
+
+/// A path from the options as code, unless it is no run of whole tokens.
+pub(crate) fn lexed(path: &str) -> Option<String> {
+    Some(path.parse::<TokenStream>().ok()?.to_string())
 }
 
 /// `include!` takes no inner attributes, so an inner module carries them.
 fn file(input: &Input, modules: &[MemberModule]) -> Result<String, Error> {
     let Items { root, members } = items(input)?;
-    let names = modules.iter().map(|module| &module.ident);
+    let names = Vec::from_iter(modules.iter().map(|it| Tokens::verbatim(it.ident.clone())));
     let clippy = allowed_clippy_lints();
-    let code = quote! {
+    let code = rust! {
         #[allow(unused_imports, unreachable_pub, #clippy, clippy::restriction)]
         pub use self::generated::*;
 
@@ -84,7 +89,7 @@ fn file(input: &Input, modules: &[MemberModule]) -> Result<String, Error> {
         }
     };
     // All but the paths in the options is ours, and parses.
-    let file = syn::parse2(code)
+    let file = syn::parse_str(code.as_str())
         .map_err(|error| Error::new(format!("a path in the options is not Rust: {error}")))?;
     Ok(FIRST_LINE.to_owned() + &prettyplease::unparse(&file))
 }

@@ -6,11 +6,12 @@ mod tests;
 mod values;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-use quote::quote;
+
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Result, Token, braced, token};
 
 use crate::ast::{Call, Header, Member, Settings};
+use crate::tokens::{append, one};
 use options::Context;
 pub use values::unknown;
 use values::{expected, separated};
@@ -32,7 +33,7 @@ pub fn split_header(arguments: TokenStream) -> Result<(Option<Header>, TokenStre
 pub fn call(arguments: TokenStream, is_module: bool) -> Result<Call> {
     let context = if is_module { Context::Module } else { Context::Expression };
     let mut call = Call::default();
-    let item = |input: ParseStream| {
+    let mut item = |input: ParseStream| {
         if !peek_header(input) {
             return options::read(&mut call.settings, input, context);
         }
@@ -48,7 +49,7 @@ pub fn call(arguments: TokenStream, is_module: bool) -> Result<Call> {
         call.members.push(member);
         Ok(())
     };
-    (|input: ParseStream| separated(input, item)).parse2(arguments)?;
+    (|input: ParseStream| separated(input, &mut item)).parse2(arguments)?;
     Ok(call)
 }
 
@@ -66,13 +67,16 @@ fn header(input: ParseStream) -> Result<Header> {
         let (name, has_value) = attribute_start.parse2(attribute.stream())?;
         has_doc |= name == "doc" && has_value;
         has_cfg |= name == "cfg" || name == "cfg_attr";
-        prefix.extend(quote!(#mark #attribute));
+        append(&mut prefix, one(mark));
+        append(&mut prefix, one(attribute));
     }
     let has_visibility = input.peek(Token![pub]);
     if has_visibility {
         let keyword = input.call(<Ident as syn::ext::IdentExt>::parse_any)?;
-        let scope = input.peek(token::Paren).then(|| input.parse::<TokenTree>()).transpose()?;
-        prefix.extend(quote!(#keyword #scope));
+        append(&mut prefix, one(keyword));
+        if input.peek(token::Paren) {
+            append(&mut prefix, input.parse::<TokenTree>()?.into());
+        }
     }
     input.parse::<Token![mod]>()?;
     let name = input.parse().or_else(|_| expected(input, "the module's name"))?;
@@ -95,6 +99,6 @@ fn member(input: ParseStream) -> Result<Member> {
     let body;
     braced!(body in input);
     let mut settings = Settings::default();
-    separated(&body, |input| options::read(&mut settings, input, Context::Member))?;
+    separated(&body, &mut |input| options::read(&mut settings, input, Context::Member))?;
     Ok(Member { header, settings })
 }

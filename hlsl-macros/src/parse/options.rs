@@ -2,7 +2,7 @@
 
 use hlsl_core::reflection::FormatInfo;
 use hlsl_core::{Layout, Output, Stage};
-use hlsl_reflect::__private::Subject;
+use hlsl_reflect::__private::{CollectVec, Mapped, Subject};
 use hlsl_reflect::Math;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::ext::IdentExt;
@@ -10,9 +10,11 @@ use syn::parse::ParseStream;
 use syn::{Error, Result, Token, token};
 
 use super::values::{
-    choice, list, name, peek_macro, replacement, string, table, unknown, until_comma, word,
+    choice, list, name, peek_macro, position, replacement, string, table, unknown, until_comma,
+    word,
 };
 use crate::ast::{EntryPoint, Numbering, Settings, Table, Text, Warnings};
+use crate::tokens::stream;
 
 #[rustfmt::skip]
 const COMPILER_OPTIONS: &[&str] = &[
@@ -57,10 +59,11 @@ pub fn read(settings: &mut Settings, input: ParseStream, context: Context) -> Re
         return Ok(());
     }
     let key = name(input, "an option, such as `stage = frag`")?;
-    let stages = Stage::ALL.iter().map(|stage| stage.name());
-    let all = COMPILER_OPTIONS.iter().chain(MODULE_OPTIONS).copied().chain(stages);
-    let Some(option) = all.clone().find(|&option| option == key.value) else {
-        return Err(unknown("option", &key, &all.collect::<Vec<_>>()));
+    let mut all = COMPILER_OPTIONS.to_vec();
+    all.extend_from_slice(MODULE_OPTIONS);
+    all.append(&mut stage_names());
+    let Some(&option) = all.iter().find(|&&option| option == key.value) else {
+        return Err(unknown("option", &key, &all));
     };
     let misplaced = |problem: &str| Err(Error::new(key.span, format!("`{option}` {problem}")));
     if context == Context::Expression && MODULE_OPTIONS.contains(&option) {
@@ -83,6 +86,10 @@ pub fn read(settings: &mut Settings, input: ParseStream, context: Context) -> Re
     }
 }
 
+fn stage_names() -> Vec<&'static str> {
+    Stage::ALL.mapped(|stage| stage.name())
+}
+
 /// Reads the value of one option.
 struct Reader<'a> {
     settings: &'a mut Settings,
@@ -93,8 +100,7 @@ impl Reader<'_> {
     fn compiler_option(&mut self, input: ParseStream) -> Result<()> {
         match self.option {
             "stage" => {
-                let stages: Vec<_> = Stage::ALL.iter().map(|&it| (it.name(), it)).collect();
-                self.settings.stage = Some(choice(input, "stage", &stages)?);
+                self.settings.stage = Some(Stage::ALL[position(input, "stage", &stage_names())?]);
             }
             "entry" => self.settings.entry = Some(self.entry_name(input)?),
             "source" => self.settings.source = Some(string(input, "the shader's text")?),
@@ -102,7 +108,8 @@ impl Reader<'_> {
                 self.settings.defines = self.table(input, "TAPS = 8, SHADOWS", define_value)?;
             }
             "include" => {
-                self.settings.include = list(input, "\"shaders\"", |it| string(it, "a folder"))?;
+                self.settings.include =
+                    list(input, "\"shaders\"", &mut |it| string(it, "a folder"))?;
             }
             "hlsl" => self.settings.hlsl = Some(word(input)?),
             "vulkan" => self.settings.vulkan = Some(word(input)?),
@@ -124,14 +131,16 @@ impl Reader<'_> {
     fn module_option(&mut self, input: ParseStream) -> Result<()> {
         match self.option {
             "shared" => {
-                let header = |input: ParseStream| string(input, "a header's path");
-                self.settings.shared = list(input, "\"common.hlsli\"", header)?;
+                let mut header = |input: ParseStream| string(input, "a header's path");
+                self.settings.shared = list(input, "\"common.hlsli\"", &mut header)?;
             }
             "variants" => {
                 self.settings.variants =
                     self.table(input, "SHADOWS, TAPS = [4, 16]", axis_values)?;
             }
-            "exclude" => self.settings.exclude = list(input, "{ SHADOWS, TAPS = 4 }", exclusion)?,
+            "exclude" => {
+                self.settings.exclude = list(input, "{ SHADOWS, TAPS = 4 }", &mut exclusion)?
+            }
             "types" => {
                 let ty = |input: ParseStream| path(input, "a type", true);
                 self.settings.types = self.table(input, "Light = crate::Light", ty)?;
@@ -139,19 +148,20 @@ impl Reader<'_> {
             "crates" => {
                 let path = |input: ParseStream| path(input, "a path", false);
                 self.settings.crates = self.table(input, "wgpu = eframe::wgpu", path)?;
-                let mut names = self.settings.crates.iter().map(|(name, _)| name);
-                if let Some(name) = names.find(|name| !CRATES.contains(&&*name.value)) {
+                if let Some((name, _)) =
+                    self.settings.crates.iter().find(|it| !CRATES.contains(&&*it.0.value))
+                {
                     return Err(unknown("crate", name, CRATES));
                 }
             }
             "derive" => {
-                self.settings.derive = list(input, "Hash, serde::Serialize", |input| {
+                self.settings.derive = list(input, "Hash, serde::Serialize", &mut |input| {
                     let path = until_comma(input, "a trait", false)?;
                     let Some(TokenTree::Ident(last)) = path.last() else {
                         return Err(Error::new(input.cursor().prev_span(), "expected a trait"));
                     };
                     let name = Text { value: last.to_string(), span: last.span() };
-                    self.note(&name).map(|()| (name, path.into_iter().collect()))
+                    self.note(&name).map(|()| (name, stream(&path)))
                 })?;
             }
             "math" => self.settings.math = Some(choice(input, "math library", MATH_LIBRARIES)?),
@@ -177,7 +187,7 @@ impl Reader<'_> {
             Ok(EntryPoint { stage, name, file: entry_file(input)? })
         };
         let mut entries = match input.peek(token::Bracket) {
-            true => list(input, "\"Down\", \"Up\"", one)?,
+            true => list(input, "\"Down\", \"Up\"", &mut one)?,
             false => vec![one(input)?],
         };
         if entries.is_empty() {
@@ -215,7 +225,7 @@ impl Reader<'_> {
     }
 
     fn names(&mut self, input: ParseStream) -> Result<Vec<Text>> {
-        list(input, "a, b", |input| self.key(input))
+        list(input, "a, b", &mut |input| self.key(input))
     }
 
     /// `value` reads what follows each name.
@@ -225,7 +235,7 @@ impl Reader<'_> {
         example: &str,
         value: fn(ParseStream) -> Result<T>,
     ) -> Result<Table<T>> {
-        table(input, example, |input| Ok((self.key(input)?, value(input)?)))
+        table(input, example, &mut |input| Ok((self.key(input)?, value(input)?)))
     }
 }
 
@@ -245,12 +255,12 @@ fn define_value(input: ParseStream) -> Result<String> {
 fn storage_format(input: ParseStream) -> Result<&'static str> {
     input.parse::<Token![=]>()?;
     let formats = FormatInfo::all().iter().filter_map(|it| Some((it.texture_format?, it.hlsl)));
-    choice(input, "format", &formats.collect::<Vec<_>>())
+    choice(input, "format", &formats.collect_vec())
 }
 
 fn path(input: ParseStream, what: &str, is_type: bool) -> Result<TokenStream> {
     input.parse::<Token![=]>()?;
-    Ok(until_comma(input, what, is_type)?.into_iter().collect())
+    Ok(stream(&until_comma(input, what, is_type)?))
 }
 
 /// `= [a, b]`, or nothing for a macro that is undefined or 1.
@@ -260,7 +270,7 @@ fn axis_values(input: ParseStream) -> Result<Option<Vec<String>>> {
     }
     let span = input.span();
     let mut values: Vec<String> = Vec::new();
-    for Text { value, span } in list(input, "0, 1", replacement)? {
+    for Text { value, span } in list(input, "0, 1", &mut replacement)? {
         if values.contains(&value) {
             return Err(Error::new(span, format!("`{value}` is given twice")));
         }
@@ -273,5 +283,7 @@ fn axis_values(input: ParseStream) -> Result<Option<Vec<String>>> {
 }
 
 fn exclusion(input: ParseStream) -> Result<Table<String>> {
-    table(input, "SHADOWS, TAPS = 4", |input| Ok((name(input, "a name")?, define_value(input)?)))
+    table(input, "SHADOWS, TAPS = 4", &mut |input| {
+        Ok((name(input, "a name")?, define_value(input)?))
+    })
 }

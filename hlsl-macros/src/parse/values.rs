@@ -1,11 +1,13 @@
 //! The values that options take: strings, words, lists and paths.
 
+use hlsl_reflect::__private::Mapped;
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
-use syn::parse::ParseStream;
+use syn::parse::{ParseBuffer, ParseStream};
 use syn::{Error, Lit, LitStr, Result, Token, braced, bracketed, parenthesized, token};
 
 use crate::ast::Text;
+use crate::tokens::{append, stream};
 
 /// The next token's span or, at the end, the last one's.
 fn here(input: ParseStream) -> Span {
@@ -59,9 +61,9 @@ pub fn string(input: ParseStream, what: &str) -> Result<Text> {
     let arguments;
     parenthesized!(arguments in input);
     let value = match &*name.to_string() {
-        "concat" => separated(&arguments, concatenated)?.concat(),
-        "stringify" => flatten(arguments.parse()?).into_iter().collect::<TokenStream>().to_string(),
-        "env" => match &separated(&arguments, |input| string(input, "a variable's name"))?[..] {
+        "concat" => items(&arguments, &mut concatenated)?.join(""),
+        "stringify" => stream(&flatten(arguments.parse()?)).to_string(),
+        "env" => match &items(&arguments, &mut |input| string(input, "a variable's name"))?[..] {
             [Text { value, span }, ..] => std::env::var(value)
                 .map_err(|_| Error::new(*span, format!("`{value}` is not set")))?,
             [] => return Err(refusal()),
@@ -94,18 +96,23 @@ pub fn until_comma(input: ParseStream, what: &str, is_type: bool) -> Result<Vec<
         {
             depth += i32::from(mark.as_char() == '<') - i32::from(mark.as_char() == '>');
         }
-        tokens.extend([token]);
+        append(&mut tokens, token.into());
     }
     if tokens.is_empty() { expected(input, what) } else { Ok(flatten(tokens)) }
 }
 
 /// Opens the invisible groups in which `macro_rules!` wraps its arguments.
 fn flatten(tokens: TokenStream) -> Vec<TokenTree> {
-    let open = |token| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => flatten(group.stream()),
-        token => vec![token],
-    };
-    tokens.into_iter().flat_map(open).collect()
+    let mut flat = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                flat.append(&mut flatten(group.stream()))
+            }
+            token => flat.push(token),
+        }
+    }
+    flat
 }
 
 /// A macro's replacement text: a string's contents, or any other tokens as they are written.
@@ -118,7 +125,7 @@ pub fn replacement(input: ParseStream) -> Result<Text> {
     let value = match &tokens[..] {
         [token] => spelling(token),
         [TokenTree::Punct(sign), token] => format!("{sign}{}", spelling(token)),
-        _ => TokenStream::from_iter(tokens).to_string(),
+        _ => stream(&tokens).to_string(),
     };
     Ok(Text { value, span })
 }
@@ -139,56 +146,67 @@ pub fn word(input: ParseStream) -> Result<Text> {
     }
     let span = input.span();
     let tokens = flatten(input.parse::<TokenTree>()?.into());
-    Ok(Text { value: tokens.iter().map(spelling).collect(), span })
+    Ok(Text { value: tokens.mapped(spelling).join(""), span })
 }
 
 /// The value that `choices` gives to the next word.
 pub fn choice<T: Copy>(input: ParseStream, what: &str, choices: &[(&str, T)]) -> Result<T> {
-    let given = word(input)?;
-    let chosen = choices.iter().find(|(name, _)| *name == given.value);
-    let names = || choices.iter().map(|(name, _)| *name).collect::<Vec<_>>();
-    chosen.map(|(_, value)| *value).ok_or_else(|| unknown(what, &given, &names()))
+    Ok(choices[position(input, what, &choices.mapped(|choice| choice.0))?].1)
 }
 
-/// All of `input`, as items with commas between them.
-pub fn separated<T>(
-    input: ParseStream,
-    mut item: impl FnMut(ParseStream) -> Result<T>,
-) -> Result<Vec<T>> {
-    let mut items = Vec::new();
+/// Which of `names` the next word is.
+pub fn position(input: ParseStream, what: &str, names: &[&str]) -> Result<usize> {
+    let given = word(input)?;
+    names.iter().position(|name| *name == given.value).ok_or_else(|| unknown(what, &given, names))
+}
+
+/// Reads one item. It is `dyn`, so that what takes it is compiled once for each `T`.
+type Item<'a, T> = &'a mut dyn FnMut(ParseStream) -> Result<T>;
+
+/// Reads all of `input`, as items with commas between them.
+pub fn separated(input: ParseStream, item: Item<()>) -> Result<()> {
     while !input.is_empty() {
-        items.push(item(input)?);
+        item(input)?;
         if !input.is_empty() {
             input.parse::<Token![,]>()?;
         }
     }
+    Ok(())
+}
+
+fn items<T>(input: ParseStream, item: Item<T>) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    separated(input, &mut |input| {
+        items.push(item(input)?);
+        Ok(())
+    })?;
     Ok(items)
 }
 
 /// `[item, …]`.
-pub fn list<T>(
-    input: ParseStream,
-    example: &str,
-    item: impl FnMut(ParseStream) -> Result<T>,
-) -> Result<Vec<T>> {
+pub fn list<T>(input: ParseStream, example: &str, item: Item<T>) -> Result<Vec<T>> {
+    items(&in_brackets(input, example)?, item)
+}
+
+/// `{ item, … }`.
+pub fn table<T>(input: ParseStream, example: &str, item: Item<T>) -> Result<Vec<T>> {
+    items(&in_braces(input, example)?, item)
+}
+
+fn in_brackets<'a>(input: &ParseBuffer<'a>, example: &str) -> Result<ParseBuffer<'a>> {
     if !input.peek(token::Bracket) {
         return expected(input, &format!("a list, such as `[{example}]`"));
     }
     let items;
     bracketed!(items in input);
-    separated(&items, item)
+    Ok(items)
 }
 
-/// `{ item, … }`.
-pub fn table<T>(
-    input: ParseStream,
-    example: &str,
-    item: impl FnMut(ParseStream) -> Result<T>,
-) -> Result<Vec<T>> {
+fn in_braces<'a>(input: &ParseBuffer<'a>, example: &str) -> Result<ParseBuffer<'a>> {
     if !input.peek(token::Brace) {
         return expected(input, &format!("a table, such as `{{ {example} }}`"));
     }
     let items;
     braced!(items in input);
-    separated(&items, item)
+    Ok(items)
 }

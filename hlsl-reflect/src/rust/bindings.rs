@@ -3,8 +3,6 @@
 use hlsl_core::reflection::{
     About, Buffer, BufferKind, Count, Dimension, Image, PushConstants, Resource, ResourceKind, Type,
 };
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
 
 use super::input::Part;
 use super::module::Module;
@@ -13,8 +11,10 @@ use super::paths::Paths;
 use super::plan::{Origin, Place, Plan};
 use super::repeats::{self, Constant};
 use super::shape::Shape;
-use super::tokens::{documented, ident, number};
+use super::tokens::{documented, ident};
 use crate::Error;
+use crate::lists::Mapped;
+use crate::template::Tokens;
 
 /// Far above any device's limit. Hosts want a layout for every set below the highest.
 const MAX_SETS: u32 = 256;
@@ -53,12 +53,13 @@ pub(super) fn plan<'a>(
     shared: &[Descriptor],
 ) -> Result<(Vec<Descriptor<'a>>, Vec<PushBlock<'a>>), Error> {
     let interface = part.interface;
-    let mut names: Vec<&str> = interface.resources.iter().map(|resource| &*resource.name).collect();
-    names.extend(interface.push_constants.iter().map(|block| &*block.name));
-    let mut idents = Scope::default().claim_all(&names).into_iter();
+    let mut names: Vec<&str> = interface.resources.mapped(|resource| &*resource.name);
+    names.append(&mut interface.push_constants.mapped(|block| &*block.name));
+    let idents = Scope::default().claim_all(&names);
 
     let mut descriptors = Vec::new();
-    for (resource, ident) in interface.resources.iter().zip(idents.by_ref()) {
+    for resource in &interface.resources {
+        let ident = idents[descriptors.len()].clone();
         let candidates = if part.shared_sets.contains(&resource.set) { shared } else { &[] };
         let original = candidates.iter().find(|it| it.is(resource));
         let element = match (original, &resource.kind) {
@@ -68,7 +69,9 @@ pub(super) fn plan<'a>(
             }
             _ => None,
         };
-        element.iter().for_each(|element| plan.mark_used(element));
+        if let Some(element) = &element {
+            plan.mark_used(element);
+        }
         let dynamic_offset = part.options.dynamic_offsets.iter().any(|name| name == ident.as_str());
         let shared_as = original.map(|original| original.ident.clone());
         descriptors.push(Descriptor { resource, ident, element, dynamic_offset, shared_as });
@@ -80,9 +83,15 @@ pub(super) fn plan<'a>(
     }
 
     plan.origin = Origin::Push;
-    let blocks = interface.push_constants.iter().zip(idents);
-    let blocks = blocks.map(|(block, ident)| plan_push_block(plan, block, ident));
-    Ok((descriptors, blocks.collect::<Result<_, _>>()?))
+    let mut blocks = Vec::new();
+    for block in &interface.push_constants {
+        blocks.push(plan_push_block(
+            plan,
+            block,
+            idents[descriptors.len() + blocks.len()].clone(),
+        )?);
+    }
+    Ok((descriptors, blocks))
 }
 
 fn plan_element(plan: &mut Plan, buffer: &Buffer, name: &str) -> Result<Shape, Error> {
@@ -105,10 +114,13 @@ fn plan_push_block<'a>(
     let size = layout.size.checked_next_multiple_of(layout.align.max(4)).unwrap_or(layout.size);
     let contents = plan.element(&Type::Struct(block.contents), size, Place::whole(&block.name))?;
     plan.mark_used(&contents);
-    let members = &layout.members;
-    let start = members.iter().map(|member| member.offset).min().unwrap_or(0);
-    let end = members.iter().map(|member| member.offset.saturating_add(member.size)).max();
-    let range = start & !3..(end.unwrap_or(0).saturating_add(3) & !3).min(size);
+    let mut start = layout.members.first().map_or(0, |member| member.offset);
+    let mut end = 0;
+    for member in &layout.members {
+        start = member.offset.min(start);
+        end = member.offset.saturating_add(member.size).max(end);
+    }
+    let range = start & !3..(end.saturating_add(3) & !3).min(size);
     Ok(PushBlock { block, ident, contents, range })
 }
 
@@ -122,7 +134,7 @@ impl Descriptor<'_> {
     }
 
     /// The type of a buffer's element; nothing for any other resource.
-    pub fn element_type(&self, paths: Paths) -> TokenStream {
+    pub fn element_type(&self, paths: Paths) -> Tokens {
         self.element.as_ref().map(|element| element.ty(paths)).unwrap_or_default()
     }
 
@@ -134,10 +146,10 @@ impl Descriptor<'_> {
     }
 
     /// Its marker in `include_hlsl::kind`.
-    pub fn kind(&self, paths: Paths) -> TokenStream {
+    pub fn kind(&self, paths: Paths) -> Tokens {
         let name = ident(self.kind_name());
-        let element = self.element.iter().map(|element| element.ty(paths));
-        quote!(#name #(<#element>)*)
+        let element = self.element.as_slice().mapped(|element| element.ty(paths));
+        rust!(#name #(<#element>)*)
     }
 
     fn kind_name(&self) -> &'static str {
@@ -157,12 +169,12 @@ impl Descriptor<'_> {
     }
 
     /// The parameter through which the user sizes an unbounded array.
-    pub fn count_parameter(&self) -> Option<Ident> {
+    pub fn count_parameter(&self) -> Option<Name> {
         let name = self.ident.as_str();
-        (self.resource.count == Count::Unbounded).then(|| format_ident!("{name}_count"))
+        (self.resource.count == Count::Unbounded).then(|| ident(&format!("{name}_count")))
     }
 
-    pub fn doc(&self) -> TokenStream {
+    pub fn doc(&self) -> Tokens {
         let Resource { name, set, binding, about, .. } = self.resource;
         let declaration = quoted(format!("{} {name}", about.hlsl_type).trim_start());
         documented(about, &format!("{declaration}: set {set}, binding {binding}."))
@@ -195,11 +207,19 @@ pub(super) fn sets<'a>(module: &'a Module) -> Result<Vec<Set<'a>>, Error> {
         }
         sets[*set as usize].descriptors.push(descriptor);
     }
-    for set in &mut sets {
-        set.descriptors.sort_by_key(|descriptor| descriptor.resource.binding);
+    let mut kept = Vec::new();
+    for mut set in sets {
+        if module.shader.is_some() || module.shared_sets.contains(&set.index) {
+            set.descriptors = by_slot(&set.descriptors);
+            kept.push(set);
+        }
     }
-    sets.retain(|set| module.shader.is_some() || module.shared_sets.contains(&set.index));
-    Ok(sets)
+    Ok(kept)
+}
+
+/// In the order of sets and bindings.
+pub(super) fn by_slot<'s, 'a>(descriptors: &[&'s Descriptor<'a>]) -> Vec<&'s Descriptor<'a>> {
+    descriptors.sorted(&|a, b| a.resource.slot().cmp(&b.resource.slot())).mapped(|&&it| it)
 }
 
 pub(super) fn shared_binding_error(first: &Resource, second: &Resource) -> Error {
@@ -214,19 +234,19 @@ pub(super) fn shared_binding_error(first: &Resource, second: &Resource) -> Error
 
 pub(super) const PLACE: repeats::Place = repeats::Place { depth: 1, imports: types };
 
-fn types(paths: Paths) -> TokenStream {
+fn types(paths: Paths) -> Tokens {
     let runtime = paths.runtime();
-    quote!(use #runtime::{Binding, kind};)
+    rust!(use #runtime::{Binding, kind};)
 }
 
 pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
-    let descriptors = module.descriptors.iter().map(|descriptor| {
+    let mut constants = module.descriptors.mapped(|descriptor| {
         let Descriptor { resource, ident, element, shared_as, .. } = descriptor;
         if let Some(original) = shared_as {
             return Constant::new(Some(format!("{original} as {ident}")), move |paths| {
                 let root = paths.root();
-                let renaming = (original != ident).then(|| quote!(as #ident));
-                quote!(pub use #root bindings::#original #renaming;)
+                let renaming = (original != ident).then(|| rust!(as #ident));
+                rust!(pub use #root bindings::#original #renaming;)
             });
         }
         let Resource { name, set, binding: number, count, about, .. } = resource;
@@ -237,15 +257,15 @@ pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
         });
         Constant::new(key, |paths| binding(paths, descriptor))
     });
-    let blocks = module.push_blocks.iter();
-    descriptors
-        .chain(blocks.map(|it| Constant::new(None, |paths| push_constants(paths, it))))
-        .collect()
+    for block in &module.push_blocks {
+        constants.push(Constant::new(None, |paths| push_constants(paths, block)));
+    }
+    constants
 }
 
-pub(super) fn items(module: &Module, constants: &TokenStream) -> TokenStream {
+pub(super) fn items(module: &Module, constants: &Tokens) -> Tokens {
     let types = (!constants.is_empty()).then(|| types(module.paths(1)));
-    quote! {
+    rust! {
         /// Where each resource is bound.
         pub mod bindings {
             #types
@@ -254,37 +274,36 @@ pub(super) fn items(module: &Module, constants: &TokenStream) -> TokenStream {
     }
 }
 
-fn binding(paths: Paths, descriptor: &Descriptor) -> TokenStream {
+fn binding(paths: Paths, descriptor: &Descriptor) -> Tokens {
     let Descriptor { resource, ident, .. } = descriptor;
     let doc = descriptor.doc();
     let kind = descriptor.kind(paths);
-    let set = number(resource.set);
-    let binding = number(resource.binding);
+    let set = resource.set;
+    let binding = resource.binding;
     if resource.count == Count::One && resource.counter_binding.is_none() {
-        return quote!(#doc pub const #ident: Binding<kind::#kind> = Binding::__one(#set, #binding););
+        return rust!(#doc pub const #ident: Binding<kind::#kind> = Binding::__one(#set, #binding););
     }
     let count = match resource.count {
-        Count::Unbounded => quote!(::core::option::Option::None),
+        Count::Unbounded => rust!(::core::option::Option::None),
         Count::Array(count) => {
-            let count = number(count);
-            quote!(::core::option::Option::Some(#count))
+            rust!(::core::option::Option::Some(#count))
         }
-        _ => quote!(::core::option::Option::Some(1)),
+        _ => rust!(::core::option::Option::Some(1)),
     };
-    let counter = resource.counter_binding.map(number);
+    let counter = resource.counter_binding;
     let runtime = paths.runtime();
-    let ty = if counter.is_some() { quote!(#runtime::CountedBinding) } else { quote!(Binding) };
-    quote!(#doc pub const #ident: #ty<kind::#kind> = #ty::__new(#set, #binding, #count, #counter);)
+    let ty = if counter.is_some() { rust!(#runtime::CountedBinding) } else { rust!(Binding) };
+    rust!(#doc pub const #ident: #ty<kind::#kind> = #ty::__new(#set, #binding, #count, #counter);)
 }
 
-fn push_constants(paths: Paths, block: &PushBlock) -> TokenStream {
+fn push_constants(paths: Paths, block: &PushBlock) -> Tokens {
     let PushBlock { block, ident, contents, range } = block;
     let doc = documented(&block.about, &format!("The push constants {}.", quoted(&block.name)));
     let contents = contents.ty(paths);
-    let offset = number(range.start);
-    let size = number(range.len());
+    let offset = range.start;
+    let size = range.len();
     let runtime = paths.runtime();
-    quote! {
+    rust! {
         #doc
         pub const #ident: #runtime::PushConstants<#contents> =
             #runtime::PushConstants::__new(#offset, #size);

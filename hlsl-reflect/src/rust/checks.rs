@@ -3,8 +3,10 @@
 use hlsl_core::reflection::{Count, Image, ResourceKind};
 
 use super::Library;
+use super::bindings::Descriptor;
 use super::module::Module;
 use super::names::Scope;
+use crate::lists::{CollectVec, Mapped, Strings};
 use crate::options::lookup;
 use crate::{Error, RustOptions};
 
@@ -21,63 +23,68 @@ const NAMING_OPTIONS: &[NamingOption] = &[
     NamingOption {
         option: "dynamic_offsets",
         what: "buffer",
-        given: |options| options.dynamic_offsets.iter().collect(),
+        given: |options| options.dynamic_offsets.iter().collect_vec(),
         choices: |module| resources(module, |kind| matches!(kind, ResourceKind::Buffer(_))),
     },
     NamingOption {
         option: "unfilterable",
         what: "texture or sampler",
-        given: |options| options.unfilterable.iter().collect(),
+        given: |options| options.unfilterable.iter().collect_vec(),
         choices: |module| resources(module, can_filter),
     },
     NamingOption {
         option: "bindless",
         what: "array of resources",
-        given: |options| options.bindless.iter().collect(),
-        choices: |module| {
-            let arrays = module.descriptors.iter().filter(|it| it.resource.count != Count::One);
-            arrays.map(|descriptor| descriptor.ident.to_string()).collect()
-        },
+        given: |options| options.bindless.iter().collect_vec(),
+        choices: |module| idents(module, &|it| it.resource.count != Count::One),
     },
     NamingOption {
         option: "immutable_samplers",
         what: "sampler",
-        given: |options| options.immutable_samplers.iter().collect(),
+        given: |options| options.immutable_samplers.iter().collect_vec(),
         choices: |module| resources(module, has_sampler),
     },
     NamingOption {
         option: "vertex_formats",
         what: "vertex input",
-        given: |options| options.vertex_formats.iter().map(|(name, _)| name).collect(),
+        given: |options| options.vertex_formats.mapped(|(name, _)| name),
         choices: |module| {
-            let attributes = module.vertex_buffers.iter().flat_map(|buffer| &buffer.attributes);
-            attributes.map(|attribute| attribute.input.clone()).collect()
+            let mut inputs = Vec::new();
+            for buffer in &module.vertex_buffers {
+                inputs.append(&mut buffer.attributes.mapped(|it| it.input.clone()));
+            }
+            inputs
         },
     },
     NamingOption {
         option: "types",
         what: "struct",
-        given: |options| options.types.iter().map(|(name, _)| name).collect(),
+        given: |options| options.types.mapped(|(name, _)| name),
         choices: |module| {
-            let records = module.used_records.iter();
-            let records = records.filter(|&&record| Some(record) != module.spec_constants);
-            records.map(|record| module.names.records[record].to_string()).collect()
+            let records = module.used_records.filtered(&|&it| Some(it) != module.spec_constants);
+            records.mapped(|record| module.names.records[record].to_string())
         },
     },
     NamingOption {
         option: "per_instance",
         what: "vertex struct",
-        given: |options| options.per_instance.iter().collect(),
+        given: |options| options.per_instance.iter().collect_vec(),
         choices: |module| {
-            let buffers = module.vertex_buffers.iter();
-            buffers.flat_map(|buffer| buffer.names(module)).collect()
+            let mut names = Vec::new();
+            for buffer in &module.vertex_buffers {
+                names.append(&mut buffer.names(module));
+            }
+            names
         },
     },
 ];
 
 fn resources(module: &Module, wanted: fn(&ResourceKind) -> bool) -> Vec<String> {
-    let matching = module.descriptors.iter().filter(|it| wanted(&it.resource.kind));
-    matching.map(|descriptor| descriptor.ident.to_string()).collect()
+    idents(module, &|it| wanted(&it.resource.kind))
+}
+
+fn idents(module: &Module, wanted: &dyn Fn(&Descriptor) -> bool) -> Vec<String> {
+    module.descriptors.filtered(wanted).mapped(|descriptor| descriptor.ident.to_string())
 }
 
 fn can_filter(kind: &ResourceKind) -> bool {
@@ -102,8 +109,10 @@ pub(super) fn check_options(library: &Library) -> Result<(), Error> {
             }
         }
     }
-    let mut members = library.modules[1..].iter();
-    members.try_for_each(|module| check_shared(library.root(), module))
+    for member in &library.modules[1..] {
+        check_shared(library.root(), member)?;
+    }
+    Ok(())
 }
 
 /// Whether the source declares the name and no entry point uses it, as after an edit to a function.
@@ -111,17 +120,24 @@ fn is_unused(library: &Library, name: &str) -> bool {
     let is_spelled = |declared: &String| Scope::default().claim(declared).as_str() == name;
     let declares = |module: &Module| module.interface.declared_names.iter().any(is_spelled);
     let uses = |module: &Module| {
-        let resources = module.descriptors.iter().map(|descriptor| &descriptor.ident);
-        resources.chain(module.names.records.values()).any(|used| used.as_str() == name)
+        module.descriptors.iter().any(|it| it.ident.as_str() == name)
+            || module.names.records.entries().iter().any(|it| it.1.as_str() == name)
     };
     library.modules.iter().any(declares) && !library.modules.iter().any(uses)
 }
 
 impl NamingOption {
     fn choices_in(&self, library: &Library) -> Vec<String> {
-        let mut seen = std::collections::BTreeSet::new();
-        let all = library.modules.iter().flat_map(|module| (self.choices)(module));
-        all.filter(|choice| seen.insert(choice.clone())).collect()
+        let mut seen = Strings::default();
+        let mut all = Vec::new();
+        for module in &library.modules {
+            for choice in (self.choices)(module) {
+                if seen.insert(&choice) {
+                    all.push(choice);
+                }
+            }
+        }
+        all
     }
 
     fn unknown(&self, library: &Library, name: &str, choices: &[String]) -> Error {
@@ -141,7 +157,7 @@ fn check_shared(root: &Module, member: &Module) -> Result<(), Error> {
         let message = format!("`{name}` is shared, so name it in the library's own `{option}`");
         Err(Error::about(option, name, message).in_member(member.member))
     };
-    for (record, name) in &member.names.records {
+    for (record, name) in member.names.records.entries() {
         let replacement =
             |module: &Module| lookup(&module.options.types, name.as_str()).map(str::to_owned);
         if root.names.records.contains_key(record) && replacement(member) != replacement(root) {

@@ -3,8 +3,6 @@
 use std::borrow::Cow;
 
 use hlsl_core::reflection::{About, Constant, Interface, Scalar, Type};
-use proc_macro2::{Literal, TokenStream};
-use quote::{ToTokens, quote};
 
 use super::derives;
 use super::module::Module;
@@ -14,15 +12,19 @@ use super::plan::{Declaration, Field, Origin, Plan, hlsl_spelling};
 use super::repeats::{self, Place};
 use super::shape::Shape;
 use super::sharing::Item;
-use super::tokens::{doc, documented, number};
+use super::tokens::{doc, documented};
+use crate::lists::Mapped;
+use crate::template::Tokens;
 
 /// Lays the specialisation constants out one after another, as the data that Vulkan takes.
 pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Option<usize> {
-    let align = interface.spec_constants.iter().map(|constant| constant.scalar.size()).max()?;
+    interface.spec_constants.first()?;
+    let mut align = 0;
     let mut fields = Vec::new();
     let mut end = 0u32;
     for constant in &interface.spec_constants {
         let size = constant.scalar.size();
+        align = size.max(align);
         let offset = end.next_multiple_of(size);
         let description = format!("`constant_id({})`", constant.id);
         let field = Field::new(&constant.name, Shape::Scalar(constant.scalar), offset, description);
@@ -39,14 +41,14 @@ pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Opt
 }
 
 /// The associated constants of `SpecConstants`, whose fields are `fields`.
-pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> TokenStream {
+pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> Tokens {
     let constants = &module.interface.spec_constants;
-    let defaults = constants.iter().map(|it| literal(module.paths(0), it.scalar, it.default));
-    let count = number(constants.len());
-    let ids = constants.iter().map(|constant| number(constant.id));
-    let offsets = fields.iter().map(|field| number(field.offset));
-    let sizes = fields.iter().map(|field| number(field.shape.size()));
-    quote! {
+    let defaults = constants.mapped(|it| literal(module.paths(0), it.scalar, it.default));
+    let count = constants.len();
+    let ids = constants.mapped(|constant| constant.id);
+    let offsets = fields.mapped(|field| field.offset);
+    let sizes = fields.mapped(|field| field.shape.size());
+    rust! {
         /// The values that the shader declares.
         pub const DEFAULT: Self = Self::new(#(#defaults),*);
 
@@ -55,12 +57,16 @@ pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> TokenStr
     }
 }
 
-pub(super) const PLACE: Place = Place { depth: 1, imports: |_| TokenStream::new() };
+pub(super) const PLACE: Place = Place { depth: 1, imports: |_| Tokens::new() };
 
-pub(super) fn items(module: &Module, constants: &TokenStream) -> TokenStream {
-    let enums = module.names.enums.iter().filter(|(index, _)| module.defines(Item::Enum(**index)));
-    let enums = enums.map(|(&index, ident)| enumeration(module, index, ident));
-    quote! {
+pub(super) fn items(module: &Module, constants: &Tokens) -> Tokens {
+    let mut enums = Vec::new();
+    for (index, ident) in module.names.enums.entries() {
+        if module.defines(Item::Enum(*index)) {
+            enums.push(enumeration(module, *index, ident));
+        }
+    }
+    rust! {
         #(#enums)*
 
         /// The `static const` values.
@@ -71,52 +77,49 @@ pub(super) fn items(module: &Module, constants: &TokenStream) -> TokenStream {
 }
 
 pub(super) fn list<'s>(module: &'s Module) -> Vec<repeats::Constant<'s>> {
-    let unnamed = unnamed_enumerators(module).into_iter().map(Cow::Owned);
-    let named = module.interface.constants.iter().map(Cow::Borrowed);
-    let constants: Vec<Cow<Constant>> = named.chain(unnamed).collect();
-    let names: Vec<&str> = constants.iter().map(|constant| &*constant.name).collect();
+    let mut constants = module.interface.constants.mapped(Cow::Borrowed);
+    add_unnamed_enumerators(module, &mut constants);
+    let names: Vec<&str> = constants.mapped(|constant| &*constant.name);
     let idents = Scope::default().claim_all(&names);
-    let placeable = |(constant, ident): (Cow<'s, Constant>, Name)| {
+    let mut placeable = Vec::new();
+    for constant in constants {
+        let ident = idents[placeable.len()].clone();
         let Constant { name, ty, bits, about, .. } = &*constant;
         let is_plain = !matches!(ty.innermost(), Type::Enum(_));
         let key = is_plain.then(|| format!("{ident} {ty:?} {bits:?} {name}\n{}", about.doc));
-        repeats::Constant::new(key, move |paths| {
+        placeable.push(repeats::Constant::new(key, move |paths| {
             definition(module, paths, &constant, &ident).unwrap_or_default()
-        })
-    };
-    constants.into_iter().zip(idents).map(placeable).collect()
+        }));
+    }
+    placeable
 }
 
-fn definition(
-    module: &Module,
-    paths: Paths,
-    constant: &Constant,
-    ident: &Name,
-) -> Option<TokenStream> {
+fn definition(module: &Module, paths: Paths, constant: &Constant, ident: &Name) -> Option<Tokens> {
     let ty = constant_type(module, paths, &constant.ty)?;
-    let value = constant_value(module, paths, &constant.ty, &mut constant.bits.iter().copied())?;
+    let value = constant_value(module, paths, &constant.ty, &mut &constant.bits[..])?;
     let declaration = hlsl_spelling(module.table, &constant.ty) + " " + &constant.name;
     let doc = documented(&constant.about, &format!("{}.", quoted(&declaration)));
-    Some(quote!(#doc pub const #ident: #ty = #value;))
+    Some(rust!(#doc pub const #ident: #ty = #value;))
 }
 
-fn unnamed_enumerators(module: &Module) -> Vec<Constant> {
-    let mut constants = Vec::new();
-    let enums = module.enums.iter().map(|&index| &module.table.enums[index]);
-    for values in enums.filter(|values| values.name.is_empty()) {
+fn add_unnamed_enumerators(module: &Module, constants: &mut Vec<Cow<Constant>>) {
+    for &index in module.enums {
+        let values = &module.table.enums[index];
+        if !values.name.is_empty() {
+            continue;
+        }
         for (name, value) in &values.variants {
             let mut constant = Constant::default();
             constant.name = name.clone();
             constant.ty = Type::Scalar(values.scalar);
             constant.bits = vec![*value as u64];
-            constants.push(constant);
+            constants.push(Cow::Owned(constant));
         }
     }
-    constants
 }
 
 /// A GPU can write any number into an enum, so it is a wrapped integer rather than a Rust enum.
-fn enumeration(module: &Module, index: usize, ident: &Name) -> TokenStream {
+fn enumeration(module: &Module, index: usize, ident: &Name) -> Tokens {
     let values = &module.table.enums[index];
     let paths = module.paths(0);
     let runtime = paths.runtime();
@@ -124,12 +127,12 @@ fn enumeration(module: &Module, index: usize, ident: &Name) -> TokenStream {
     let summary = documented(&values.about, &format!("The enum {}.", quoted(&values.name)));
     let scalar = integer(values.scalar);
     let ty = paths.scalar(scalar);
-    let size = number(scalar.size());
-    let names: Vec<&str> = values.variants.iter().map(|(name, _)| name.as_str()).collect();
-    let docs = names.iter().map(|name| doc(&format!("{}.", quoted(name))));
+    let size = scalar.size();
+    let names: Vec<&str> = values.variants.mapped(|(name, _)| name.as_str());
+    let docs = names.mapped(|name| doc(&format!("{}.", quoted(name))));
     let cases = Scope::default().claim_all(&names);
-    let numbers = values.variants.iter().map(|(_, value)| literal(paths, scalar, *value as u64));
-    quote! {
+    let numbers = values.variants.mapped(|(_, value)| literal(paths, scalar, *value as u64));
+    rust! {
         #summary
         #[repr(transparent)]
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default #(, #derives)*)]
@@ -154,14 +157,13 @@ pub(super) fn integer(scalar: Scalar) -> Scalar {
 }
 
 /// A constant is in no buffer, so its type has no padding.
-fn constant_type(module: &Module, paths: Paths, ty: &Type) -> Option<TokenStream> {
+fn constant_type(module: &Module, paths: Paths, ty: &Type) -> Option<Tokens> {
     if let Some((element, count)) = elements(ty) {
         let element = constant_type(module, paths, &element)?;
-        let count = number(count);
-        return Some(quote!([#element; #count]));
+        return Some(rust!([#element; #count]));
     }
     match *ty {
-        Type::Scalar(Scalar::Bool) => Some(quote!(bool)),
+        Type::Scalar(Scalar::Bool) => Some(rust!(bool)),
         Type::Scalar(scalar) => Some(paths.scalar(scalar)),
         Type::Enum(index) if module.names.enums.contains_key(&index) => {
             Some(paths.enumeration(index))
@@ -171,24 +173,24 @@ fn constant_type(module: &Module, paths: Paths, ty: &Type) -> Option<TokenStream
     }
 }
 
-fn constant_value(
-    module: &Module,
-    paths: Paths,
-    ty: &Type,
-    bits: &mut dyn Iterator<Item = u64>,
-) -> Option<TokenStream> {
+fn constant_value(module: &Module, paths: Paths, ty: &Type, bits: &mut &[u64]) -> Option<Tokens> {
     if let Some((element, count)) = elements(ty) {
-        let values = (0..count).map(|_| constant_value(module, paths, &element, bits));
-        let values: Vec<TokenStream> = values.collect::<Option<_>>()?;
-        return Some(quote!([#(#values),*]));
+        let mut values = Vec::new();
+        for _ in 0..count {
+            values.push(constant_value(module, paths, &element, bits)?);
+        }
+        return Some(rust!([#(#values),*]));
     }
     match *ty {
-        Type::Scalar(scalar) => Some(literal(paths, scalar, bits.next()?)),
+        Type::Scalar(scalar) => Some(literal(paths, scalar, *bits.split_off_first()?)),
         Type::Enum(index) => {
-            let value =
-                literal(paths, integer(module.table.enums.get(index)?.scalar), bits.next()?);
+            let value = literal(
+                paths,
+                integer(module.table.enums.get(index)?.scalar),
+                *bits.split_off_first()?,
+            );
             Some(match module.names.enums.get(&index) {
-                Some(name) => quote!(super::#name(#value)),
+                Some(name) => rust!(super::#name(#value)),
                 None => value,
             })
         }
@@ -206,27 +208,28 @@ fn elements(ty: &Type) -> Option<(Type, u32)> {
 }
 
 /// An expression with exactly these bits.
-fn literal(paths: Paths, scalar: Scalar, bits: u64) -> TokenStream {
+fn literal(paths: Paths, scalar: Scalar, bits: u64) -> Tokens {
     let single = f32::from_bits(bits as u32);
     let double = f64::from_bits(bits);
-    let signed = |value: i64| Literal::i64_unsuffixed(value).into_token_stream();
+    let signed = |value: i64| Tokens::verbatim(value.to_string());
+    let float =
+        |text: String| Tokens::verbatim(if text.contains('.') { text } else { text + ".0" });
     let from_bits = |bits: u64| {
         let ty = paths.scalar(scalar);
-        let bits = number(bits);
-        quote!(#ty::from_bits(#bits))
+        rust!(#ty::from_bits(#bits))
     };
     match scalar {
-        Scalar::Bool => (bits != 0).into_token_stream(),
+        Scalar::Bool => Tokens::verbatim((bits != 0).to_string()),
         Scalar::I16 => signed((bits as i16).into()),
         Scalar::U16 => signed((bits as u16).into()),
         Scalar::I32 => signed((bits as i32).into()),
         Scalar::U32 => signed((bits as u32).into()),
         Scalar::I64 => signed(bits as i64),
         Scalar::F16 => from_bits(bits & 0xffff),
-        Scalar::F32 if single.is_finite() => Literal::f32_unsuffixed(single).into_token_stream(),
+        Scalar::F32 if single.is_finite() => float(single.to_string()),
         Scalar::F32 => from_bits(bits & 0xffff_ffff),
-        Scalar::F64 if double.is_finite() => Literal::f64_unsuffixed(double).into_token_stream(),
+        Scalar::F64 if double.is_finite() => float(double.to_string()),
         Scalar::F64 => from_bits(bits),
-        _ => number(bits).into_token_stream(),
+        _ => rust!(#bits),
     }
 }

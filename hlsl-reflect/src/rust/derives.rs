@@ -1,10 +1,6 @@
 //! The traits that `derive = […]` adds to the shader's structs and enums.
 
-use std::collections::BTreeMap;
-
 use hlsl_core::reflection::Scalar;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::module::Module;
 use super::names::Name;
@@ -13,6 +9,8 @@ use super::plan::Record;
 use super::shape::Shape;
 use super::sharing::Item;
 use super::tokens::ident;
+use crate::lists::{CollectVec, Mapped, SortedMap};
+use crate::template::Tokens;
 
 /// Every struct and enum has these.
 const USUAL: &[&str] = &["Clone", "Copy", "PartialEq", "Debug", "Default", "Pod", "Zeroable"];
@@ -23,10 +21,10 @@ const LONGEST_SERDE_ARRAY: u32 = 32;
 
 /// A type that several modules name derives what any of them asks for.
 pub(super) fn gather(modules: &mut [Module]) {
-    let mut all: BTreeMap<Item, Vec<(String, UserPath)>> = BTreeMap::new();
+    let mut all: SortedMap<Item, Vec<(String, UserPath)>> = SortedMap::default();
     for module in modules.iter().filter(|module| !module.names.derive.is_empty()) {
         for item in module.items() {
-            let list = all.entry(item).or_default();
+            let list = all.or_insert(item, Vec::new());
             for (name, path) in &module.names.derive {
                 if !USUAL.contains(&&**name) && list.iter().all(|(known, _)| known != name) {
                     list.push((name.clone(), path.clone()));
@@ -34,21 +32,23 @@ pub(super) fn gather(modules: &mut [Module]) {
             }
         }
     }
-    for module in modules.iter_mut().filter(|_| !all.is_empty()) {
-        let own =
-            module.items().into_iter().filter_map(|item| Some((item, all.get(&item)?.clone())));
-        module.derives = own.collect();
+    for module in modules {
+        for item in module.items() {
+            if let Some(list) = all.get(&item) {
+                module.derives.or_insert(item, list.clone());
+            }
+        }
     }
 }
 
 /// The derive macros that are not the standard library's.
-fn foreign(module: &Module, item: Item) -> Vec<TokenStream> {
-    let listed = module.derives.get(&item).into_iter().flatten();
-    let listed = listed.filter(|(name, _)| !COMPARISONS.contains(&&**name));
-    listed.map(|(_, path)| module.paths(0).user(path)).collect()
+fn foreign(module: &Module, item: Item) -> Vec<Tokens> {
+    let Some(listed) = module.derives.get(&item) else { return Vec::new() };
+    let listed = listed.filtered(&|(name, _)| !COMPARISONS.contains(&&**name));
+    listed.mapped(|(_, path)| module.paths(0).user(path))
 }
 
-pub(super) fn of_enum(module: &Module, index: usize) -> Vec<TokenStream> {
+pub(super) fn of_enum(module: &Module, index: usize) -> Vec<Tokens> {
     foreign(module, Item::Enum(index))
 }
 
@@ -77,41 +77,48 @@ impl<'a> Derives<'a> {
     }
 
     /// What `#[derive]` lists. Floats have no total order, so a struct with one lacks `Eq` and `Ord`.
-    pub fn paths(&self) -> Vec<TokenStream> {
+    pub fn paths(&self) -> Vec<Tokens> {
         let is_total = || !holds_floats(self.module, self.record());
-        let standard = ["Eq", "PartialOrd", "Ord"].into_iter().filter(|name| self.has(name));
-        let standard = standard.filter(|name| *name == "PartialOrd" || is_total()).map(ident);
-        let standard = standard.map(|name| quote!(::core::cmp::#name));
-        standard.chain(foreign(self.module, Item::Record(self.index))).collect()
+        let mut paths = Vec::new();
+        for &name in &["Eq", "PartialOrd", "Ord"] {
+            if self.has(name) && (name == "PartialOrd" || is_total()) {
+                let name = ident(name);
+                paths.push(rust!(::core::cmp::#name));
+            }
+        }
+        paths.append(&mut foreign(self.module, Item::Record(self.index)));
+        paths
     }
 
     /// The attributes of a field, or for `None`, of padding.
-    pub fn field_attributes(&self, shape: Option<&Shape>) -> Option<TokenStream> {
+    pub fn field_attributes(&self, shape: Option<&Shape>) -> Option<Tokens> {
         match shape {
             _ if !self.has_serde() => None,
-            None => Some(quote!(#[serde(skip)])),
+            None => Some(rust!(#[serde(skip)])),
             Some(&Shape::Array(_, count)) if count > LONGEST_SERDE_ARRAY => {
                 let runtime = self.module.paths(0).runtime();
-                let with = quote!(#runtime::__private::long_array).to_string();
-                Some(quote!(#[serde(with = #with)]))
+                let path = rust!(#runtime::__private::long_array);
+                let with = path.as_str().trim();
+                Some(rust!(#[serde(with = #with)]))
             }
             Some(_) => None,
         }
     }
 
     /// `Hash` is written out, since floats lack it. It agrees with `==`, and so ignores padding.
-    pub fn hash(&self, ident: &Name, fields: &[Name]) -> Option<TokenStream> {
+    pub fn hash(&self, ident: &Name, fields: &[Name]) -> Option<Tokens> {
         self.has("Hash").then_some(())?;
         let paths = self.module.paths(0);
         let runtime = paths.runtime();
         let statements = self.record().fields.iter().zip(fields).map(|(field, name)| {
             if !is_float(field.shape.lane()) {
-                return quote!(::core::hash::Hash::hash(&{ self.#name }, __f););
+                return rust!(::core::hash::Hash::hash(&{ self.#name }, __f););
             }
             let plain = field.shape.without_glam().ty(paths);
-            quote!(#runtime::__private::hash_floats::<#plain, _>(self.#name, __f);)
+            rust!(#runtime::__private::hash_floats::<#plain, _>(self.#name, __f);)
         });
-        Some(quote! {
+        let statements = statements.collect_vec();
+        Some(rust! {
             impl ::core::hash::Hash for #ident {
                 fn hash<__Hasher: ::core::hash::Hasher>(&self, __f: &mut __Hasher) {
                     #(#statements)*
@@ -127,13 +134,16 @@ fn is_float(lane: &Shape) -> bool {
 
 fn holds_floats(module: &Module, record: &Record) -> bool {
     let mut pending = vec![record];
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = SortedMap::default();
     while let Some(record) = pending.pop() {
         if record.fields.iter().any(|field| is_float(field.shape.lane())) {
             return true;
         }
-        let inner = record.inner_records().into_iter().filter(|&inner| seen.insert(inner));
-        pending.extend(inner.map(|inner| &module.records[inner]));
+        for inner in record.inner_records() {
+            if !std::mem::replace(seen.or_insert(inner, false), true) {
+                pending.push(&module.records[inner]);
+            }
+        }
     }
     false
 }

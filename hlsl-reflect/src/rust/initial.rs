@@ -1,28 +1,29 @@
 //! A struct's default value: zeros, but for the initialisers of uniforms.
 
-use proc_macro2::TokenStream;
-use quote::quote;
-
 use super::module::Module;
 use super::plan::Record;
 use super::shape::Shape;
-use super::tokens::number;
+use crate::template::Tokens;
 
-pub(super) fn value(module: &Module, record: &Record) -> TokenStream {
+pub(super) fn value(module: &Module, record: &Record) -> Tokens {
     let mut scalars = Vec::new();
     for field in &record.fields {
         let Some(bytes) = &field.initial else { continue };
         each_scalar(module, &field.shape, 0, &mut |offset, size| {
-            let bytes = bytes.iter().skip(offset as usize).take(size as usize);
-            let bits = bytes.rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-            let entry = [u64::from(field.offset + offset), size.into(), bits].map(number);
-            scalars.extend((bits != 0).then(|| quote!((#(#entry),*))));
+            let mut bits = 0;
+            for byte in 0..size {
+                bits |= u64::from(*bytes.get((offset + byte) as usize).unwrap_or(&0)) << (byte * 8);
+            }
+            let offset = field.offset + offset;
+            if bits != 0 {
+                scalars.push(rust!((#offset, #size, #bits)));
+            }
         });
     }
     let runtime = module.paths(0).runtime();
     match scalars.is_empty() {
-        true => quote!(#runtime::__private::zeroed()),
-        false => quote!(#runtime::__private::initialized(&[#(#scalars),*])),
+        true => rust!(#runtime::__private::zeroed()),
+        false => rust!(#runtime::__private::initialized(&[#(#scalars),*])),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use hlsl_core::reflection::Interface;
 use hlsl_core::{Axis, Compiled, CompiledLibrary};
-use proc_macro2::Ident;
 
 use crate::RustOptions;
+use crate::lists::{CollectVec, Mapped};
 
 /// A library, as the modules to generate.
 pub struct Input<'a> {
@@ -18,8 +18,8 @@ pub struct Input<'a> {
 
 /// The Rust module that the caller puts a member's items in.
 pub struct MemberModule {
-    /// Its name.
-    pub ident: Ident,
+    /// Its identifier, with `r#` if it has one.
+    pub ident: String,
     /// Whether a `cfg` may remove it, so that no other member can rely on it.
     pub is_conditional: bool,
 }
@@ -87,8 +87,8 @@ impl<'a> Input<'a> {
             module: None,
             options,
             interface,
-            structs: (0..interface.structs.len()).collect(),
-            enums: (0..interface.enums.len()).collect(),
+            structs: (0..interface.structs.len()).collect_vec(),
+            enums: (0..interface.enums.len()).collect_vec(),
             shared_sets: &[],
             shader: Some(Shader { axes: &[], variants }),
         };
@@ -132,7 +132,7 @@ impl<'a> Input<'a> {
 impl<'a> Part<'a> {
     fn of_member(library: &'a CompiledLibrary, index: usize, options: &'a RustOptions) -> Self {
         let member = &library.members[index];
-        let variants = member.variants.iter().map(|variant| Variant {
+        let variants = member.variants.mapped(|variant| Variant {
             positions: &variant.positions,
             code: Code::of(&variant.compiled),
             interface: &variant.compiled.interface,
@@ -145,7 +145,7 @@ impl<'a> Part<'a> {
             structs: member.structs.clone(),
             enums: member.enums.clone(),
             shared_sets: &member.shared_sets,
-            shader: Some(Shader { axes: &member.axes, variants: variants.collect() }),
+            shader: Some(Shader { axes: &member.axes, variants }),
         }
     }
 }

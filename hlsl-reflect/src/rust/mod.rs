@@ -36,10 +36,10 @@ mod wgpu;
 mod words;
 
 use hlsl_core::Host;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use crate::Error;
+use crate::lists::Mapped;
+use crate::template::Tokens;
 pub use input::{Code, Input, MemberModule};
 use module::Module;
 use plan::Plan;
@@ -49,9 +49,9 @@ pub use tokens::word_bytes;
 /// The items of a library's modules, for the caller to wrap.
 pub struct Items {
     /// Those of the root, without its members.
-    pub root: TokenStream,
+    pub root: Tokens,
     /// Those of each member.
-    pub members: Vec<TokenStream>,
+    pub members: Vec<Tokens>,
 }
 
 /// Everything decided about the code before any is written.
@@ -62,10 +62,10 @@ struct Library<'a> {
 
 /// For each of [`Library::modules`], what [`Repeats`] has left in each of its places.
 struct Constants {
-    top: Vec<TokenStream>,
-    constants: Vec<TokenStream>,
-    bindings: Vec<TokenStream>,
-    ash: Vec<TokenStream>,
+    top: Vec<Tokens>,
+    constants: Vec<Tokens>,
+    bindings: Vec<Tokens>,
+    ash: Vec<Tokens>,
 }
 
 /// Generates a library.
@@ -73,7 +73,8 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     let mut plan = Plan::new(input.table);
     let contents = module::plan_all(&mut plan, input)?;
     let mut modules: Vec<Module> = Vec::new();
-    for (part, contents) in input.parts.iter().zip(contents) {
+    for contents in contents {
+        let part = &input.parts[modules.len()];
         let module = Module::new(input, part, contents, &plan, modules.first());
         modules.push(module.map_err(|error| error.in_member(part.member))?);
     }
@@ -86,7 +87,9 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     let mut repeats = Repeats::default();
     let constants = Constants {
         top: repeats.place(&library, words::PLACE, &|module| {
-            words::constants(module).into_iter().chain(sharing::imports(module)).collect()
+            let mut constants = words::constants(module);
+            sharing::add_imports(module, &mut constants);
+            constants
         }),
         constants: repeats.place(&library, constants::PLACE, &constants::list),
         bindings: repeats.place(&library, bindings::PLACE, &bindings::list),
@@ -99,14 +102,14 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     let embedded = reload::embedded(input, &library)?;
     let repeats = repeats.into_module();
     Ok(Items {
-        root: quote!(#root #embedded #repeats),
-        members: library.modules[1..].iter().map(generate).collect::<Result<_, _>>()?,
+        root: rust!(#root #embedded #repeats),
+        members: library.modules[1..].try_mapped(generate)?,
     })
 }
 
 /// A shader's names and sizes are not ours to choose, so no style holds for generated code.
-pub fn allowed_clippy_lints() -> TokenStream {
-    quote!(clippy::all, clippy::pedantic, clippy::nursery)
+pub fn allowed_clippy_lints() -> Tokens {
+    rust!(clippy::all, clippy::pedantic, clippy::nursery)
 }
 
 impl<'a> Library<'a> {
@@ -127,7 +130,7 @@ impl<'a> Library<'a> {
         module: &Module<'a>,
         placed: &Constants,
         ash: &ash::Hosts,
-    ) -> Result<TokenStream, Error> {
+    ) -> Result<Tokens, Error> {
         let index = module.index();
         let words = module.shader.map(|shader| words::items(module, shader, &placed.top[index]));
         let variant_key = module.shader.and_then(|shader| variant_key::items(module, shader));
@@ -141,7 +144,7 @@ impl<'a> Library<'a> {
             _ => None,
         };
         let reload = reload::items(module);
-        Ok(quote! {
+        Ok(rust! {
             #words #variant_key #shader_trait #constants #structs #bindings #host #reload
         })
     }

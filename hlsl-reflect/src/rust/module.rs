@@ -1,18 +1,17 @@
 //! One generated module, with everything decided about it: a library's top, or a shader.
 
-use std::collections::BTreeMap;
-
 use hlsl_core::reflection::{Interface, Type};
 
 use super::bindings::{self, Descriptor, PushBlock};
 use super::constants;
-use super::input::{Input, MemberModule, Part, Shader};
+use super::input::{Input, MemberModule, Part, Shader, Variant};
 use super::paths::{Names, Paths, UserPath};
 use super::plan::{Origin, Plan, Record};
 use super::sharing::{Home, Item};
 use super::usage::Usage;
 use super::vertex::VertexBuffer;
 use super::vertex_inputs::{self, VertexInputs};
+use crate::lists::{Mapped, SortedMap};
 use crate::{Error, RustOptions};
 
 pub(super) struct Module<'a> {
@@ -32,9 +31,9 @@ pub(super) struct Module<'a> {
     pub enums: &'a [usize],
     pub names: Names,
     /// The types that another module defines.
-    pub homes: BTreeMap<Item, Home<'a>>,
+    pub homes: SortedMap<Item, Home<'a>>,
     /// The traits that its types derive beyond the usual ones: each one's name and path.
-    pub derives: BTreeMap<Item, Vec<(String, UserPath)>>,
+    pub derives: SortedMap<Item, Vec<(String, UserPath)>>,
     pub shared_sets: &'a [u32],
     /// Whether it is a member with the root's host, whose glue it then re-exports.
     pub inherits_host: bool,
@@ -67,15 +66,17 @@ pub(super) fn plan_all<'a>(plan: &mut Plan, input: &Input<'a>) -> Result<Vec<Con
         let contents = Contents::plan(plan, part, all.first());
         all.push(contents.map_err(|error| error.in_member(part.member))?);
     }
-    if let [top, members @ ..] = &mut all[..]
-        && input.parts[0].shader.is_none()
-    {
-        let same_math = input.parts[1..].iter().zip(members);
-        let same_math = same_math.filter(|(it, _)| it.options.math == input.parts[0].options.math);
-        let usages: Vec<&Usage> = same_math.map(|(_, member)| &member.usage).collect();
-        plan.usage = std::mem::take(&mut top.usage);
-        add_shared_structs(plan, &input.parts[0], &usages)?;
-        top.usage = std::mem::take(&mut plan.usage);
+    let top = &input.parts[0];
+    if top.shader.is_none() {
+        plan.usage = std::mem::take(&mut all[0].usage);
+        let mut usages = Vec::new();
+        for (part, member) in input.parts[1..].iter().zip(&all[1..]) {
+            if part.options.math == top.options.math {
+                usages.push(&member.usage);
+            }
+        }
+        add_shared_structs(plan, top, &usages)?;
+        all[0].usage = std::mem::take(&mut plan.usage);
     }
     Ok(all)
 }
@@ -114,13 +115,16 @@ impl<'a> Contents<'a> {
         let spec_constants = constants::plan_spec_constants(plan, part.interface);
 
         plan.origin = Origin::Raw;
-        let pointees = plan.table.pointees.iter().filter_map(|pointee| match pointee.ty {
-            Type::Struct(index) if part.shader.is_some() => Some(index),
-            _ => None,
-        });
-        let pointees = pointees.filter(|index| part.structs.contains(index));
-        for index in part.interface.raw_structs.iter().copied().chain(pointees) {
+        for &index in &part.interface.raw_structs {
             plan.add_struct(index)?;
+        }
+        for pointee in &plan.table.pointees {
+            if let Type::Struct(index) = pointee.ty
+                && part.shader.is_some()
+                && part.structs.contains(&index)
+            {
+                plan.add_struct(index)?;
+            }
         }
         plan.follow_pointers()?;
         let usage = std::mem::take(&mut plan.usage);
@@ -155,8 +159,8 @@ impl<'a> Module<'a> {
             names: Names::choose(input, part, plan, &contents.usage, inherited)?,
             used_records: contents.usage.records,
             enums: &part.enums,
-            homes: BTreeMap::new(),
-            derives: BTreeMap::new(),
+            homes: SortedMap::default(),
+            derives: SortedMap::default(),
             shared_sets: part.shared_sets,
             inherits_host: root.is_some_and(|root| root.options.host == part.options.host),
             reloads: input.reloadable.is_some(),
@@ -175,13 +179,17 @@ impl<'a> Module<'a> {
 
     /// What labels call it: a shader's file, or a library's shared headers.
     pub fn label(&self) -> String {
-        let entries = self.interface.entry_points.iter().map(|entry| &*entry.name);
         match (&self.options.label, self.wrapper) {
             (Some(label), _) => label.clone(),
-            (None, Some(wrapper)) => wrapper.ident.to_string(),
+            (None, Some(wrapper)) => wrapper.ident.clone(),
             (None, None) if self.shader.is_none() => "shared".to_owned(),
-            (None, None) => Vec::from_iter(entries).join(", "),
+            (None, None) => self.interface.entry_points.mapped(|entry| &*entry.name).join(", "),
         }
+    }
+
+    /// None at the top of a library.
+    pub fn variants(&self) -> &[Variant<'a>] {
+        self.shader.map_or(&[], |shader| &shader.variants)
     }
 
     /// How to name things from `depth` levels inside this module.

@@ -3,17 +3,20 @@
 //! A foreign module can name things with any bytes. Everything that reaches the code passes through
 //! [`Scope::claim`] or [`quoted`], or is a string literal's token, so a name can never become code.
 
-use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
-use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, TokenStreamExt};
+use crate::lists::{Mapped, Strings};
+use crate::template::{Piece, Tokens};
 
 /// A legal identifier. Its text, which options match, lacks the `r#` that a keyword's token has.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
 pub(super) struct Name(String);
 
 impl Name {
+    pub fn ours(name: &str) -> Self {
+        Name(name.to_owned())
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -25,22 +28,28 @@ impl fmt::Display for Name {
     }
 }
 
-impl ToTokens for Name {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let make = if is_keyword(&self.0) { Ident::new_raw } else { Ident::new };
-        tokens.append(make(&self.0, Span::call_site()));
+impl Piece for Name {
+    fn write(&self, _: usize, out: &mut Tokens) {
+        if is_keyword(&self.0) {
+            out.spell("r#");
+        }
+        out.spell(&self.0);
     }
 }
 
 /// The identifiers of one Rust namespace.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Scope {
-    taken: BTreeSet<String>,
+    taken: Strings,
 }
 
 impl Scope {
-    pub fn reserving<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Scope { taken: names.into_iter().map(str::to_owned).collect() }
+    pub fn reserving(names: &[&str]) -> Self {
+        let mut scope = Scope::default();
+        for name in names {
+            scope.taken.insert(name);
+        }
+        scope
     }
 
     /// An identifier for `name` that this scope has not given before.
@@ -48,7 +57,7 @@ impl Scope {
         let base = legal(name);
         let mut ident = base.clone();
         let mut attempt = 1;
-        while !self.taken.insert(ident.clone()) {
+        while !self.taken.insert(&ident) {
             ident = if attempt == 1 { format!("{base}_") } else { format!("{base}_{attempt}") };
             attempt += 1;
         }
@@ -57,17 +66,14 @@ impl Scope {
 
     /// Identifiers for all of `names`. Those that Rust can spell go first, so that one which had to
     /// change never displaces one which did not.
-    pub fn claim_all(&mut self, names: &[impl AsRef<str>]) -> Vec<Name> {
-        let mut idents = vec![Name::default(); names.len()];
-        for (ident, name) in idents.iter_mut().zip(names) {
-            let name = name.as_ref();
-            if legal(name) == name && self.taken.insert(name.to_owned()) {
-                *ident = Name(name.to_owned());
-            }
-        }
-        for (ident, name) in idents.iter_mut().zip(names) {
-            if ident.0.is_empty() {
-                *ident = self.claim(name.as_ref());
+    pub fn claim_all(&mut self, names: &[&str]) -> Vec<Name> {
+        let mut idents = names.mapped(|&name| {
+            let is_kept = legal(name) == name && self.taken.insert(name);
+            Name::ours(if is_kept { name } else { "" })
+        });
+        for index in 0..names.len() {
+            if idents[index].0.is_empty() {
+                idents[index] = self.claim(names[index]);
             }
         }
         idents
@@ -80,7 +86,11 @@ pub(super) fn quoted(name: &str) -> String {
         return format!("`{name}`");
     }
     let harmless = |c: char| if c == ' ' || (c.is_ascii_graphic() && c != '`') { c } else { '?' };
-    format!("`{}`", name.chars().map(harmless).collect::<String>())
+    let mut text = String::new();
+    for c in name.chars() {
+        text.push(harmless(c));
+    }
+    format!("`{text}`")
 }
 
 fn legal(name: &str) -> String {
@@ -149,9 +159,9 @@ mod tests {
     #[test]
     fn spellable_names_keep_their_spelling() {
         let names = ["self", "self_", "a::b", "a_b", "type", "Box<int, 4>", "new", "2d", "", "é"];
-        let claimed = Scope::reserving(["new"]).claim_all(&names);
+        let claimed = Scope::reserving(&["new"]).claim_all(&names);
         assert_eq!(
-            Vec::from_iter(claimed.iter().map(|name| name.to_token_stream().to_string())),
+            Vec::from_iter(claimed.iter().map(|name| rust!(#name).as_str().trim().to_owned())),
             [
                 "self__",
                 "self_",

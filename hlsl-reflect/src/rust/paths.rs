@@ -1,10 +1,6 @@
 //! The identifiers at the top of a module, and the paths to them and out of it.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use hlsl_core::reflection::Scalar;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::input::{Input, Part};
 use super::names::{Name, Scope};
@@ -14,6 +10,10 @@ use super::shape::Shape;
 use super::tokens::{ident, supers};
 use super::usage::Usage;
 use crate::Error;
+use crate::lists::{Mapped, SortedMap, Strings};
+use crate::template::Tokens;
+#[cfg(feature = "text")]
+use crate::text::lexed;
 
 /// What a generated type must not be called, because generated code uses the name.
 #[rustfmt::skip]
@@ -25,9 +25,9 @@ const RESERVED: &[&str] = &[
 
 pub(super) struct Names {
     /// By index in the plan.
-    pub records: BTreeMap<usize, Name>,
+    pub records: SortedMap<usize, Name>,
     /// By index in the table. An enum without a name has none.
-    pub enums: BTreeMap<usize, Name>,
+    pub enums: SortedMap<usize, Name>,
     /// The type of the key, if there are variants.
     pub variant: Option<Name>,
     /// The type that implements `include_hlsl::Shader`, except at a library's top.
@@ -45,7 +45,7 @@ pub(super) struct Names {
 #[derive(Clone)]
 pub(super) struct UserPath {
     is_from_root: bool,
-    tokens: TokenStream,
+    tokens: Tokens,
 }
 
 /// How to name things from `depth` levels inside a module.
@@ -67,37 +67,49 @@ impl Names {
     ) -> Result<Self, Error> {
         let records = &plan.records;
         let mut enums = part.enums.clone();
-        enums.extend(usage.enums.iter().filter(|index| !part.enums.contains(index)));
+        for index in &usage.enums {
+            if !part.enums.contains(index) {
+                enums.push(*index);
+            }
+        }
         let mut names = Names {
-            records: BTreeMap::new(),
-            enums: BTreeMap::new(),
+            records: SortedMap::default(),
+            enums: SortedMap::default(),
             variant: None,
             shader: None,
-            pointees: plan.pointers.iter().map(|pointer| pointer.target.clone()).collect(),
+            pointees: plan.pointers.mapped(|pointer| pointer.target.clone()),
             derive: UserPath::parse_all("derive", &part.options.derive)?,
             crates: UserPath::parse_all("crates", &part.options.crates)?,
             types: UserPath::parse_all("types", &part.options.types)?,
             level: usize::from(root.is_some()),
         };
-        let mut scope = Scope::reserving(RESERVED.iter().copied());
+        let mut scope = Scope::reserving(RESERVED);
         match root {
             Some(root) => names.inherit(root, &usage.records, &enums, &mut scope),
             None => reserve_members(input, &mut scope)?,
         }
 
         let (own, made_up) = names.sort_records(records, usage);
-        enums.retain(|index| !names.enums.contains_key(index));
-        enums.retain(|&index| input.table.enums.get(index).is_some_and(|it| !it.name.is_empty()));
-        let mut wanted: Vec<&str> = own.iter().map(|&index| &*records[index].name).collect();
-        wanted.extend(enums.iter().map(|&index| &*input.table.enums[index].name));
-        let mut claimed = scope.claim_all(&wanted);
-        names.enums.extend(enums.into_iter().zip(claimed.split_off(own.len())));
-        names.records.extend(own.into_iter().zip(claimed));
+        let mut wanted = own.mapped(|&index| &*records[index].name);
+        let mut new_enums = Vec::new();
+        for &index in &enums {
+            let name = input.table.enums.get(index).map_or("", |it| &it.name);
+            if !name.is_empty() && !names.enums.contains_key(&index) {
+                wanted.push(name);
+                new_enums.push(index);
+            }
+        }
+        for (position, name) in scope.claim_all(&wanted).into_iter().enumerate() {
+            match position.checked_sub(own.len()) {
+                Some(position) => names.enums.or_insert(new_enums[position], name),
+                None => names.records.or_insert(own[position], name),
+            };
+        }
         for index in made_up {
             let Record { name, qualifier, .. } = &records[index];
             let suffix = qualifier.as_deref().unwrap_or(suffix(usage.origins[&index]));
             let name = format!("{}{suffix}", name.trim_end_matches('>'));
-            names.records.insert(index, scope.claim(&name));
+            names.records.or_insert(index, scope.claim(&name));
         }
         let has_variants = part.shader.as_ref().is_some_and(|shader| !shader.axes.is_empty());
         names.variant = has_variants.then(|| scope.claim("Variant"));
@@ -106,9 +118,14 @@ impl Names {
     }
 
     fn inherit(&mut self, root: &Names, records: &[usize], enums: &[usize], scope: &mut Scope) {
-        let mut copy = |from: &BTreeMap<usize, Name>, indices: &[usize]| {
-            let known = indices.iter().filter_map(|index| from.get_key_value(index));
-            known.map(|(&index, name)| (index, scope.claim(name.as_str()))).collect()
+        let mut copy = |from: &SortedMap<usize, Name>, indices: &[usize]| {
+            let mut names = SortedMap::default();
+            for index in indices {
+                if let Some(name) = from.get(index) {
+                    names.or_insert(*index, scope.claim(name.as_str()));
+                }
+            }
+            names
         };
         self.records = copy(&root.records, records);
         self.enums = copy(&root.enums, enums);
@@ -116,19 +133,24 @@ impl Names {
 
     /// Of the records still to name, those that keep their struct's name, and the others.
     fn sort_records(&self, records: &[Record], usage: &Usage) -> (Vec<usize>, Vec<usize>) {
-        let mut seen: BTreeSet<&str> =
-            self.records.keys().map(|&index| &*records[index].name).collect();
-        let mut unnamed = usage.records.clone();
-        unnamed.retain(|index| !self.records.contains_key(index));
-        unnamed.sort_by_key(|index| match usage.origins[index] {
+        let mut seen = Strings::default();
+        for (index, _) in self.records.entries() {
+            seen.insert(&records[*index].name);
+        }
+        let rank = |index: &usize| match usage.origins[index] {
             Origin::Raw => 2,
             Origin::Tight => 1,
             _ => 0,
-        });
-        unnamed.into_iter().partition(|&index| {
+        };
+        let (mut own, mut made_up) = (Vec::new(), Vec::new());
+        for &index in usage.records.sorted(&|a, b| rank(a).cmp(&rank(b))) {
             let record = &records[index];
-            !suffix(record.origin).is_empty() && seen.insert(&record.name)
-        })
+            if !self.records.contains_key(&index) {
+                let is_first = !suffix(record.origin).is_empty() && seen.insert(&record.name);
+                if is_first { own.push(index) } else { made_up.push(index) }
+            }
+        }
+        (own, made_up)
     }
 
     /// The user's type that stands for a record.
@@ -139,9 +161,15 @@ impl Names {
 
     /// A scope for parameters, which may not hide a constant or a tuple struct.
     pub fn parameter_scope(&self) -> Scope {
-        let constants = ["SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT"];
-        let names = constants.into_iter().chain(["Some", "None", "Ok", "Err"]);
-        Scope::reserving(names.chain(self.enums.values().chain(&self.shader).map(Name::as_str)))
+        let mut names =
+            vec!["SPIRV", "WGSL", "WORKGROUP_SIZE", "ENTRY_POINT", "Some", "None", "Ok", "Err"];
+        for (_, name) in self.enums.entries() {
+            names.push(name.as_str());
+        }
+        if let Some(shader) = &self.shader {
+            names.push(shader.as_str());
+        }
+        Scope::reserving(&names)
     }
 }
 
@@ -161,8 +189,7 @@ fn suffix(origin: Origin) -> &'static str {
 fn reserve_members(input: &Input, scope: &mut Scope) -> Result<(), Error> {
     for part in &input.parts {
         let Some(module) = part.module else { continue };
-        let spelled = module.ident.to_string();
-        let name = spelled.trim_start_matches("r#");
+        let name = module.ident.strip_prefix("r#").unwrap_or(&module.ident);
         if RESERVED.contains(&name) {
             let message =
                 format!("generated code uses the name `{name}`; call the member otherwise");
@@ -173,12 +200,20 @@ fn reserve_members(input: &Input, scope: &mut Scope) -> Result<(), Error> {
     Ok(())
 }
 
+/// Without that feature the macro is the only caller, and its paths are aliases of its own making.
+#[cfg(not(feature = "text"))]
+fn lexed(path: &str) -> Option<String> {
+    Some(path.to_owned())
+}
+
 impl UserPath {
     fn parse(option: &'static str, name: &str, path: &str) -> Result<Self, Error> {
         let from_root = path.strip_prefix("self::");
-        match from_root.unwrap_or(path).parse() {
-            Ok(tokens) => Ok(UserPath { is_from_root: from_root.is_some(), tokens }),
-            Err(_) => Err(Error::about(option, name, format!("`{path}` is no Rust path"))),
+        match lexed(from_root.unwrap_or(path)) {
+            Some(code) => {
+                Ok(UserPath { is_from_root: from_root.is_some(), tokens: Tokens::verbatim(code) })
+            }
+            None => Err(Error::about(option, name, format!("`{path}` is no Rust path"))),
         }
     }
 
@@ -188,71 +223,71 @@ impl UserPath {
     ) -> Result<Vec<(String, Self)>, Error> {
         let parse =
             |(name, path): &(String, String)| Ok((name.clone(), Self::parse(option, name, path)?));
-        pairs.iter().map(parse).collect()
+        pairs.try_mapped(parse)
     }
 }
 
 impl Paths<'_> {
     /// The way up to the root, ending in `::`.
-    pub fn root(self) -> TokenStream {
+    pub fn root(self) -> Tokens {
         match self.depth + self.names.level {
-            0 => quote!(self::),
+            0 => rust!(self::),
             levels => supers(levels),
         }
     }
 
-    pub fn user(self, path: &UserPath) -> TokenStream {
+    pub fn user(self, path: &UserPath) -> Tokens {
         let root = path.is_from_root.then(|| self.root());
         let tokens = &path.tokens;
-        quote!(#root #tokens)
+        rust!(#root #tokens)
     }
 
-    pub fn krate(self, name: &str) -> TokenStream {
+    pub fn krate(self, name: &str) -> Tokens {
         match self.names.crates.iter().find(|(key, _)| key == name) {
             Some((_, path)) => self.user(path),
             None => {
                 let name = ident(name);
-                quote!(::#name)
+                rust!(::#name)
             }
         }
     }
 
     /// The crate `include-hlsl`.
-    pub fn runtime(self) -> TokenStream {
+    pub fn runtime(self) -> Tokens {
         self.krate("include_hlsl")
     }
 
     /// An item at the top of the module.
-    pub fn item(self, name: &Name) -> TokenStream {
+    pub fn item(self, name: &Name) -> Tokens {
         let up = supers(self.depth);
-        quote!(#up #name)
+        rust!(#up #name)
     }
 
-    pub fn record(self, index: usize) -> TokenStream {
+    pub fn record(self, index: usize) -> Tokens {
         self.item(&self.names.records[&index])
     }
 
-    pub fn enumeration(self, index: usize) -> TokenStream {
+    pub fn enumeration(self, index: usize) -> Tokens {
         self.item(&self.names.enums[&index])
     }
 
     /// A scalar as a buffer holds it.
-    pub fn scalar(self, scalar: Scalar) -> TokenStream {
+    pub fn scalar(self, scalar: Scalar) -> Tokens {
         let of_runtime = |name| {
             let runtime = self.runtime();
-            quote!(#runtime::#name)
+            rust!(#runtime::#name)
         };
         match scalar {
-            Scalar::Bool => of_runtime(quote!(Bool)),
-            Scalar::F16 => of_runtime(quote!(F16)),
-            Scalar::I16 => quote!(i16),
-            Scalar::U16 => quote!(u16),
-            Scalar::I32 => quote!(i32),
-            Scalar::U32 => quote!(u32),
-            Scalar::I64 => quote!(i64),
-            Scalar::U64 => quote!(u64),
-            Scalar::F64 => quote!(f64),
-            _ => quote!(f32),
+            Scalar::Bool => of_runtime(rust!(Bool)),
+            Scalar::F16 => of_runtime(rust!(F16)),
+            Scalar::I16 => rust!(i16),
+            Scalar::U16 => rust!(u16),
+            Scalar::I32 => rust!(i32),
+            Scalar::U32 => rust!(u32),
+            Scalar::I64 => rust!(i64),
+            Scalar::U64 => rust!(u64),
+            Scalar::F64 => rust!(f64),
+            _ => rust!(f32),
         }
     }
 }

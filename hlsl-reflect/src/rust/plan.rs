@@ -4,20 +4,18 @@
 //! record for each distinct result, so layouts that happen to agree share a type. One plan serves a
 //! whole library.
 
-use std::collections::BTreeMap;
-
 use hlsl_core::reflection::{About, BitField, Interface, Scalar, Struct, Type};
 
 use super::names::quoted;
 use super::shape::{Glam, RecordRef, Shape};
 use super::usage::Usage;
+use crate::lists::{CollectVec, SortedMap, Strings, order};
 use crate::{Error, MAX_TYPE_DEPTH, Math};
 
 /// The largest alignment that any Rust type of ours wants.
 const MAX_ALIGN: u32 = 16;
 
 /// A struct to generate.
-#[derive(Clone, PartialEq, Debug)]
 pub(super) struct Record {
     /// Its name in the shader, or the one we would like for it.
     pub name: String,
@@ -36,12 +34,12 @@ pub(super) struct Record {
 impl Record {
     /// The records that its fields are, or are arrays of.
     pub fn inner_records(&self) -> Vec<usize> {
-        self.fields.iter().filter_map(|field| field.shape.record()).collect()
+        self.fields.iter().filter_map(|field| field.shape.record()).collect_vec()
     }
 }
 
 /// Where a record was first met. It tells the layouts of one struct apart.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
     Uniform,
     Storage,
@@ -78,7 +76,7 @@ pub(super) struct Declaration<'a> {
     pub about: &'a About,
 }
 
-#[derive(Clone, PartialEq, Debug)]
+#[derive(PartialEq)]
 pub(super) struct Field {
     pub name: String,
     pub shape: Shape,
@@ -125,7 +123,10 @@ impl<'a> Place<'a> {
 
     /// A part of this place whose offsets are all multiples of each of `steps`.
     pub fn part(self, room: u32, steps: &[u32]) -> Self {
-        let bits = steps.iter().fold(self.align, |bits, step| bits | step);
+        let mut bits = self.align;
+        for step in steps {
+            bits |= step;
+        }
         Place { room, align: 1 << bits.trailing_zeros(), label: self.label }
     }
 
@@ -146,8 +147,10 @@ pub(super) struct Plan<'a> {
     pub pointers: Vec<Pointer>,
     /// That of the module which is being planned.
     pub usage: Usage,
-    by_layout: BTreeMap<[usize; 4], RecordRef>,
-    by_name: BTreeMap<String, Vec<usize>>,
+    by_layout: SortedMap<[usize; 4], RecordRef>,
+    names: Strings,
+    /// The records of each of `names`.
+    namesakes: Vec<Vec<usize>>,
     depth: u32,
 }
 
@@ -160,8 +163,9 @@ impl<'a> Plan<'a> {
             usage: Usage::default(),
             records: Vec::new(),
             origin: Origin::Uniform,
-            by_layout: BTreeMap::new(),
-            by_name: BTreeMap::new(),
+            by_layout: SortedMap::default(),
+            names: Strings::default(),
+            namesakes: Vec::new(),
             depth: 0,
         }
     }
@@ -302,17 +306,17 @@ impl<'a> Plan<'a> {
         }
         let layout = self.layout(index, place)?;
         // Empty members go first among those at one offset, so that they leave the room to others.
-        let mut order: Vec<usize> = (0..layout.members.len()).collect();
-        order.sort_by_key(|&i| (layout.members[i].offset, layout.members[i].size));
+        let extent = |index: usize| (layout.members[index].offset, layout.members[index].size);
+        let order = order(layout.members.len(), &|a, b| extent(a).cmp(&extent(b)));
         let mut ends = vec![size; order.len()];
-        for pair in order.windows(2) {
-            ends[pair[0]] = layout.members[pair[1]].offset;
+        for next in 1..order.len() {
+            ends[order[next - 1]] = layout.members[order[next]].offset;
         }
         let mut fields = Vec::with_capacity(order.len());
-        for (member, end) in layout.members.iter().zip(ends) {
+        for member in &layout.members {
             let label = format!("{}.{}", layout.name, member.name);
             let place = Place { label: &label, ..place };
-            let room = end.checked_sub(member.offset);
+            let room = ends[fields.len()].checked_sub(member.offset);
             let room = room.ok_or_else(|| place.cannot("it lies past the end of its struct"))?;
             let shape = self.shape(&member.ty, place.part(room, &[member.offset]))?;
             // The source's own spelling leaves the default order of a matrix unsaid.
@@ -332,7 +336,7 @@ impl<'a> Plan<'a> {
         }
         let declaration = Declaration { name: &layout.name, origin, about: &layout.about };
         let record = self.add(declaration, fields, size, place.align);
-        self.by_layout.insert(key, record);
+        self.by_layout.or_insert(key, record);
         Ok(Shape::Record(record))
     }
 
@@ -350,13 +354,22 @@ impl<'a> Plan<'a> {
         size: u32,
         align: u32,
     ) -> RecordRef {
-        let wanted = fields.iter().map(|field| field.shape.align()).max().unwrap_or(1);
-        let misaligned = fields.iter().filter(|field| field.offset % field.shape.align() != 0);
-        let bits = misaligned.fold(wanted | align | size, |bits, field| bits | field.offset);
-        let align = 1 << bits.trailing_zeros();
+        let mut wanted = 1;
+        let mut bits = align | size;
+        for Field { shape, offset, .. } in &fields {
+            wanted = shape.align().max(wanted);
+            if offset % shape.align() != 0 {
+                bits |= offset;
+            }
+        }
+        let align = 1 << (bits | wanted).trailing_zeros();
         let packed = (align < wanted).then_some(align);
 
-        let namesakes = self.by_name.entry(name.to_owned()).or_default();
+        let number = self.names.number(name);
+        if number == self.namesakes.len() {
+            self.namesakes.push(Vec::new());
+        }
+        let namesakes = &mut self.namesakes[number];
         let equal = namesakes.iter().copied().find(|&index| {
             let other = &self.records[index];
             (other.size, other.packed) == (size, packed)

@@ -4,14 +4,12 @@
 //! The constants that the same members have form one private module at the top, which each of them
 //! re-exports whole. So they are documented where they would have been.
 
-use std::collections::{BTreeMap, HashMap};
-
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-
 use super::Library;
 use super::module::Module;
 use super::paths::Paths;
+use super::tokens::ident;
+use crate::lists::{Mapped, SortedMap, Strings};
+use crate::template::Tokens;
 
 /// The module at the top that holds them.
 pub(super) const MODULE: &str = "__repeated";
@@ -20,11 +18,11 @@ pub(super) const MODULE: &str = "__repeated";
 pub(super) struct Constant<'a> {
     /// All that its tokens depend on. `None` if it names anything of its own module's.
     key: Option<String>,
-    write: Box<dyn Fn(Paths) -> TokenStream + 'a>,
+    write: Box<dyn Fn(Paths) -> Tokens + 'a>,
 }
 
 impl<'a> Constant<'a> {
-    pub fn new(key: Option<String>, write: impl Fn(Paths) -> TokenStream + 'a) -> Self {
+    pub fn new(key: Option<String>, write: impl Fn(Paths) -> Tokens + 'a) -> Self {
         Constant { key, write: Box::new(write) }
     }
 }
@@ -35,13 +33,13 @@ pub(super) struct Place {
     /// How far inside the module it is.
     pub depth: usize,
     /// The `use` that its constants need, if they stand elsewhere.
-    pub imports: fn(Paths) -> TokenStream,
+    pub imports: fn(Paths) -> Tokens,
 }
 
 /// The items of [`MODULE`].
 #[derive(Default)]
 pub(super) struct Repeats {
-    groups: Vec<TokenStream>,
+    groups: Vec<Tokens>,
 }
 
 impl Repeats {
@@ -51,52 +49,62 @@ impl Repeats {
         library: &'s Library<'a>,
         place: Place,
         list: &dyn Fn(&'s Module<'a>) -> Vec<Constant<'s>>,
-    ) -> Vec<TokenStream> {
+    ) -> Vec<Tokens> {
         let root = library.root();
-        let lists: Vec<Vec<Constant>> = library.modules.iter().map(list).collect();
+        let lists: Vec<Vec<Constant>> = library.modules.mapped(list);
         // Each key once: its first constant, and the modules that have it.
         let mut distinct: Vec<(&Constant, Vec<usize>)> = Vec::new();
-        let mut by_key: HashMap<&str, usize> = HashMap::new();
+        let mut keys = Strings::default();
+        let mut by_key = Vec::new();
         for (module, list) in lists.iter().enumerate() {
             let may_share =
                 module > 0 && library.modules[module].options.crates == root.options.crates;
             for constant in list {
-                let key = constant.key.as_deref().filter(|_| may_share);
-                let new = distinct.len();
-                let index = key.map_or(new, |key| *by_key.entry(key).or_insert(new));
-                if index == new {
+                let mut index = distinct.len();
+                if may_share && let Some(key) = &constant.key {
+                    let number = keys.number(key);
+                    if number == by_key.len() {
+                        by_key.push(index);
+                    }
+                    index = by_key[number];
+                }
+                if index == distinct.len() {
                     distinct.push((constant, Vec::new()));
                 }
                 distinct[index].1.push(module);
             }
         }
 
-        let mut groups: BTreeMap<&[usize], Vec<&Constant>> = BTreeMap::new();
+        let mut groups: SortedMap<&[usize], Vec<&Constant>> = SortedMap::default();
         for (constant, modules) in &distinct {
-            groups.entry(modules).or_default().push(constant);
+            groups.or_insert(modules, Vec::new()).push(constant);
         }
-        let mut items = vec![TokenStream::new(); lists.len()];
-        for (modules, constants) in groups {
-            if let [only] = *modules {
+        let mut items = vec![Tokens::new(); lists.len()];
+        for (modules, constants) in groups.entries() {
+            if let [only] = **modules {
                 let paths = library.modules[only].paths(place.depth);
-                items[only].extend(constants.iter().map(|constant| (constant.write)(paths)));
+                for constant in constants {
+                    items[only].push(&(constant.write)(paths));
+                }
                 continue;
             }
-            let outer = format_ident!("{MODULE}");
-            let name = format_ident!("group{}", self.groups.len());
+            let outer = ident(MODULE);
+            let name = ident(&format!("group{}", self.groups.len()));
             let imports = (place.imports)(root.paths(2));
-            let constants = constants.iter().map(|constant| (constant.write)(root.paths(2)));
-            self.groups.push(quote!(pub mod #name { #imports #(#constants)* }));
+            let constants = constants.mapped(|constant| (constant.write)(root.paths(2)));
+            self.groups.push(rust!(pub mod #name { #imports #(#constants)* }));
             let up = library.modules[modules[0]].paths(place.depth).root();
-            let import = quote!(pub use #up #outer::#name::*;);
-            modules.iter().for_each(|&module| items[module].extend([import.clone()]));
+            let import = rust!(pub use #up #outer::#name::*;);
+            for &module in *modules {
+                items[module].push(&import);
+            }
         }
         items
     }
 
-    pub fn into_module(self) -> Option<TokenStream> {
-        let name = format_ident!("{MODULE}");
+    pub fn into_module(self) -> Option<Tokens> {
+        let name = ident(MODULE);
         let groups = self.groups;
-        (!groups.is_empty()).then(|| quote!(mod #name { #(#groups)* }))
+        (!groups.is_empty()).then(|| rust!(mod #name { #(#groups)* }))
     }
 }

@@ -1,42 +1,42 @@
 //! A shader's implementation of `include_hlsl::Shader`, for code that takes any shader.
 
 use hlsl_core::reflection::Interface;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::input::Shader;
 use super::module::Module;
 use super::tokens::ident;
 use super::words;
+use crate::lists::Mapped;
+use crate::template::Tokens;
 
-pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
+pub(super) fn items(module: &Module, shader: &Shader) -> Tokens {
     let runtime = module.paths(0).runtime();
     let name = &module.names.shader;
     let entry_points = |interface: &Interface| {
-        let entries = interface.entry_points.iter().map(|entry| {
+        let entries = interface.entry_points.mapped(|entry| {
             let name = &entry.name;
             let stage = ident(&format!("{:?}", entry.stage));
             let size = words::workgroup_size(entry.workgroup_size.unwrap_or_default());
-            quote!(#runtime::EntryPoint::__new(#name, #runtime::Stage::#stage, #size))
+            rust!(#runtime::EntryPoint::__new(#name, #runtime::Stage::#stage, #size))
         });
-        quote!(&[#(#entries),*])
+        rust!(&[#(#entries),*])
     };
     let (language, constant, method) = match shader.is_wgsl() {
-        true => (quote!(Wgsl), quote!(WGSL), quote!(wgsl)),
-        false => (quote!(Spirv), quote!(SPIRV), quote!(spirv)),
+        true => (rust!(Wgsl), rust!(WGSL), rust!(wgsl)),
+        false => (rust!(Spirv), rust!(SPIRV), rust!(spirv)),
     };
     let key = module.names.variant.as_ref();
     let own_code = (key.is_some() || module.reloads).then(|| {
-        let built = if key.is_some() { quote!(self.#method()) } else { constant.clone() };
+        let built = if key.is_some() { rust!(self.#method()) } else { constant.clone() };
         let code = super::reload::latest_of_self(module, built);
-        quote! {
+        rust! {
             fn code(self) -> #runtime::Code {
                 #runtime::Code::#language(#code)
             }
         }
     });
     let first = entry_points(shader.variants[0].interface);
-    let default = quote! {
+    let default = rust! {
         const __DEFAULT: #runtime::__private::ShaderData = #runtime::__private::ShaderData {
             name: ::core::module_path!(),
             code: #runtime::Code::#language(#constant),
@@ -44,7 +44,7 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
         };
     };
     let Some(key) = key else {
-        return quote! {
+        return rust! {
             /// This shader, for code that is generic over `include_hlsl::Shader`.
             #[derive(Clone, Copy, Debug)]
             pub struct #name;
@@ -56,8 +56,8 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
             }
         };
     };
-    let by_variant = shader.variants.iter().map(|variant| entry_points(variant.interface));
-    quote! {
+    let by_variant = shader.variants.mapped(|variant| entry_points(variant.interface));
+    rust! {
         /// This shader, for code that is generic over `include_hlsl::Shader`.
         pub type #name = #key;
 

@@ -1,14 +1,13 @@
 //! The Rust type that lays a shader's type out, and how to fill it from a type without padding.
 
 use hlsl_core::reflection::Scalar;
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
 
 use super::paths::Paths;
-use super::tokens::{ident, number};
+use super::tokens::ident;
+use crate::template::Tokens;
 
 /// A Rust type. It never has implicit padding.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq)]
 pub(super) enum Shape {
     Scalar(Scalar),
     /// `u8` or `i8`, which only vertex formats have.
@@ -38,7 +37,7 @@ pub(super) enum Shape {
 }
 
 /// A generated struct.
-#[derive(Clone, Copy, PartialEq, Debug)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct RecordRef {
     pub index: usize,
     pub size: u32,
@@ -46,7 +45,7 @@ pub(super) struct RecordRef {
 }
 
 /// One of glam's types. `align` is the largest that it has on any target.
-#[derive(Clone, PartialEq, Debug)]
+#[derive(Clone, PartialEq)]
 pub(super) struct Glam {
     pub name: String,
     pub size: u32,
@@ -177,46 +176,45 @@ impl Shape {
     }
 
     /// The type.
-    pub fn ty(&self, paths: Paths) -> TokenStream {
+    pub fn ty(&self, paths: Paths) -> Tokens {
         match self {
             Shape::Scalar(scalar) => paths.scalar(*scalar),
-            Shape::Byte { signed: true } => quote!(i8),
-            Shape::Byte { signed: false } => quote!(u8),
+            Shape::Byte { signed: true } => rust!(i8),
+            Shape::Byte { signed: false } => rust!(u8),
             Shape::Enum(index, _) => paths.enumeration(*index),
             Shape::Pointer(index) => {
                 let runtime = paths.runtime();
-                let target = paths.names.pointees[*index].iter().map(|target| target.ty(paths));
-                quote!(#runtime::DevicePtr<#(#target)*>)
+                let target = paths.names.pointees[*index].as_ref().map(|target| target.ty(paths));
+                rust!(#runtime::DevicePtr<#target>)
             }
             Shape::Glam(glam) => {
                 let library = paths.krate("glam");
                 let name = ident(&glam.name);
-                quote!(#library::#name)
+                rust!(#library::#name)
             }
             Shape::Array(element, count) => {
                 let element = element.ty(paths);
-                let count = number(*count);
-                quote!([#element; #count])
+                let count = *count;
+                rust!([#element; #count])
             }
             Shape::Padded { value, lane, extra } => {
                 let runtime = paths.runtime();
                 let value = value.ty(paths);
                 let lane = lane.ty(paths);
-                let extra = number(*extra);
-                quote!(#runtime::Padded<#value, [#lane; #extra]>)
+                let extra = *extra;
+                rust!(#runtime::Padded<#value, [#lane; #extra]>)
             }
             Shape::Record(record) | Shape::Split { record, .. } => paths.record(record.index),
         }
     }
 
     /// The type that a constructor takes in place of this one.
-    pub fn plain_ty(&self, paths: Paths) -> TokenStream {
+    pub fn plain_ty(&self, paths: Paths) -> Tokens {
         match self.unpadded() {
-            Shape::Scalar(Scalar::Bool) => quote!(bool),
+            Shape::Scalar(Scalar::Bool) => rust!(bool),
             Shape::Array(element, count) => {
                 let element = element.plain_ty(paths);
-                let count = number(count);
-                quote!([#element; #count])
+                rust!([#element; #count])
             }
             other => other.ty(paths),
         }
@@ -240,19 +238,13 @@ impl Shape {
 
     /// `const` statements that fill the place `to` from `from`, of the plain type. They stand in
     /// `loops` loops.
-    pub fn fill(
-        &self,
-        paths: Paths,
-        to: &TokenStream,
-        from: &TokenStream,
-        loops: usize,
-    ) -> TokenStream {
-        let fill_each = |element: &Shape, to: &TokenStream, count: u32| {
-            let i = format_ident!("{LOCAL_PREFIX}{loops}");
-            let body = element.fill(paths, &quote!(#to[#i]), &quote!(#from[#i]), loops + 1);
+    pub fn fill(&self, paths: Paths, to: &Tokens, from: &Tokens, loops: usize) -> Tokens {
+        let fill_each = |element: &Shape, to: &Tokens, count: u32| {
+            let i = ident(&format!("{LOCAL_PREFIX}{loops}"));
+            let body = element.fill(paths, &rust!(#to[#i]), &rust!(#from[#i]), loops + 1);
             // rustc warns of a loop that compares with zero.
-            (count > 0).then(|| number(count)).map(|count| {
-                quote! {
+            (count > 0).then(|| {
+                rust! {
                     let mut #i = 0;
                     while #i < #count {
                         #body
@@ -262,18 +254,18 @@ impl Shape {
             })
         };
         match self {
-            _ if !self.has_plain_form() => quote!(#to = #from;),
-            Shape::Padded { value, .. } => value.fill(paths, &quote!(#to.value), from, loops),
+            _ if !self.has_plain_form() => rust!(#to = #from;),
+            Shape::Padded { value, .. } => value.fill(paths, &rust!(#to.value), from, loops),
             Shape::Array(element, count) => fill_each(element, to, *count).unwrap_or_default(),
             Shape::Split { head, count, last, .. } => {
-                let head = fill_each(head, &quote!(#to.head), count - 1);
-                let end = number(count - 1);
-                let last = last.fill(paths, &quote!(#to.last), &quote!(#from[#end]), loops);
-                quote!(#head #last)
+                let head = fill_each(head, &rust!(#to.head), count - 1);
+                let end = count - 1;
+                let last = last.fill(paths, &rust!(#to.last), &rust!(#from[#end]), loops);
+                rust!(#head #last)
             }
             _ => {
                 let runtime = paths.runtime();
-                quote!(#to = #runtime::Bool::new(#from);)
+                rust!(#to = #runtime::Bool::new(#from);)
             }
         }
     }

@@ -1,14 +1,11 @@
 //! Gives each type of a library one definition, which the other modules that use it re-export.
 
-use std::collections::BTreeMap;
-
-use proc_macro2::Ident;
-use quote::quote;
-
 use super::module::Module;
 use super::names::Name;
 use super::repeats::Constant;
+use crate::lists::{Mapped, SortedMap, order};
 use crate::options::lookup;
+use crate::template::Tokens;
 
 /// A type that a module names.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,7 +18,7 @@ pub(super) enum Item {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Home<'a> {
     /// `None` is the root.
-    member: Option<&'a Ident>,
+    member: Option<&'a str>,
     name: Name,
 }
 
@@ -36,13 +33,15 @@ struct Identity<'a> {
 /// Fills in each member's `homes`. The root comes first in `modules`.
 pub(super) fn find_homes(modules: &mut [Module]) {
     let [root, members @ ..] = modules else { return };
-    let mut members: Vec<&mut Module> = members.iter_mut().collect();
+
     let is_conditional = |module: &Module| module.wrapper.is_some_and(|it| it.is_conditional);
-    members.sort_by_key(|module| is_conditional(module));
-    let mut defined = BTreeMap::new();
-    for module in members {
-        let member = module.wrapper.map(|wrapper| &wrapper.ident);
-        let mut homes: BTreeMap<Item, Home> = BTreeMap::new();
+    let order =
+        order(members.len(), &|a, b| is_conditional(&members[a]).cmp(&is_conditional(&members[b])));
+    let mut defined: SortedMap<Identity, Home> = SortedMap::default();
+    for index in order {
+        let module = &mut members[index];
+        let member = module.wrapper.map(|wrapper| &*wrapper.ident);
+        let mut homes: SortedMap<Item, Home> = SortedMap::default();
         for item in module.items() {
             let own = Home { member, name: module.name_of(item).clone() };
             let home = if let Some(name) = root.try_name_of(item) {
@@ -50,27 +49,28 @@ pub(super) fn find_homes(modules: &mut [Module]) {
             } else if is_conditional(module) {
                 defined.get(&module.identity(item, &homes)).cloned().unwrap_or(own)
             } else {
-                defined.entry(module.identity(item, &homes)).or_insert(own).clone()
+                defined.or_insert(module.identity(item, &homes), own).clone()
             };
-            homes.insert(item, home);
+            if home.member != member {
+                module.homes.or_insert(item, home.clone());
+            }
+            homes.or_insert(item, home);
         }
-        homes.retain(|_, home| home.member != member);
-        module.homes = homes;
     }
 }
 
 /// Re-exports the types that other modules define.
-pub(super) fn imports<'s>(module: &'s Module) -> impl Iterator<Item = Constant<'s>> {
-    module.homes.iter().map(|(&item, Home { member, name })| {
+pub(super) fn add_imports<'s>(module: &'s Module, constants: &mut Vec<Constant<'s>>) {
+    for &(item, Home { member, ref name }) in module.homes.entries() {
         let local = module.name_of(item);
-        let key = format!("{}::{name} as {local}", member.map_or(String::new(), Ident::to_string));
-        Constant::new(Some(key), move |paths| {
+        let key = format!("{}::{name} as {local}", member.unwrap_or_default());
+        constants.push(Constant::new(Some(key), move |paths| {
             let root = paths.root();
-            let member = member.iter();
-            let renaming = (local != name).then(|| quote!(as #local));
-            quote!(pub use #root #(#member::)* #name #renaming;)
-        })
-    })
+            let member = member.as_slice().mapped(|&it| Tokens::verbatim(it.to_owned()));
+            let renaming = (local != name).then(|| rust!(as #local));
+            rust!(pub use #root #(#member::)* #name #renaming;)
+        }));
+    }
 }
 
 impl<'a> Module<'a> {
@@ -81,8 +81,9 @@ impl<'a> Module<'a> {
 
     /// Its types, each after those that it contains.
     pub fn items(&self) -> Vec<Item> {
-        let enums = self.names.enums.keys().map(|&index| Item::Enum(index));
-        enums.chain(self.used_records.iter().map(|&index| Item::Record(index))).collect()
+        let mut items = self.names.enums.entries().mapped(|(index, _)| Item::Enum(*index));
+        items.append(&mut self.used_records.mapped(|&index| Item::Record(index)));
+        items
     }
 
     fn try_name_of(&self, item: Item) -> Option<&Name> {
@@ -96,15 +97,15 @@ impl<'a> Module<'a> {
         self.try_name_of(item).expect("a module names each type that it uses")
     }
 
-    fn identity(&self, item: Item, homes: &BTreeMap<Item, Home<'a>>) -> Identity<'a> {
+    fn identity(&self, item: Item, homes: &SortedMap<Item, Home<'a>>) -> Identity<'a> {
         let Item::Record(index) = item else {
             return Identity { item, replacement: None, inner: Vec::new() };
         };
-        let inner = self.records[index].inner_records().into_iter();
+        let inner = self.records[index].inner_records();
         Identity {
             item,
             replacement: lookup(&self.options.types, self.name_of(item).as_str()),
-            inner: inner.map(|inner| homes[&Item::Record(inner)].clone()).collect(),
+            inner: inner.mapped(|&inner| homes[&Item::Record(inner)].clone()),
         }
     }
 }

@@ -3,9 +3,6 @@
 //! Every byte of a struct belongs to a field. `__pod!` proves that, and holds each field to the
 //! size that the plan gave it; under `repr(C)` the planned offsets follow.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-
 use super::bit_fields::Accessor;
 use super::derives::Derives;
 use super::module::Module;
@@ -13,23 +10,30 @@ use super::names::{Name, Scope, quoted};
 use super::plan::{Field, Origin, Record};
 use super::shape::{LOCAL_PREFIX, Shape};
 use super::sharing::Item;
-use super::tokens::{doc, documented, number};
+use super::tokens::{doc, documented, ident};
 use super::{constants, initial, own_types};
 use crate::Error;
+use crate::lists::{Mapped, order};
+use crate::template::Tokens;
 
-pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
-    let defined = module.used_records.iter().filter(|&&index| module.defines(Item::Record(index)));
-    defined.map(|&index| item(module, index)).collect()
+pub(super) fn items(module: &Module) -> Result<Tokens, Error> {
+    let mut items = Tokens::new();
+    for &index in &module.used_records {
+        if module.defines(Item::Record(index)) {
+            items.push(&item(module, index)?);
+        }
+    }
+    Ok(items)
 }
 
-fn item(module: &Module, index: usize) -> Result<TokenStream, Error> {
+fn item(module: &Module, index: usize) -> Result<Tokens, Error> {
     let record = &module.records[index];
     let ident = &module.names.records[&index];
     let summary = documented(&record.about, &summary(record));
     if let Some(path) = module.names.replacement(index) {
         let path = module.paths(0).user(path);
         let assertions = own_types::assertions(module, record, ident);
-        return Ok(quote! {
+        return Ok(rust! {
             #summary
             pub type #ident = #path;
             #assertions
@@ -42,7 +46,7 @@ fn item(module: &Module, index: usize) -> Result<TokenStream, Error> {
     let debug = writer.debug();
     let hash = writer.derives.hash(ident, &writer.fields);
     let methods = writer.methods()?;
-    Ok(quote!(#summary #definition #default #debug #hash #methods))
+    Ok(rust!(#summary #definition #default #debug #hash #methods))
 }
 
 fn summary(record: &Record) -> String {
@@ -64,7 +68,7 @@ pub(super) fn field_idents(record: &Record) -> Vec<Name> {
         [] => field.name.clone(),
         _ => format!("{} bits", field.name),
     };
-    Scope::default().claim_all(&record.fields.iter().map(name).collect::<Vec<_>>())
+    Scope::default().claim_all(&record.fields.mapped(name).mapped(String::as_str))
 }
 
 struct Writer<'a> {
@@ -86,49 +90,50 @@ struct Slot<'a> {
 impl Writer<'_> {
     /// The fields and the gaps between them, in memory's order.
     fn slots(&self) -> Vec<Slot<'_>> {
-        let mut ordered: Vec<(&Field, &Name)> =
-            self.record.fields.iter().zip(&self.fields).collect();
-        ordered.sort_by_key(|(field, _)| (field.offset, field.shape.size()));
-        let mut scope = Scope::reserving(self.fields.iter().map(Name::as_str));
-        let mut gap = |from: u32, to: u32| {
-            let ident = (from < to).then(|| scope.claim(&format!("_pad{from}")))?;
-            Some(Slot { ident, size: to - from, field: None })
-        };
+        let fields = &self.record.fields;
+        let extent = |index: usize| (fields[index].offset, fields[index].shape.size());
+        let mut scope = Scope::reserving(&self.fields.mapped(Name::as_str));
         let mut slots = Vec::new();
+        let mut add_gap = |slots: &mut Vec<Slot>, from: u32, to: u32| {
+            if from < to {
+                let ident = scope.claim(&format!("_pad{from}"));
+                slots.push(Slot { ident, size: to - from, field: None });
+            }
+        };
         let mut end = 0;
-        for (field, ident) in ordered {
+        for index in order(fields.len(), &|a, b| extent(a).cmp(&extent(b))) {
+            let (field, ident) = (&fields[index], &self.fields[index]);
             let size = field.shape.size();
-            slots.extend(gap(end, field.offset));
+            add_gap(&mut slots, end, field.offset);
             slots.push(Slot { ident: ident.clone(), size, field: Some(field) });
             assert!(end <= field.offset, "planned fields do not overlap");
             end = field.offset + size;
         }
-        slots.extend(gap(end, self.record.size));
+        add_gap(&mut slots, end, self.record.size);
         slots
     }
 
-    fn definition(&self) -> TokenStream {
+    fn definition(&self) -> Tokens {
         let ident = self.ident;
         let paths = self.module.paths(0);
         let runtime = paths.runtime();
-        let packed = self.record.packed.map(number).into_iter();
+        let packed = self.record.packed.as_slice();
         let slots = self.slots();
-        let fields = slots.iter().map(|Slot { ident, size, field }| {
+        let fields = slots.mapped(|Slot { ident, size, field }| {
             let attributes = self.derives.field_attributes(field.map(|field| &field.shape));
             let Some(field) = field else {
                 // Public, because `..Default::default()` needs every field to be.
-                let size = number(*size);
-                return quote!(#[doc(hidden)] #attributes pub #ident: #runtime::Padding<#size>);
+                return rust!(#[doc(hidden)] #attributes pub #ident: #runtime::Padding<#size>);
             };
             let what = if field.bit_fields.is_empty() { &field.description } else { "Bit-fields" };
             let doc = documented(&field.about, &format!("{what}, at byte {}.", field.offset));
             let ty = field.shape.ty(paths);
-            quote!(#doc #attributes pub #ident: #ty)
+            rust!(#doc #attributes pub #ident: #ty)
         });
-        let names = slots.iter().map(|slot| &slot.ident);
-        let sizes = slots.iter().map(|slot| number(slot.size));
+        let names = slots.mapped(|slot| &slot.ident);
+        let sizes = slots.mapped(|slot| slot.size);
         let derives = self.derives.paths();
-        quote! {
+        rust! {
             #[repr(C #(, packed(#packed))*)]
             #[derive(Clone, Copy, PartialEq #(, #derives)*)]
             pub struct #ident {
@@ -139,10 +144,10 @@ impl Writer<'_> {
         }
     }
 
-    fn default(&self) -> TokenStream {
+    fn default(&self) -> Tokens {
         let ident = self.ident;
         let value = initial::value(self.module, self.record);
-        quote! {
+        rust! {
             impl ::core::default::Default for #ident {
                 #[inline]
                 fn default() -> Self {
@@ -152,17 +157,20 @@ impl Writer<'_> {
         }
     }
 
-    fn debug(&self) -> TokenStream {
+    fn debug(&self) -> Tokens {
         let ident = self.ident;
         let runtime = self.module.paths(0).runtime();
-        let names: Vec<&str> = [ident].into_iter().chain(&self.fields).map(Name::as_str).collect();
-        let names = names.join(" ");
+        let mut names = ident.to_string();
+        for field in &self.fields {
+            names += " ";
+            names += field.as_str();
+        }
         // The braces copy a packed field, to which there can be no reference.
-        let values = self.fields.iter().map(|field| match self.record.packed {
-            Some(_) => quote!(&{ self.#field }),
-            None => quote!(&self.#field),
+        let values = self.fields.mapped(|field| match self.record.packed {
+            Some(_) => rust!(&{ self.#field }),
+            None => rust!(&self.#field),
         });
-        quote! {
+        rust! {
             impl ::core::fmt::Debug for #ident {
                 #[inline]
                 fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -172,14 +180,14 @@ impl Writer<'_> {
         }
     }
 
-    fn methods(&self) -> Result<TokenStream, Error> {
+    fn methods(&self) -> Result<Tokens, Error> {
         let ident = self.ident;
         let accessors = Accessor::all(self.module, self.record, &self.fields)?;
         let constants = (self.record.origin == Origin::SpecConstants)
             .then(|| constants::spec_constant_items(self.module, &self.record.fields));
         let constructor = self.constructor(&accessors);
-        let accessors = accessors.iter().map(Accessor::methods);
-        Ok(quote! {
+        let accessors = accessors.mapped(Accessor::methods);
+        Ok(rust! {
             impl #ident {
                 #constants
                 #constructor
@@ -188,47 +196,49 @@ impl Writer<'_> {
         })
     }
 
-    fn constructor(&self, accessors: &[Accessor]) -> TokenStream {
+    fn constructor(&self, accessors: &[Accessor]) -> Tokens {
         let paths = self.module.paths(0);
         let mut scope = self.module.names.parameter_scope();
         let mut claim = |name: &Name| match name.as_str() {
             name if name.starts_with(LOCAL_PREFIX) => scope.claim(&format!("p{name}")),
             name => scope.claim(name),
         };
-        let this = format_ident!("{LOCAL_PREFIX}t");
+        let this = ident(&format!("{LOCAL_PREFIX}t"));
         let mut parameters = Vec::new();
         // rustc checks a struct expression faster than assignments, so only the rest is assigned.
         let mut initialisers = Vec::new();
         let mut assignments = Vec::new();
+        let mut covered = 0;
         for (field, member) in self.record.fields.iter().zip(&self.fields) {
+            covered += field.shape.size();
             if field.bit_fields.is_empty() && !matches!(field.shape, Shape::Array(_, 0)) {
                 let parameter = claim(member);
                 let ty = field.shape.plain_ty(paths);
-                parameters.push(quote!(#parameter: #ty));
+                parameters.push(rust!(#parameter: #ty));
                 if field.shape.has_plain_form() {
-                    let to = quote!(#this.#member);
-                    assignments.push(field.shape.fill(paths, &to, &quote!(#parameter), 0));
+                    let to = rust!(#this.#member);
+                    assignments.push(field.shape.fill(paths, &to, &rust!(#parameter), 0));
                 } else if parameter == *member {
-                    initialisers.push(quote!(#member));
+                    initialisers.push(rust!(#member));
                 } else {
-                    initialisers.push(quote!(#member: #parameter));
+                    initialisers.push(rust!(#member: #parameter));
                 }
             }
             for Accessor { getter, setter, ty, .. } in
                 accessors.iter().filter(|it| it.word == member)
             {
                 let parameter = claim(getter);
-                parameters.push(quote!(#parameter: #ty));
-                assignments.push(quote!(#this.#setter(#parameter);));
+                parameters.push(rust!(#parameter: #ty));
+                assignments.push(rust!(#this.#setter(#parameter);));
             }
         }
-        let covered: u32 = self.record.fields.iter().map(|field| field.shape.size()).sum();
+
         let is_whole = initialisers.len() == self.fields.len() && covered == self.record.size;
         let runtime = paths.runtime();
-        let rest = (!is_whole).then(|| quote!(..#runtime::__private::zeroed()));
-        let mut body = quote!(Self { #(#initialisers,)* #rest });
+        let rest = (!is_whole).then(|| rust!(..#runtime::__private::zeroed()));
+        let mut body = rust!(Self { #(#initialisers,)* #rest });
         if assignments.iter().any(|statements| !statements.is_empty()) {
-            body = quote! {
+            body = rust! {
                 let mut #this = #body;
                 #(#assignments)*
                 #this
@@ -238,7 +248,7 @@ impl Writer<'_> {
             Origin::SpecConstants => "Takes the constants in the order of their ids.",
             _ => "Takes the members in declaration order, without their padding.",
         });
-        quote! {
+        rust! {
             #doc
             pub const fn new(#(#parameters),*) -> Self {
                 #body

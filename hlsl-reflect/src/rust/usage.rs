@@ -1,20 +1,20 @@
 //! Which of a library's types one module uses, and so must name.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use hlsl_core::reflection::Type;
 
 use super::plan::{Origin, Place, Plan};
 use super::shape::Shape;
 use crate::Error;
+use crate::lists::{SortedMap, insert_sorted};
 
 #[derive(Default)]
 pub(super) struct Usage {
     /// Each follows those that it contains.
     pub records: Vec<usize>,
     /// Where the module first met each record.
-    pub origins: BTreeMap<usize, Origin>,
-    pub enums: BTreeSet<usize>,
+    pub origins: SortedMap<usize, Origin>,
+    /// Sorted.
+    pub enums: Vec<usize>,
     /// In the order in which they were met.
     pointers: Vec<usize>,
 }
@@ -24,7 +24,7 @@ impl Plan<'_> {
     pub fn mark_used(&mut self, shape: &Shape) {
         match shape.innermost() {
             Shape::Padded { lane, .. } => self.mark_used(lane),
-            Shape::Enum(index, _) => drop(self.usage.enums.insert(*index)),
+            Shape::Enum(index, _) => insert_sorted(&mut self.usage.enums, *index),
             Shape::Pointer(index) if !self.usage.pointers.contains(index) => {
                 self.usage.pointers.push(*index);
             }
@@ -39,10 +39,12 @@ impl Plan<'_> {
         }
         let record = &self.records[index];
         let origin = if record.origin.is_buffer() { self.origin } else { record.origin };
-        self.usage.origins.insert(index, origin);
-        for bits in record.fields.iter().flat_map(|field| &field.bit_fields) {
-            if let Type::Enum(index) = bits.ty {
-                self.usage.enums.insert(index);
+        self.usage.origins.or_insert(index, origin);
+        for field in &record.fields {
+            for bits in &field.bit_fields {
+                if let Type::Enum(index) = bits.ty {
+                    insert_sorted(&mut self.usage.enums, index);
+                }
             }
         }
         for field in 0..record.fields.len() {

@@ -1,44 +1,50 @@
 //! The key that picks a variant at run time.
 
 use hlsl_core::Axis;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::input::Shader;
 use super::module::Module;
 use super::names::{Name, Scope, quoted};
-use super::tokens::{doc, number};
+use super::tokens::doc;
 use super::words;
+use crate::lists::{CollectVec, Mapped};
+use crate::template::Tokens;
 
 /// One macro's field in the key.
 struct KeyField {
-    ty: TokenStream,
+    ty: Tokens,
     /// The field's enum, if it needs one.
-    declaration: Option<TokenStream>,
+    declaration: Option<Tokens>,
     /// An expression for each of the macro's values.
-    values: Vec<TokenStream>,
+    values: Vec<Tokens>,
     /// The position of the field's value in the list that the user gave.
-    position: TokenStream,
+    position: Tokens,
 }
 
-pub(super) fn items(module: &Module, shader: &Shader) -> Option<TokenStream> {
+pub(super) fn items(module: &Module, shader: &Shader) -> Option<Tokens> {
     let key = module.names.variant.as_ref()?;
-    let names: Vec<&str> = shader.axes.iter().map(|axis| &*axis.name).collect();
+    let names: Vec<&str> = shader.axes.mapped(|axis| &*axis.name);
     let idents = Scope::default().claim_all(&names);
-    let fields: Vec<KeyField> = shader.axes.iter().zip(&idents).map(KeyField::new).collect();
-    let declarations = fields.iter().map(|field| &field.declaration);
-    let docs = names.iter().map(|name| doc(&format!("The macro {}.", quoted(name))));
-    let types = fields.iter().map(|field| &field.ty);
+    let mut fields = Vec::new();
+    for axis in shader.axes {
+        fields.push(KeyField::new(axis, &idents[fields.len()]));
+    }
+    let declarations = fields.mapped(|field| &field.declaration);
+    let docs = names.mapped(|name| doc(&format!("The macro {}.", quoted(name))));
+    let types = fields.mapped(|field| &field.ty);
 
-    let count = number(shader.variants.len());
-    let all = shader.variants.iter().map(|variant| {
-        let values = fields.iter().zip(variant.positions).map(|(field, &at)| &field.values[at]);
-        quote!(Self { #(#idents: #values),* })
+    let count = shader.variants.len();
+    let all = shader.variants.mapped(|variant| {
+        let mut values = Vec::new();
+        for field in &fields {
+            values.push(&field.values[variant.positions[values.len()]]);
+        }
+        rust!(Self { #(#idents: #values),* })
     });
     let index = index(shader, &fields);
     let code = code(module, shader);
     let workgroup_size = workgroup_size(shader);
-    Some(quote! {
+    Some(rust! {
         /// The values of the macros that are not simply on or off.
         pub mod variants {
             #(#declarations)*
@@ -68,11 +74,11 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Option<TokenStream> {
     })
 }
 
-fn code(module: &Module, shader: &Shader) -> TokenStream {
-    let count = number(shader.variants.len());
-    let later = shader.variants[1..].iter().map(|variant| words::value(module, variant.code));
+fn code(module: &Module, shader: &Shader) -> Tokens {
+    let count = shader.variants.len();
+    let later = shader.variants[1..].mapped(|variant| words::value(module, variant.code));
     if shader.is_wgsl() {
-        return quote! {
+        return rust! {
             /// This variant's WGSL.
             pub const fn wgsl(self) -> &'static str {
                 static __MODULES: [&str; #count] = [WGSL, #(#later),*];
@@ -80,7 +86,7 @@ fn code(module: &Module, shader: &Shader) -> TokenStream {
             }
         };
     }
-    quote! {
+    rust! {
         /// This variant's SPIR-V.
         pub const fn spirv(self) -> &'static [u32] {
             static __MODULES: [&[u32]; #count] = [SPIRV, #(#later),*];
@@ -90,23 +96,29 @@ fn code(module: &Module, shader: &Shader) -> TokenStream {
 }
 
 /// The methods that find a key among the variants.
-fn index(shader: &Shader, fields: &[KeyField]) -> TokenStream {
+fn index(shader: &Shader, fields: &[KeyField]) -> Tokens {
     let combination = combination(fields);
-    let combinations: usize = fields.iter().map(|field| field.values.len()).product();
+    let mut combinations = 1;
+    for field in fields {
+        combinations *= field.values.len();
+    }
     if shader.variants.len() == combinations {
-        return quote! {
+        return rust! {
             /// This variant's position in [`Self::ALL`].
             pub const fn index(self) -> usize {
                 #combination
             }
         };
     }
-    let compiled = shader.variants.iter().map(|variant| {
-        let digits = fields.iter().zip(variant.positions);
-        number(digits.fold(0, |sum, (field, at)| sum * field.values.len() + at))
+    let compiled = shader.variants.mapped(|variant| {
+        let mut combination = 0;
+        for (field, at) in fields.iter().zip(variant.positions) {
+            combination = combination * field.values.len() + at;
+        }
+        combination
     });
-    let indices = (0..shader.variants.len()).map(number);
-    quote! {
+    let indices = (0..shader.variants.len()).collect_vec();
+    rust! {
         /// This variant's position in [`Self::ALL`], unless it is excluded.
         pub const fn try_index(self) -> ::core::option::Option<usize> {
             ::core::option::Option::Some(match #combination {
@@ -128,25 +140,23 @@ fn index(shader: &Shader, fields: &[KeyField]) -> TokenStream {
 }
 
 /// The position of `self` among all combinations of the macros' values.
-fn combination(fields: &[KeyField]) -> TokenStream {
+fn combination(fields: &[KeyField]) -> Tokens {
     let mut weight = 1;
     let mut terms = Vec::new();
     for KeyField { position, values, .. } in fields.iter().rev() {
-        let factor = number(weight);
-        terms.push(quote!(#position * #factor));
+        let factor = weight;
+        terms.push(rust!(#position * #factor));
         weight *= values.len();
     }
-    quote!(#(#terms)+*)
+    rust!(#(#terms)+*)
 }
 
-fn workgroup_size(shader: &Shader) -> Option<TokenStream> {
-    let sizes = shader.variants.iter().map(|variant| {
-        let mut sizes = variant.interface.entry_points.iter().filter_map(|it| it.workgroup_size);
-        let first = sizes.next()?;
-        sizes.all(|size| size == first).then(|| words::workgroup_size(first))
-    });
-    let sizes: Vec<TokenStream> = sizes.collect::<Option<_>>()?;
-    Some(quote! {
+fn workgroup_size(shader: &Shader) -> Option<Tokens> {
+    let mut sizes = Vec::new();
+    for variant in &shader.variants {
+        sizes.push(words::workgroup_size(words::agreed_size(variant.interface)?));
+    }
+    Some(rust! {
         /// This variant's `numthreads`.
         pub const fn workgroup_size(self) -> [u32; 3] {
             [#(#sizes),*][self.index()]
@@ -155,34 +165,33 @@ fn workgroup_size(shader: &Shader) -> Option<TokenStream> {
 }
 
 impl KeyField {
-    fn new((axis, ident): (&Axis, &Name)) -> Self {
-        let values: Vec<&str> = axis.values.iter().map(String::as_str).collect();
+    fn new(axis: &Axis, ident: &Name) -> Self {
+        let values: Vec<&str> = axis.values.mapped(String::as_str);
         if let ["0", "1"] | ["1", "0"] | ["false", "true"] | ["true", "false"] = values[..] {
             let first = matches!(values[0], "1" | "true");
             return KeyField {
-                ty: quote!(bool),
+                ty: rust!(bool),
                 declaration: None,
-                values: [first, !first].map(|value| quote!(#value)).into(),
-                position: quote!((self.#ident != #first) as usize),
+                values: [first, !first].mapped(|value| rust!(#value)),
+                position: rust!((self.#ident != #first) as usize),
             };
         }
-        let spelled: Vec<String> =
-            values.iter().map(|value| value.replace('-', "minus_")).collect();
-        let cases = Scope::default().claim_all(&spelled);
+        let spelled: Vec<String> = values.mapped(|value| value.replace('-', "minus_"));
+        let cases = Scope::default().claim_all(&spelled.mapped(String::as_str));
         let summary = doc(&format!("The values of {}.", quoted(&axis.name)));
-        let settings = values.iter().map(|value| quoted(&format!("{}={value}", axis.name)));
-        let docs = settings.map(|setting| doc(&format!("{setting}.")));
+        let settings = values.mapped(|value| quoted(&format!("{}={value}", axis.name)));
+        let docs = settings.mapped(|setting| doc(&format!("{setting}.")));
         KeyField {
-            ty: quote!(variants::#ident),
-            declaration: Some(quote! {
+            ty: rust!(variants::#ident),
+            declaration: Some(rust! {
                 #summary
                 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
                 pub enum #ident {
                     #(#docs #cases,)*
                 }
             }),
-            values: cases.iter().map(|case| quote!(variants::#ident::#case)).collect(),
-            position: quote!(self.#ident as usize),
+            values: cases.mapped(|case| rust!(variants::#ident::#case)),
+            position: rust!(self.#ident as usize),
         }
     }
 }

@@ -6,6 +6,7 @@ use super::module::Module;
 use super::names::{Scope, quoted};
 use super::plan::{Declaration, Field, Origin, Place, Plan, hlsl_spelling};
 use super::shape::Shape;
+use crate::lists::Mapped;
 use crate::options::lookup;
 use crate::{Error, Math, RustOptions};
 
@@ -57,12 +58,16 @@ impl Format {
     /// The formats that both hosts have.
     fn portable() -> Vec<Format> {
         let mut formats = vec![Format::Unorm8x4Bgra, Format::Unorm10_10_10_2];
-        for class in [Class::Uint, Class::Sint, Class::Unorm, Class::Snorm, Class::Float] {
-            for bits in [8, 16, 32, 64] {
-                formats.extend((1..=4).map(|count| Format::Channels { class, bits, count }));
+        for &class in &[Class::Uint, Class::Sint, Class::Unorm, Class::Snorm, Class::Float] {
+            for &bits in &[8, 16, 32, 64] {
+                for count in 1..5 {
+                    let format = Format::Channels { class, bits, count };
+                    if format.exists_in_wgpu() {
+                        formats.push(format);
+                    }
+                }
             }
         }
-        formats.retain(|format| format.exists_in_wgpu());
         formats
     }
 
@@ -88,8 +93,9 @@ impl Format {
     pub fn vulkan_name(self) -> String {
         match self {
             Format::Channels { class, bits, count } => {
-                let channels = "RGBA".chars().take(count as usize);
-                let channels: String = channels.map(|name| format!("{name}{bits}")).collect();
+                let channels = ["R", "G", "B", "A"][..count as usize]
+                    .mapped(|name| format!("{name}{bits}"))
+                    .join("");
                 let sign = if class == Class::Float { "S" } else { "" };
                 format!("{channels}_{sign}{class:?}").to_ascii_uppercase()
             }
@@ -172,7 +178,10 @@ impl<'a> Input<'a> {
             }
             _ => return Err(cannot()),
         };
-        let parts = dimensions.iter().fold(1, |parts: u32, &count| parts.saturating_mul(count));
+        let mut parts = 1u32;
+        for &count in &dimensions {
+            parts = parts.saturating_mul(count);
+        }
         if parts as usize > MAX_ATTRIBUTES || count > 4 {
             return Err(cannot());
         }
@@ -189,10 +198,13 @@ impl<'a> Input<'a> {
         };
         if let Some(wanted) = lookup(&options.vertex_formats, name) {
             input.format = chosen_format(name, wanted, scalar)?;
-            let part = input.format.shape();
-            input.part_size = part.size();
-            input.align = part.align();
-            input.chosen = Some(dimensions.iter().rev().fold(part, |inner, &n| inner.array(n)));
+            let mut shape = input.format.shape();
+            input.part_size = shape.size();
+            input.align = shape.align();
+            while let Some(count) = dimensions.pop() {
+                shape = shape.array(count);
+            }
+            input.chosen = Some(shape);
         }
         // wgpu aligns an attribute to its size, up to four bytes.
         input.align = input.align.max(input.part_size.next_power_of_two().min(4));
@@ -201,14 +213,14 @@ impl<'a> Input<'a> {
 }
 
 fn chosen_format(input: &str, wanted: &str, scalar: Scalar) -> Result<Format, Error> {
-    let mut formats = Format::portable();
-    formats.retain(|format| format.feeds(scalar));
-    let names: Vec<String> = formats.iter().map(|format| format.wgpu_name()).collect();
+    let portable = Format::portable();
+    let formats = portable.filtered(&|format| format.feeds(scalar));
+    let names: Vec<String> = formats.mapped(|format| format.wgpu_name());
     let position = names.iter().position(|name| name == wanted).ok_or_else(|| {
         let message = format!("`{input}` cannot be `{wanted}`; it can be {}", names.join(", "));
         Error::about("vertex_formats", input, message)
     })?;
-    Ok(formats[position])
+    Ok(*formats[position])
 }
 
 /// One buffer for each struct parameter, and one, `VertexInput`, for all the other parameters.
@@ -227,7 +239,7 @@ pub(super) fn plan_buffers(
         }
     }
     plan.origin = Origin::Vertex;
-    groups.iter().map(|(_, inputs)| plan_buffer(plan, inputs)).collect()
+    groups.try_mapped(|(_, inputs)| plan_buffer(plan, inputs))
 }
 
 fn plan_buffer(plan: &mut Plan, inputs: &[Input]) -> Result<VertexBuffer, Error> {
@@ -252,7 +264,8 @@ fn plan_buffer(plan: &mut Plan, inputs: &[Input]) -> Result<VertexBuffer, Error>
     }
     let stride = end.next_multiple_of(align);
     let mut fields = Vec::new();
-    for (input, offset) in inputs.iter().zip(offsets) {
+    for input in inputs {
+        let offset = offsets[fields.len()];
         let StageVariable { name, ty, semantic, about, .. } = input.variable;
         let place = Place::whole(name).part(input.parts * input.part_size, &[offset, stride]);
         let shape = input.chosen.clone().map_or_else(|| plan.shape(ty, place), Ok)?;
@@ -271,9 +284,9 @@ fn plan_buffer(plan: &mut Plan, inputs: &[Input]) -> Result<VertexBuffer, Error>
 
 impl VertexBuffer {
     /// What options may call it: its Rust type, or its struct in every layout.
-    pub fn names(&self, module: &Module) -> [String; 2] {
+    pub fn names(&self, module: &Module) -> Vec<String> {
         let declared = Scope::default().claim(&module.records[self.record].name);
-        [module.names.records[&self.record].to_string(), declared.to_string()]
+        vec![module.names.records[&self.record].to_string(), declared.to_string()]
     }
 
     pub fn is_per_instance(&self, module: &Module) -> bool {

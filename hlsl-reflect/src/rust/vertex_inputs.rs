@@ -9,6 +9,7 @@ use super::plan::Plan;
 use super::vertex::{self, VertexBuffer};
 use super::words::source_name;
 use crate::Error;
+use crate::lists::{CollectVec, Mapped};
 
 /// The buffers of one vertex entry point, or of all if they agree, as indices into the module's.
 pub(super) struct VertexInputs {
@@ -24,7 +25,7 @@ impl VertexInputs {
     /// The distinct lists among `by_variant`, and each variant's position there.
     pub fn distinct(&self) -> (Vec<&[usize]>, Vec<usize>) {
         let mut lists = Vec::new();
-        let positions = self.by_variant.iter().map(|list| intern(&mut lists, &list[..])).collect();
+        let positions = self.by_variant.mapped(|list| intern(&mut lists, &list[..]));
         (lists, positions)
     }
 }
@@ -40,35 +41,40 @@ pub(super) fn plan(
     for entry in part.interface.entry_points.iter().filter(|entry| entry.stage == Stage::Vertex) {
         let first_record = plan.records.len();
         let mut add = |plan: &mut Plan, inputs: &[StageVariable]| {
-            let planned = vertex::plan_buffers(plan, inputs, part.options)?.into_iter();
-            Ok::<Vec<usize>, Error>(planned.map(|buffer| intern(&mut buffers, buffer)).collect())
+            let mut list = Vec::new();
+            for buffer in vertex::plan_buffers(plan, inputs, part.options)? {
+                list.push(intern(&mut buffers, buffer));
+            }
+            Ok::<_, Error>(list)
         };
         let own = inputs_by_variant(shader, entry);
-        let agree = own.iter().flatten().all(|input| entry.inputs.contains(input));
+        let agree =
+            own.iter().all(|inputs| inputs.iter().all(|input| entry.inputs.contains(input)));
         let common = agree.then(|| add(plan, &entry.inputs)).transpose()?;
-        let by_variant = own.iter().map(|inputs| add(plan, inputs)).collect::<Result<_, _>>()?;
+        let by_variant = own.try_mapped(|inputs| add(plan, inputs))?;
 
         let name = scope.claim(source_name(entry));
         let inputs = VertexInputs { prefix: format!("{name}_"), common, by_variant };
         for record in first_record..plan.records.len() {
             let reads = |list: &Vec<usize>| list.iter().any(|&at| buffers[at].record == record);
             let entry = if all.is_empty() { String::new() } else { format!("_{name}") };
-            let qualifier =
-                entry + &settings(shader, &Vec::from_iter(inputs.by_variant.iter().map(reads)));
+            let qualifier = entry + &settings(shader, &inputs.by_variant.mapped(reads));
             plan.records[record].qualifier = (!qualifier.is_empty()).then_some(qualifier);
         }
         all.push(inputs);
     }
     if all.iter().all(|it| it.common == all[0].common && it.by_variant == all[0].by_variant) {
         all.truncate(1);
-        all.iter_mut().for_each(|only| only.prefix.clear());
+        if let [only] = &mut all[..] {
+            only.prefix.clear();
+        }
     }
     Ok((buffers, all))
 }
 
 fn inputs_by_variant(shader: &Shader, entry: &EntryPoint) -> Vec<Vec<StageVariable>> {
-    let variants = shader.variants.iter().filter(|_| !shader.axes.is_empty());
-    let own = variants.map(|variant| {
+    let variants = if shader.axes.is_empty() { &[] } else { &shader.variants[..] };
+    variants.mapped(|variant| {
         let mut entries = variant.interface.entry_points.iter();
         let own = entries.find(|own| own.stage == entry.stage && own.name == entry.name);
         let mut inputs = own.map(|own| own.inputs.clone()).unwrap_or_default();
@@ -80,19 +86,20 @@ fn inputs_by_variant(shader: &Shader, entry: &EntryPoint) -> Vec<Vec<StageVariab
             }
         }
         inputs
-    });
-    own.collect()
+    })
 }
 
 /// What sets the `chosen` variants apart, as in `_SKINNED_1`.
 fn settings(shader: &Shader, chosen: &[bool]) -> String {
     let mut text = String::new();
     for (index, axis) in shader.axes.iter().enumerate() {
-        let positions = || shader.variants.iter().map(|variant| variant.positions[index]);
-        let mut own = positions().zip(chosen).filter(|(_, chosen)| **chosen).map(|(at, _)| at);
-        if let Some(first) = own.next()
-            && own.all(|at| at == first)
-            && positions().any(|at| at != first)
+        let positions = shader.variants.mapped(|variant| variant.positions[index]);
+        let own =
+            (0..chosen.len()).filter(|&at| chosen[at]).collect_vec().mapped(|&at| positions[at]);
+        let are_all = |list: &[usize], first: usize| list.iter().all(|&at| at == first);
+        if let Some(&first) = own.first()
+            && are_all(&own, first)
+            && !are_all(&positions, first)
         {
             text += &format!("_{}_{}", axis.name, axis.values[first].replace('-', "minus_"));
         }

@@ -7,6 +7,7 @@ use hlsl_core::reflection::{
     BufferKind, Capability, Count, Dimension, ImageFormat, Interface, Need, Resource, ResourceKind,
 };
 
+use crate::lists::insert_sorted;
 use tables::*;
 
 /// A member of one of Vulkan's structs of features, as ash spells both.
@@ -40,22 +41,27 @@ impl Requirements {
     pub fn of_all<'a>(interfaces: impl IntoIterator<Item = &'a Interface>) -> Self {
         let mut all = Requirements { api_version: (1, 0), extensions: vec![], features: vec![] };
         for interface in interfaces {
-            all.add_module(interface);
-            all.add_capabilities(interface);
-            all.add_stages(interface);
-            interface.needs.iter().for_each(|&need| all.add_need(need, interface));
-            interface.resources.iter().for_each(|it| all.add_resource(it, interface));
+            all.add(interface);
         }
-        all.sort();
         all
     }
 
-    /// Restores the lists' order after additions.
-    pub(crate) fn sort(&mut self) {
-        self.extensions.sort_unstable();
-        self.extensions.dedup();
-        self.features.sort_unstable();
-        self.features.dedup();
+    pub(crate) fn add(&mut self, interface: &Interface) {
+        self.add_module(interface);
+        self.add_capabilities(interface);
+        self.add_stages(interface);
+        for &need in &interface.needs {
+            self.add_need(need, interface);
+        }
+        for resource in &interface.resources {
+            self.add_resource(resource, interface);
+        }
+    }
+
+    fn add_extensions(&mut self, extensions: &[&'static str]) {
+        for name in extensions {
+            insert_sorted(&mut self.extensions, name);
+        }
     }
 
     fn version(&mut self, minor: u32) {
@@ -64,8 +70,8 @@ impl Requirements {
 
     pub(crate) fn feature(&mut self, provider: &Provider, field: &'static str) {
         self.version(provider.minor_version);
-        self.extensions.extend(provider.extensions);
-        self.features.push(Feature { structure: provider.structure, field });
+        self.add_extensions(provider.extensions);
+        insert_sorted(&mut self.features, Feature { structure: provider.structure, field });
     }
 
     fn add_module(&mut self, interface: &Interface) {
@@ -73,7 +79,7 @@ impl Requirements {
         for name in &interface.extensions {
             if let Some((_, minor, extensions)) = EXTENSIONS.iter().find(|row| row.0 == name) {
                 self.version(*minor);
-                self.extensions.extend(*extensions);
+                self.add_extensions(extensions);
             }
             match name.as_str() {
                 "SPV_KHR_maximal_reconvergence" => {
@@ -89,8 +95,10 @@ impl Requirements {
 
     fn add_capabilities(&mut self, interface: &Interface) {
         let has = |capability| interface.capabilities.contains(&capability);
-        for (_, provider, field) in FEATURES.iter().filter(|row| has(row.0)) {
-            self.feature(provider, field);
+        for (capability, provider, field) in FEATURES {
+            if has(*capability) {
+                self.feature(provider, field);
+            }
         }
         if has(Capability::RayQueryKHR) || has(Capability::RayTracingKHR) {
             self.acceleration_structures();

@@ -8,11 +8,7 @@ mod shader;
 mod slots;
 mod vertex;
 
-use std::ffi::CString;
-
 use hlsl_core::{Host, Stage};
-use proc_macro2::{Literal, TokenStream};
-use quote::quote;
 
 use self::requirements::Needs;
 use self::sets::Layout;
@@ -20,6 +16,8 @@ use super::Library;
 use super::module::Module;
 use super::repeats::{Constant, Place};
 use crate::Error;
+use crate::lists::Mapped;
+use crate::template::Tokens;
 
 /// What the `host`s of a library know of each other.
 pub(super) struct Hosts<'a> {
@@ -42,8 +40,9 @@ impl<'a> Hosts<'a> {
             hosts.layouts.push(layouts.map_err(|error| error.in_member(module.member))?);
         }
         if has_ash(library.root()) {
-            let modules = members(library).chain([library.root()]);
-            hosts.top_needs = Some(Needs::of(modules, &hosts));
+            let mut modules = members(library);
+            modules.push(library.root());
+            hosts.top_needs = Some(Needs::of(&modules, &hosts));
         }
         Ok(hosts)
     }
@@ -57,7 +56,7 @@ pub(super) const PLACE: Place = Place {
     depth: 1,
     imports: |paths| {
         let root = paths.root();
-        quote!(use #root host::common::*;)
+        rust!(use #root host::common::*;)
     },
 };
 
@@ -69,9 +68,12 @@ pub(super) fn constants<'s>(
     if module.options.host != Some(Host::Ash) {
         return Vec::new();
     }
-    let ranges = module.shader.map(|_| push::constant(library, module));
-    let sets = sets::imports(hosts.layouts_of(module));
-    [requirements::constant(module, hosts)].into_iter().chain(ranges).chain(sets).collect()
+    let mut constants = vec![requirements::constant(module, hosts)];
+    if module.shader.is_some() {
+        constants.push(push::constant(library, module));
+    }
+    sets::add_imports(hosts.layouts_of(module), &mut constants);
+    constants
 }
 
 /// The module `host` of a shader, or of a library's top.
@@ -79,13 +81,13 @@ pub(super) fn host(
     library: &Library,
     module: &Module,
     hosts: &Hosts,
-    constants: &TokenStream,
-) -> Result<TokenStream, Error> {
+    constants: &Tokens,
+) -> Result<Tokens, Error> {
     let common = common(module);
     let layouts = hosts.layouts_of(module);
     let shader = module.shader.map(|_| shader::items(library, module, layouts)).transpose()?;
     let sets = sets::items(module, layouts);
-    Ok(quote! {
+    Ok(rust! {
         /// Glue for ash.
         pub mod host {
             #common
@@ -98,14 +100,14 @@ pub(super) fn host(
 
 /// What exists once in a library, and which every `host` re-exports. It also brings in the names of
 /// `include_hlsl::__private::ash`, and `vk`.
-fn common(module: &Module) -> TokenStream {
+fn common(module: &Module) -> Tokens {
     if module.inherits_host {
         let root = module.paths(1).root();
-        return quote!(pub use #root host::common::*;);
+        return rust!(pub use #root host::common::*;);
     }
     let ash = module.paths(2).krate("ash");
     let runtime = module.paths(2).runtime();
-    quote! {
+    rust! {
         pub use self::common::*;
 
         pub(super) mod common {
@@ -117,8 +119,8 @@ fn common(module: &Module) -> TokenStream {
 }
 
 /// The members that share the top's `host`.
-fn members<'s, 'a>(library: &'s Library<'a>) -> impl Iterator<Item = &'s Module<'a>> + Clone {
-    library.modules.iter().filter(|module| module.inherits_host)
+fn members<'s, 'a>(library: &'s Library<'a>) -> Vec<&'s Module<'a>> {
+    library.modules.filtered(&|module| module.inherits_host)
 }
 
 /// The `VkShaderStageFlags` of `stages`.
@@ -140,11 +142,15 @@ fn stage_flags(stages: &[Stage]) -> u32 {
         Stage::Callable => 0x2000,
         _ => 0x7fff_ffff,
     };
-    stages.iter().map(flag).fold(0, |all, flag| all | flag)
+    let mut flags = 0;
+    for stage in stages {
+        flags |= flag(stage);
+    }
+    flags
 }
 
 /// A C string that ends at the first NUL of `text`, as SPIR-V's own names do.
-fn c_string(text: &str) -> Literal {
-    let start = text.split('\0').next().unwrap_or_default();
-    Literal::c_string(&CString::new(start).unwrap_or_default())
+fn c_string(text: &str) -> Tokens {
+    let start = text.split_once('\0').map_or(text, |parts| parts.0);
+    Tokens::verbatim(format!("c{start:?}"))
 }

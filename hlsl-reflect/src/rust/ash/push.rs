@@ -5,15 +5,12 @@
 
 use std::ops::Range;
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
-
 use super::stage_flags;
 use crate::rust::Library;
 use crate::rust::bindings::PushBlock;
 use crate::rust::module::Module;
 use crate::rust::repeats::Constant;
-use crate::rust::tokens::number;
+use crate::template::{Piece, Tokens};
 
 #[derive(Debug)]
 pub(super) struct PushRange {
@@ -34,12 +31,12 @@ impl PushRange {
     }
 }
 
-impl ToTokens for PushRange {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        let stages = number(self.stages);
-        let offset = number(self.bytes.start);
-        let size = number(self.bytes.len());
-        tokens.extend(quote!(vulkan::PushRange { stages: #stages, offset: #offset, size: #size }));
+impl Piece for PushRange {
+    fn write(&self, _: usize, out: &mut Tokens) {
+        let stages = self.stages;
+        let offset = self.bytes.start;
+        let size = self.bytes.len();
+        out.push(&rust!(vulkan::PushRange { stages: #stages, offset: #offset, size: #size }));
     }
 }
 
@@ -69,9 +66,9 @@ pub(super) fn ranges(library: &Library, module: &Module) -> Vec<PushRange> {
 }
 
 /// `ranges` are the module's.
-pub(super) fn items(module: &Module, shader: &TokenStream, ranges: &[PushRange]) -> TokenStream {
-    let mut items = TokenStream::new();
-    let mut types: Vec<String> = Vec::new();
+pub(super) fn items(module: &Module, shader: &Tokens, ranges: &[PushRange]) -> Tokens {
+    let mut items = Tokens::new();
+    let mut types: Vec<Tokens> = Vec::new();
     for block in &module.push_blocks {
         let Some(mut pushed) = PushRange::of(block) else { continue };
         let Some(range) = ranges.iter().find(|range| range.meets(&pushed)) else { continue };
@@ -79,10 +76,10 @@ pub(super) fn items(module: &Module, shader: &TokenStream, ranges: &[PushRange])
         // Two blocks of one type have the same bytes, and so the same range.
         let ty = block.contents.ty(module.paths(1));
         let replacement = block.contents.record().and_then(|it| module.names.replacement(it));
-        let key = replacement.map_or(ty.clone(), |path| module.paths(1).user(path)).to_string();
+        let key = replacement.map_or(ty.clone(), |path| module.paths(1).user(path));
         if !types.contains(&key) {
             types.push(key);
-            items.extend(quote! {
+            items.push(&rust! {
                 impl vulkan::Pushes<#ty> for #shader {
                     const RANGE: vulkan::PushRange = #pushed;
                 }
@@ -95,8 +92,8 @@ pub(super) fn items(module: &Module, shader: &TokenStream, ranges: &[PushRange])
 pub(super) fn constant(library: &Library, module: &Module) -> Constant<'static> {
     let ranges = ranges(library, module);
     Constant::new(module.inherits_host.then(|| format!("{ranges:?}")), move |_| {
-        let count = number(ranges.len());
-        quote! {
+        let count = ranges.len();
+        rust! {
             /// The push constant ranges of the pipeline layout. No two share a stage or a byte.
             pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] = [#(__push_range(#ranges)),*];
         }

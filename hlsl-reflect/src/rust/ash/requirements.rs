@@ -1,16 +1,16 @@
 //! The constant `REQUIREMENTS`: what the code asks of a device, and what its layouts do.
 
 use hlsl_core::reflection::{Capability, Count, Interface};
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::sets::Layout;
 use super::slots::{DescriptorType, Slot};
 use super::{Hosts, c_string};
+use crate::lists::{Mapped, insert_sorted};
 use crate::rust::module::Module;
 use crate::rust::paths::Paths;
 use crate::rust::repeats::Constant;
-use crate::rust::tokens::{ident, number};
+use crate::rust::tokens::ident;
+use crate::template::Tokens;
 use crate::vulkan::Requirements;
 use crate::vulkan::tables::{ACCELERATION, MUTABLE, V1_2};
 
@@ -23,28 +23,42 @@ pub(super) struct Needs {
 }
 
 impl Needs {
-    pub fn of<'s, 'a: 's>(
-        modules: impl Iterator<Item = &'s Module<'a>> + Clone,
-        hosts: &Hosts,
-    ) -> Self {
-        // A variant's own interface says which stages really use a shared resource.
-        let variants = modules.clone().filter_map(|it| it.shader).flat_map(|it| &it.variants);
-        let interfaces: Vec<&Interface> = variants.map(|variant| variant.interface).collect();
-        let mut all = Requirements::of_all(interfaces.iter().copied());
-        modules.for_each(|module| add_layouts(&mut all, hosts.layouts_of(module)));
-        all.sort();
-        let entries = interfaces.iter().flat_map(|interface| &interface.entry_points);
-        let mut sizes: Vec<u32> = entries.filter_map(|entry| entry.subgroup_size).collect();
-        sizes.sort_unstable();
-        sizes.dedup();
-        Needs { all, subgroup_operations: subgroup_operations(&interfaces), subgroup_sizes: sizes }
+    pub fn of(modules: &[&Module], hosts: &Hosts) -> Self {
+        let all = Requirements { api_version: (1, 0), extensions: vec![], features: vec![] };
+        let mut needs = Needs { all, subgroup_operations: 0, subgroup_sizes: Vec::new() };
+        for module in modules {
+            // A variant's own interface says which stages really use a shared resource.
+            for variant in module.variants() {
+                needs.add(variant.interface);
+            }
+        }
+        for module in modules {
+            add_layouts(&mut needs.all, hosts.layouts_of(module));
+        }
+        needs
+    }
+
+    fn add(&mut self, interface: &Interface) {
+        self.all.add(interface);
+        for entry in &interface.entry_points {
+            if let Some(size) = entry.subgroup_size {
+                insert_sorted(&mut self.subgroup_sizes, size);
+            }
+        }
+        // `VkSubgroupFeatureFlags` has a bit for each of these capabilities, in their order.
+        let subgroups = Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
+        for &capability in &interface.capabilities {
+            if subgroups.contains(&(capability as u32)) {
+                self.subgroup_operations |= 1 << (capability as u32 - subgroups.start());
+            }
+        }
     }
 }
 
 pub(super) fn constant<'s>(module: &Module, hosts: &'s Hosts) -> Constant<'s> {
     let needs = match (&hosts.top_needs, module.member) {
         (Some(top), None) => top.clone(),
-        _ => Needs::of([module].into_iter(), hosts),
+        _ => Needs::of(&[module], hosts),
     };
     let of_top = hosts.top_needs.as_ref().filter(|_| module.inherits_host);
     let key = module.inherits_host.then(|| format!("{needs:?}"));
@@ -52,24 +66,23 @@ pub(super) fn constant<'s>(module: &Module, hosts: &'s Hosts) -> Constant<'s> {
 }
 
 /// A member takes its features from the list `of_top`.
-fn definition(paths: Paths, needs: &Needs, of_top: Option<&Needs>) -> TokenStream {
-    let features = needs.all.features.iter().map(|feature| {
+fn definition(paths: Paths, needs: &Needs, of_top: Option<&Needs>) -> Tokens {
+    let features = needs.all.features.mapped(|feature| {
         if let Some(position) = of_top.and_then(|top| top.all.features.binary_search(feature).ok())
         {
             let root = paths.root();
-            let position = number(position);
-            return quote!(#root host::REQUIREMENTS.__feature(#position));
+            return rust!(#root host::REQUIREMENTS.__feature(#position));
         }
         let runtime = paths.runtime();
         let structure = ident(feature.structure);
         let field = ident(feature.field);
-        quote!(#runtime::__ash_feature!(vk::#structure, #field))
+        rust!(#runtime::__ash_feature!(vk::#structure, #field))
     });
-    let version = number(needs.all.api_version.1);
-    let extensions = needs.all.extensions.iter().map(|name| c_string(name));
-    let operations = number(needs.subgroup_operations);
+    let version = needs.all.api_version.1;
+    let extensions = needs.all.extensions.mapped(|name| c_string(name));
+    let operations = needs.subgroup_operations;
     let sizes = &needs.subgroup_sizes;
-    quote! {
+    rust! {
         /// What a device needs for this. `DeviceSetup` turns it on.
         pub const REQUIREMENTS: &Requirements = &Requirements::__new(
             #version, &[#(#extensions),*], &[#(#features),*], #operations, &[#(#sizes),*]
@@ -77,19 +90,13 @@ fn definition(paths: Paths, needs: &Needs, of_top: Option<&Needs>) -> TokenStrea
     }
 }
 
-/// `VkSubgroupFeatureFlags` has a bit for each of these capabilities, in their order.
-fn subgroup_operations(interfaces: &[&Interface]) -> u32 {
-    let first = Capability::GroupNonUniform as u32;
-    let numbers = interfaces.iter().flat_map(|it| &it.capabilities).map(|&it| it as u32);
-    let numbers =
-        numbers.filter(|it| (first..=Capability::GroupNonUniformQuad as u32).contains(it));
-    numbers.fold(0, |all, number| all | 1 << (number - first))
-}
-
 fn add_layouts(all: &mut Requirements, layouts: &[Layout]) {
     for layout in layouts {
-        layout.slots.iter().for_each(|slot| add_slot(all, slot));
-        let last = layout.slots.iter().max_by_key(|slot| slot.binding);
+        let mut last: Option<&Slot> = None;
+        for slot in &*layout.slots {
+            add_slot(all, slot);
+            last = last.filter(|last| last.binding > slot.binding).or(Some(slot));
+        }
         if last.is_some_and(|slot| slot.is_bindless && slot.count == Count::Unbounded) {
             all.feature(&V1_2, "descriptor_binding_variable_descriptor_count");
         }

@@ -7,24 +7,24 @@
 use std::rc::Rc;
 
 use hlsl_core::reflection::{Count, Image, ResourceKind};
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
 
 use super::slots::{self, DescriptorType, Slot, is_heap};
 use super::{c_string, heaps};
 use crate::Error;
+use crate::lists::{CollectVec, Mapped, insert_sorted};
 use crate::rust::bindings::{self, Descriptor};
 use crate::rust::module::Module;
-use crate::rust::names::{Scope, quoted};
+use crate::rust::names::{Name, Scope, quoted};
 use crate::rust::repeats::Constant;
-use crate::rust::tokens::{doc, ident, number};
+use crate::rust::tokens::{doc, ident};
 use crate::rust::{Library, markers};
+use crate::template::Tokens;
 
 /// One set of a module's `host`.
 #[derive(Clone)]
 pub(super) struct Layout<'a> {
     pub index: u32,
-    pub slots: Rc<[Slot<'a>]>,
+    pub slots: Rc<Vec<Slot<'a>>>,
     /// Whether the top defines its type.
     is_imported: bool,
     /// Whether the module has a resource in it.
@@ -36,8 +36,8 @@ impl<'a> Layout<'a> {
         Layout { index, is_declared: !slots.is_empty(), slots: slots.into(), is_imported: false }
     }
 
-    pub fn name(&self) -> Ident {
-        format_ident!("Set{}", self.index)
+    pub fn name(&self) -> Name {
+        ident(&format!("Set{}", self.index))
     }
 
     /// Whether its struct has a lifetime.
@@ -49,10 +49,10 @@ impl<'a> Layout<'a> {
     }
 
     /// The type that names the layout.
-    pub fn ty(&self) -> TokenStream {
+    pub fn ty(&self) -> Tokens {
         let name = self.name();
-        let lifetime = self.borrows().then(|| quote!(<'static>));
-        quote!(#name #lifetime)
+        let lifetime = self.borrows().then(|| rust!(<'static>));
+        rust!(#name #lifetime)
     }
 }
 
@@ -69,8 +69,9 @@ pub(super) fn layouts<'s>(
         all.push(Layout::new(set.index, slots::of_set(&set.descriptors, module.options)?));
     }
     if module.shader.is_none() {
-        let heaps = heaps::shared_sets(library)?.into_iter();
-        all.extend(heaps.map(|(index, slots)| Layout::new(index, slots)));
+        for (index, slots) in heaps::shared_sets(library)? {
+            all.push(Layout::new(index, slots));
+        }
     }
     if !module.inherits_host {
         return Ok(all);
@@ -78,7 +79,9 @@ pub(super) fn layouts<'s>(
     let root = library.root();
     for shared in shared {
         let index = shared.index;
-        all.extend((all.len() as u32..=index).map(|gap| Layout::new(gap, Vec::new())));
+        for gap in all.len() as u32..=index {
+            all.push(Layout::new(gap, Vec::new()));
+        }
         let own = &mut all[index as usize];
         let is_heap = !root.shared_sets.contains(&index);
         if is_heap || !own.is_declared || module.shared_sets.contains(&index) {
@@ -89,68 +92,72 @@ pub(super) fn layouts<'s>(
 }
 
 /// Re-exports the sets that the top defines.
-pub(super) fn imports<'s>(layouts: &'s [Layout]) -> impl Iterator<Item = Constant<'s>> {
-    layouts.iter().filter(|layout| layout.is_imported).map(|layout| {
+pub(super) fn add_imports(layouts: &[Layout], constants: &mut Vec<Constant>) {
+    for layout in layouts.filtered(&|layout| layout.is_imported) {
         let name = layout.name();
-        Constant::new(Some(format!("set {}", layout.index)), move |paths| {
+        constants.push(Constant::new(Some(format!("set {}", layout.index)), move |paths| {
             let root = paths.root();
-            quote!(pub use #root host::#name;)
-        })
-    })
+            rust!(pub use #root host::#name;)
+        }));
+    }
 }
 
-pub(super) fn items(module: &Module, layouts: &[Layout]) -> TokenStream {
+pub(super) fn items(module: &Module, layouts: &[Layout]) -> Tokens {
     let runtime = module.paths(1).runtime();
-    let mut items = quote!(use #runtime::Typed;);
-    let own = layouts.iter().filter(|layout| !layout.is_imported);
-    items.extend(own.map(|layout| definition(module, layout)));
-    let declared = layouts.iter().filter(|it| it.is_declared).flat_map(|it| it.slots.iter());
-    let declared: Vec<&Slot> = declared.collect();
-    items.extend(module.shader.map(|_| pool_sizes("one of each set that it declares", &declared)));
+    let mut items = rust!(use #runtime::Typed;);
+    let mut declared = Vec::new();
+    for layout in layouts {
+        if !layout.is_imported {
+            items.push(&definition(module, layout));
+        }
+        if layout.is_declared {
+            declared.append(&mut layout.slots.iter().collect_vec());
+        }
+    }
+    if module.shader.is_some() {
+        items.push(&pool_sizes("one of each set that it declares", &declared));
+    }
     items
 }
 
 /// The parts of a set's struct.
 #[derive(Default)]
 struct Fields {
-    declarations: Vec<TokenStream>,
+    declarations: Vec<Tokens>,
     /// An expression for each field's `vulkan::Descriptors`.
-    descriptors: Vec<TokenStream>,
-    parameters: Vec<Ident>,
-    bounds: Vec<TokenStream>,
-    defaults: Vec<TokenStream>,
+    descriptors: Vec<Tokens>,
+    parameters: Vec<Name>,
+    bounds: Vec<Tokens>,
+    defaults: Vec<Tokens>,
 }
 
-fn definition(module: &Module, layout: &Layout) -> TokenStream {
+fn definition(module: &Module, layout: &Layout) -> Tokens {
     let name = layout.name();
-    let index = number(layout.index);
+    let index = layout.index;
     let summary = doc(&format!("What descriptor set {index} binds."));
     let mut fields = Fields::default();
-    layout.slots.iter().filter(|it| it.has_field()).for_each(|slot| fields.add(module, slot));
+    for slot in layout.slots.filtered(&Slot::has_field) {
+        fields.add(module, slot);
+    }
     let Fields { declarations, descriptors, parameters, bounds, defaults } = fields;
     let borrows = layout.borrows();
-    let lifetime = borrows.then(|| quote!('a,));
-    let elided = borrows.then(|| quote!('_,));
+    let lifetime = borrows.then(|| rust!('a,));
+    let elided = borrows.then(|| rust!('_,));
     let plain = layout.ty();
-    let generics = quote!(<#(#parameters: #bounds),*>);
-    let ty = quote!(#name<#elided #(#parameters),*>);
+    let generics = rust!(<#(#parameters: #bounds),*>);
+    let ty = rust!(#name<#elided #(#parameters),*>);
 
-    let slots: Vec<&Slot> = layout.slots.iter().collect();
-    let names: Vec<&str> = slots.iter().map(|slot| slot.ident.as_str()).collect();
+    let slots: Vec<&Slot> = layout.slots.iter().collect_vec();
+    let names: Vec<&str> = slots.mapped(|slot| slot.ident.as_str());
     let label = c_string(&format!("{}, set {index} ({})", module.label(), names.join(", ")));
-    let bindings = slots.iter().map(|slot| binding_info(slot));
-    let dynamic = slots.iter().filter(|slot| slot.descriptor_type().is_dynamic());
-    let offsets = match dynamic.map(|slot| slot.fixed_length().map(u64::from)).sum::<Option<u64>>()
-    {
-        Some(0) => quote!(__NoOffsets),
-        Some(count) => {
-            let count = number(count);
-            quote!([u32; #count])
-        }
-        None => quote!(__Offsets),
+    let bindings = slots.mapped(|slot| binding_info(slot));
+    let offsets = match lengths(&slots, &DescriptorType::is_dynamic) {
+        (_, unbounded) if !unbounded.is_empty() => rust!(__Offsets),
+        (0, _) => rust!(__NoOffsets),
+        (count, _) => rust!([u32; #count]),
     };
     let field = (!descriptors.is_empty()).then(|| {
-        quote! {
+        rust! {
             fn __field(&self, position: usize) -> Descriptors<'_> {
                 [#(#descriptors),*][position]
             }
@@ -159,8 +166,8 @@ fn definition(module: &Module, layout: &Layout) -> TokenStream {
     let arrays = array_constants(module, &plain, &slots);
     let layout_bindings = layout_bindings(&slots);
     let pool_sizes = pool_sizes("one such set", &slots);
-    let writes = number(declarations.len());
-    quote! {
+    let writes = declarations.len();
+    rust! {
         #summary
         pub struct #name<#lifetime #(#parameters: #bounds = #defaults),*> {
             #(#declarations,)*
@@ -212,36 +219,33 @@ impl Fields {
             first.doc()
         };
         if slot.descriptor_type() == DescriptorType::AccelerationStructure {
-            let ty = quote!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>);
-            self.declarations.push(quote!(#doc pub #name: #ty));
-            let count = quote!(self.#name.acceleration_structure_count);
-            return self.descriptors.push(quote!(Descriptors::new(&self.#name, #count)));
+            let ty = rust!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>);
+            self.declarations.push(rust!(#doc pub #name: #ty));
+            let count = rust!(self.#name.acceleration_structure_count);
+            return self.descriptors.push(rust!(Descriptors::new(&self.#name, #count)));
         }
 
         let mut kind = raw_kind(module, slot, first);
         if let Some(binding) = common_image_binding(slot) {
-            let parameter = format_ident!("T{}", self.parameters.len());
-            self.defaults.push(std::mem::replace(&mut kind, parameter.to_token_stream()));
-            self.bounds.push(quote!(image::Fits<#binding>));
+            let parameter = ident(&format!("T{}", self.parameters.len()));
+            self.defaults.push(std::mem::replace(&mut kind, rust!(#parameter)));
+            self.bounds.push(rust!(image::Fits<#binding>));
             self.parameters.push(parameter);
         }
         let info = info_struct(slot.descriptor_type());
-        let one = quote!(Typed<#kind, vk::#info>);
+        let one = rust!(Typed<#kind, vk::#info>);
         let (ty, descriptors) = match slot.count {
-            Count::Array(count) => {
-                let count = number(count);
-                (quote!([#one; #count]), quote!(Descriptors::many(&self.#name)))
-            }
-            Count::Unbounded => (quote!(&'a [#one]), quote!(Descriptors::many(self.#name))),
-            _ => (one, quote!(self.#name.__one())),
+            Count::Array(count) => (rust!([#one; #count]), rust!(Descriptors::many(&self.#name))),
+            Count::Unbounded => (rust!(&'a [#one]), rust!(Descriptors::many(self.#name))),
+            _ => (one, rust!(self.#name.__one())),
         };
-        self.declarations.push(quote!(#doc pub #name: #ty));
+        self.declarations.push(rust!(#doc pub #name: #ty));
         self.descriptors.push(descriptors);
     }
 }
 
 /// ash's type for one descriptor.
-fn info_struct(ty: DescriptorType) -> Ident {
+fn info_struct(ty: DescriptorType) -> Name {
     use DescriptorType::*;
     ident(match ty {
         UniformTexelBuffer | StorageTexelBuffer => "BufferView",
@@ -259,10 +263,10 @@ fn type_for(slot: &Slot, sharer: &Descriptor) -> DescriptorType {
 }
 
 /// The marker of the descriptors that raw handles give.
-fn raw_kind(module: &Module, slot: &Slot, sharer: &Descriptor) -> TokenStream {
+fn raw_kind(module: &Module, slot: &Slot, sharer: &Descriptor) -> Tokens {
     use DescriptorType::*;
     if slot.is_counter {
-        return quote!(kind::Counter);
+        return rust!(kind::Counter);
     }
     let name = ident(match type_for(slot, sharer) {
         UniformBuffer | UniformBufferDynamic => "Uniform",
@@ -276,14 +280,14 @@ fn raw_kind(module: &Module, slot: &Slot, sharer: &Descriptor) -> TokenStream {
         AccelerationStructure => "AccelerationStructure",
         Sampler | Mutable => "Sampler",
     });
-    let element = sharer.element.iter().map(|element| element.ty(module.paths(1)));
-    quote!(kind::#name #(<#element>)*)
+    let element = sharer.element.as_slice().mapped(|element| element.ty(module.paths(1)));
+    rust!(kind::#name #(<#element>)*)
 }
 
 /// What one of a slot's resources asks of a view or a sampler, in `include_hlsl::image`'s markers.
-fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<TokenStream> {
+fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<Tokens> {
     let sampler =
-        |compares| if compares { quote!(image::Comparison) } else { quote!(image::Filtering) };
+        |compares| if compares { rust!(image::Comparison) } else { rust!(image::Filtering) };
     let compares = |it: &Descriptor| match it.resource.kind {
         ResourceKind::Sampler => Some(false),
         ResourceKind::ComparisonSampler => Some(true),
@@ -299,41 +303,47 @@ fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<TokenStream> {
     let dimension = ident(dimension);
     let texel = ident(texel);
     let sampled = if is_usual {
-        quote!(Texture2D)
+        rust!(Texture2D)
     } else {
-        quote!(image::Sampled<image::#dimension, image::#texel>)
+        rust!(image::Sampled<image::#dimension, image::#texel>)
     };
     Some(match (image, markers::format(image).map(ident)) {
         (Image { storage: true, .. }, Some(format)) => {
-            quote!(image::Storage<image::#dimension, image::#format>)
+            rust!(image::Storage<image::#dimension, image::#format>)
         }
-        (Image { storage: true, .. }, None) if is_usual => quote!(RWTexture2D),
+        (Image { storage: true, .. }, None) if is_usual => rust!(RWTexture2D),
         (Image { storage: true, .. }, None) => {
-            quote!(vulkan::AnyFormat<image::#dimension, image::#texel>)
+            rust!(vulkan::AnyFormat<image::#dimension, image::#texel>)
         }
         _ if ty == DescriptorType::CombinedImageSampler => {
             let declared = slot.sharers.iter().find_map(|it| compares(it));
             let sampler = sampler(declared.unwrap_or(image.compared));
-            quote!(vulkan::Combined<#sampled, #sampler>)
+            rust!(vulkan::Combined<#sampled, #sampler>)
         }
         _ => sampled,
     })
 }
 
 /// The same for a whole slot. Resources that ask for different views take raw descriptors only.
-fn common_image_binding(slot: &Slot) -> Option<TokenStream> {
-    let mut bindings = slot.sharers.iter().filter_map(|sharer| image_binding(slot, sharer));
-    let first = bindings.next()?;
-    bindings.all(|other| other.to_string() == first.to_string()).then_some(first)
+fn common_image_binding(slot: &Slot) -> Option<Tokens> {
+    let mut common = None;
+    for sharer in &slot.sharers {
+        if let Some(own) = image_binding(slot, sharer)
+            && *common.get_or_insert(own.clone()) != own
+        {
+            return None;
+        }
+    }
+    common
 }
 
 /// A `vulkan::Slot` for each array, and one for all the types of a heap.
-fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> TokenStream {
+fn array_constants(module: &Module, set: &Tokens, slots: &[&Slot]) -> Tokens {
     if slots.iter().all(|slot| slot.count == Count::One) {
-        return TokenStream::new();
+        return Tokens::new();
     }
-    let mut scope = Scope::reserving(["INDEX", "INFO", "layout_bindings", "pool_sizes", "writes"]);
-    let mut items = TokenStream::new();
+    let mut scope = Scope::reserving(&["INDEX", "INFO", "layout_bindings", "pool_sizes", "writes"]);
+    let mut items = Tokens::new();
     for (position, slot) in slots.iter().enumerate() {
         if slot.count == Count::One || !slot.is_writable() {
             continue;
@@ -347,15 +357,14 @@ fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> Token
                 continue;
             }
             let binding = match is_heap {
-                true => quote!(vulkan::AnyDescriptor),
+                true => rust!(vulkan::AnyDescriptor),
                 false => {
                     image_binding(slot, sharer).unwrap_or_else(|| raw_kind(module, slot, sharer))
                 }
             };
             let name = scope.claim(if order == 0 { &slot.ident } else { &sharer.ident }.as_str());
             let doc = doc(&format!("Names the array `{name}`, to write some of its elements."));
-            let position = number(position);
-            items.extend(quote! {
+            items.push(&rust! {
                 #doc
                 pub const #name: vulkan::Slot<#set, #binding> = vulkan::Slot::__new(#position);
             });
@@ -364,32 +373,51 @@ fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> Token
     items
 }
 
-fn descriptor_type(ty: DescriptorType) -> TokenStream {
+fn descriptor_type(ty: DescriptorType) -> Tokens {
     let name = ident(&format!("{ty:?}"));
-    quote!(Type::#name)
+    rust!(Type::#name)
 }
 
-fn binding_info(slot: &Slot) -> TokenStream {
+fn binding_info(slot: &Slot) -> Tokens {
     let name = slot.ident.as_str();
-    let binding = number(slot.binding);
+    let binding = slot.binding;
     let ty = descriptor_type(slot.descriptor_type());
-    let types = slot.types.iter().copied().map(descriptor_type);
-    let mutable = (slot.types.len() > 1).then(|| quote!(.__mutable(&[#(#types),*])));
-    let count = number(slot.fixed_length().unwrap_or(0));
-    let stages = number(slot.stages);
-    let key = (*slot.key != slot.ident).then(|| slot.key.as_str()).into_iter();
-    let bindless = slot.is_bindless.then(|| quote!(.__bindless()));
-    let immutable = slot.is_immutable.then(|| quote!(.__immutable()));
-    quote! {
+    let types = slot.types.mapped(|&ty| descriptor_type(ty));
+    let mutable = (slot.types.len() > 1).then(|| rust!(.__mutable(&[#(#types),*])));
+    let count = slot.fixed_length().unwrap_or(0);
+    let stages = slot.stages;
+    let key = (*slot.key != slot.ident).then(|| slot.key.as_str());
+    let key = key.as_slice();
+    let bindless = slot.is_bindless.then(|| rust!(.__bindless()));
+    let immutable = slot.is_immutable.then(|| rust!(.__immutable()));
+    rust! {
         BindingInfo::__new(#name, #binding, #ty, #count, #stages)
             #mutable #(.__key(#key))* #bindless #immutable
     }
 }
 
+/// The descriptors of some types: how many are in arrays of a fixed length or alone, and the
+/// parameter of each unbounded array.
+fn lengths<'s>(
+    slots: &[&'s Slot],
+    wanted: &dyn Fn(DescriptorType) -> bool,
+) -> (u64, Vec<&'s Name>) {
+    let mut fixed = 0;
+    let mut parameters = Vec::new();
+    for slot in slots {
+        match &slot.count_parameter {
+            _ if !wanted(slot.descriptor_type()) => {}
+            Some(parameter) => parameters.push(parameter),
+            None => fixed += u64::from(slot.fixed_length().unwrap_or(0)),
+        }
+    }
+    (fixed, parameters)
+}
+
 /// The parameters that size the unbounded arrays. A counter shares its buffer's.
-fn count_parameters<'s>(slots: &[&'s Slot]) -> Vec<&'s Ident> {
+fn count_parameters<'s>(slots: &[&'s Slot]) -> Vec<&'s Name> {
     let mut names = Vec::new();
-    for name in slots.iter().filter_map(|slot| slot.count_parameter.as_ref()) {
+    for name in lengths(slots, &|_| true).1 {
         if !names.contains(&name) {
             names.push(name);
         }
@@ -398,14 +426,14 @@ fn count_parameters<'s>(slots: &[&'s Slot]) -> Vec<&'s Ident> {
 }
 
 /// Left out where the bindings alone would give a wrong layout.
-fn layout_bindings(slots: &[&Slot]) -> Option<TokenStream> {
+fn layout_bindings(slots: &[&Slot]) -> Option<Tokens> {
     if slots.iter().any(|slot| slot.is_bindless || slot.is_immutable) {
         return None;
     }
     let parameters = count_parameters(slots);
-    let lengths = slots.iter().filter_map(|slot| slot.count_parameter.as_ref());
-    let len = number(slots.len());
-    Some(quote! {
+    let (_, lengths) = lengths(slots, &|_| true);
+    let len = slots.len();
+    Some(rust! {
         /// The bindings of the set's layout.
         pub fn layout_bindings(#(#parameters: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
             __layout_bindings(Self::INFO, &[#(#lengths),*])
@@ -413,22 +441,20 @@ fn layout_bindings(slots: &[&Slot]) -> Option<TokenStream> {
     })
 }
 
-fn pool_sizes(what: &str, slots: &[&Slot]) -> TokenStream {
-    let mut types: Vec<DescriptorType> = slots.iter().map(|slot| slot.descriptor_type()).collect();
-    types.sort_unstable();
-    types.dedup();
+fn pool_sizes(what: &str, slots: &[&Slot]) -> Tokens {
+    let mut types = Vec::new();
+    for slot in slots {
+        insert_sorted(&mut types, slot.descriptor_type());
+    }
     let doc = doc(&format!("What a descriptor pool needs for {what}."));
     let parameters = count_parameters(slots);
-    let len = number(types.len());
-    let sizes = types.iter().map(|&ty| {
-        let of_type = slots.iter().filter(|slot| slot.descriptor_type() == ty);
-        let fixed: u64 = of_type.clone().filter_map(|it| it.fixed_length()).map(u64::from).sum();
-        let lengths = of_type.filter_map(|slot| slot.count_parameter.as_ref());
-        let fixed = number(fixed);
+    let len = types.len();
+    let sizes = types.mapped(|&ty| {
+        let (fixed, lengths) = lengths(slots, &|other| other == ty);
         let ty = descriptor_type(ty);
-        quote!(__pool_size(#ty, #(#lengths +)* #fixed))
+        rust!(__pool_size(#ty, #(#lengths +)* #fixed))
     });
-    quote! {
+    rust! {
         #doc
         pub const fn pool_sizes(#(#parameters: u32),*) -> [vk::DescriptorPoolSize; #len] {
             [#(#sizes),*]

@@ -2,40 +2,40 @@
 
 use hlsl_core::Stage;
 use hlsl_core::reflection::EntryPoint;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::sets::Layout;
 use super::{c_string, push, stage_flags, vertex};
 use crate::Error;
+use crate::lists::{CollectVec, Mapped};
 use crate::rust::Library;
 use crate::rust::module::Module;
 use crate::rust::names::{Scope, quoted};
-use crate::rust::tokens::{doc, number};
+use crate::rust::tokens::doc;
+use crate::template::Tokens;
 
 /// `layouts` are the module's.
 pub(super) fn items(
     library: &Library,
     module: &Module,
     layouts: &[Layout],
-) -> Result<TokenStream, Error> {
+) -> Result<Tokens, Error> {
     let name = &module.names.shader;
-    let shader = quote!(super::#name);
+    let shader = rust!(super::#name);
     let label = c_string(&module.label());
-    let sets: Vec<TokenStream> = layouts.iter().map(Layout::ty).collect();
-    let names = layouts.iter().map(Layout::name);
+    let sets: Vec<Tokens> = layouts.mapped(Layout::ty);
+    let names = layouts.mapped(Layout::name);
     let ranges = push::ranges(library, module);
     let entries = &module.interface.entry_points;
-    let stage_infos = entries.iter().map(stage_info).collect::<Result<Vec<_>, _>>()?;
+    let stage_infos = entries.try_mapped(stage_info)?;
 
     let has_variants = module.names.variant.is_some();
-    let parameter = has_variants.then(|| quote!(variant: #shader));
-    let value = if has_variants { quote!(variant) } else { shader.clone() };
+    let parameter = has_variants.then(|| rust!(variant: #shader));
+    let value = if has_variants { rust!(variant) } else { shader.clone() };
     let stages = stages(entries, &shader);
     let push_constants = push::items(module, &shader, &ranges);
     let specialization = specialization(module);
     let vertex_input = vertex::items(module);
-    Ok(quote! {
+    Ok(rust! {
         /// This shader's pipeline layout.
         pub type Layout = PipelineLayout<#shader>;
 
@@ -63,7 +63,7 @@ pub(super) fn items(
     })
 }
 
-fn stage_info(entry: &EntryPoint) -> Result<TokenStream, Error> {
+fn stage_info(entry: &EntryPoint) -> Result<Tokens, Error> {
     if let Some(size) = entry.subgroup_size.filter(|it| ![4, 8, 16, 32, 64, 128].contains(it)) {
         let name = quoted(&entry.name);
         return Err(Error::new(format!(
@@ -71,26 +71,26 @@ fn stage_info(entry: &EntryPoint) -> Result<TokenStream, Error> {
         )));
     }
     let name = c_string(&entry.name);
-    let stage = number(stage_flags(&[entry.stage]));
-    let subgroup_size = number(entry.subgroup_size.unwrap_or(0));
-    Ok(quote!(StageInfo::__new(#name, #stage, #subgroup_size)))
+    let stage = stage_flags(&[entry.stage]);
+    let subgroup_size = entry.subgroup_size.unwrap_or(0);
+    Ok(rust!(StageInfo::__new(#name, #stage, #subgroup_size)))
 }
 
-fn stages(entries: &[EntryPoint], shader: &TokenStream) -> TokenStream {
-    let names: Vec<&str> = entries.iter().map(|entry| &*entry.name).collect();
+fn stages(entries: &[EntryPoint], shader: &Tokens) -> Tokens {
+    let names: Vec<&str> = entries.mapped(|entry| &*entry.name);
     let idents = Scope::default().claim_all(&names);
-    let docs = names.iter().map(|name| doc(&format!("The entry point {}.", quoted(name))));
-    let roles = entries.iter().map(|entry| match entry.stage {
-        Stage::Compute => quote!(Compute),
-        Stage::RayGeneration | Stage::Miss | Stage::Callable => quote!(General),
-        Stage::ClosestHit => quote!(ClosestHit),
-        Stage::AnyHit => quote!(AnyHit),
-        Stage::Intersection => quote!(Intersection),
-        _ => quote!(Graphics),
+    let docs = names.mapped(|name| doc(&format!("The entry point {}.", quoted(name))));
+    let roles = entries.mapped(|entry| match entry.stage {
+        Stage::Compute => rust!(Compute),
+        Stage::RayGeneration | Stage::Miss | Stage::Callable => rust!(General),
+        Stage::ClosestHit => rust!(ClosestHit),
+        Stage::AnyHit => rust!(AnyHit),
+        Stage::Intersection => rust!(Intersection),
+        _ => rust!(Graphics),
     });
-    let indices = (0..entries.len()).map(number);
-    let count = number(entries.len());
-    quote! {
+    let indices = (0..entries.len()).collect_vec();
+    let count = entries.len();
+    rust! {
         /// Describes each entry point of the module, in pipeline order.
         pub fn stages(module: vk::ShaderModule) -> [vk::PipelineShaderStageCreateInfo<'static>; #count] {
             __stages(module, #shader::INFO)
@@ -107,19 +107,19 @@ fn stages(entries: &[EntryPoint], shader: &TokenStream) -> TokenStream {
     }
 }
 
-fn specialization(module: &Module) -> Option<TokenStream> {
+fn specialization(module: &Module) -> Option<Tokens> {
     let record = module.spec_constants?;
     let constants = &module.interface.spec_constants;
     // Stages from different files may give one id two meanings, which one map cannot hold.
-    if constants.windows(2).any(|pair| pair[0].id == pair[1].id) {
+    if (1..constants.len()).any(|at| constants[at - 1].id == constants[at].id) {
         return None;
     }
     let runtime = module.paths(1).runtime();
     let ty = module.paths(1).record(record);
-    let ids = constants.iter().map(|constant| number(constant.id));
-    let offsets = module.records[record].fields.iter().map(|field| number(field.offset));
-    let sizes = constants.iter().map(|constant| number(constant.scalar.size()));
-    Some(quote! {
+    let ids = constants.mapped(|constant| constant.id);
+    let offsets = module.records[record].fields.mapped(|field| field.offset);
+    let sizes = constants.mapped(|constant| constant.scalar.size());
+    Some(rust! {
         /// Gives the specialisation constants these values.
         pub fn specialization_info(values: &#ty) -> vk::SpecializationInfo<'_> {
             const ENTRIES: &[vk::SpecializationMapEntry] =

@@ -1,9 +1,9 @@
 //! The bindings of a set's layout. Resources that share a binding become one slot.
 
 use hlsl_core::reflection::{Count, Resource, ResourceKind};
-use proc_macro2::Ident;
 
 use super::stage_flags;
+use crate::lists::{Mapped, insert_sorted};
 use crate::rust::bindings::{Descriptor, image_kind, shared_binding_error};
 use crate::rust::names::{Name, Scope, quoted};
 use crate::{Error, RustOptions};
@@ -39,7 +39,7 @@ pub(super) struct Slot<'a> {
     pub types: Vec<DescriptorType>,
     pub count: Count,
     /// The parameter that gives the length of an unbounded array.
-    pub count_parameter: Option<Ident>,
+    pub count_parameter: Option<Name>,
     pub stages: u32,
     pub is_bindless: bool,
     pub is_immutable: bool,
@@ -50,7 +50,7 @@ pub(super) fn of_set<'a>(
     descriptors: &[&'a Descriptor<'a>],
     options: &RustOptions,
 ) -> Result<Vec<Slot<'a>>, Error> {
-    let mut scope = Scope::reserving(descriptors.iter().map(|it| it.ident.as_str()));
+    let mut scope = Scope::reserving(&descriptors.mapped(|it| it.ident.as_str()));
     let mut slots: Vec<Slot> = Vec::new();
     for sharing in descriptors.chunk_by(|a, b| a.resource.binding == b.resource.binding) {
         let slot = Slot::new(sharing, options)?;
@@ -119,16 +119,19 @@ impl<'a> Slot<'a> {
         use DescriptorType::{CombinedImageSampler, SampledImage, Sampler};
         let is_texture = |ty| matches!(ty, SampledImage | CombinedImageSampler);
         let mut sharers = sharing.to_vec();
-        let mut types: Vec<_> = sharers.iter().map(|it| DescriptorType::of(it)).collect();
-        if let Some(texture) = types.iter().position(|&ty| is_texture(ty))
-            && types.iter().any(|ty| matches!(ty, Sampler | CombinedImageSampler))
-        {
-            sharers[..=texture].rotate_right(1);
-            types.retain(|&ty| ty != Sampler && !is_texture(ty));
-            types.push(CombinedImageSampler);
+        let own = sharers.mapped(|it| DescriptorType::of(it));
+        let texture = own.iter().position(|&ty| is_texture(ty));
+        let texture =
+            texture.filter(|_| own.contains(&Sampler) || own.contains(&CombinedImageSampler));
+        if let Some(texture) = texture {
+            let texture = sharers.remove(texture);
+            sharers.insert(0, texture);
         }
-        types.sort_unstable();
-        types.dedup();
+        let mut types = Vec::new();
+        for &ty in &own {
+            let is_combined = texture.is_some() && (ty == Sampler || is_texture(ty));
+            insert_sorted(&mut types, if is_combined { CombinedImageSampler } else { ty });
+        }
 
         let first = sharers[0];
         let is_mutable = types.len() > 1;
@@ -151,8 +154,14 @@ impl<'a> Slot<'a> {
             let message = format!("`{name}` is in a mutable binding, so it cannot be immutable");
             return Err(Error::about("immutable_samplers", name, message));
         }
-        let longest =
-            sharers.iter().rev().max_by_key(|it| length(it.resource.count)).unwrap_or(&first);
+        let mut longest = first;
+        let mut stages = 0;
+        for &sharer in &sharers {
+            stages |= stage_flags(&sharer.resource.stages);
+            if length(sharer.resource.count) > length(longest.resource.count) {
+                longest = sharer;
+            }
+        }
         // In a library a name may be an array in one member, and something else in another.
         let is_bindless =
             named_in(&options.bindless).is_some() && longest.resource.count != Count::One;
@@ -160,11 +169,11 @@ impl<'a> Slot<'a> {
         Ok(Slot {
             is_counter: false,
             ident: first.ident.clone(),
-            key: &immutable.unwrap_or(longest).ident,
+            key: &immutable.unwrap_or(&longest).ident,
             binding: first.resource.binding,
             count: longest.resource.count,
             count_parameter: longest.count_parameter(),
-            stages: sharers.iter().fold(0, |all, it| all | stage_flags(&it.resource.stages)),
+            stages,
             is_bindless: is_bindless || is_mutable,
             is_immutable: immutable.is_some() && has_sampler,
             types,

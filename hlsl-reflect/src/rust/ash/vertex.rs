@@ -1,27 +1,30 @@
 //! A shader's vertex input state, for ash.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-
+use crate::lists::Mapped;
 use crate::rust::module::Module;
-use crate::rust::tokens::{ident, number};
+use crate::rust::tokens::ident;
 use crate::rust::vertex::{Attribute, VertexBuffer};
 use crate::rust::vertex_inputs::VertexInputs;
+use crate::template::Tokens;
 
-pub(super) fn items(module: &Module) -> TokenStream {
-    let all = module.vertex_inputs.iter();
-    all.flat_map(|inputs| [common(module, inputs), by_variant(module, inputs)]).flatten().collect()
+pub(super) fn items(module: &Module) -> Tokens {
+    let mut items = Tokens::new();
+    for inputs in &module.vertex_inputs {
+        items.push(&common(module, inputs));
+        items.push(&by_variant(module, inputs));
+    }
+    items
 }
 
-fn common(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
+fn common(module: &Module, inputs: &VertexInputs) -> Option<Tokens> {
     let (bindings, attributes) = descriptions(module, inputs.common.as_ref()?);
-    let binding_count = number(bindings.len());
-    let attribute_count = number(attributes.len());
+    let binding_count = bindings.len();
+    let attribute_count = attributes.len();
     let prefix = &inputs.prefix;
-    let bindings_name = format_ident!("{prefix}VERTEX_BINDINGS");
-    let attributes_name = format_ident!("{prefix}VERTEX_ATTRIBUTES");
-    let state_name = format_ident!("{prefix}vertex_input_state");
-    Some(quote! {
+    let bindings_name = ident(&format!("{prefix}VERTEX_BINDINGS"));
+    let attributes_name = ident(&format!("{prefix}VERTEX_ATTRIBUTES"));
+    let state_name = ident(&format!("{prefix}vertex_input_state"));
+    Some(rust! {
         /// The vertex buffers, in the order of the entry point's parameters.
         pub const #bindings_name: [vk::VertexInputBindingDescription; #binding_count] =
             [#(#bindings),*];
@@ -39,16 +42,16 @@ fn common(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
     })
 }
 
-fn by_variant(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
+fn by_variant(module: &Module, inputs: &VertexInputs) -> Option<Tokens> {
     let key = module.names.variant.as_ref()?;
-    let name = format_ident!("{}vertex_input_state_for", inputs.prefix);
+    let name = ident(&format!("{}vertex_input_state_for", inputs.prefix));
     let (lists, positions) = inputs.distinct();
-    let states = lists.iter().map(|list| {
+    let states = lists.mapped(|list| {
         let (bindings, attributes) = descriptions(module, list);
-        quote!((&[#(#bindings),*], &[#(#attributes),*]))
+        rust!((&[#(#bindings),*], &[#(#attributes),*]))
     });
-    let positions = positions.into_iter().map(number);
-    Some(quote! {
+
+    Some(rust! {
         /// The vertex input state with exactly the inputs that one variant declares.
         pub fn #name(variant: super::#key) -> vk::PipelineVertexInputStateCreateInfo<'static> {
             const STATES: &[(&[vk::VertexInputBindingDescription], &[vk::VertexInputAttributeDescription])] =
@@ -62,22 +65,21 @@ fn by_variant(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
 }
 
 /// The bindings and the attributes of a list of the module's buffers.
-fn descriptions(module: &Module, list: &[usize]) -> (Vec<TokenStream>, Vec<TokenStream>) {
+fn descriptions(module: &Module, list: &[usize]) -> (Vec<Tokens>, Vec<Tokens>) {
     let mut bindings = Vec::new();
     let mut attributes = Vec::new();
     for (slot, &buffer) in list.iter().enumerate() {
         let buffer = &module.vertex_buffers[buffer];
         bindings.push(binding(module, slot, buffer));
-        attributes.extend(buffer.attributes.iter().map(|it| attribute(slot, it)));
+        attributes.append(&mut buffer.attributes.mapped(|it| attribute(slot, it)));
     }
     (bindings, attributes)
 }
 
-fn binding(module: &Module, slot: usize, buffer: &VertexBuffer) -> TokenStream {
-    let slot = number(slot);
-    let stride = number(buffer.stride);
-    let rate = if buffer.is_per_instance(module) { quote!(INSTANCE) } else { quote!(VERTEX) };
-    quote! {
+fn binding(module: &Module, slot: usize, buffer: &VertexBuffer) -> Tokens {
+    let stride = buffer.stride;
+    let rate = if buffer.is_per_instance(module) { rust!(INSTANCE) } else { rust!(VERTEX) };
+    rust! {
         vk::VertexInputBindingDescription {
             binding: #slot,
             stride: #stride,
@@ -86,12 +88,11 @@ fn binding(module: &Module, slot: usize, buffer: &VertexBuffer) -> TokenStream {
     }
 }
 
-fn attribute(slot: usize, attribute: &Attribute) -> TokenStream {
-    let slot = number(slot);
-    let location = number(attribute.location);
+fn attribute(slot: usize, attribute: &Attribute) -> Tokens {
+    let location = attribute.location;
     let format = ident(&attribute.format.vulkan_name());
-    let offset = number(attribute.offset);
-    quote! {
+    let offset = attribute.offset;
+    rust! {
         vk::VertexInputAttributeDescription {
             location: #location,
             binding: #slot,

@@ -4,11 +4,11 @@ use hlsl_core::Stage;
 use hlsl_core::reflection::{
     Capability, Count, FormatInfo, FormatKind, Image, ImageFormat, Need, Resource, ResourceKind,
 };
-use proc_macro2::TokenStream;
-use quote::quote;
 
+use crate::lists::insert_sorted;
 use crate::rust::module::Module;
-use crate::rust::vertex::Format;
+use crate::rust::vertex::{Attribute, Format};
+use crate::template::Tokens;
 
 /// SPIR-V capabilities with their features. Where wgpu renamed one, both names are listed.
 const BY_CAPABILITY: &[(Capability, &[&str])] = &[
@@ -55,15 +55,19 @@ const CORE_STORAGE_FORMATS: &[ImageFormat] = {
 };
 
 /// The function that gives what all of `shaders` need.
-pub(super) fn required_features(shaders: &[&Module]) -> TokenStream {
-    let mut names = Vec::new();
+pub(super) fn required_features(shaders: &[&Module]) -> Tokens {
+    let mut all = Vec::new();
     for module in shaders {
-        for_module(&mut names, module);
-        module.interface.resources.iter().for_each(|it| for_resource(&mut names, module, it));
+        for_module(&mut all, module);
+        for resource in &module.interface.resources {
+            for_resource(&mut all, module, resource);
+        }
     }
-    names.sort_unstable();
-    names.dedup();
-    quote! {
+    let mut names = Vec::new();
+    for &name in &all {
+        insert_sorted(&mut names, name);
+    }
+    rust! {
         /// The features to ask of the device.
         pub fn required_features() -> wgpu::Features {
             // By name, because releases of wgpu differ in which they have.
@@ -78,16 +82,19 @@ fn for_module(names: &mut Vec<&str>, module: &Module) {
     let interface = module.interface;
     for (capability, features) in BY_CAPABILITY {
         if interface.capabilities.contains(capability) {
-            names.extend(*features);
+            names.extend_from_slice(features);
         }
     }
-    let needed = BY_NEED.iter().filter(|(need, _)| interface.needs.contains(need));
-    names.extend(needed.map(|(_, feature)| feature));
-    if interface.push_constants.iter().any(|block| block.slot.is_none()) {
-        names.extend(["IMMEDIATES", "PUSH_CONSTANTS"]);
+    for (need, feature) in BY_NEED {
+        if interface.needs.contains(need) {
+            names.push(feature);
+        }
     }
-    let mut attributes = module.vertex_buffers.iter().flat_map(|buffer| &buffer.attributes);
-    if attributes.any(|attribute| matches!(attribute.format, Format::Channels { bits: 64, .. })) {
+    if interface.push_constants.iter().any(|block| block.slot.is_none()) {
+        names.extend_from_slice(&["IMMEDIATES", "PUSH_CONSTANTS"]);
+    }
+    let is_wide = |it: &Attribute| matches!(it.format, Format::Channels { bits: 64, .. });
+    if module.vertex_buffers.iter().any(|buffer| buffer.attributes.iter().any(is_wide)) {
         names.push("VERTEX_ATTRIBUTE_64BIT");
     }
 }
@@ -125,10 +132,10 @@ fn for_resource(names: &mut Vec<&str>, module: &Module, resource: &Resource) {
 fn for_array(names: &mut Vec<&str>, module: &Module, kind: &ResourceKind) {
     match kind {
         ResourceKind::Buffer(_) => {
-            names.extend(["BUFFER_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]);
+            names.extend_from_slice(&["BUFFER_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]);
         }
         ResourceKind::Image(image) if image.storage => {
-            names.extend(["TEXTURE_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]);
+            names.extend_from_slice(&["TEXTURE_BINDING_ARRAY", "STORAGE_RESOURCE_BINDING_ARRAY"]);
             if module.interface.needs.contains(&Need::DynamicHandleIndexing) {
                 names.push("STORAGE_TEXTURE_ARRAY_NON_UNIFORM_INDEXING");
             }

@@ -5,15 +5,15 @@
 //! of arrays. Each defaults to the plain type.
 
 use hlsl_core::reflection::Count;
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote};
 
 use super::entries::{Entry, element_size, holds_elements, unsupported, visibility};
 use crate::Error;
+use crate::lists::{CollectVec, Mapped};
 use crate::rust::bindings::{Descriptor, Set, shared_binding_error};
 use crate::rust::module::Module;
-use crate::rust::names::{Scope, quoted};
-use crate::rust::tokens::{doc, ident, number};
+use crate::rust::names::{Name, Scope, quoted};
+use crate::rust::tokens::{doc, ident};
+use crate::template::Tokens;
 
 /// wgpu has no more on any device.
 const MAX_GROUPS: u32 = 8;
@@ -21,36 +21,36 @@ const MAX_GROUPS: u32 = 8;
 #[derive(Default)]
 struct Group {
     /// Declarations, with their comments.
-    fields: Vec<TokenStream>,
+    fields: Vec<Tokens>,
     /// One for each view, sampler and array.
     parameters: Vec<Parameter>,
     /// A `BindGroupLayoutEntry` for each binding.
-    layout_entries: Vec<TokenStream>,
+    layout_entries: Vec<Tokens>,
     /// Each binding's number and `BindingResource`.
-    resources: Vec<TokenStream>,
+    resources: Vec<Tokens>,
 }
 
 /// The type of a field or of its elements.
 struct Parameter {
-    name: Ident,
+    name: Name,
     /// A second parameter, for `Binds`.
-    via: Ident,
-    bound: TokenStream,
-    default: TokenStream,
+    via: Name,
+    bound: Tokens,
+    default: Tokens,
 }
 
-pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error> {
+pub(super) fn items(module: &Module, sets: &[Set]) -> Result<Tokens, Error> {
     let mut resources = module.interface.resources.iter();
     if let Some(resource) = resources.find(|resource| resource.set >= MAX_GROUPS) {
         let place = format!("in set {}, past its limit of {MAX_GROUPS} groups", resource.set);
         return Err(unsupported(resource, &place));
     }
-    let mut items = TokenStream::new();
+    let mut items = Tokens::new();
     for set in sets {
-        items.extend(if set.is_imported {
+        items.push(&if set.is_imported {
             let root = module.paths(1).root();
-            let names = [type_name(set), built_name(set)];
-            quote!(pub use #root host::{#(#names),*};)
+            let (name, built) = (type_name(set), built_name(set));
+            rust!(pub use #root host::{#name, #built};)
         } else {
             Group::new(module, &set.descriptors)?.definition(module, set)
         });
@@ -58,27 +58,27 @@ pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error>
     Ok(items)
 }
 
-pub(super) fn type_name(set: &Set) -> Ident {
-    format_ident!("Group{}", set.index)
+pub(super) fn type_name(set: &Set) -> Name {
+    ident(&format!("Group{}", set.index))
 }
 
-pub(super) fn built_name(set: &Set) -> Ident {
-    format_ident!("BindGroup{}", set.index)
+pub(super) fn built_name(set: &Set) -> Name {
+    ident(&format!("BindGroup{}", set.index))
 }
 
 /// The lengths of the unbounded arrays, which the user gives.
-pub(super) fn counts(set: &Set) -> Vec<Ident> {
-    set.descriptors.iter().filter_map(|descriptor| descriptor.count_parameter()).collect()
+pub(super) fn counts(set: &Set) -> Vec<Name> {
+    set.descriptors.iter().filter_map(|descriptor| descriptor.count_parameter()).collect_vec()
 }
 
 pub(super) fn dynamic_offsets(set: &Set) -> usize {
-    set.descriptors.iter().filter(|it| it.dynamic_offset).count()
+    set.descriptors.filtered(&|it| it.dynamic_offset).len()
 }
 
 impl Group {
     fn new(module: &Module, descriptors: &[&Descriptor]) -> Result<Self, Error> {
         check_group(descriptors)?;
-        let mut scope = Scope::reserving(descriptors.iter().map(|it| it.ident.as_str()));
+        let mut scope = Scope::reserving(&descriptors.mapped(|it| it.ident.as_str()));
         let mut group = Group::default();
         for descriptor in descriptors {
             let entry = Entry::new(module, descriptor)?;
@@ -98,8 +98,8 @@ impl Group {
         module: &Module,
         descriptor: &Descriptor,
         entry: &Entry,
-    ) -> Option<Ident> {
-        let Descriptor { resource, ident, .. } = descriptor;
+    ) -> Option<Name> {
+        let Descriptor { resource, ident: field, .. } = descriptor;
         let runtime = module.paths(1).runtime();
         let plain = &entry.plain;
         let is_one_buffer = descriptor.element.is_some() && resource.count == Count::One;
@@ -107,13 +107,13 @@ impl Group {
         let element = match &entry.kind {
             _ if resource.counter_binding.is_some() => {
                 let element = descriptor.element_type(module.paths(1));
-                quote!(#runtime::Counted<#element, wgpu::Buffer>)
+                rust!(#runtime::Counted<#element, wgpu::Buffer>)
             }
             Some(kind) if !is_one_buffer => {
-                let name = format_ident!("T{}", self.parameters.len());
-                let via = format_ident!("V{}", self.parameters.len());
-                let element = quote!(#runtime::Field<#name, #via>);
-                let bound = quote!(?Sized + #runtime::Binds<#kind, #plain, #via>);
+                let name = ident(&format!("T{}", self.parameters.len()));
+                let via = ident(&format!("V{}", self.parameters.len()));
+                let element = rust!(#runtime::Field<#name, #via>);
+                let bound = rust!(?Sized + #runtime::Binds<#kind, #plain, #via>);
                 parameter = Some(name.clone());
                 self.parameters.push(Parameter { name, via, bound, default: plain.clone() });
                 element
@@ -123,29 +123,28 @@ impl Group {
         let ty = match resource.count {
             Count::One => element,
             Count::Array(count) => {
-                let count = number(count);
-                quote!([&'a #element; #count])
+                rust!([&'a #element; #count])
             }
-            _ => quote!([&'a #element]),
+            _ => rust!([&'a #element]),
         };
         let doc = descriptor.doc();
-        self.fields.push(quote!(#doc pub #ident: &'a #ty));
+        self.fields.push(rust!(#doc pub #field: &'a #ty));
         parameter
     }
 
     /// How many bytes of a buffer are bound; zero is all. It may need a field.
-    fn bound_size(&mut self, descriptor: &Descriptor, scope: &mut Scope) -> TokenStream {
-        let size = number(element_size(descriptor));
+    fn bound_size(&mut self, descriptor: &Descriptor, scope: &mut Scope) -> Tokens {
+        let size = element_size(descriptor);
         if descriptor.dynamic_offset && holds_elements(descriptor) {
             let len = scope.claim(&format!("{}_len", descriptor.ident));
             let name = quoted(&descriptor.resource.name);
             let doc = doc(&format!("The elements of {name} from each offset."));
-            self.fields.push(quote!(#doc pub #len: u64));
-            quote!(#size * self.#len)
+            self.fields.push(rust!(#doc pub #len: u64));
+            rust!(#size * self.#len)
         } else if descriptor.dynamic_offset || descriptor.is_uniform() {
-            size.into_token_stream()
+            rust!(#size)
         } else {
-            quote!(0)
+            rust!(0)
         }
     }
 
@@ -153,63 +152,62 @@ impl Group {
         &mut self,
         descriptor: &Descriptor,
         entry: &Entry,
-        parameter: Option<Ident>,
-        size: &TokenStream,
+        parameter: Option<Name>,
+        size: &Tokens,
     ) {
         let resource = descriptor.resource;
         let Entry { ty, resource: variant, .. } = entry;
         let value = binding_resource(descriptor, variant, |mut value| {
             if let Some(parameter) = parameter {
-                value = quote!(#parameter::bound(#value));
+                value = rust!(#parameter::bound(#value));
             }
-            if descriptor.element.is_some() { quote!(__buffer(#value, #size)) } else { value }
+            if descriptor.element.is_some() { rust!(__buffer(#value, #size)) } else { value }
         });
         let count = count(descriptor);
-        let binding = number(resource.binding);
+        let binding = resource.binding;
         let visibility = visibility(resource);
-        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, #count)));
-        self.resources.push(quote!((#binding, #value)));
+        self.layout_entries.push(rust!(__layout_entry(#binding, #visibility, #ty, #count)));
+        self.resources.push(rust!((#binding, #value)));
     }
 
     fn add_counter(&mut self, descriptor: &Descriptor, binding: u32) {
         let count = count(descriptor);
         let value =
-            binding_resource(descriptor, &ident("Buffer"), |it| quote!(__buffer(&#it.counter, 0)));
-        let binding = number(binding);
+            binding_resource(descriptor, &ident("Buffer"), |it| rust!(__buffer(&#it.counter, 0)));
         let visibility = visibility(descriptor.resource);
         let ty =
-            quote!(__buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 4));
-        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, #count)));
-        self.resources.push(quote!((#binding, #value)));
+            rust!(__buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 4));
+        self.layout_entries.push(rust!(__layout_entry(#binding, #visibility, #ty, #count)));
+        self.resources.push(rust!((#binding, #value)));
     }
 
-    fn definition(&self, module: &Module, set: &Set) -> TokenStream {
+    fn definition(&self, module: &Module, set: &Set) -> Tokens {
         let Group { fields, parameters, layout_entries, resources } = self;
         let name = type_name(set);
         let built = built_name(set);
-        let index = number(set.index);
+        let index = set.index;
         let summary = doc(&format!("What bind group {index} binds."));
         let built_summary = doc(&format!("What [`{name}::build`] makes."));
         let label = label(module, set);
         let counts = counts(set);
-        let unbounded = set.descriptors.iter().filter(|it| it.count_parameter().is_some());
-        let unbounded = unbounded.map(|it| &it.ident);
-        let offsets = number(dynamic_offsets(set));
-        let len = number(resources.len());
+        let unbounded = set.descriptors.filtered(&|it| it.count_parameter().is_some());
+        let unbounded = unbounded.mapped(|it| &it.ident);
+        let offsets = dynamic_offsets(set);
+        let len = resources.len();
 
-        let names: Vec<&Ident> = parameters.iter().map(|it| &it.name).collect();
-        let vias: Vec<&Ident> = parameters.iter().map(|it| &it.via).collect();
-        let bounds: Vec<_> = parameters.iter().map(|it| &it.bound).collect();
-        let defaults = parameters.iter().map(|it| &it.default);
+        let names: Vec<&Name> = parameters.mapped(|it| &it.name);
+        let vias: Vec<&Name> = parameters.mapped(|it| &it.via);
+        let bounds: Vec<_> = parameters.mapped(|it| &it.bound);
+        let defaults = parameters.mapped(|it| &it.default);
         let borrows = !fields.is_empty();
         let declared =
-            borrows.then(|| quote!(<'a #(, #names: #bounds = #defaults)* #(, #vias = ())*>));
-        let generics = quote!(<#(#names: #bounds,)* #(#vias),*>);
-        let any = borrows.then(|| quote!(<'_ #(, #names)* #(, #vias)*>));
+            borrows.then(|| rust!(<'a #(, #names: #bounds = #defaults)* #(, #vias = ())*>));
+        let generics = rust!(<#(#names: #bounds,)* #(#vias),*>);
+        let any = borrows.then(|| rust!(<'_ #(, #names)* #(, #vias)*>));
         // These items exist for the defaults alone, so `Group0::create_layout` needs no type named.
-        let plain = borrows.then(|| quote!(<'_>));
-        let unborrowed = borrows.then(|| quote!(<'static>));
-        quote! {
+        let plain = borrows.then(|| rust!(<'_>));
+        let unborrowed = borrows.then(|| rust!(<'static>));
+        rust! {
             #summary
             pub struct #name #declared {
                 #(#fields,)*
@@ -277,31 +275,31 @@ impl Group {
 /// The `BindingResource` of a field. `raw` turns the field, or an element, into what `variant` holds.
 fn binding_resource(
     descriptor: &Descriptor,
-    variant: &Ident,
-    raw: impl FnOnce(TokenStream) -> TokenStream,
-) -> TokenStream {
+    variant: &Name,
+    raw: impl FnOnce(Tokens) -> Tokens,
+) -> Tokens {
     let field = &descriptor.ident;
     if descriptor.resource.count == Count::One {
-        let raw = raw(quote!(self.#field));
-        return quote!(wgpu::BindingResource::#variant(#raw));
+        let raw = raw(rust!(self.#field));
+        return rust!(wgpu::BindingResource::#variant(#raw));
     }
-    let variant = format_ident!("{variant}Array");
-    let raw = raw(quote!(it));
-    quote!(wgpu::BindingResource::#variant(&__Vec::from_iter(self.#field.iter().map(|&it| #raw))))
+    let variant = ident(&format!("{variant}Array"));
+    let raw = raw(rust!(it));
+    rust!(wgpu::BindingResource::#variant(&__Vec::from_iter(self.#field.iter().map(|&it| #raw))))
 }
 
 /// The length of an array, for a layout entry; zero is no array.
-fn count(descriptor: &Descriptor) -> TokenStream {
+fn count(descriptor: &Descriptor) -> Tokens {
     match descriptor.resource.count {
-        Count::Array(count) => number(count).into_token_stream(),
-        _ => descriptor.count_parameter().map_or(quote!(0), Ident::into_token_stream),
+        Count::Array(count) => rust!(#count),
+        _ => descriptor.count_parameter().map_or(rust!(0), |count| rust!(#count)),
     }
 }
 
 /// wgpu's messages give a binding's number, so the label says which resource has it.
 fn label(module: &Module, set: &Set) -> String {
-    let resources = set.descriptors.iter().map(|it| it.resource);
-    let names: Vec<String> = resources.map(|it| format!("{}: {}", it.binding, it.name)).collect();
+    let names =
+        set.descriptors.mapped(|it| format!("{}: {}", it.resource.binding, it.resource.name));
     format!("{}, group {} ({})", module.label(), set.index, names.join(", "))
 }
 

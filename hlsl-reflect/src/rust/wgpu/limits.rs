@@ -2,18 +2,17 @@
 //!
 //! Only a limit that must exceed wgpu's default is named, so most shaders name none.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use hlsl_core::Stage;
 use hlsl_core::reflection::{Count, EntryPoint, ResourceKind, StageVariable, Type};
-use proc_macro2::{Ident, TokenStream};
-use quote::quote;
 
 use super::entries::element_size;
 use super::{is_sampler, push_constants};
-use crate::rust::bindings::Descriptor;
+use crate::lists::{CollectVec, Mapped, SortedMap, Strings};
+use crate::rust::bindings::{Descriptor, by_slot};
 use crate::rust::module::Module;
-use crate::rust::tokens::{ident, number};
+use crate::rust::names::Name;
+use crate::rust::tokens::ident;
+use crate::template::Tokens;
 
 /// A field of `Limits`, its default, and the releases that have it if not all do.
 type Limit = (&'static str, u64, &'static str);
@@ -57,44 +56,51 @@ const ALL_BUFFERS: Limit =
 
 /// The least value of each limit: a number, plus the lengths of some unbounded arrays.
 #[derive(Default)]
-struct Needs(BTreeMap<(Limit, Vec<Ident>), u64>);
+struct Needs(SortedMap<(Limit, Vec<Name>), u64>);
 
 /// The function of `module` that gives what all of `shaders` need.
-pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> TokenStream {
+pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> Tokens {
     let mut needs = Needs::default();
     // The top's own groups are made even where no member binds them all.
-    for module in [&module].into_iter().chain(shaders) {
+    let mut modules = vec![module];
+    modules.extend_from_slice(shaders);
+    for module in &modules {
         needs.of_layout(module);
     }
-    let variants = shaders.iter().filter_map(|it| it.shader).flat_map(|it| &it.variants);
-    let entries: Vec<_> = variants.flat_map(|it| &it.interface.entry_points).collect();
-    entries.iter().for_each(|entry| needs.of_entry_point(entry));
-    shaders.iter().for_each(|module| needs.of_vertex_buffers(module));
-
-    let mut base = quote!(wgpu::Limits::default());
-    if entries.iter().any(|entry| matches!(entry.stage, Stage::Mesh | Stage::Amplification)) {
-        base.extend(quote!(.using_recommended_minimum_mesh_shader_values()));
+    let mut entries = Vec::new();
+    for module in shaders {
+        for variant in module.variants() {
+            entries.append(&mut variant.interface.entry_points.iter().collect_vec());
+        }
+        needs.of_vertex_buffers(module);
     }
-    if shaders.iter().flat_map(|it| &it.descriptors).any(is_tlas) {
-        base.extend(quote!(.using_minimum_supported_acceleration_structure_values()));
+    for entry in &entries {
+        needs.of_entry_point(entry);
+    }
+
+    let mut base = rust!(wgpu::Limits::default());
+    if entries.iter().any(|entry| matches!(entry.stage, Stage::Mesh | Stage::Amplification)) {
+        base.push(&rust!(.using_recommended_minimum_mesh_shader_values()));
+    }
+    if shaders.iter().any(|it| it.descriptors.iter().any(is_tlas)) {
+        base.push(&rust!(.using_minimum_supported_acceleration_structure_values()));
     }
     let runtime = module.paths(1).runtime();
-    let statements = needs.0.iter().map(|(((field, _, releases), counts), least)| {
+    let statements = needs.0.entries().mapped(|(((field, _, releases), counts), least)| {
         let field = ident(field);
-        let least = number((*least).min(u32::MAX.into()));
+        let least = (*least).min(u32::MAX.into());
         let releases = releases.split_once(' ').map(|(when, release)| {
-            let when = ident(when);
-            let release = number(release.parse().unwrap_or(0u32));
-            quote!(, #when #release)
+            let (when, release) = (ident(when), Tokens::verbatim(release.to_owned()));
+            rust!(, #when #release)
         });
-        quote!(#runtime::__wgpu_limit!(wgpu, limits.#field, #least #(+ #counts)* #releases);)
+        rust!(#runtime::__wgpu_limit!(wgpu, limits.#field, #least #(+ #counts)* #releases);)
     });
-    let body = match needs.0.is_empty() {
+    let body = match statements.is_empty() {
         true => base,
-        false => quote!(let mut limits = #base; #(#statements)* limits),
+        false => rust!(let mut limits = #base; #(#statements)* limits),
     };
-    let counts = unbounded_arrays([&module].into_iter().chain(shaders).copied());
-    quote! {
+    let counts = unbounded_arrays(&modules);
+    rust! {
         /// wgpu's default limits, raised where the shaders need more.
         pub fn required_limits(#(#counts: u32),*) -> wgpu::Limits {
             #body
@@ -103,14 +109,17 @@ pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> TokenStre
 }
 
 /// In the order of groups and bindings. Members' arrays of one name have one parameter.
-fn unbounded_arrays<'m>(modules: impl Iterator<Item = &'m Module<'m>>) -> Vec<Ident> {
-    let mut seen = BTreeSet::new();
+fn unbounded_arrays(modules: &[&Module]) -> Vec<Name> {
+    let mut seen = Strings::default();
     let mut counts = Vec::new();
     for module in modules {
-        let mut descriptors: Vec<&Descriptor> = module.descriptors.iter().collect();
-        descriptors.sort_by_key(|it| it.resource.slot());
-        let own = descriptors.iter().filter_map(|it| it.count_parameter());
-        counts.extend(own.filter(|count| seen.insert(count.clone())));
+        for descriptor in by_slot(&module.descriptors.iter().collect_vec()) {
+            if let Some(count) = descriptor.count_parameter()
+                && seen.insert(count.as_str())
+            {
+                counts.push(count);
+            }
+        }
     }
     counts
 }
@@ -120,9 +129,9 @@ impl Needs {
         self.raise_with(limit, least, Vec::new());
     }
 
-    fn raise_with(&mut self, limit: Limit, least: u64, counts: Vec<Ident>) {
+    fn raise_with(&mut self, limit: Limit, least: u64, counts: Vec<Name>) {
         if least > limit.1 || !counts.is_empty() {
-            let known = self.0.entry((limit, counts)).or_default();
+            let known = self.0.or_insert((limit, counts), 0);
             *known = least.max(*known);
         }
     }
@@ -131,20 +140,28 @@ impl Needs {
         let descriptors = &module.descriptors;
         let push_buffer = push_constants::buffer(module);
         let pushed = u64::from(push_buffer.is_some());
-        let sets = descriptors.iter().map(|it| it.resource.set);
-        let last = sets.chain(push_buffer.map(|it| it.set)).max();
-        self.raise(("max_bind_groups", 4, ""), last.map_or(0, |set| u64::from(set) + 1));
+        let mut groups = push_buffer.map_or(0, |it| u64::from(it.set) + 1);
+        let mut stages = Vec::new();
+        for Descriptor { resource, .. } in descriptors {
+            groups = groups.max(u64::from(resource.set) + 1);
+            for &stage in &resource.stages {
+                if !stages.contains(&stage) {
+                    stages.push(stage);
+                }
+            }
+        }
+        self.raise(("max_bind_groups", 4, ""), groups);
 
         let dynamic = |is_uniform: bool| {
-            let offset = descriptors.iter().filter(|it| it.dynamic_offset);
-            offset.filter(|it| it.is_uniform() == is_uniform).count() as u64
+            descriptors.filtered(&|it| it.dynamic_offset && it.is_uniform() == is_uniform).len()
+                as u64
         };
         self.raise(
             ("max_dynamic_uniform_buffers_per_pipeline_layout", 8, ""),
             dynamic(true) + pushed,
         );
         self.raise(("max_dynamic_storage_buffers_per_pipeline_layout", 4, ""), dynamic(false));
-        for uniform in descriptors.iter().filter(|it| it.is_uniform()) {
+        for uniform in descriptors.filtered(&Descriptor::is_uniform) {
             self.raise(("max_uniform_buffer_binding_size", 64 << 10, ""), element_size(uniform));
         }
         if module.shader.is_some() {
@@ -153,14 +170,15 @@ impl Needs {
             self.raise(("max_push_constant_size", 0, "before 28"), size);
         }
 
-        let stages: BTreeSet<Stage> =
-            descriptors.iter().flat_map(|it| it.resource.stages.iter().copied()).collect();
-        for stage in stages {
-            let seen = descriptors.iter().filter(|it| it.resource.stages.contains(&stage));
-            let (single, arrays): (Vec<_>, Vec<_>) =
-                seen.partition(|it| it.resource.count == Count::One);
-            self.of_single_bindings(stage, &single, pushed);
-            self.of_arrays(&arrays);
+        for stage in &stages {
+            let seen = |is_single: bool| {
+                descriptors.filtered(&|it| {
+                    it.resource.stages.contains(stage)
+                        && (it.resource.count == Count::One) == is_single
+                })
+            };
+            self.of_single_bindings(*stage, &seen(true), pushed);
+            self.of_arrays(&seen(false));
         }
     }
 
@@ -180,27 +198,28 @@ impl Needs {
 
     fn of_arrays(&mut self, descriptors: &[&Descriptor]) {
         for &(limit, counts) in ARRAYS {
-            let arrays = descriptors.iter().filter(|it| counts(it));
-            // An array of counters has the length of its array of buffers.
-            let arrays = arrays.flat_map(|it| {
-                std::iter::repeat_n(it, 1 + usize::from(it.resource.counter_binding.is_some()))
-            });
-            let sized = arrays.clone().map(|it| match it.resource.count {
-                Count::Array(count) => u64::from(count),
-                _ => 0,
-            });
-            self.raise_with(
-                limit,
-                sized.sum(),
-                arrays.filter_map(|it| it.count_parameter()).collect(),
-            );
+            let mut sized = 0;
+            let mut parameters = Vec::new();
+            for array in descriptors.filtered(&|it| counts(it)) {
+                // An array of counters has the length of its array of buffers.
+                for _ in 0..1 + usize::from(array.resource.counter_binding.is_some()) {
+                    if let Count::Array(count) = array.resource.count {
+                        sized += u64::from(count);
+                    }
+                    if let Some(parameter) = array.count_parameter() {
+                        parameters.push(parameter);
+                    }
+                }
+            }
+            self.raise_with(limit, sized, parameters);
         }
     }
 
     fn of_entry_point(&mut self, entry: &EntryPoint) {
         let shared = entry.shared_memory.into();
         self.raise(("max_compute_workgroup_storage_size", 16 << 10, ""), shared);
-        let [x, y, z] = entry.workgroup_size.unwrap_or_default().map(u64::from);
+        let [x, y, z] = entry.workgroup_size.unwrap_or_default();
+        let (x, y, z) = (u64::from(x), u64::from(y), u64::from(z));
         let invocations = x.saturating_mul(y).saturating_mul(z);
         match entry.stage {
             Stage::Compute => {
@@ -241,9 +260,13 @@ impl Needs {
         for buffer in &module.vertex_buffers {
             self.raise(("max_vertex_buffer_array_stride", 2048, ""), buffer.stride.into());
         }
-        let lists =
-            module.vertex_inputs.iter().flat_map(|it| it.common.iter().chain(&it.by_variant));
-        lists.for_each(|list| self.raise(("max_vertex_buffers", 8, ""), list.len() as u64));
+        for inputs in &module.vertex_inputs {
+            let mut most = inputs.common.as_ref().map_or(0, Vec::len);
+            for list in &inputs.by_variant {
+                most = most.max(list.len());
+            }
+            self.raise(("max_vertex_buffers", 8, ""), most as u64);
+        }
     }
 }
 
@@ -256,7 +279,11 @@ fn locations(variables: &[StageVariable]) -> u64 {
             _ => 1,
         }
     }
-    variables.iter().map(|it| u64::from(it.location) + span(&it.ty)).max().unwrap_or(0)
+    let mut end = 0;
+    for variable in variables {
+        end = end.max(u64::from(variable.location) + span(&variable.ty));
+    }
+    end
 }
 
 fn is_image(descriptor: &Descriptor, storage: bool) -> bool {

@@ -15,19 +15,19 @@ mod vertex;
 
 use hlsl_core::reflection::ResourceKind;
 use hlsl_core::{Host, Stage};
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::Library;
 use super::bindings::{self, Descriptor};
 use super::module::Module;
 use crate::Error;
+use crate::lists::Mapped;
+use crate::template::Tokens;
 
 /// The module `host` of a shader, or of a library's top.
-pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Error> {
+pub(super) fn host(library: &Library, module: &Module) -> Result<Tokens, Error> {
     let wgpu = module.paths(1).krate("wgpu");
-    let is_for_wgpu = |it: &&Module| matches!(it.options.host, Some(Host::Wgpu | Host::WebGpu));
-    let shaders: Vec<&Module> = library.shaders_of(module).iter().filter(is_for_wgpu).collect();
+    let is_for_wgpu = |it: &Module| matches!(it.options.host, Some(Host::Wgpu | Host::WebGpu));
+    let shaders: Vec<&Module> = library.shaders_of(module).filtered(&is_for_wgpu);
     let sets = bindings::sets(module)?;
     let common = common(module, &shaders);
     let features = features::required_features(&shaders);
@@ -36,7 +36,7 @@ pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Er
     let groups = groups::items(module, &sets)?;
     let pipelines = module.shader.map(|_| pipelines::items(module, &sets));
     let push_constants = module.shader.and_then(|_| push_constants::items(module));
-    Ok(quote! {
+    Ok(rust! {
         /// Glue for wgpu.
         pub mod host {
             // `no_implicit_prelude` reaches into generated modules.
@@ -56,44 +56,47 @@ pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Er
 
 /// What exists once in a library, and which every `host` re-exports. It has only the parts that
 /// `module` and its `shaders` can use, since rustc checks each.
-fn common(module: &Module, shaders: &[&Module]) -> TokenStream {
+fn common(module: &Module, shaders: &[&Module]) -> Tokens {
     if module.inherits_host {
         let root = module.paths(1).root();
-        return quote!(pub use #root host::common::*;);
+        return rust!(pub use #root host::common::*;);
     }
-    let descriptors = || [&module].into_iter().chain(shaders).flat_map(|it| &it.descriptors);
-    let binds = |test: fn(&Descriptor) -> bool| descriptors().any(test);
-    let mut entries = shaders.iter().flat_map(|it| &it.interface.entry_points);
-    let blocks = || shaders.iter().flat_map(|it| &it.push_blocks);
+    let has = |test: &dyn Fn(&Module) -> bool| shaders.iter().any(|it| test(it));
+    let binds = |test: fn(&Descriptor) -> bool| {
+        let binds = |it: &Module| it.descriptors.iter().any(test);
+        binds(module) || has(&binds)
+    };
+    let pushes = |through_buffer: bool| {
+        has(&|it| it.push_blocks.iter().any(|it| it.block.slot.is_some() == through_buffer))
+    };
     let has_storage = binds(|it| it.element.is_some() && !it.is_uniform());
-    let has_push_buffer = blocks().any(|it| it.block.slot.is_some());
-    let has_groups = binds(|_| true) || blocks().next().is_some();
+    let has_push_buffer = pushes(true);
+    let has_groups = binds(|_| true) || has_push_buffer || pushes(false);
+    let has_kernel =
+        has(&|it| it.interface.entry_points.iter().any(|it| it.stage == Stage::Compute));
     let parts = [
-        (binds(|it| it.is_uniform()), quote!(__wgpu_buffer!(uniform, wgpu))),
-        (has_storage, quote!(__wgpu_buffer!(storage, wgpu))),
-        (binds(|it| it.resource.counter_binding.is_some()), quote!(__wgpu_buffer!(counted, wgpu))),
+        (binds(|it| it.is_uniform()), rust!(__wgpu_buffer!(uniform, wgpu))),
+        (has_storage, rust!(__wgpu_buffer!(storage, wgpu))),
+        (binds(|it| it.resource.counter_binding.is_some()), rust!(__wgpu_buffer!(counted, wgpu))),
         (
             binds(|it| matches!(it.resource.kind, ResourceKind::Image(_))),
-            quote!(__wgpu_texture!(views, wgpu)),
+            rust!(__wgpu_texture!(views, wgpu)),
         ),
-        (binds(is_sampler), quote!(__wgpu_texture!(samplers, wgpu))),
-        (has_groups, quote!(__wgpu_groups!(wgpu))),
-        (!shaders.is_empty(), quote!(__wgpu_pipelines!(layout, wgpu))),
-        (entries.any(|it| it.stage == Stage::Compute), quote!(__wgpu_pipelines!(compute, wgpu))),
-        (
-            blocks().any(|it| it.block.slot.is_none()),
-            quote!(__wgpu_push_constants!(immediates, wgpu)),
-        ),
-        (has_push_buffer, quote!(__wgpu_push_constants!(uniform, wgpu))),
+        (binds(is_sampler), rust!(__wgpu_texture!(samplers, wgpu))),
+        (has_groups, rust!(__wgpu_groups!(wgpu))),
+        (!shaders.is_empty(), rust!(__wgpu_pipelines!(layout, wgpu))),
+        (has_kernel, rust!(__wgpu_pipelines!(compute, wgpu))),
+        (pushes(false), rust!(__wgpu_push_constants!(immediates, wgpu))),
+        (has_push_buffer, rust!(__wgpu_push_constants!(uniform, wgpu))),
     ];
-    let parts = parts.iter().filter(|(is_needed, _)| *is_needed).map(|(_, part)| part);
+    let parts = parts.filtered(&|(is_needed, _)| *is_needed).mapped(|(_, part)| part);
     let std = (has_storage || has_push_buffer).then(|| {
-        quote!(
+        rust!(
             extern crate std;
         )
     });
     let runtime = module.paths(2).runtime();
-    quote! {
+    rust! {
         pub use self::common::*;
 
         pub(super) mod common {

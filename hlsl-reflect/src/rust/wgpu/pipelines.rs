@@ -1,24 +1,28 @@
 //! A shader's layouts, its compute pipelines, and the function that sets its groups.
 
 use hlsl_core::Stage;
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
 
 use super::groups::{built_name, counts, dynamic_offsets, type_name};
 use super::push_constants;
+use crate::lists::Mapped;
 use crate::rust::bindings::Set;
 use crate::rust::module::Module;
-use crate::rust::tokens::number;
+use crate::rust::names::Name;
+use crate::rust::tokens::ident;
+use crate::template::Tokens;
 
-pub(super) fn items(module: &Module, sets: &[Set]) -> TokenStream {
-    let counts: Vec<Ident> = sets.iter().flat_map(counts).collect();
+pub(super) fn items(module: &Module, sets: &[Set]) -> Tokens {
+    let mut counts = Vec::new();
+    for set in sets {
+        counts.append(&mut self::counts(set));
+    }
     let label = module.label();
     let layouts = layouts(module, sets);
-    let len = number(layouts.len());
+    let len = layouts.len();
     let is_compute = module.interface.entry_points.iter().all(|it| it.stage == Stage::Compute);
     let compute = compute_pipeline(module, &counts);
     let set_groups = set_bind_groups(sets);
-    quote! {
+    rust! {
         /// Makes the layout of every group, in order.
         pub fn create_bind_group_layouts(
             device: &wgpu::Device #(, #counts: u32)*
@@ -38,43 +42,43 @@ pub(super) fn items(module: &Module, sets: &[Set]) -> TokenStream {
     }
 }
 
-fn layouts(module: &Module, sets: &[Set]) -> Vec<TokenStream> {
+fn layouts(module: &Module, sets: &[Set]) -> Vec<Tokens> {
     let layout = |set: &Set| {
         let name = type_name(set);
         let counts = counts(set);
-        quote!(#name::create_layout(device #(, #counts)*))
+        rust!(#name::create_layout(device #(, #counts)*))
     };
-    let mut layouts: Vec<TokenStream> = sets.iter().map(layout).collect();
+    let mut layouts: Vec<Tokens> = sets.mapped(layout);
     if let Some(buffer) = push_constants::buffer(module) {
-        layouts.resize(buffer.set as usize, quote!(__create_layout(device, "", &[])));
+        layouts.resize(buffer.set as usize, rust!(__create_layout(device, "", &[])));
         let label = buffer.label;
-        let size = number(buffer.size);
-        layouts.push(quote!(__PushBuffer::layout(device, #label, #size)));
+        let size = buffer.size;
+        layouts.push(rust!(__PushBuffer::layout(device, #label, #size)));
     }
     layouts
 }
 
-fn compute_pipeline(module: &Module, counts: &[Ident]) -> Option<TokenStream> {
-    let mut kernels = module.interface.entry_points.iter().filter(|it| it.stage == Stage::Compute);
-    let first = &kernels.next()?.name;
+fn compute_pipeline(module: &Module, counts: &[Name]) -> Option<Tokens> {
+    let kernels = module.interface.entry_points.filtered(&|it| it.stage == Stage::Compute);
+    let first = &kernels.first()?.name;
     let mut parameters = Vec::new();
     let variant = module.names.variant.as_ref().map(|key| {
-        parameters.push(quote!(variant: super::#key));
-        quote!(variant)
+        parameters.push(rust!(variant: super::#key));
+        rust!(variant)
     });
-    let mut entry_point = quote!(#first);
-    if kernels.next().is_some() {
-        parameters.push(quote!(entry_point: &str));
-        entry_point = quote!(entry_point);
+    let mut entry_point = rust!(#first);
+    if kernels.len() > 1 {
+        parameters.push(rust!(entry_point: &str));
+        entry_point = rust!(entry_point);
     }
-    let mut constants = quote!([]);
+    let mut constants = rust!([]);
     if let Some(record) = module.spec_constants {
         let ty = module.paths(1).record(record);
-        parameters.push(quote!(constants: &#ty));
-        constants = quote!(overrides(constants));
+        parameters.push(rust!(constants: &#ty));
+        constants = rust!(overrides(constants));
     }
     let label = module.label();
-    Some(quote! {
+    Some(rust! {
         /// Makes a compute pipeline, with its module and its layout.
         pub fn create_compute_pipeline(
             device: &wgpu::Device #(, #parameters)* #(, #counts: u32)*
@@ -86,25 +90,24 @@ fn compute_pipeline(module: &Module, counts: &[Ident]) -> Option<TokenStream> {
     })
 }
 
-fn set_bind_groups(sets: &[Set]) -> Option<TokenStream> {
+fn set_bind_groups(sets: &[Set]) -> Option<Tokens> {
     let mut parameters = Vec::new();
     let mut statements = Vec::new();
     for set in sets.iter().filter(|set| !set.descriptors.is_empty()) {
-        let group = format_ident!("group{}", set.index);
+        let group = ident(&format!("group{}", set.index));
         let ty = built_name(set);
-        parameters.push(quote!(#group: &#ty));
+        parameters.push(rust!(#group: &#ty));
         match dynamic_offsets(set) {
-            0 => statements.push(quote!(#group.set(pass);)),
+            0 => statements.push(rust!(#group.set(pass);)),
             count => {
-                let offsets = format_ident!("offsets{}", set.index);
-                let count = number(count);
-                parameters.push(quote!(#offsets: [u32; #count]));
-                statements.push(quote!(#group.set_with_offsets(pass, #offsets);));
+                let offsets = ident(&format!("offsets{}", set.index));
+                parameters.push(rust!(#offsets: [u32; #count]));
+                statements.push(rust!(#group.set_with_offsets(pass, #offsets);));
             }
         }
     }
     (!statements.is_empty()).then(|| {
-        quote! {
+        rust! {
             /// Sets all of the shader's groups.
             pub fn set_bind_groups(pass: &mut impl Pass #(, #parameters)*) {
                 #(#statements)*

@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use hlsl_core::Stage;
-use proc_macro2::TokenStream;
-use quote::quote;
 
+use crate::lists::{Mapped, SortedMap};
 use crate::rust::bindings::PushBlock;
 use crate::rust::module::Module;
-use crate::rust::tokens::number;
+use crate::template::Tokens;
 
 /// The uniform buffer that stands in for push constants.
 pub(super) struct Buffer {
@@ -18,7 +17,11 @@ pub(super) struct Buffer {
 }
 
 fn size(module: &Module) -> u32 {
-    module.push_blocks.iter().map(|block| block.contents.size()).max().unwrap_or(0)
+    let mut size = 0;
+    for block in &module.push_blocks {
+        size = block.contents.size().max(size);
+    }
+    size
 }
 
 pub(super) fn buffer(module: &Module) -> Option<Buffer> {
@@ -31,38 +34,36 @@ pub(super) fn immediate_size(module: &Module) -> u32 {
     if buffer(module).is_some() { 0 } else { size(module) }
 }
 
-pub(super) fn items(module: &Module) -> Option<TokenStream> {
+pub(super) fn items(module: &Module) -> Option<Tokens> {
     let runtime = module.paths(1).runtime();
     let (ty, new) = match buffer(module) {
         Some(Buffer { set, size, label }) => {
-            let [set, size] = [set, size].map(number);
-            (quote!(__PushBuffer), quote!(__PushBuffer::new(device, queue, #label, #set, #size)))
+            (rust!(__PushBuffer), rust!(__PushBuffer::new(device, queue, #label, #set, #size)))
         }
         None => (
-            quote!(__Immediates),
-            quote!({
+            rust!(__Immediates),
+            rust!({
                 let _ = (device, queue);
                 __Immediates
             }),
         ),
     };
     let blocks = distinct_blocks(module);
-    let types: Vec<_> = blocks.iter().map(|it| it.contents.ty(module.paths(1))).collect();
-    let ranges = blocks.iter().map(|block| {
-        let range = written(module, block);
-        let [start, end] = [range.start, range.end].map(number);
-        quote!(#start..#end)
+    let types: Vec<_> = blocks.mapped(|it| it.contents.ty(module.paths(1)));
+    let ranges = blocks.mapped(|block| {
+        let Range { start, end } = written(module, block);
+        rust!(#start..#end)
     });
-    let ranges: Vec<_> = ranges.collect();
+
     let mut generics = None;
     let mut value = types.first()?.clone();
     let mut range = ranges[0].clone();
     let mut block_trait = None;
     if blocks.len() > 1 {
-        generics = Some(quote!(<T: PushBlock>));
-        value = quote!(T);
-        range = quote!(T::BYTES);
-        block_trait = Some(quote! {
+        generics = Some(rust!(<T: PushBlock>));
+        value = rust!(T);
+        range = rust!(T::BYTES);
+        block_trait = Some(rust! {
             /// The types of the shader's blocks of push constants.
             #[diagnostic::on_unimplemented(message = "this shader has no push constants of the type `{Self}`")]
             pub trait PushBlock: #runtime::bytemuck::Pod {
@@ -73,7 +74,7 @@ pub(super) fn items(module: &Module) -> Option<TokenStream> {
             #(impl PushBlock for #types { const BYTES: ::core::ops::Range<usize> = #ranges; })*
         });
     }
-    Some(quote! {
+    Some(rust! {
         #block_trait
 
         /// Sets the shader's push constants. Make one, and keep it.
@@ -99,12 +100,13 @@ fn distinct_blocks<'m>(module: &'m Module) -> Vec<&'m PushBlock<'m>> {
     let paths = module.paths(1);
     let spelling = |block: &PushBlock| {
         let own = block.contents.record().and_then(|record| module.names.replacement(record));
-        own.map_or_else(|| block.contents.ty(paths), |path| paths.user(path)).to_string()
+        own.map_or_else(|| block.contents.ty(paths), |path| paths.user(path))
     };
-    let mut blocks: Vec<&PushBlock> = module.push_blocks.iter().collect();
-    blocks.sort_by_cached_key(|block| spelling(block));
-    blocks.dedup_by_key(|block| spelling(block));
-    blocks
+    let mut by_type = SortedMap::default();
+    for block in &module.push_blocks {
+        by_type.or_insert(spelling(block).as_str().replace(' ', ""), block);
+    }
+    by_type.entries().mapped(|entry| entry.1)
 }
 
 /// wgpu wants a block's padding set too, but not over the members of another stage of its pipeline.

@@ -1,21 +1,20 @@
 //! The glue that only a shader has: its module, immediates, overrides and vertex buffers.
 
 use hlsl_core::reflection::Scalar;
-use proc_macro2::TokenStream;
-use quote::quote;
 
 use super::{push_constants, vertex};
 use crate::Error;
+use crate::lists::{CollectVec, Mapped};
 use crate::rust::module::Module;
 use crate::rust::structs::field_idents;
-use crate::rust::tokens::number;
+use crate::template::Tokens;
 
-pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
+pub(super) fn items(module: &Module) -> Result<Tokens, Error> {
     let shader_module = shader_module(module);
-    let immediate_size = number(push_constants::immediate_size(module));
+    let immediate_size = push_constants::immediate_size(module);
     let overrides = overrides(module);
     let vertex_buffers = vertex::items(module)?;
-    Ok(quote! {
+    Ok(rust! {
         #shader_module
 
         /// The bytes of immediates (push constants) that the layout and the device must allow.
@@ -26,13 +25,13 @@ pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
     })
 }
 
-fn shader_module(module: &Module) -> TokenStream {
+fn shader_module(module: &Module) -> Tokens {
     let key = module.names.variant.as_ref();
-    let parameter = key.map(|key| quote!(variant: super::#key));
-    let argument = key.map(|_| quote!(variant));
+    let parameter = key.map(|key| rust!(variant: super::#key));
+    let argument = key.map(|_| rust!(variant));
     let source = super::source::source(module);
     let label = module.label();
-    quote! {
+    rust! {
         /// Describes the shader module. wgpu needs its `spirv` or its `wgsl` feature for this.
         pub fn shader_module_descriptor(#parameter) -> wgpu::ShaderModuleDescriptor<'static> {
             wgpu::ShaderModuleDescriptor {
@@ -48,20 +47,21 @@ fn shader_module(module: &Module) -> TokenStream {
     }
 }
 
-fn overrides(module: &Module) -> Option<TokenStream> {
+fn overrides(module: &Module) -> Option<Tokens> {
     let record = module.spec_constants?;
     let ty = module.paths(1).record(record);
     let constants = &module.interface.spec_constants;
-    let count = number(constants.len());
+    let count = constants.len();
     // wgpu knows a constant that has an id by that number alone.
-    let keys = constants.iter().map(|constant| constant.id.to_string());
+    let keys = constants.mapped(|constant| constant.id.to_string());
     let fields = field_idents(&module.records[record]);
-    let values = constants.iter().zip(fields).map(|(constant, field)| match constant.scalar {
-        Scalar::Bool => quote!(values.#field.get() as u8),
-        Scalar::F16 => quote!(values.#field.to_f32()),
-        _ => quote!(values.#field),
+    let values = constants.iter().zip(&fields).map(|(constant, field)| match constant.scalar {
+        Scalar::Bool => rust!(values.#field.get() as u8),
+        Scalar::F16 => rust!(values.#field.to_f32()),
+        _ => rust!(values.#field),
     });
-    Some(quote! {
+    let values = values.collect_vec();
+    Some(rust! {
         /// The `constants` of `PipelineCompilationOptions`.
         pub fn overrides(values: &#ty) -> [(&'static str, f64); #count] {
             [#((#keys, #values as f64)),*]

@@ -1,27 +1,25 @@
 //! The layouts of a shader's vertex buffers, for wgpu.
 
-use proc_macro2::TokenStream;
-use quote::{format_ident, quote};
-
 use crate::Error;
+use crate::lists::Mapped;
 use crate::rust::module::Module;
 use crate::rust::names::{Name, Scope, quoted};
-use crate::rust::tokens::{doc, ident, number};
+use crate::rust::tokens::{doc, ident};
 use crate::rust::vertex::{Attribute, VertexBuffer};
 use crate::rust::vertex_inputs::VertexInputs;
+use crate::template::Tokens;
 
-pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
+pub(super) fn items(module: &Module) -> Result<Tokens, Error> {
     let buffers = &module.vertex_buffers;
-    let structs: Vec<&Name> = buffers.iter().map(|it| &module.names.records[&it.record]).collect();
-    let docs = structs.iter().map(|name| doc(&format!("A buffer of `{name}`.")));
-    let names = Scope::default().claim_all(&Vec::from_iter(structs.iter().map(|it| it.as_str())));
-    let layouts = buffers.iter().map(|buffer| layout(module, buffer));
-    let layouts: Vec<TokenStream> = layouts.collect::<Result<_, _>>()?;
+    let structs: Vec<&Name> = buffers.mapped(|it| &module.names.records[&it.record]);
+    let docs = structs.mapped(|name| doc(&format!("A buffer of `{name}`.")));
+    let names = Scope::default().claim_all(&structs.mapped(|it| it.as_str()));
+    let layouts = buffers.try_mapped(|buffer| layout(module, buffer))?;
     let none =
         [VertexInputs { prefix: String::new(), common: Some(Vec::new()), by_variant: Vec::new() }];
     let inputs = if module.vertex_inputs.is_empty() { &none[..] } else { &module.vertex_inputs };
-    let lists = inputs.iter().map(|inputs| lists(module, inputs, &names));
-    Ok(quote! {
+    let lists = inputs.mapped(|inputs| lists(module, inputs, &names));
+    Ok(rust! {
         /// The layout of each vertex struct.
         pub mod vertex_layouts {
             use super::wgpu;
@@ -34,26 +32,26 @@ pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
 }
 
 /// The buffers of an entry point. `names` are those in `vertex_layouts`.
-fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> TokenStream {
+fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> Tokens {
     let array = |list: &[usize]| {
-        let names = list.iter().map(|&buffer| &names[buffer]);
-        quote!([#(vertex_layouts::#names),*])
+        let names = list.mapped(|&buffer| &names[buffer]);
+        rust!([#(vertex_layouts::#names),*])
     };
     let prefix = &inputs.prefix;
     let common = inputs.common.as_ref().map(|list| {
-        let name = format_ident!("{prefix}VERTEX_BUFFERS");
-        let count = number(list.len());
+        let name = ident(&format!("{prefix}VERTEX_BUFFERS"));
+        let count = list.len();
         let array = array(list);
-        quote! {
+        rust! {
             /// The vertex buffers, in the order of the entry point's parameters.
             pub const #name: [wgpu::VertexBufferLayout<'static>; #count] = #array;
         }
     });
     let key = module.names.variant.as_ref().filter(|_| !inputs.by_variant.is_empty());
     let by_variant = key.map(|key| {
-        let name = format_ident!("{prefix}vertex_buffers");
-        let arrays = inputs.by_variant.iter().map(|list| array(list));
-        quote! {
+        let name = ident(&format!("{prefix}vertex_buffers"));
+        let arrays = inputs.by_variant.mapped(|list| array(list));
+        rust! {
             /// The vertex buffers with exactly the inputs that one variant declares.
             pub const fn #name(variant: super::#key) -> &'static [wgpu::VertexBufferLayout<'static>] {
                 const ALL: &[&[wgpu::VertexBufferLayout<'static>]] = &[#(&#arrays),*];
@@ -61,14 +59,14 @@ fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> TokenStream 
             }
         }
     });
-    quote!(#common #by_variant)
+    rust!(#common #by_variant)
 }
 
-fn layout(module: &Module, buffer: &VertexBuffer) -> Result<TokenStream, Error> {
-    let stride = number(buffer.stride);
-    let step = if buffer.is_per_instance(module) { quote!(Instance) } else { quote!(Vertex) };
-    let attributes: Vec<_> = buffer.attributes.iter().map(attribute).collect::<Result<_, _>>()?;
-    Ok(quote! {
+fn layout(module: &Module, buffer: &VertexBuffer) -> Result<Tokens, Error> {
+    let stride = buffer.stride;
+    let step = if buffer.is_per_instance(module) { rust!(Instance) } else { rust!(Vertex) };
+    let attributes: Vec<_> = buffer.attributes.try_mapped(attribute)?;
+    Ok(rust! {
         wgpu::VertexBufferLayout {
             array_stride: #stride,
             step_mode: wgpu::VertexStepMode::#step,
@@ -77,7 +75,7 @@ fn layout(module: &Module, buffer: &VertexBuffer) -> Result<TokenStream, Error> 
     })
 }
 
-fn attribute(attribute: &Attribute) -> Result<TokenStream, Error> {
+fn attribute(attribute: &Attribute) -> Result<Tokens, Error> {
     let format = ident(&attribute.format.wgpu_name());
     if !attribute.format.exists_in_wgpu() {
         let input = quoted(&attribute.input);
@@ -85,9 +83,9 @@ fn attribute(attribute: &Attribute) -> Result<TokenStream, Error> {
             "wgpu has no vertex format `{format}` for {input}; choose one with `vertex_formats`"
         )));
     }
-    let offset = number(attribute.offset);
-    let location = number(attribute.location);
-    Ok(quote! {
+    let offset = attribute.offset;
+    let location = attribute.location;
+    Ok(rust! {
         wgpu::VertexAttribute {
             format: wgpu::VertexFormat::#format,
             offset: #offset,
