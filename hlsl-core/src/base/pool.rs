@@ -5,6 +5,9 @@
 
 use std::ops::{Index, IndexMut};
 
+/// A pool's room is a multiple of this.
+const BLOCK: usize = 32;
+
 pub struct Pool<T> {
     /// Longer than `len`; the rest is filler.
     pub items: Box<[T]>,
@@ -19,7 +22,7 @@ impl<T> Default for Pool<T> {
 
 impl<T: Copy> Pool<T> {
     pub fn of(first: T) -> Self {
-        Pool { items: Box::new([first; 32]), len: 1 }
+        Pool { items: Box::new([first; BLOCK]), len: 1 }
     }
 
     #[inline(always)]
@@ -79,21 +82,20 @@ impl<T: Copy> Pool<T> {
         &mut self.items[first..self.len]
     }
 
-    /// A copy of what it holds is a block move even when unoptimised, unlike `resize`.
+    /// It fills by blocks, since `resize` is slow when unoptimised.
     #[cold]
     fn grow(&mut self, filler: T) {
-        if self.items.is_empty() {
-            self.items = Box::new([filler; 32]);
-            return;
-        }
-        if self.items.len() < 256 {
-            self.items = self.items.repeat(8).into_boxed_slice();
-            return;
-        }
+        let block = [filler; BLOCK];
+        let size = match self.items.len() {
+            0 => BLOCK,
+            size @ ..256 => size * 8,
+            size => size * 2,
+        };
         let mut items = std::mem::take(&mut self.items).into_vec();
-        let more = if items.len() < 1024 { items.len() } else { items.len() / 2 };
-        items.reserve_exact(more);
-        items.extend_from_within(..more);
+        items.reserve_exact(size - items.len());
+        while items.len() < size {
+            items.extend_from_slice(&block);
+        }
         self.items = items.into_boxed_slice();
     }
 }

@@ -236,6 +236,9 @@ fn across_splices(
     names: &mut Interner,
 ) -> Option<(TokenKind, Name, usize)> {
     let bytes = text.as_bytes();
+    if !bytes[scan::splice(bytes, at)?].is_ascii_graphic() {
+        return None;
+    }
     let mut joined = text[start..at].to_owned();
     let mut ends = Vec::new();
     // Past the end of a word, a few more bytes settle any number or punctuator.

@@ -183,7 +183,7 @@ impl<'a, 'o> Sema<'a, 'o> {
         program.exprs.reserve(tokens / 2);
         program.stmts.reserve(tokens / 8);
         program.locals.reserve(tokens / 16);
-        program.functions.reserve(tokens / 64);
+        program.functions.reserve(tokens / 32);
         program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, loc: Loc::NONE });
         Sema {
             version: cx.options.hlsl,

@@ -1,6 +1,7 @@
 //! Fixed values: numbers, tables and overrides, and the ways to keep WGSL from evaluating them early.
 
 use super::syntax::{Expr, Statement};
+use super::types::Form;
 use super::{Known, Writer};
 use crate::ir::{Op, Value, flag};
 use crate::target::Feature;
@@ -82,7 +83,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn number(&mut self, scalar: Scalar, bits: u64) -> Expr {
-        let ty = self.ty(TypeId::scalar(scalar));
+        let ty = self.scalar(scalar.machine(), Form::default());
         let signed = eval::to_i64(scalar, bits);
         let float = eval::to_f64(scalar, bits);
         Expr::primary(match scalar {

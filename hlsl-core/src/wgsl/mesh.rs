@@ -48,7 +48,7 @@ impl Writer<'_> {
                     continue;
                 }
                 count = self.cx.types.part_count(global.ty);
-                let member = self.names.member(&self.port_name(global, described), &mut siblings);
+                let member = siblings.member(&self.port_name(global, described));
                 let ty = self.ty(self.cx.types.part(global.ty, 0));
                 members.push(format!("{} {member}: {ty}", self.port_attributes(global)));
                 let expr = Expr::primary(&variable).dot(array);

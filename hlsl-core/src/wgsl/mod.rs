@@ -27,6 +27,7 @@ mod syntax;
 mod types;
 mod uses;
 mod values;
+mod words;
 
 use spirv::Capability;
 
@@ -191,7 +192,7 @@ impl<'a> Writer<'a> {
         Writer {
             cx,
             module,
-            names: names::Names::new(),
+            names: names::Names::default(),
             out: Sections::default(),
             function: Function::default(),
             atomics: atomics::Atomics::of(cx, module),

@@ -201,7 +201,7 @@ impl Writer<'_> {
         let mut members = Vec::new();
         for id in outputs {
             let global = &self.module[id];
-            let member = self.names.member(&self.port_name(global, described), &mut siblings);
+            let member = siblings.member(&self.port_name(global, described));
             let (ty, shape) = unboxed(global);
             members.push(format!("{} {member}: {}", self.port_attributes(global), self.ty(ty)));
             self.globals.insert(id, Variable { expr: variable.dot(&member), shape });

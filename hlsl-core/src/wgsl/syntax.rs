@@ -1,5 +1,10 @@
 //! Expressions and statements as text, with the parentheses and the indentation that they need.
 
+use std::fmt::Write;
+
+/// Room for the parentheses and the punctuation around an operand.
+const SLACK: usize = 4;
+
 /// How tightly an expression holds together. WGSL ranks only these, and wants parentheses wherever
 /// other operators meet.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -34,21 +39,26 @@ impl Expr {
     }
 
     pub fn call(callee: &str, args: &[Expr]) -> Expr {
-        let mut text = format!("{callee}(");
-        for (at, arg) in args.iter().enumerate() {
-            if at + 1 == args.len() {
-                text += &arg.text;
-            } else {
+        let length: usize = args.iter().map(|arg| arg.text.len() + SLACK).sum();
+        let mut text = String::with_capacity(callee.len() + length + SLACK);
+        text += callee;
+        text.push('(');
+        if let [others @ .., last] = args {
+            for arg in others {
                 // WGSL would take `a < b, c > d` for a template.
-                text += &arg.within(Precedence::Bitwise);
+                arg.write_within(Precedence::Bitwise, &mut text);
                 text += ", ";
             }
+            text += &last.text;
         }
-        Expr::primary(text + ")")
+        text.push(')');
+        Expr::primary(text)
     }
 
     pub fn unary(symbol: char, operand: &Expr) -> Expr {
-        let text = format!("{symbol}{}", operand.within(Precedence::Primary));
+        let mut text = String::with_capacity(operand.text.len() + SLACK);
+        text.push(symbol);
+        operand.write_within(Precedence::Primary, &mut text);
         Expr { text, precedence: Precedence::Unary }
     }
 
@@ -60,7 +70,12 @@ impl Expr {
             "&" | "|" | "^" | "<<" | ">>" => (Bitwise, Unary, Unary),
             _ => (Comparison, Sum, Sum),
         };
-        let text = format!("{} {symbol} {}", left.within(of_left), right.within(of_right));
+        let mut text = String::with_capacity(left.text.len() + right.text.len() + 2 * SLACK);
+        left.write_within(of_left, &mut text);
+        text.push(' ');
+        text += symbol;
+        text.push(' ');
+        right.write_within(of_right, &mut text);
         Expr { text, precedence }
     }
 
@@ -78,25 +93,39 @@ impl Expr {
 
     /// A member or a swizzle.
     pub fn dot(&self, member: &str) -> Expr {
-        Expr::primary(format!("{}.{member}", self.within(Precedence::Primary)))
+        let mut text = String::with_capacity(self.text.len() + member.len() + SLACK);
+        self.write_within(Precedence::Primary, &mut text);
+        text.push('.');
+        text += member;
+        Expr::primary(text)
     }
 
     pub fn at(&self, index: impl std::fmt::Display) -> Expr {
-        Expr::primary(format!("{}[{index}]", self.within(Precedence::Primary)))
+        let mut text = String::with_capacity(self.text.len() + 4 * SLACK);
+        self.write_within(Precedence::Primary, &mut text);
+        let _ = write!(text, "[{index}]");
+        Expr::primary(text)
     }
 
     pub fn address(&self) -> Expr {
         Expr::unary('&', self)
     }
 
-    fn within(&self, least: Precedence) -> String {
-        if self.precedence < least { format!("({})", self.text) } else { self.text.clone() }
+    fn write_within(&self, least: Precedence, out: &mut String) {
+        if self.precedence >= least {
+            return *out += &self.text;
+        }
+        out.push('(');
+        *out += &self.text;
+        out.push(')');
     }
 }
 
 pub(super) enum Statement {
     /// Without its semicolon.
     Line(String),
+    /// A `let`, with its name.
+    Let(String, Expr),
     /// What precedes the braces, and what is in them.
     Braces(String, Vec<Statement>),
     If(Expr, Vec<Statement>, Vec<Statement>),
@@ -109,6 +138,11 @@ pub(super) fn print(statements: &[Statement], depth: usize, out: &mut String) {
             Statement::Line(text) => {
                 *out += text;
                 out.push(';');
+            }
+            Statement::Let(name, value) => {
+                for part in ["let ", name, " = ", &value.text, ";"] {
+                    *out += part;
+                }
             }
             Statement::Braces(head, body) => {
                 *out += head;

@@ -87,7 +87,7 @@ impl Writer<'_> {
         }
     }
 
-    fn scalar(&mut self, scalar: Scalar, form: Form) -> &'static str {
+    pub(super) fn scalar(&mut self, scalar: Scalar, form: Form) -> &'static str {
         match scalar {
             Scalar::Bool if form.is_in_buffer => "u32",
             Scalar::Bool => "bool",
@@ -123,13 +123,16 @@ impl Writer<'_> {
         self.members.get_or_insert_with(ty, || {
             let mut siblings = Scope::default();
             let wanted = self.cx.types.fields(ty).iter().map(|it| self.cx.names.text(it.name));
-            wanted.map(|wanted| self.names.member(wanted, &mut siblings)).collect_vec()
+            wanted.map(|wanted| siblings.member(wanted)).collect_vec()
         })
     }
 
     /// The name of a struct with these declarations of members.
     pub(super) fn record(&mut self, wanted: &str, members: &[String]) -> String {
-        let mut body: String = members.iter().map(|member| format!("    {member},\n")).collect();
+        let mut body = String::new();
+        for member in members {
+            body.extend(["    ", member, ",\n"]);
+        }
         if members.is_empty() {
             body += "    empty: u32,\n";
         }

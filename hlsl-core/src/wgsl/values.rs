@@ -2,7 +2,7 @@
 
 use spirv::GlslStd450Op as Glsl;
 
-use super::syntax::Expr;
+use super::syntax::{Expr, Statement};
 use super::uses::is_made_at_use;
 use super::{Known, Writer, add_once};
 use crate::base::lists::CollectVec;
@@ -37,9 +37,13 @@ impl Writer<'_> {
         } else if uses.count == 0 && matches!(inst.op, Op::Atomic(_)) {
             self.line(expr.text);
         } else {
-            let name = self.name_value(value);
-            self.line(format!("let {name} = {expr}"));
+            self.bind_value(value, expr);
         }
+    }
+
+    fn bind_value(&mut self, value: Value, expr: Expr) {
+        let name = self.name_value(value);
+        self.function.block.push(Statement::Let(name, expr));
     }
 
     /// A new name, which stands for `value` from here on.
@@ -62,8 +66,7 @@ impl Writer<'_> {
         let value = self.module.unwrapped(value);
         if self.is_pending(value) {
             let expr = self.operand(value);
-            let name = self.name_value(value);
-            self.line(format!("let {name} = {expr}"));
+            self.bind_value(value, expr);
         } else if !self.module.has(value, flag::FIXED) && is_made_at_use(self.module, value) {
             self.module.args(value).iter().for_each(|&arg| self.pin(arg));
         }
