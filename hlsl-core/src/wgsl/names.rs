@@ -59,6 +59,11 @@ impl Names {
         self.locals.claim(name, Some(&self.globals))
     }
 
+    /// A local for a value that has no name in the shader.
+    pub fn temporary(&mut self) -> String {
+        self.locals.claim("t".to_owned(), Some(&self.globals))
+    }
+
     pub fn forget_locals(&mut self) {
         self.locals = Scope::default();
     }
@@ -66,8 +71,9 @@ impl Names {
 
 fn legal(wanted: &str, can_hide: bool) -> String {
     let mut name = identifier(wanted);
-    let hides = || PREDECLARED.contains(&name) || is_type(&name) || is_format(&name);
-    if RESERVED.contains(&name) || (can_hide && hides()) {
+    let is_in = |words: &[&str]| words.binary_search(&name.as_str()).is_ok();
+    let hides = || is_in(PREDECLARED) || is_type(&name) || is_format(&name);
+    if is_in(RESERVED) || (can_hide && hides()) {
         name.push('_');
     }
     name

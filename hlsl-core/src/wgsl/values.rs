@@ -50,7 +50,7 @@ impl Writer<'_> {
     pub(super) fn name_value(&mut self, value: Value) -> String {
         let name = match self.module.name_of(value) {
             Some(name) => self.names.local(self.cx.names.text(name)),
-            None => self.names.local("t"),
+            None => self.names.temporary(),
         };
         let known = Known { expr: Expr::primary(&name), is_pending: false, is_timed: false };
         self.function.known.insert(value, known);

@@ -1,112 +1,71 @@
-//! The words that WGSL keeps for itself.
-
-use crate::base::hash::mix;
+//! The words that WGSL keeps for itself. Each list is sorted, for a binary search.
 
 /// WGSL's keywords and reserved words, which not even a member may have.
-pub(super) static RESERVED: Words = Words::new(
-    "NULL Self abstract active alias alignas alignof as asm asm_fragment async attribute auto \
-     await become binding_array break case cast catch class co_await co_return co_yield coherent \
-     column_major common compile compile_fragment concept const const_assert const_cast consteval \
-     constexpr constinit continue continuing crate debugger decltype default delete demote \
-     demote_to_helper diagnostic discard do dynamic_cast else enable enum explicit export extends \
-     extern external fallthrough false filter final finally fn for friend from fxgroup get goto \
-     groupshared highp if impl implements import inline instanceof interface layout let loop lowp \
-     macro macro_rules match mediump meta mod module move mut mutable namespace new nil noexcept \
-     noinline nointerpolation non_coherent noncoherent noperspective null nullptr of operator \
-     override package packoffset partition pass patch pixelfragment precise precision premerge \
-     priv protected pub public readonly ref regardless register reinterpret_cast require requires \
-     resource restrict return self set shared sizeof smooth snorm static static_assert \
-     static_cast std struct subroutine super switch target template this thread_local throw trait \
-     true try type typedef typeid typename typeof union unless unorm unsafe unsized use using var \
-     varying virtual volatile wgsl where while with writeonly yield",
-);
+#[rustfmt::skip]
+pub(super) const RESERVED: &[&str] = &[
+    "NULL", "Self", "abstract", "active", "alias", "alignas", "alignof", "as", "asm",
+    "asm_fragment", "async", "attribute", "auto", "await", "become", "binding_array", "break",
+    "case", "cast", "catch", "class", "co_await", "co_return", "co_yield", "coherent",
+    "column_major", "common", "compile", "compile_fragment", "concept", "const", "const_assert",
+    "const_cast", "consteval", "constexpr", "constinit", "continue", "continuing", "crate",
+    "debugger", "decltype", "default", "delete", "demote", "demote_to_helper", "diagnostic",
+    "discard", "do", "dynamic_cast", "else", "enable", "enum", "explicit", "export", "extends",
+    "extern", "external", "fallthrough", "false", "filter", "final", "finally", "fn", "for",
+    "friend", "from", "fxgroup", "get", "goto", "groupshared", "highp", "if", "impl", "implements",
+    "import", "inline", "instanceof", "interface", "layout", "let", "loop", "lowp", "macro",
+    "macro_rules", "match", "mediump", "meta", "mod", "module", "move", "mut", "mutable",
+    "namespace", "new", "nil", "noexcept", "noinline", "nointerpolation", "non_coherent",
+    "noncoherent", "noperspective", "null", "nullptr", "of", "operator", "override", "package",
+    "packoffset", "partition", "pass", "patch", "pixelfragment", "precise", "precision", "premerge",
+    "priv", "protected", "pub", "public", "readonly", "ref", "regardless", "register",
+    "reinterpret_cast", "require", "requires", "resource", "restrict", "return", "self", "set",
+    "shared", "sizeof", "smooth", "snorm", "static", "static_assert", "static_cast", "std",
+    "struct", "subroutine", "super", "switch", "target", "template", "this", "thread_local",
+    "throw", "trait", "true", "try", "type", "typedef", "typeid", "typename", "typeof", "union",
+    "unless", "unorm", "unsafe", "unsized", "use", "using", "var", "varying", "virtual", "volatile",
+    "wgsl", "where", "while", "with", "writeonly", "yield",
+];
 
 /// What WGSL declares itself and we may write. A declaration of the same name would hide it.
-pub(super) static PREDECLARED: Words = Words::new(
-    "RayDesc RayIntersection abs acceleration_structure acos all any array arrayLength asin atan \
-     atan2 atomic atomicAdd atomicAnd atomicCompareExchangeWeak atomicExchange atomicLoad \
-     atomicMax atomicMin atomicOr atomicStore atomicSub atomicXor bitcast bool ceil clamp cos \
-     cosh countOneBits cross debugPrintf degrees determinant distance dot dot4I8Packed \
-     dot4U8Packed dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine exp exp2 f16 f32 f64 \
-     faceForward firstLeadingBit firstTrailingBit floor fma fract function fwidth i16 i32 i64 \
-     immediate inverseSqrt length log log2 max min mix normalize pack2x16float pow private ptr \
-     radians rayQueryConfirmIntersection rayQueryGenerateIntersection \
-     rayQueryGetCandidateIntersection rayQueryGetCommittedIntersection rayQueryInitialize \
-     rayQueryProceed rayQueryTerminate ray_query read read_write reflect refract reverseBits \
-     round sampler sampler_comparison select sign sin sinh smoothstep sqrt step storage \
-     storageBarrier subgroupAdd subgroupAll subgroupAnd subgroupAny subgroupBallot \
-     subgroupBroadcastFirst subgroupExclusiveAdd subgroupExclusiveMul subgroupMax subgroupMin \
-     subgroupMul subgroupOr subgroupShuffle subgroupShuffleXor subgroupXor tan tanh task_payload \
-     textureAtomicAdd textureAtomicAnd textureAtomicMax textureAtomicMin textureAtomicOr \
-     textureAtomicXor textureBarrier textureDimensions textureGather textureGatherCompare \
-     textureLoad textureNumLayers textureNumLevels textureNumSamples textureSample \
-     textureSampleBias textureSampleCompare textureSampleCompareLevel textureSampleGrad \
-     textureSampleLevel textureStore texture_1d texture_2d texture_2d_array texture_3d \
-     texture_cube texture_cube_array texture_depth_2d texture_depth_2d_array texture_depth_cube \
-     texture_depth_cube_array texture_multisampled_2d texture_storage_1d texture_storage_2d \
-     texture_storage_2d_array texture_storage_3d transpose trunc u16 u32 u64 uniform \
-     unpack2x16float workgroup workgroupBarrier workgroupUniformLoad write",
-);
-
-const SLOTS: usize = 512;
-
-/// A set of words, whose hash table is made while the compiler itself is compiled.
-pub(super) struct Words {
-    text: &'static [u8],
-    /// The start and the end of each word, or zeros.
-    slots: [(u16, u16); SLOTS],
-}
-
-impl Words {
-    /// Single spaces part the words.
-    const fn new(text: &'static str) -> Self {
-        let text = text.as_bytes();
-        let mut slots = [(0, 0); SLOTS];
-        let mut start = 0;
-        while start < text.len() {
-            let mut end = start;
-            while end < text.len() && text[end] != b' ' {
-                end += 1;
-            }
-            let mut slot = first_slot(text.split_at(end).0.split_at(start).1);
-            while slots[slot].1 != 0 {
-                slot = (slot + 1) % SLOTS;
-            }
-            slots[slot] = (start as u16, end as u16);
-            start = end + 1;
-        }
-        Words { text, slots }
-    }
-
-    /// `word` is not empty.
-    pub fn contains(&self, word: &str) -> bool {
-        let mut slot = first_slot(word.as_bytes());
-        while let (start, end @ 1..) = self.slots[slot] {
-            if self.text[start as usize..end as usize] == *word.as_bytes() {
-                return true;
-            }
-            slot = (slot + 1) % SLOTS;
-        }
-        false
-    }
-}
-
-const fn first_slot(word: &[u8]) -> usize {
-    let sample = [word[0], word[word.len() / 2], word[word.len() - 1], word.len() as u8];
-    (mix(0, u32::from_le_bytes(sample) as u64) >> (64 - SLOTS.ilog2())) as usize
-}
+#[rustfmt::skip]
+pub(super) const PREDECLARED: &[&str] = &[
+    "RayDesc", "RayIntersection", "abs", "acceleration_structure", "acos", "all", "any", "array",
+    "arrayLength", "asin", "atan", "atan2", "atomic", "atomicAdd", "atomicAnd",
+    "atomicCompareExchangeWeak", "atomicExchange", "atomicLoad", "atomicMax", "atomicMin",
+    "atomicOr", "atomicStore", "atomicSub", "atomicXor", "bitcast", "bool", "ceil", "clamp", "cos",
+    "cosh", "countOneBits", "cross", "debugPrintf", "degrees", "determinant", "distance", "dot",
+    "dot4I8Packed", "dot4U8Packed", "dpdx", "dpdxCoarse", "dpdxFine", "dpdy", "dpdyCoarse",
+    "dpdyFine", "exp", "exp2", "f16", "f32", "f64", "faceForward", "firstLeadingBit",
+    "firstTrailingBit", "floor", "fma", "fract", "function", "fwidth", "i16", "i32", "i64",
+    "immediate", "inverseSqrt", "length", "log", "log2", "max", "min", "mix", "normalize",
+    "pack2x16float", "pow", "private", "ptr", "radians", "rayQueryConfirmIntersection",
+    "rayQueryGenerateIntersection", "rayQueryGetCandidateIntersection",
+    "rayQueryGetCommittedIntersection", "rayQueryInitialize", "rayQueryProceed",
+    "rayQueryTerminate", "ray_query", "read", "read_write", "reflect", "refract", "reverseBits",
+    "round", "sampler", "sampler_comparison", "select", "sign", "sin", "sinh", "smoothstep", "sqrt",
+    "step", "storage", "storageBarrier", "subgroupAdd", "subgroupAll", "subgroupAnd", "subgroupAny",
+    "subgroupBallot", "subgroupBroadcastFirst", "subgroupExclusiveAdd", "subgroupExclusiveMul",
+    "subgroupMax", "subgroupMin", "subgroupMul", "subgroupOr", "subgroupShuffle",
+    "subgroupShuffleXor", "subgroupXor", "tan", "tanh", "task_payload", "textureAtomicAdd",
+    "textureAtomicAnd", "textureAtomicMax", "textureAtomicMin", "textureAtomicOr",
+    "textureAtomicXor", "textureBarrier", "textureDimensions", "textureGather",
+    "textureGatherCompare", "textureLoad", "textureNumLayers", "textureNumLevels",
+    "textureNumSamples", "textureSample", "textureSampleBias", "textureSampleCompare",
+    "textureSampleCompareLevel", "textureSampleGrad", "textureSampleLevel", "textureStore",
+    "texture_1d", "texture_2d", "texture_2d_array", "texture_3d", "texture_cube",
+    "texture_cube_array", "texture_depth_2d", "texture_depth_2d_array", "texture_depth_cube",
+    "texture_depth_cube_array", "texture_multisampled_2d", "texture_storage_1d",
+    "texture_storage_2d", "texture_storage_2d_array", "texture_storage_3d", "transpose", "trunc",
+    "u16", "u32", "u64", "uniform", "unpack2x16float", "workgroup", "workgroupBarrier",
+    "workgroupUniformLoad", "write",
+];
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn each_word_is_found_and_no_other() {
-        for words in [&RESERVED, &PREDECLARED] {
-            for word in str::from_utf8(words.text).unwrap().split(' ') {
-                assert!(words.contains(word), "{word}");
-                assert!(!words.contains(&format!("{word}_")), "{word}");
-            }
-        }
+    fn the_lists_are_sorted() {
+        assert!(RESERVED.is_sorted() && PREDECLARED.is_sorted());
     }
 }
