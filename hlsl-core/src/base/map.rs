@@ -26,9 +26,13 @@ struct Slot {
 }
 
 const FREE: Slot = Slot { hash: 0, position: u32::MAX };
-const FIRST_CAPACITY: usize = 16;
+const FIRST_SIZE: usize = 32;
 
 impl Table {
+    fn of_size(size: usize) -> Self {
+        Table { slots: [FREE].repeat(size).into_boxed_slice() }
+    }
+
     /// Where the search for `hash` starts.
     #[inline(always)]
     fn home(&self, hash: u32) -> usize {
@@ -55,9 +59,9 @@ impl Table {
     /// Adds the position that follows all that it has.
     fn push(&mut self, hash: u32, position: usize) {
         if 2 * position >= self.slots.len() {
-            let size = (4 * self.slots.len()).max(2 * FIRST_CAPACITY);
-            let old = std::mem::replace(&mut self.slots, [FREE].repeat(size).into_boxed_slice());
-            for &slot in &old {
+            let size = (4 * self.slots.len()).max(FIRST_SIZE);
+            let old = std::mem::replace(self, Table::of_size(size));
+            for &slot in &old.slots {
                 if slot.position != FREE.position {
                     self.place(slot);
                 }
@@ -220,6 +224,12 @@ impl<K, V> Default for FastMap<K, V> {
 }
 
 impl<K, V> FastMap<K, V> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        let table = Table::of_size((2 * capacity).next_power_of_two());
+        let keys = FastSet { table, keys: Vec::with_capacity(capacity) };
+        FastMap { keys, values: Vec::with_capacity(capacity) }
+    }
+
     pub fn len(&self) -> usize {
         self.values.len()
     }

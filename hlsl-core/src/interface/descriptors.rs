@@ -115,8 +115,9 @@ impl Descriptors {
         }
 
         let mut all: Vec<Descriptor> = Vec::with_capacity(module.resources.len());
-        let mut by_place: FastMap<(Name, bool, Slot), usize> = FastMap::default();
-        let mut namesakes: FastMap<(Name, bool), u32> = FastMap::default();
+        let mut by_place: FastMap<(Name, bool, Slot), usize> =
+            FastMap::with_capacity(all.capacity());
+        let mut namesakes: FastMap<(Name, bool), u32> = FastMap::with_capacity(all.capacity());
         for (index, resource) in module.resources.iter().enumerate() {
             if declarations[index].is_none() && !declared.heaps.contains(&(index as u32)) {
                 continue;

@@ -112,7 +112,9 @@ impl Sema<'_, '_> {
             Visible::Yes(entity) => entity,
             Visible::Late(entity) if !matches!(self.builtin(name), Entity::Intrinsic(_)) => entity,
             _ => match self.builtin(name) {
-                Entity::None if self.sees_vk() => self.lookup_in(ScopeId::VK, name, want),
+                Entity::None if self.scopes.sees_namespace(self.frame.scope, ScopeId::VK) => {
+                    self.lookup_in(ScopeId::VK, name, want)
+                }
                 entity if entity.fits(want) => entity,
                 _ => Entity::None,
             },
@@ -137,12 +139,6 @@ impl Sema<'_, '_> {
     /// The current scope and those around it, the innermost first.
     pub fn enclosing_scopes(&self) -> Vec<ScopeId> {
         self.scopes.outwards(self.frame.scope).collect_vec()
-    }
-
-    /// Whether the names in `vk` need no prefix here.
-    fn sees_vk(&mut self) -> bool {
-        let scopes = self.enclosing_scopes();
-        scopes.iter().any(|&scope| self.scopes.visible_from(scope).contains(&ScopeId::VK))
     }
 
     /// What the language gives a name, whatever the shader declares.

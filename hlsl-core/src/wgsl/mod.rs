@@ -124,8 +124,10 @@ pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Op
     writer.declare_overrides();
     writer.declare_resources();
     for (index, entry) in module.entries.iter().enumerate() {
+        let size = module[entry.function].body.len;
         writer.function = Function {
-            uses: uses::Uses::of(module, &trees[index]),
+            uses: uses::Uses::of(module, &trees[index], size),
+            known: FastMap::with_capacity(size),
             is_vertex_shader: entry.stage == Stage::Vertex,
             has_barriers: uniform_loads[index].is_some(),
             uniform_loads: uniform_loads[index].take().unwrap_or_default(),

@@ -35,10 +35,11 @@ pub(super) struct Uses {
 }
 
 impl Uses {
-    pub fn of(module: &Module, body: &Arm) -> Uses {
+    /// `size` is the number of instructions in `body`.
+    pub fn of(module: &Module, body: &Arm, size: usize) -> Uses {
         let mut finder = Finder {
             module,
-            by_value: FastMap::default(),
+            by_value: FastMap::with_capacity(size),
             defined: Vec::new(),
             arms: Vec::new(),
             current: 0,

@@ -92,6 +92,15 @@ impl Scopes {
         self.find_nearest(&visible, name, want)
     }
 
+    /// Whether the names in `namespace` need no prefix within `scope`.
+    pub fn sees_namespace(&mut self, scope: ScopeId, namespace: ScopeId) -> bool {
+        if !self.has_directives {
+            return self.outwards(scope).any(|it| it == namespace);
+        }
+        let scopes = self.outwards(scope).collect_vec();
+        scopes.iter().any(|&it| self.visible_from(it).contains(&namespace))
+    }
+
     /// The scope and all that it imports, the nearest first.
     pub fn visible_from(&mut self, scope: ScopeId) -> Vec<ScopeId> {
         self.visit += 1;
