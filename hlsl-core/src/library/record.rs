@@ -10,7 +10,8 @@ use super::headers::Headers;
 use super::questions::{Answer, Question};
 use super::{Library, Shader};
 use crate::api::Compiled;
-use crate::base::hash::{FastMap, mix};
+use crate::base::hash::FastMap;
+use crate::base::lists::CollectVec;
 use crate::base::stored::{Stored, Writer, stored_structs};
 use crate::link::{Bindings, Request};
 
@@ -80,13 +81,18 @@ impl Earlier {
             return None;
         }
         let Record { facts, entries, .. } = Record::read(&mut rest)?;
-        let holds = |(question, answer): &(Question, _)| question.answer(cache, headers) == *answer;
-        let holding: Vec<bool> = facts.iter().map(holds).collect();
-        let is_valid = |entry: &Entry| entry.facts.iter().all(|&fact| holding[fact as usize]);
-        Some(Earlier {
-            questions: facts.into_iter().map(|fact| fact.0).collect(),
-            entries: entries.into_iter().filter(is_valid).map(|it| (it.key.clone(), it)).collect(),
-        })
+        let mut earlier = Earlier::default();
+        let mut holding = Vec::new();
+        for (question, answer) in facts {
+            holding.push(question.answer(cache, headers) == answer);
+            earlier.questions.push(question);
+        }
+        for entry in entries {
+            if entry.facts.iter().all(|&fact| holding.get(fact as usize) == Some(&true)) {
+                earlier.entries.insert(entry.key.clone(), entry);
+            }
+        }
+        Some(earlier)
     }
 
     pub fn find(&self, key: &str) -> Option<Product> {
@@ -125,7 +131,7 @@ impl<'a> Next<'a> {
     /// Adds a variant that was reused.
     pub fn keep(&mut self, key: &str) {
         let entry = &self.earlier.entries[key];
-        let facts = self.facts(&mut self.earlier.questions_of(entry));
+        let facts = self.facts(&self.earlier.questions_of(entry));
         self.entries.push(Entry { facts, ..entry.clone() });
     }
 
@@ -148,21 +154,21 @@ impl<'a> Next<'a> {
             return;
         }
         let facts = match questions {
-            Some(questions) => self.facts(&mut questions.iter()),
-            None => self.facts(&mut self.earlier.questions_of(&self.earlier.entries[key])),
+            Some(questions) => self.facts(&questions.iter().collect_vec()),
+            None => self.facts(&self.earlier.questions_of(&self.earlier.entries[key])),
         };
         self.entries.push(Entry { key: key.to_owned(), facts, product: out.bytes });
         self.is_news = true;
     }
 
-    fn facts(&mut self, questions: &mut dyn Iterator<Item = &'a Question>) -> Vec<u32> {
-        let index = |question| {
+    fn facts(&mut self, questions: &[&'a Question]) -> Vec<u32> {
+        let index = |&question| {
             *self.indices.get_or_insert_with(question, || {
                 self.questions.push(question);
                 self.questions.len() as u32 - 1
             })
         };
-        questions.map(index).collect()
+        questions.iter().map(index).collect_vec()
     }
 
     /// `None` if the earlier record serves as well.
@@ -177,7 +183,7 @@ impl<'a> Next<'a> {
         let facts = self.questions.iter().map(|&it| (it.clone(), it.answer(cache, headers)));
         let context = context(compiler, library);
         let mut out = Writer { bytes: vec![0; 8], is_spoilt: false };
-        Record { context, facts: facts.collect(), entries: self.entries }.write(&mut out);
+        Record { context, facts: facts.collect_vec(), entries: self.entries }.write(&mut out);
         let (sum, rest) = out.bytes.split_first_chunk_mut()?;
         *sum = checksum(rest).to_le_bytes();
         (!out.is_spoilt).then_some(out.bytes)
@@ -185,19 +191,30 @@ impl<'a> Next<'a> {
 }
 
 impl Earlier {
-    fn questions_of<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = &'a Question> {
-        entry.facts.iter().map(|&fact| &self.questions[fact as usize])
+    fn questions_of<'a>(&'a self, entry: &'a Entry) -> Vec<&'a Question> {
+        entry.facts.iter().map(|&fact| &self.questions[fact as usize]).collect_vec()
     }
 }
 
-/// Against a file that a crash has left half written.
+/// Against a file that a crash has left half written, or that two builds wrote at once.
 fn checksum(bytes: &[u8]) -> u64 {
     let (mut chunks, rest) = bytes.as_chunks();
-    let mut sum = rest.iter().fold(bytes.len() as u64, |sum, &byte| mix(sum, byte.into()));
+    let mut sum = fold(!0, bytes.len() as u64);
+    for &byte in rest {
+        sum = fold(sum, byte.into());
+    }
     while let [chunk, later @ ..] = chunks {
         let chunk = u128::from_le_bytes(*chunk);
-        sum = mix(mix(sum, chunk as u64), (chunk >> 64) as u64);
+        sum = fold(fold(sum, chunk as u64), (chunk >> 64) as u64);
         chunks = later;
     }
     sum
+}
+
+/// The product's upper half counts too. Without it a word's top bit would change one bit of the sum,
+/// which the next word could change back.
+#[inline(always)]
+fn fold(sum: u64, word: u64) -> u64 {
+    let product = ((sum ^ word) as u128).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    product as u64 ^ (product >> 64) as u64 ^ sum
 }

@@ -194,3 +194,36 @@ fn a_damaged_record_is_none() {
         assert_eq!(project.reused(), 0);
     }
 }
+
+#[test]
+fn so_is_one_with_a_hole_a_tail_or_a_part_of_another() {
+    let mut project = Project::new("");
+    let older = project.record.clone();
+    project.write("far/width.h", "#define WIDTH 2");
+    project.reused();
+    let whole = project.record.clone();
+    let mut damaged = vec![vec![0; 8], vec![0; whole.len()], [&whole[..], &[0]].concat()];
+    for at in (8..whole.len().min(older.len()) - 512).step_by(whole.len() / 5) {
+        damaged.push([&whole[..at], &[0; 512], &whole[at + 512..]].concat());
+        damaged.push([&older[..at], &whole[at..]].concat());
+    }
+    damaged.retain(|record| *record != older);
+    for record in damaged {
+        project.record = record;
+        assert_eq!(project.reused(), 0);
+    }
+}
+
+#[test]
+fn no_second_wrong_bit_hides_a_first() {
+    let mut project = Project::new("");
+    let whole = project.record.clone();
+    let magic = whole.windows(4).position(|it| it == [3, 2, 0x23, 7]).expect("a module");
+    let word = magic.next_multiple_of(8) + 8;
+    for bit in 0..64 {
+        project.record = whole.clone();
+        project.record[word + 7] ^= 0x80;
+        project.record[word + 8 + bit / 8] ^= 1 << (bit % 8);
+        assert_eq!(project.reused(), 0, "bit {bit}");
+    }
+}

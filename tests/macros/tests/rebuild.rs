@@ -38,8 +38,12 @@ impl Project {
 
     /// What `cargo run` prints in `folder`, and its errors.
     fn run(&self, folder: &str) -> (String, String) {
+        self.cargo(folder, &["run"])
+    }
+
+    fn cargo(&self, folder: &str, command: &[&str]) -> (String, String) {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(["run", "--quiet", "--offline", "--target-dir"]);
+        cargo.args(command).args(["--quiet", "--offline", "--target-dir"]);
         cargo.arg(self.root.with_file_name("target")).current_dir(self.root.join(folder));
         let output = cargo.env("CARGO_INCREMENTAL", "1").output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
@@ -99,6 +103,33 @@ fn a_library_keeps_its_unchanged_members_and_is_never_stale() {
 
     let kept = project.root.with_file_name("target").join("debug/incremental/include-hlsl");
     assert!(fs::read_dir(kept).unwrap().count() > 0);
+}
+
+/// Cargo builds a library and its tests at once, and both calls have the same record.
+#[test]
+fn two_targets_of_one_crate_each_get_their_own_shaders() {
+    let project = Project::new("targets", "['app']");
+    project.package("app", "targets", "");
+    project.write(
+        "app/src/lib.rs",
+        r#"macro_rules! shaders { ($more:literal) => {
+               include_hlsl::include_hlsl!(pub mod all, defines = { MORE = $more }, mod a { "a.comp" }, mod b { "b.comp" });
+           } }
+           #[cfg(not(test))] shaders!(0);
+           #[cfg(test)] shaders!(100);
+           pub fn print() { print!("<{} {}>", all::a::WORKGROUP_SIZE[0], all::b::WORKGROUP_SIZE[0]); }
+           #[test] fn own() { print() }"#,
+    );
+    project.write("app/tests/outer.rs", "#[test] fn outer() { targets::print() }");
+    project.write("app/b.comp", &kernel("1 + MORE"));
+    for width in 2..5 {
+        project.write("app/a.comp", &kernel(&format!("{width} + MORE")));
+        let (output, errors) = project
+            .cargo("app", &["test", "--tests", "--jobs=2", "--config=env.RUST_TEST_NOCAPTURE='1'"]);
+        for expected in [format!("<{width} 1>"), format!("<{} 101>", width + 100)] {
+            assert!(output.contains(&expected), "{expected} in {output}{errors}");
+        }
+    }
 }
 
 #[test]
