@@ -13,6 +13,7 @@ use super::share;
 use super::{CompiledLibrary, CompiledShader, Library, Rebuilt, Shader, Variant};
 use crate::api::{Prepared, from_panic, prepare_here};
 use crate::base::diagnostic::{Diagnostic, Error};
+use crate::base::lists::CollectVec;
 use crate::base::report::Subject;
 use crate::base::stack::on_all_cores;
 use crate::link::{self, Bindings, Policy, Request};
@@ -29,7 +30,7 @@ struct Job {
 /// A job between linking and emitting.
 enum Pending {
     Prepared(Box<Prepared>),
-    /// There was no room for it.
+    /// There was no room for it, or its record does not serve.
     Dropped,
     /// It serves if it is linked as it was.
     Recorded(Box<Product>),
@@ -77,7 +78,7 @@ pub fn build(
     });
     let (all_requests, pending) = build.prepare(headers, earlier.as_ref())?;
     let requests = build.by_member(&all_requests);
-    let bindings = build.link(&requests, headers)?;
+    let bindings = build.link(&all_requests, &requests, headers)?;
     let variants = build.emit(pending, &bindings, headers)?;
     let record = record.zip(earlier.as_ref()).and_then(|((compiler, _), earlier)| {
         let next = build.record(earlier, &all_requests, &bindings, &variants)?;
@@ -103,7 +104,10 @@ pub fn build(
     build.log.check()?;
     compiled.warnings = build.log.diagnostics;
     compiled.dependencies = build.log.dependencies;
-    let reused = build.trails.iter().filter(|trail| trail.is_reused).count();
+    let mut reused = 0;
+    for trail in &build.trails {
+        reused += usize::from(trail.is_reused);
+    }
     Ok(Rebuilt { library: compiled, record, reused })
 }
 
@@ -115,8 +119,8 @@ fn run<I: Send, T: Send>(
     work: impl Fn(&Job, I) -> Result<T, Error> + Sync,
 ) -> Vec<Option<Result<T, Error>>> {
     let members = jobs.last().map_or(0, |job| job.member + 1);
-    let first_failures: Vec<_> = (0..members).map(|_| AtomicUsize::new(usize::MAX)).collect();
-    let results = on_all_cores(inputs.into_iter().enumerate().collect(), |(index, input)| {
+    let first_failures: Vec<_> = (0..members).map(|_| AtomicUsize::new(usize::MAX)).collect_vec();
+    let results = on_all_cores(inputs.into_iter().enumerate().collect_vec(), |(index, input)| {
         let first_failure = &first_failures[jobs[index].member];
         if first_failure.load(Ordering::Relaxed) < index {
             return None;
@@ -133,7 +137,7 @@ fn run<I: Send, T: Send>(
         Ok(result) => result,
         Err(panic) => Some(Err(from_panic(&*panic).into())),
     };
-    results.into_iter().enumerate().map(settle).collect()
+    results.into_iter().enumerate().map(settle).collect_vec()
 }
 
 /// With all that it asked, and that [`Headers::check`] will.
@@ -149,8 +153,9 @@ fn prepare(
     let mut questions = files.into_questions();
     if let Some(headers) = headers {
         headers.pin(&shader.name, &mut program, cache)?;
-        let paths = program.sources().files.iter().map(|file| file.path.as_os_str());
-        questions.extend(paths.map(|path| Question::IsShared(path.into())));
+        for file in &program.sources().files {
+            questions.push(Question::IsShared(file.path.as_os_str().into()));
+        }
     }
     Ok((program, questions))
 }
@@ -159,7 +164,11 @@ impl Build<'_> {
     fn list_jobs(&mut self) -> Result<(), Error> {
         for (member, shader) in self.library.members.iter().enumerate() {
             match shader.keys() {
-                Ok(keys) => self.jobs.extend(keys.into_iter().map(|key| Job { member, key })),
+                Ok(keys) => {
+                    for key in keys {
+                        self.jobs.push(Job { member, key });
+                    }
+                }
                 Err(error) => self.log.report(Some(member), *error),
             }
         }
@@ -187,10 +196,11 @@ impl Build<'_> {
         self.log.check().map(|()| described.ok())
     }
 
-    /// Splits a list that has one item for each job.
-    fn by_member<'t, T>(&self, mut items: &'t [T]) -> Vec<&'t [T]> {
-        let members = self.jobs.chunk_by(|a, b| a.member == b.member);
-        members.filter_map(|jobs| items.split_off(..jobs.len())).collect()
+    /// Splits the jobs' requests.
+    fn by_member<'r>(&self, requests: &'r [Request]) -> Vec<&'r [Request]> {
+        let first_job = |member| self.jobs.partition_point(|job| job.member < member);
+        let members = 0..self.library.members.len();
+        members.map(|member| &requests[first_job(member)..first_job(member + 1)]).collect_vec()
     }
 
     /// Logs the failures among the jobs' results, and gives the rest.
@@ -228,10 +238,13 @@ impl Build<'_> {
                     Pending::Recorded(product.into()),
                 ));
             }
-            let (program, questions) = prepare(library, cache, headers, job)?;
+            let (program, mut questions) = prepare(library, cache, headers, job)?;
             let log = (program.warnings().to_vec(), program.dependencies());
-            let trail =
-                key.map(|key| trail(key, Some([&common_questions[..], &questions].concat())));
+            let trail = key.map(|key| {
+                let mut all = common_questions.clone();
+                all.append(&mut questions);
+                trail(key, Some(all))
+            });
             let request = program.request.clone();
             let has_room = room.fetch_add(1, Ordering::Relaxed) < KEPT_PROGRAMS;
             let pending =
@@ -241,7 +254,9 @@ impl Build<'_> {
         let mut prepared = (Vec::new(), Vec::new());
         for (member, (log, trail, request, pending)) in self.successes(results) {
             self.log.record(Some(member), &log.0, &log.1);
-            self.trails.extend(trail);
+            if let Some(trail) = trail {
+                self.trails.push(trail);
+            }
             prepared.0.push(request);
             prepared.1.push(pending);
         }
@@ -251,36 +266,46 @@ impl Build<'_> {
     /// The bindings of each member.
     fn link(
         &mut self,
+        all_requests: &[Request],
         requests: &[&[Request]],
         headers: Option<&Headers>,
     ) -> Result<Vec<Bindings>, Error> {
-        let of_members = requests.iter().copied().flatten();
-        let everyone: Vec<&Request> =
-            of_members.clone().chain(headers.map(|it| &it.request)).collect();
+        let mut everyone = all_requests.iter().collect_vec();
+        if let Some(headers) = headers {
+            everyone.push(&headers.request);
+        }
         for error in link::unused_formats(&everyone) {
             let Some(Subject::StorageImage(name)) = &error.subject else { continue };
             let names = |it: &Shader| it.options.image_formats.iter().any(|it| it.0 == *name);
             self.log.report(self.library.members.iter().position(names), error);
         }
         let mut all = Vec::new();
-        for (jobs, requests) in self.by_member(&self.jobs).into_iter().zip(requests) {
-            match link::settle(&requests.iter().collect::<Vec<_>>(), None) {
+        let mut first_job = 0;
+        for &requests in requests {
+            match link::settle(&requests.iter().collect_vec(), None) {
                 Ok(mut bindings) => {
                     if let Some(headers) = headers {
-                        requests.iter().for_each(|it| bindings.add_shared(it, &headers.request));
+                        for request in requests {
+                            bindings.add_shared(request, &headers.request);
+                        }
                     }
                     all.push(bindings);
                 }
                 Err(conflict) => {
-                    let Job { member, key } = &jobs[conflict.program];
+                    let Job { member, key } = &self.jobs[first_job + conflict.program];
                     let error =
                         disagreement(&self.library.members[*member], key, &conflict.problem);
                     self.log.report(Some(*member), error);
                 }
             }
+            first_job += requests.len();
         }
-        for request in of_members.filter(|request| request.accesses_shared_images()) {
-            all.iter_mut().for_each(|bindings| bindings.widen_access(request, true));
+        for request in all_requests {
+            if request.accesses_shared_images() {
+                for bindings in &mut all {
+                    bindings.widen_access(request, true);
+                }
+            }
         }
         self.log.check().map(|()| all)
     }
@@ -293,19 +318,25 @@ impl Build<'_> {
         headers: Option<&Headers>,
     ) -> Result<Vec<Vec<Variant>>, Error> {
         let Build { library, cache, .. } = *self;
-        let serves = |job: &Job, product: &Product| product.bindings == bindings[job.member];
-        for ((job, pending), trail) in self.jobs.iter().zip(&pending).zip(&mut self.trails) {
-            trail.is_reused = matches!(pending, Pending::Recorded(product) if serves(job, product));
+        let mut inputs = Vec::new();
+        for mut pending in pending {
+            let index = inputs.len();
+            if let Pending::Recorded(product) = &pending {
+                self.trails[index].is_reused =
+                    product.bindings == bindings[self.jobs[index].member];
+                if !self.trails[index].is_reused {
+                    pending = Pending::Dropped;
+                }
+            }
+            inputs.push(pending);
         }
-        let is_reused = self.trails.iter().map(|it| it.is_reused).chain(std::iter::repeat(false));
-        let inputs = pending.into_iter().zip(is_reused).collect();
         let results = run(&self.jobs, inputs, |job, input| {
             let mut program = match input {
-                (Pending::Recorded(product), true) => {
+                Pending::Recorded(product) => {
                     return Ok(Variant { positions: job.key.clone(), compiled: product.compiled });
                 }
-                (Pending::Prepared(program), _) => *program,
-                _ => prepare(library, cache, headers, job)?.0,
+                Pending::Prepared(program) => *program,
+                Pending::Dropped => prepare(library, cache, headers, job)?.0,
             };
             let compiled = program.emit_here(&bindings[job.member])?;
             if let Some(headers) = headers {
@@ -314,7 +345,7 @@ impl Build<'_> {
             }
             Ok(Variant { positions: job.key.clone(), compiled })
         });
-        let mut variants = vec![Vec::new(); library.members.len()];
+        let mut variants = library.members.iter().map(|_| Vec::new()).collect_vec();
         for (member, variant) in self.successes(results) {
             self.log.record(Some(member), &variant.compiled.warnings, &[]);
             variants[member].push(variant);
@@ -332,10 +363,18 @@ impl Build<'_> {
     ) -> Option<Next<'e>> {
         self.trails.iter().find(|trail| !trail.is_reused)?;
         let mut next = Next::after(earlier);
-        for (index, variant) in variants.iter().flatten().enumerate() {
-            let Trail { key, questions, is_reused } = &self.trails[index];
-            let product = (&requests[index], &bindings[self.jobs[index].member], &variant.compiled);
-            if *is_reused { next.keep(key) } else { next.add(key, questions.as_deref(), product) }
+        let mut index = 0;
+        for (member, variants) in variants.iter().enumerate() {
+            for variant in variants {
+                let Trail { key, questions, is_reused } = &self.trails[index];
+                let product = (&requests[index], &bindings[member], &variant.compiled);
+                if *is_reused {
+                    next.keep(key)
+                } else {
+                    next.add(key, questions.as_deref(), product)
+                }
+                index += 1;
+            }
         }
         Some(next)
     }
@@ -349,7 +388,7 @@ impl Build<'_> {
         for (member, (variants, bindings)) in variants.into_iter().zip(bindings).enumerate() {
             let shader = &self.library.members[member];
             self.log.record(Some(member), &shader.idle_axes(&variants), &[]);
-            let interfaces: Vec<_> = variants.iter().map(|it| &it.compiled.interface).collect();
+            let interfaces: Vec<_> = variants.iter().map(|it| &it.compiled.interface).collect_vec();
             match merge(&interfaces, Policy::of(&shader.options)) {
                 Ok(interface) => members.push(CompiledShader {
                     name: shader.name.clone(),

@@ -16,7 +16,7 @@ use crate::base::source::{Loc, SourceMap};
 use crate::interface::Descriptor;
 use crate::link::{Clash, Request};
 use crate::model::compare::{self, Comparison};
-use crate::model::{About, Interface};
+use crate::model::{About, Interface, Struct};
 
 /// The text that includes the headers. No message mentions it.
 const MAIN_FILE: &str = "<shared headers>";
@@ -68,19 +68,28 @@ impl Headers {
         declared: Interface,
         cache: &Cache,
     ) -> Self {
-        let abouts = (interface.resources.iter().map(|it| &it.about))
-            .chain(interface.structs.iter().chain(&declared.structs).map(|it| &it.about))
-            .chain(interface.enums.iter().map(|it| &it.about));
-        let locate = |about: &About| {
-            Some((about.loc, diagnostic::location(prepared.sources(), about.loc, true)?))
-        };
-        Headers {
-            request: prepared.request.clone(),
-            files: prepared.dependencies().iter().map(|path| cache.identity(path).into()).collect(),
-            places: abouts.filter_map(locate).collect(),
-            interface,
-            declared,
+        let mut files = FastSet::default();
+        for path in prepared.dependencies() {
+            files.insert(cache.identity(&path).into());
         }
+        let mut places = Vec::new();
+        let mut locate = |About { loc, .. }: &About| {
+            if let Some(location) = diagnostic::location(prepared.sources(), *loc, true) {
+                places.push((*loc, location));
+            }
+        };
+        for resource in &interface.resources {
+            locate(&resource.about);
+        }
+        for structs in [&interface.structs, &declared.structs] {
+            for record in structs {
+                locate(&record.about);
+            }
+        }
+        for values in &interface.enums {
+            locate(&values.about);
+        }
+        Headers { request: prepared.request.clone(), files, places, interface, declared }
     }
 
     pub fn has_file(&self, path: &Path, cache: &Cache) -> bool {
@@ -134,19 +143,27 @@ impl Headers {
             })
         };
         let mut comparison = Comparison::new(&self.interface, found);
-        for own in found.resources.iter().filter(|it| is_shared(&it.about)) {
-            if let Some(shared) = self.interface.resources.iter().find(|it| it.name == own.name) {
+        for own in &found.resources {
+            if is_shared(&own.about)
+                && let Some(shared) = self.interface.resources.iter().find(|it| it.name == own.name)
+            {
                 verdict(comparison.resources(shared, own), &own.about, &shared.about)?;
             }
         }
-        for own in found.structs.iter().filter(|it| is_shared(&it.about)) {
-            let mut all = self.declared.structs.iter().chain(&self.interface.structs);
-            if let Some(shared) = all.find(|it| it.name == own.name && !it.name.is_empty()) {
+        for own in &found.structs {
+            let is_it = |it: &&Struct| it.name == own.name && !it.name.is_empty();
+            if is_shared(&own.about)
+                && let Some(shared) = (self.declared.structs.iter().find(is_it))
+                    .or_else(|| self.interface.structs.iter().find(is_it))
+            {
                 verdict(compare::declarations(shared, own), &own.about, &shared.about)?;
             }
         }
-        for own in found.enums.iter().filter(|it| !it.name.is_empty() && is_shared(&it.about)) {
-            if let Some(shared) = self.interface.enums.iter().find(|it| it.name == own.name) {
+        for own in &found.enums {
+            if !own.name.is_empty()
+                && is_shared(&own.about)
+                && let Some(shared) = self.interface.enums.iter().find(|it| it.name == own.name)
+            {
                 let difference = compare::enums(shared, own).and_then(|()| match shared == own {
                     true => Ok(()),
                     false => Err(format!("the enum `{}` has further values", own.name)),

@@ -43,7 +43,9 @@ impl<'a> Log<'a> {
     }
 
     pub fn record(&mut self, member: Option<usize>, reported: &[Diagnostic], read: &[PathBuf]) {
-        reported.iter().for_each(|diagnostic| self.report(member, diagnostic.clone()));
+        for diagnostic in reported {
+            self.report(member, diagnostic.clone());
+        }
         for path in read {
             if !self.seen_files.contains(path.as_os_str()) {
                 self.seen_files.insert(path.into());

@@ -5,6 +5,7 @@
 //! those of each variant that fits the ones before it.
 
 use super::table::Table;
+use crate::base::lists::{sort, sort_by_key};
 use crate::base::options::Stage;
 use crate::link::Policy;
 use crate::model::{
@@ -21,7 +22,7 @@ pub fn unite<T: PartialEq + Clone>(list: &mut Vec<T>, more: &[T]) {
 
 pub fn unite_sorted<T: Ord + Clone>(list: &mut Vec<T>, more: &[T]) {
     unite(list, more);
-    list.sort_unstable();
+    sort(list);
 }
 
 /// Adds what `other` asks of a device.
@@ -42,7 +43,7 @@ pub fn merge(variants: &[&Interface], policy: Policy) -> Result<Interface, (usiz
     }
     let mut table = Table::default();
     table.take_types(&mut merged, &|_| None);
-    for (index, &variant) in variants.iter().enumerate().skip(1) {
+    for (index, &variant) in (1..).zip(&variants[1..]) {
         let mut other = variant.clone();
         table.take_types(&mut other, &|_| None);
         absorb(&mut merged, other, policy).map_err(|problem| (index, problem))?;
@@ -63,18 +64,18 @@ fn absorb(merged: &mut Interface, other: Interface, policy: Policy) -> Result<()
         absorb_resource(merged, resource, policy)?;
     }
     for block in other.push_constants {
-        let overlaps = |known: &&mut PushConstants| {
+        let overlaps = |known: &PushConstants| {
             known.name == block.name
                 || known.stages.iter().any(|stage| block.stages.contains(stage))
         };
         // Stages from different files may have different blocks of one name.
-        let rivals = merged.push_constants.iter_mut().filter(overlaps);
-        match rivals.max_by_key(|known| known.contents == block.contents) {
-            Some(known) if known.contents == block.contents => {
-                unite_sorted(&mut known.stages, &block.stages)
+        let blocks = &mut merged.push_constants;
+        match blocks.iter().rposition(|known| overlaps(known) && known.contents == block.contents) {
+            Some(known) => unite_sorted(&mut blocks[known].stages, &block.stages),
+            None if blocks.iter().any(overlaps) => {
+                return Err(format!("the push constants `{}` differ", block.name));
             }
-            Some(_) => return Err(format!("the push constants `{}` differ", block.name)),
-            None => merged.push_constants.push(block),
+            None => blocks.push(block),
         }
     }
     for constant in other.spec_constants {
@@ -85,7 +86,7 @@ fn absorb(merged: &mut Interface, other: Interface, policy: Policy) -> Result<()
         }
         unite(&mut merged.spec_constants, &[constant]);
     }
-    merged.spec_constants.sort_by_key(|constant| constant.id);
+    sort_by_key(&mut merged.spec_constants, |constant| constant.id);
     for entry in other.entry_points {
         let is_same =
             |known: &&mut EntryPoint| known.stage == entry.stage && known.name == entry.name;
@@ -104,9 +105,17 @@ pub fn absorb_resource(
 ) -> Result<(), String> {
     let name = resource.name.clone();
     // A descriptor heap is several resources of one name and binding, one for each type.
-    let place = (&name, resource.set, resource.binding);
-    let here = merged.resources.iter_mut().filter(|r| (&r.name, r.set, r.binding) == place);
-    let known = here.max_by_key(|known| known.kind == resource.kind);
+    let mut known = None;
+    let mut is_same_kind = false;
+    for other in &mut merged.resources {
+        if other.name == name
+            && other.slot() == resource.slot()
+            && (other.kind == resource.kind || !is_same_kind)
+        {
+            is_same_kind = other.kind == resource.kind;
+            known = Some(other);
+        }
+    }
     let Some(known) = known else {
         merged.resources.push(resource);
         return Ok(());

@@ -129,7 +129,7 @@ pub struct Variant {
 
 /// Compiles a library on all cores, and reads each file once.
 pub fn compile_library(library: &Library, files: &dyn Files) -> Result<CompiledLibrary, Error> {
-    shielded(|| build::build(library, &cache::Cache::new(files), None)).map(|it| it.library)
+    Ok(build(library, files, None)?.library)
 }
 
 /// What [`rebuild_library`] gives.
@@ -150,5 +150,13 @@ pub fn rebuild_library(
     compiler: &str,
     earlier: &[u8],
 ) -> Result<Rebuilt, Error> {
-    shielded(|| build::build(library, &cache::Cache::new(files), Some((compiler, earlier))))
+    build(library, files, Some((compiler, earlier)))
+}
+
+fn build(
+    library: &Library,
+    files: &dyn Files,
+    record: Option<(&str, &[u8])>,
+) -> Result<Rebuilt, Error> {
+    shielded(|| build::build(library, &cache::Cache::new(files), record))
 }

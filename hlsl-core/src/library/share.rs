@@ -6,6 +6,7 @@ use super::merge::{absorb_needs, absorb_resource, unite, unite_sorted};
 use super::table::Table;
 use super::{CompiledLibrary, CompiledShader};
 use crate::api::Prepared;
+use crate::base::lists::{CollectVec, sort};
 use crate::base::options::{Slot, Stage};
 use crate::base::source::Place;
 use crate::link::{Policy, Request};
@@ -42,7 +43,7 @@ pub fn types(
     let is_shared =
         |about: &About| about.place.as_ref().is_some_and(|it| headers.has_file(&it.0, cache));
     let Interface { structs, enums, .. } = &library.interface;
-    library.shared_enums = (0..enums.len()).filter(|&at| is_shared(&enums[at].about)).collect();
+    library.shared_enums = (0..enums.len()).filter(|&at| is_shared(&enums[at].about)).collect_vec();
     // An instance of a shared template may hold a member's own type.
     for (index, record) in structs.iter().enumerate() {
         let is_at_top = |member: &Member| match member.ty.innermost() {
@@ -66,11 +67,15 @@ pub fn sets(
     let CompiledLibrary { interface: top, members, shared_sets, .. } = library;
     let sets_of = |member: usize, pinned| {
         let mut sets = Vec::new();
-        requests[member].iter().for_each(|request| unite_sorted(&mut sets, &request.sets(pinned)));
+        for request in requests[member] {
+            unite_sorted(&mut sets, &request.sets(pinned));
+        }
         sets
     };
     if !members.is_empty() {
-        top.resources.iter().for_each(|resource| unite_sorted(shared_sets, &[resource.set]));
+        for resource in &top.resources {
+            unite_sorted(shared_sets, &[resource.set]);
+        }
     }
     let mut used = Interface::default();
     for (index, member) in members.iter_mut().enumerate() {
@@ -82,7 +87,9 @@ pub fn sets(
 
     let mut stages = Vec::new();
     for member in members.iter() {
-        member.interface.entry_points.iter().for_each(|it| unite_sorted(&mut stages, &[it.stage]));
+        for entry in &member.interface.entry_points {
+            unite_sorted(&mut stages, &[entry.stage]);
+        }
     }
     for resource in &mut top.resources {
         let use_of_it = used.resources.iter().find(|it| is_same(it, resource));
@@ -96,22 +103,29 @@ pub fn sets(
     }
     for block in &mut top.push_constants {
         block.stages.clear();
-        let blocks = members.iter().flat_map(|member| &member.interface.push_constants);
-        for same in blocks.filter(|it| it.name == block.name && it.contents == block.contents) {
-            unite_sorted(&mut block.stages, &same.stages);
+        for member in members.iter() {
+            for own in &member.interface.push_constants {
+                if own.name == block.name && own.contents == block.contents {
+                    unite_sorted(&mut block.stages, &own.stages);
+                }
+            }
         }
     }
     top.sampler_pairs = used.sampler_pairs;
 
     for CompiledShader { interface, shared_sets: sets, .. } in members {
         sets.retain(|set| shared_sets.contains(set));
-        interface.resources.retain(|resource| !sets.contains(&resource.set));
         let whole = top.resources.iter().filter(|resource| sets.contains(&resource.set));
-        interface.resources.splice(0..0, whole.cloned());
+        let own = std::mem::replace(&mut interface.resources, whole.cloned().collect_vec());
+        for resource in own {
+            if !sets.contains(&resource.set) {
+                interface.resources.push(resource);
+            }
+        }
         let pairs = top.sampler_pairs.iter().copied();
         let pairs =
             pairs.filter(|it| sets.contains(&it.sampler.set) && sets.contains(&it.image.set));
-        unite_sorted(&mut interface.sampler_pairs, &pairs.collect::<Vec<_>>());
+        unite_sorted(&mut interface.sampler_pairs, &pairs.collect_vec());
     }
     Ok(())
 }
@@ -172,6 +186,6 @@ fn describe_use(
     if is_writable && policy.vertex_writes_need_a_feature {
         resource.stages.retain(|&stage| stage != Stage::Vertex);
         unite(&mut resource.stages, used.map_or(&[], |it| &it.stages));
-        resource.stages.sort_unstable();
+        sort(&mut resource.stages);
     }
 }

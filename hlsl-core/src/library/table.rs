@@ -63,7 +63,9 @@ impl Table {
         for mut new in std::mem::take(&mut interface.structs) {
             for member in &mut new.members {
                 moves.apply(&mut member.ty);
-                member.bit_fields.iter_mut().for_each(|bits| moves.apply(&mut bits.ty));
+                for bits in &mut member.bit_fields {
+                    moves.apply(&mut bits.ty);
+                }
             }
             respell(&mut new.about);
             let key = (new.name.clone(), place_of(&new.about));
@@ -83,13 +85,21 @@ impl Table {
                 moves.apply(&mut buffer.contents);
             }
         }
-        for input in interface.entry_points.iter_mut().flat_map(|entry| &mut entry.inputs) {
-            respell(&mut input.about_struct);
+        for entry in &mut interface.entry_points {
+            for input in &mut entry.inputs {
+                respell(&mut input.about_struct);
+            }
         }
-        interface.constants.iter_mut().for_each(|constant| moves.apply(&mut constant.ty));
-        let blocks = interface.push_constants.iter_mut().map(|block| &mut block.contents);
-        let records = interface.shader_records.iter_mut().map(|record| &mut record.contents);
-        for index in blocks.chain(records).chain(&mut interface.raw_structs) {
+        for constant in &mut interface.constants {
+            moves.apply(&mut constant.ty);
+        }
+        for block in &mut interface.push_constants {
+            block.contents = moves.structs[block.contents];
+        }
+        for record in &mut interface.shader_records {
+            record.contents = moves.structs[record.contents];
+        }
+        for index in &mut interface.raw_structs {
             *index = moves.structs[*index];
         }
         moves

@@ -4,6 +4,7 @@ use super::{Shader, Variant};
 use crate::base::diagnostic::{Diagnostic, Severity};
 use crate::base::hash::FastMap;
 use crate::base::limits;
+use crate::base::lists::CollectVec;
 use crate::base::options::Options;
 use crate::base::report::{Subject, Warning};
 use crate::base::warnings::Level;
@@ -39,21 +40,25 @@ impl Shader {
     /// The position on each axis of every variant. The last axis changes fastest.
     pub(crate) fn keys(&self) -> Result<Vec<Vec<usize>>, Box<Diagnostic>> {
         let error = |message| Err(Box::new(Diagnostic::about(Subject::Variants, message)));
-        let count =
-            self.axes.iter().fold(1, |count: usize, it| count.saturating_mul(it.values.len()));
+        let mut count = 1usize;
+        for axis in &self.axes {
+            count = count.saturating_mul(axis.values.len());
+        }
         if count > limits::VARIANTS {
             return error(format!(
                 "there are more variants than the limit of {}",
                 limits::VARIANTS
             ));
         }
-        for (name, value) in self.excluded.iter().flatten() {
-            if !self.axes.iter().any(|axis| axis.name == *name && axis.values.contains(value)) {
-                return error(format!("`{name} = {value}` is excluded, but no variant has it"));
+        for settings in &self.excluded {
+            for (name, value) in settings {
+                if !self.axes.iter().any(|axis| axis.name == *name && axis.values.contains(value)) {
+                    return error(format!("`{name} = {value}` is excluded, but no variant has it"));
+                }
             }
         }
         let keys = (0..count).map(|index| self.key(index));
-        let keys: Vec<_> = keys.filter(|key| !self.excludes(key)).collect();
+        let keys: Vec<_> = keys.filter(|key| !self.excludes(key)).collect_vec();
         if keys.is_empty() { error("there is no variant".to_owned()) } else { Ok(keys) }
     }
 
@@ -93,7 +98,7 @@ impl Shader {
             true => format!("{} undefined", axis.name),
             false => format!("{}={}", axis.name, axis.values[at]),
         };
-        self.axes.iter().zip(key).map(setting).collect::<Vec<_>>().join(", ")
+        self.axes.iter().zip(key).map(setting).collect_vec().join(", ")
     }
 
     /// A warning for each axis along which the code never changes.
@@ -122,7 +127,7 @@ impl Shader {
             .enumerate()
             .filter(|(axis, _)| is_idle(variants, *axis))
             .map(warn)
-            .collect()
+            .collect_vec()
     }
 }
 
