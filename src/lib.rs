@@ -72,6 +72,7 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::serialize::long_array;
     pub use crate::shader::{ShaderData, wgsl_for_wgpu};
+    pub use crate::vulkan::sets::pool_sizes;
     pub use crate::wgpu::releases;
 
     /// What a generated `host` gets by a glob. rustc's messages spell such a name with its whole path,
@@ -80,8 +81,7 @@ pub mod __private {
         pub use core::prelude::v1::{Clone, Copy, Default};
 
         pub use crate::vulkan::{
-            BindingInfo, DescriptorType as Type, Descriptors, Requirements, SetInfo, ShaderInfo,
-            StageInfo,
+            DescriptorType as Type, Descriptors, Requirements, SetInfo, ShaderInfo, StageInfo,
         };
         pub use crate::{image, kind, vulkan};
 

@@ -1,7 +1,7 @@
 //! Joins code of ours, which is text, with the user's tokens, whose spans must stay.
 
 use hlsl_reflect::__private::Tokens;
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 
 /// rustc's own lexer reads it. proc-macro2 would first read it too, and without optimisation.
 pub fn lex(code: &Tokens) -> TokenStream {
@@ -10,6 +10,24 @@ pub fn lex(code: &Tokens) -> TokenStream {
         false => code.as_str().parse().ok(),
     };
     tokens.expect("generated code is made of tokens")
+}
+
+/// Puts the next of `bytes` in the place of each `b""`.
+pub fn with_bytes(tokens: TokenStream, bytes: &mut &[Vec<u8>]) -> TokenStream {
+    let mut filled = TokenStream::new();
+    for token in tokens {
+        let token = match token {
+            TokenTree::Group(group) if !bytes.is_empty() => {
+                one(Group::new(group.delimiter(), with_bytes(group.stream(), bytes)))
+            }
+            TokenTree::Literal(literal) if !bytes.is_empty() && literal.to_string() == "b\"\"" => {
+                one(Literal::byte_string(bytes.split_off_first().map_or(&[], Vec::as_slice)))
+            }
+            token => token.into(),
+        };
+        append(&mut filled, token);
+    }
+    filled
 }
 
 pub fn one(token: impl Into<TokenTree>) -> TokenStream {

@@ -11,7 +11,7 @@ use std::fmt::{self, Write};
 /// Fills a template. `#name` stands for a variable, which is a [`Piece`]. `#(…)*` repeats its
 /// contents for each item of the lists in it, and `#(…),*` puts a comma between them.
 ///
-/// Repetitions do not nest, and neither a string nor a comment may hold a `"`.
+/// Repetitions do not nest, and no string or comment of the template's own may hold a `"`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! rust {
@@ -107,7 +107,10 @@ impl Tokens {
 
     /// For [`rust!`].
     pub fn fill(template: &str, mut values: &Values) -> Self {
-        let mut backwards = Vec::new();
+        if let Values::None = values {
+            return Tokens(template.to_owned());
+        }
+        let mut backwards = Vec::with_capacity(16);
         while let Values::Last(earlier, last) = values {
             backwards.push(*last);
             values = earlier;

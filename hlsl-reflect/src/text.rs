@@ -2,9 +2,9 @@
 
 use hlsl_core::reflection::Interface;
 use hlsl_core::{Compiled, CompiledLibrary};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 
-use crate::rust::{Code, Input, Items, MemberModule, allowed_clippy_lints, items};
+use crate::rust::{Code, Input, Items, MemberModule, ModuleItems, allowed_clippy_lints, items};
 use crate::template::Tokens;
 use crate::{Error, RustOptions};
 
@@ -72,6 +72,8 @@ pub(crate) fn lexed(path: &str) -> Option<String> {
 /// `include!` takes no inner attributes, so an inner module carries them.
 fn file(input: &Input, modules: &[MemberModule]) -> Result<String, Error> {
     let Items { root, members } = items(input)?;
+    let root = with_bytes(&root);
+    let members = Vec::from_iter(members.iter().map(with_bytes));
     let names = Vec::from_iter(modules.iter().map(|it| Tokens::verbatim(it.ident.clone())));
     let clippy = allowed_clippy_lints();
     let code = rust! {
@@ -92,4 +94,15 @@ fn file(input: &Input, modules: &[MemberModule]) -> Result<String, Error> {
     let file = syn::parse_str(code.as_str())
         .map_err(|error| Error::new(format!("a path in the options is not Rust: {error}")))?;
     Ok(FIRST_LINE.to_owned() + &prettyplease::unparse(&file))
+}
+
+fn with_bytes(ModuleItems { data, bytes, rest }: &ModuleItems) -> Tokens {
+    let mut text = String::new();
+    let mut literals = bytes.iter().map(|bytes| Literal::byte_string(bytes).to_string());
+    // Inside a string, each quote follows a backslash.
+    for part in data.as_str().split("b\"\"") {
+        text += part;
+        text.extend(literals.next());
+    }
+    Tokens::verbatim(text + " " + rest.as_str())
 }

@@ -471,9 +471,9 @@ macro_rules! __ash_sets {
 
         /// `lengths` are those of the unbounded arrays.
         #[doc(hidden)]
-        pub fn __layout_bindings<const N: usize>(
+        pub fn __layout_bindings<const N: usize, const L: usize>(
             set: &vulkan::SetInfo,
-            lengths: &[u32],
+            lengths: [u32; L],
         ) -> [vk::DescriptorSetLayoutBinding<'static>; N] {
             let mut lengths = lengths.iter().copied();
             ::core::array::from_fn(|position| {
@@ -483,11 +483,20 @@ macro_rules! __ash_sets {
         }
 
         #[doc(hidden)]
-        pub const fn __pool_size(
-            ty: vulkan::DescriptorType,
-            descriptor_count: u32,
-        ) -> vk::DescriptorPoolSize {
-            vk::DescriptorPoolSize { ty: vk::DescriptorType::from_raw(ty as i32), descriptor_count }
+        pub const fn __pool_sizes<const N: usize, const S: usize, const L: usize>(
+            sets: [&vulkan::SetInfo; S],
+            lengths: [u32; L],
+        ) -> [vk::DescriptorPoolSize; N] {
+            let counts = $crate::__private::pool_sizes::<N>(&sets, &lengths);
+            let ty = vk::DescriptorType::SAMPLER;
+            let mut sizes = [vk::DescriptorPoolSize { ty, descriptor_count: 0 }; N];
+            let mut index = 0;
+            while index < N {
+                sizes[index].ty = vk::DescriptorType::from_raw(counts[index].0 as i32);
+                sizes[index].descriptor_count = counts[index].1;
+                index += 1;
+            }
+            sizes
         }
     };
 }

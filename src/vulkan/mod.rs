@@ -6,7 +6,7 @@
 mod markers;
 mod parts;
 mod requirements;
-mod sets;
+pub(crate) mod sets;
 mod shader;
 
 pub use markers::{

@@ -76,25 +76,30 @@ pub struct BindingInfo {
 }
 
 #[doc(hidden)]
-impl BindingInfo {
-    /// A `count` of 0 is unbounded.
-    pub const fn __new(
-        name: &'static str,
-        binding: u32,
-        ty: DescriptorType,
-        count: u32,
-        stages: u32,
-    ) -> Self {
+impl DescriptorType {
+    /// A binding of one such descriptor.
+    pub const fn __at(self, binding: u32, name: &'static str, stages: u32) -> BindingInfo {
         BindingInfo {
             name,
             binding,
-            types: ty.alone(),
-            count: if count == 0 { None } else { Some(count) },
+            types: self.alone(),
+            count: Some(1),
             stages,
             key: name,
             is_bindless: false,
             is_immutable: false,
         }
+    }
+}
+
+#[doc(hidden)]
+impl BindingInfo {
+    pub const fn __array(self, count: u32) -> Self {
+        BindingInfo { count: Some(count), ..self }
+    }
+
+    pub const fn __unbounded(self) -> Self {
+        BindingInfo { count: None, ..self }
     }
 
     pub const fn __mutable(self, types: &'static [DescriptorType]) -> Self {
@@ -175,6 +180,51 @@ impl DescriptorType {
             _ => self,
         }
     }
+}
+
+/// The `N` types of descriptor that `sets` have, by name, and how many of each. `lengths` has one for
+/// each unbounded binding.
+pub const fn pool_sizes<const N: usize>(
+    sets: &[&SetInfo],
+    lengths: &[u32],
+) -> [(DescriptorType, u32); N] {
+    use DescriptorType::*;
+    #[rustfmt::skip]
+    let mut types: &[DescriptorType] = &[
+        AccelerationStructure, CombinedImageSampler, InputAttachment, Mutable, SampledImage, Sampler,
+        StorageBuffer, StorageBufferDynamic, StorageImage, StorageTexelBuffer, UniformBuffer,
+        UniformBufferDynamic, UniformTexelBuffer,
+    ];
+    let mut sizes = [(Sampler, 0); N];
+    let mut found = 0;
+    while let [ty, later @ ..] = types {
+        if let Some(count) = count_of(*ty, sets, lengths) {
+            sizes[found] = (*ty, count);
+            found += 1;
+        }
+        types = later;
+    }
+    sizes
+}
+
+/// `None` if no binding has the type.
+const fn count_of(ty: DescriptorType, mut sets: &[&SetInfo], lengths: &[u32]) -> Option<u32> {
+    let mut total = None;
+    let mut unbounded = 0;
+    while let [set, later @ ..] = sets {
+        let mut bindings = set.bindings;
+        while let [binding, later @ ..] = bindings {
+            let count = if let Some(count) = binding.count { count } else { lengths[unbounded] };
+            unbounded += binding.count.is_none() as usize;
+            if binding.descriptor_type() as i32 == ty as i32 {
+                total =
+                    Some(if let Some(total) = total { count.saturating_add(total) } else { count });
+            }
+            bindings = later;
+        }
+        sets = later;
+    }
+    total
 }
 
 /// An array or a heap of the set `S`, whose elements are bindings `B`. Each is a constant of its

@@ -9,13 +9,13 @@ mod tests;
 
 use hlsl_core::{CompiledLibrary, Severity};
 use hlsl_reflect::__private::{
-    Code, Input, Items, Tokens, allowed_clippy_lints, items, word_bytes,
+    Code, Input, Items, ModuleItems, allowed_clippy_lints, items, word_bytes,
 };
 use proc_macro2::{Ident, Span, TokenStream};
 use syn::{Error, Result};
 
 use crate::ast::{Call, Header};
-use crate::tokens::{append, code, in_braces, joined, lex, one};
+use crate::tokens::{append, code, in_braces, joined, lex, one, with_bytes};
 use crate::validate::{self, Request};
 use crate::{parse, store, watch};
 
@@ -103,12 +103,21 @@ fn module_items(request: &Request, library: &CompiledLibrary) -> Result<TokenStr
     };
     let Items { root, members } =
         items(&input).map_err(|error| Error::new(request.span_of_error(&error), error))?;
-    let mut all = vec![lex(&root)];
+    let mut all = vec![lexed(&root)];
     for (index, items) in members.iter().enumerate() {
         all.push(member(&request.headers[index], items));
     }
     all.push(request.imports.module());
     Ok(joined(&all))
+}
+
+fn lexed(ModuleItems { data, bytes, rest }: &ModuleItems) -> TokenStream {
+    let mut items = lex(data);
+    if !bytes.is_empty() {
+        items = with_bytes(items, &mut &bytes[..]);
+    }
+    append(&mut items, lex(rest));
+    items
 }
 
 fn module(header: &Header, visibility: TokenStream, items: &[TokenStream]) -> TokenStream {
@@ -119,20 +128,19 @@ fn module(header: &Header, visibility: TokenStream, items: &[TokenStream]) -> To
 }
 
 /// A member is public unless it says otherwise.
-fn member(header: &Header, items: &Tokens) -> TokenStream {
+fn member(header: &Header, items: &ModuleItems) -> TokenStream {
     let visibility = if header.has_visibility { TokenStream::new() } else { code!(pub) };
-    module(header, visibility, &[lex(items)])
+    module(header, visibility, &[lexed(items)])
 }
 
 /// The expression form needs no crate but the macro's. It shares the user's scope, where even `u32`
 /// may mean something else.
 fn words(words: &[u32]) -> TokenStream {
     let count = words.len();
-    let bytes = word_bytes(words);
-    code! {
+    let value = code! {
         const SPIRV: &[::core::primitive::u32] = &{
             // SAFETY: any four bytes are a `u32`.
-            let mut __words: [::core::primitive::u32; #count] = unsafe { ::core::mem::transmute(*#bytes) };
+            let mut __words: [::core::primitive::u32; #count] = unsafe { ::core::mem::transmute(*b"") };
             let mut __index = 0;
             while ::core::cfg!(target_endian = "big") && __index < __words.len() {
                 __words[__index] = __words[__index].swap_bytes();
@@ -141,7 +149,8 @@ fn words(words: &[u32]) -> TokenStream {
             __words
         };
         SPIRV
-    }
+    };
+    with_bytes(value, &mut &[word_bytes(words)][..])
 }
 
 /// Stable Rust gives a macro no way to warn but to use something deprecated.

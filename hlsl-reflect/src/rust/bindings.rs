@@ -232,12 +232,7 @@ pub(super) fn shared_binding_error(first: &Resource, second: &Resource) -> Error
     ))
 }
 
-pub(super) const PLACE: repeats::Place = repeats::Place { depth: 1, imports: types };
-
-fn types(paths: Paths) -> Tokens {
-    let runtime = paths.runtime();
-    rust!(use #runtime::{Binding, kind};)
-}
+pub(super) const PLACE: repeats::Place = repeats::Place { depth: 1, imports: |_| Tokens::new() };
 
 pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     let mut constants = module.descriptors.mapped(|descriptor| {
@@ -263,12 +258,10 @@ pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     constants
 }
 
-pub(super) fn items(module: &Module, constants: &Tokens) -> Tokens {
-    let types = (!constants.is_empty()).then(|| types(module.paths(1)));
+pub(super) fn items(constants: &Tokens) -> Tokens {
     rust! {
         /// Where each resource is bound.
         pub mod bindings {
-            #types
             #constants
         }
     }
@@ -277,11 +270,13 @@ pub(super) fn items(module: &Module, constants: &Tokens) -> Tokens {
 fn binding(paths: Paths, descriptor: &Descriptor) -> Tokens {
     let Descriptor { resource, ident, .. } = descriptor;
     let doc = descriptor.doc();
+    let runtime = paths.runtime();
     let kind = descriptor.kind(paths);
+    let kind = rust!(#runtime::kind::#kind);
     let set = resource.set;
     let binding = resource.binding;
     if resource.count == Count::One && resource.counter_binding.is_none() {
-        return rust!(#doc pub const #ident: Binding<kind::#kind> = Binding::__one(#set, #binding););
+        return rust!(#doc pub const #ident: #runtime::Binding<#kind> = #runtime::Binding::__one(#set, #binding););
     }
     let count = match resource.count {
         Count::Unbounded => rust!(::core::option::Option::None),
@@ -291,9 +286,9 @@ fn binding(paths: Paths, descriptor: &Descriptor) -> Tokens {
         _ => rust!(::core::option::Option::Some(1)),
     };
     let counter = resource.counter_binding;
-    let runtime = paths.runtime();
-    let ty = if counter.is_some() { rust!(#runtime::CountedBinding) } else { rust!(Binding) };
-    rust!(#doc pub const #ident: #ty<kind::#kind> = #ty::__new(#set, #binding, #count, #counter);)
+    let ty =
+        if counter.is_some() { rust!(#runtime::CountedBinding) } else { rust!(#runtime::Binding) };
+    rust!(#doc pub const #ident: #ty<#kind> = #ty::__new(#set, #binding, #count, #counter);)
 }
 
 fn push_constants(paths: Paths, block: &PushBlock) -> Tokens {

@@ -49,9 +49,19 @@ pub use tokens::word_bytes;
 /// The items of a library's modules, for the caller to wrap.
 pub struct Items {
     /// Those of the root, without its members.
-    pub root: Tokens,
+    pub root: ModuleItems,
     /// Those of each member.
-    pub members: Vec<Tokens>,
+    pub members: Vec<ModuleItems>,
+}
+
+/// The items of one module. Bytes stay out of their text, which they would more than double.
+pub struct ModuleItems {
+    /// The few that have a `b""` in the place of some bytes.
+    pub data: Tokens,
+    /// Those bytes, in order.
+    pub bytes: Vec<Vec<u8>>,
+    /// The others.
+    pub rest: Tokens,
 }
 
 /// Everything decided about the code before any is written.
@@ -98,13 +108,10 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     let generate = |module| {
         library.items(module, &constants, &ash).map_err(|error| error.in_member(module.member))
     };
-    let root = generate(library.root())?;
-    let embedded = reload::embedded(input, &library)?;
-    let repeats = repeats.into_module();
-    Ok(Items {
-        root: rust!(#root #embedded #repeats),
-        members: library.modules[1..].try_mapped(generate)?,
-    })
+    let mut root = generate(library.root())?;
+    reload::embed(input, &library, &mut root)?;
+    root.rest.push(&repeats.into_module());
+    Ok(Items { root, members: library.modules[1..].try_mapped(generate)? })
 }
 
 /// A shader's names and sizes are not ours to choose, so no style holds for generated code.
@@ -130,22 +137,26 @@ impl<'a> Library<'a> {
         module: &Module<'a>,
         placed: &Constants,
         ash: &ash::Hosts,
-    ) -> Result<Tokens, Error> {
+    ) -> Result<ModuleItems, Error> {
         let index = module.index();
-        let words = module.shader.map(|shader| words::items(module, shader, &placed.top[index]));
-        let variant_key = module.shader.and_then(|shader| variant_key::items(module, shader));
+        let mut data = Tokens::new();
+        let mut bytes = Vec::new();
+        if let Some(shader) = module.shader {
+            data.push(&words::items(module, shader, &mut bytes));
+            data.push(&variant_key::items(module, shader, &mut bytes));
+        }
+        let top = &placed.top[index];
         let shader_trait = module.shader.map(|shader| shader_trait::items(module, shader));
         let constants = constants::items(module, &placed.constants[index]);
         let structs = structs::items(module)?;
-        let bindings = bindings::items(module, &placed.bindings[index]);
+        let bindings = bindings::items(&placed.bindings[index]);
         let host = match module.options.host {
             Some(Host::Wgpu | Host::WebGpu) => Some(wgpu::host(self, module)?),
             Some(Host::Ash) => Some(ash::host(self, module, ash, &placed.ash[index])?),
             _ => None,
         };
         let reload = reload::items(module);
-        Ok(rust! {
-            #words #variant_key #shader_trait #constants #structs #bindings #host #reload
-        })
+        let rest = rust!(#top #shader_trait #constants #structs #bindings #host #reload);
+        Ok(ModuleItems { data, bytes, rest })
     }
 }

@@ -7,7 +7,7 @@ use super::names::{Name, Scope};
 use super::plan::{Origin, Plan, Record};
 use super::repeats;
 use super::shape::Shape;
-use super::tokens::{ident, supers};
+use super::tokens::supers;
 use super::usage::Usage;
 use crate::Error;
 use crate::lists::{Mapped, SortedMap, Strings};
@@ -245,10 +245,7 @@ impl Paths<'_> {
     pub fn krate(self, name: &str) -> Tokens {
         match self.names.crates.iter().find(|(key, _)| key == name) {
             Some((_, path)) => self.user(path),
-            None => {
-                let name = ident(name);
-                rust!(::#name)
-            }
+            None => Tokens::verbatim(format!("::{name}")),
         }
     }
 

@@ -1,10 +1,9 @@
 //! `reload()` and `watch()`, and what they need in the binary.
 
-use super::Library;
 use super::input::Input;
 use super::module::Module;
+use super::{Library, ModuleItems};
 use crate::Error;
-
 use crate::template::Tokens;
 
 /// A shader's `reload()`, and each module's `watch()`.
@@ -74,10 +73,10 @@ fn variant_index(module: &Module) -> Tokens {
     if module.names.variant.is_some() { rust!(variant.index()) } else { rust!(0) }
 }
 
-/// The root's record of how the library was compiled, and of what its code knows.
+/// Gives the root a record of how the library was compiled, and of what its code knows.
 #[cfg(feature = "reload")]
-pub(super) fn embedded(input: &Input, library: &Library) -> Result<Option<Tokens>, Error> {
-    let Some(compiled) = input.reloadable else { return Ok(None) };
+pub(super) fn embed(input: &Input, library: &Library, root: &mut ModuleItems) -> Result<(), Error> {
+    let Some(compiled) = input.reloadable else { return Ok(()) };
     let mut reloader = hlsl_core::reload::Reloader::new(compiled);
     for (member, module) in library.shaders_of(library.root()).iter().enumerate() {
         for slot in unfiltered(module) {
@@ -85,11 +84,12 @@ pub(super) fn embedded(input: &Input, library: &Library) -> Result<Option<Tokens
         }
     }
     let bytes = reloader.to_bytes().map_err(|error| Error::new(error.diagnostics[0].body()))?;
-    let bytes = super::tokens::byte_string(&bytes);
+    root.bytes.push(bytes);
     let runtime = library.root().paths(0).runtime();
-    Ok(Some(rust! {
-        static __RELOAD: #runtime::__private::Embedded = #runtime::__private::Embedded::new(#bytes);
-    }))
+    root.data.push(&rust! {
+        static __RELOAD: #runtime::__private::Embedded = #runtime::__private::Embedded::new(b"");
+    });
+    Ok(())
 }
 
 /// Where a wgpu layout has a texture that may not be filtered, or a sampler that does not filter.
@@ -109,9 +109,9 @@ fn unfiltered(module: &Module) -> Vec<hlsl_core::reflection::Slot> {
 }
 
 #[cfg(not(feature = "reload"))]
-pub(super) fn embedded(input: &Input, _: &Library) -> Result<Option<Tokens>, Error> {
+pub(super) fn embed(input: &Input, _: &Library, _: &mut ModuleItems) -> Result<(), Error> {
     match input.reloadable {
         Some(_) => Err(Error::new("`reload` needs the Cargo feature `reload` of hlsl-reflect")),
-        None => Ok(None),
+        None => Ok(()),
     }
 }

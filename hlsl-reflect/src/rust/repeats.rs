@@ -6,9 +6,10 @@
 
 use super::Library;
 use super::module::Module;
+use super::names::Name;
 use super::paths::Paths;
 use super::tokens::ident;
-use crate::lists::{Mapped, SortedMap, Strings};
+use crate::lists::{Mapped, SortedMap, Strings, order};
 use crate::template::Tokens;
 
 /// The module at the top that holds them.
@@ -80,6 +81,7 @@ impl Repeats {
             groups.or_insert(modules, Vec::new()).push(constant);
         }
         let mut items = vec![Tokens::new(); lists.len()];
+        let mut imported = vec![Vec::new(); lists.len()];
         for (modules, constants) in groups.entries() {
             if let [only] = **modules {
                 let paths = library.modules[only].paths(place.depth);
@@ -88,18 +90,48 @@ impl Repeats {
                 }
                 continue;
             }
-            let outer = ident(MODULE);
-            let name = ident(&format!("group{}", self.groups.len()));
             let imports = (place.imports)(root.paths(2));
             let constants = constants.mapped(|constant| (constant.write)(root.paths(2)));
-            self.groups.push(rust!(pub mod #name { #imports #(#constants)* }));
-            let up = library.modules[modules[0]].paths(place.depth).root();
-            let import = rust!(pub use #up #outer::#name::*;);
+            let group = self.add(&rust!(#imports #(#constants)*));
             for &module in *modules {
-                items[module].push(&import);
+                imported[module].push(group);
             }
         }
+        self.unite(&mut imported);
+        for module in &library.modules {
+            let up = module.paths(place.depth).root();
+            let outer = ident(MODULE);
+            let (own, names) =
+                (&items[module.index()], imported[module.index()].mapped(group_name));
+            items[module.index()] = rust!(#(pub use #up #outer::#names::*;)* #own);
+        }
         items
+    }
+
+    /// Gives the new group's number.
+    fn add(&mut self, items: &Tokens) -> usize {
+        let name = group_name(&self.groups.len());
+        self.groups.push(rust!(pub mod #name { #items }));
+        self.groups.len() - 1
+    }
+
+    /// A `use` is an item too. So modules that import the same groups get one that has them all.
+    fn unite(&mut self, imported: &mut [Vec<usize>]) {
+        let order = order(imported.len(), &|a, b| imported[a].cmp(&imported[b]));
+        let mut rest = &order[..];
+        while let [first, ..] = *rest {
+            let count =
+                rest.iter().position(|&it| imported[it] != imported[first]).unwrap_or(rest.len());
+            let alike;
+            (alike, rest) = rest.split_at(count);
+            let names = imported[first].mapped(group_name);
+            if count * names.len() > count + names.len() + 1 {
+                let union = self.add(&rust!(#(pub use super::#names::*;)*));
+                for &module in alike {
+                    imported[module] = vec![union];
+                }
+            }
+        }
     }
 
     pub fn into_module(self) -> Option<Tokens> {
@@ -107,4 +139,8 @@ impl Repeats {
         let groups = self.groups;
         (!groups.is_empty()).then(|| rust!(mod #name { #(#groups)* }))
     }
+}
+
+fn group_name(number: &usize) -> Name {
+    ident(&format!("group{number}"))
 }

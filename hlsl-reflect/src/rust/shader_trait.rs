@@ -4,14 +4,14 @@ use hlsl_core::reflection::Interface;
 
 use super::input::Shader;
 use super::module::Module;
-use super::tokens::ident;
+use super::tokens::{copy, ident};
 use super::words;
 use crate::lists::Mapped;
 use crate::template::Tokens;
 
 pub(super) fn items(module: &Module, shader: &Shader) -> Tokens {
     let runtime = module.paths(0).runtime();
-    let name = &module.names.shader;
+    let name = module.names.shader.as_ref().expect("a shader has a type");
     let entry_points = |interface: &Interface| {
         let entries = interface.entry_points.mapped(|entry| {
             let name = &entry.name;
@@ -44,10 +44,20 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Tokens {
         };
     };
     let Some(key) = key else {
+        let copy = copy(name);
+        let text = name.as_str();
         return rust! {
             /// This shader, for code that is generic over `include_hlsl::Shader`.
-            #[derive(Clone, Copy, Debug)]
             pub struct #name;
+
+            #copy
+
+            impl ::core::fmt::Debug for #name {
+                #[inline]
+                fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    __f.write_str(#text)
+                }
+            }
 
             impl #runtime::Shader for #name {
                 const ALL: &'static [Self] = &[Self];

@@ -10,7 +10,7 @@ use super::names::{Name, Scope, quoted};
 use super::plan::{Field, Origin, Record};
 use super::shape::{LOCAL_PREFIX, Shape};
 use super::sharing::Item;
-use super::tokens::{doc, documented, ident};
+use super::tokens::{copy, doc, documented, ident};
 use super::{constants, initial, own_types};
 use crate::Error;
 use crate::lists::{Mapped, order};
@@ -133,13 +133,15 @@ impl Writer<'_> {
         let names = slots.mapped(|slot| &slot.ident);
         let sizes = slots.mapped(|slot| slot.size);
         let derives = self.derives.paths();
+        let copy = copy(ident);
         rust! {
             #[repr(C #(, packed(#packed))*)]
-            #[derive(Clone, Copy, PartialEq #(, #derives)*)]
+            #[derive(PartialEq #(, #derives)*)]
             pub struct #ident {
                 #(#fields,)*
             }
 
+            #copy
             #runtime::__pod!(#ident { #(#names: #sizes),* });
         }
     }

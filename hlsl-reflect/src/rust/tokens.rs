@@ -3,7 +3,6 @@
 use hlsl_core::reflection::About;
 
 use super::names::Name;
-
 use crate::template::Tokens;
 
 /// An identifier of our own, or of a host's. A shader's names go through `Scope::claim`.
@@ -50,75 +49,42 @@ fn plain_text(line: &str) -> String {
     text
 }
 
+/// `Copy` and `Clone`. rustc checks these much faster than what `derive` gives.
+pub(super) fn copy(ty: &Name) -> Tokens {
+    rust! {
+        impl ::core::marker::Copy for #ty {}
+
+        impl ::core::clone::Clone for #ty {
+            #[inline]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+    }
+}
+
 /// `super::`, `levels` times.
 pub(super) fn supers(levels: usize) -> Tokens {
     Tokens::verbatim("super::".repeat(levels))
 }
 
-/// The words' little-endian bytes as one literal, which rustc reads many times faster than a list.
-pub fn word_bytes(words: &[u32]) -> Tokens {
-    let mut buffer = vec![0; words.len() * 4];
+/// The words' little-endian bytes. rustc reads one literal many times faster than a list.
+pub fn word_bytes(mut words: &[u32]) -> Vec<u8> {
+    let mut bytes = vec![0; words.len() * 4];
     // This runs for every word of every shader at opt-level 0, where each iterator step is a call.
-    let bytes = buffer.as_mut_slice();
-    let count = words.len();
-    let mut index = 0;
-    while index < count {
-        let word = words[index];
-        bytes[index * 4] = word as u8;
-        bytes[index * 4 + 1] = (word >> 8) as u8;
-        bytes[index * 4 + 2] = (word >> 16) as u8;
-        bytes[index * 4 + 3] = (word >> 24) as u8;
-        index += 1;
+    let mut free = bytes.as_mut_slice();
+    while let [word, ref later @ ..] = *words
+        && let [a, b, c, d, rest @ ..] = free
+    {
+        (*a, *b, *c, *d) = (word as u8, (word >> 8) as u8, (word >> 16) as u8, (word >> 24) as u8);
+        (words, free) = (later, rest);
     }
-    byte_string(bytes)
-}
-
-/// A literal of these bytes.
-pub(super) fn byte_string(mut bytes: &[u8]) -> Tokens {
-    const DIGITS: [u8; 16] = *b"0123456789ABCDEF";
-    let mut buffer = vec![0; bytes.len() * 4];
-    let text = buffer.as_mut_slice();
-    let mut end = 0;
-    while let [byte, ref later @ ..] = *bytes {
-        bytes = later;
-        let letter = match byte {
-            // Before a digit, `\0` would look like C's octal escape.
-            0 if !matches!(later, [b'0'..=b'7', ..]) => b'0',
-            b'\t' => b't',
-            b'\n' => b'n',
-            b'\r' => b'r',
-            b'"' | b'\\' => byte,
-            b' '..=b'~' => {
-                text[end] = byte;
-                end += 1;
-                continue;
-            }
-            _ => b'x',
-        };
-        text[end] = b'\\';
-        text[end + 1] = letter;
-        end += 2;
-        if letter == b'x' {
-            text[end] = DIGITS[(byte >> 4) as usize];
-            text[end + 1] = DIGITS[(byte & 15) as usize];
-            end += 2;
-        }
-    }
-    Tokens::verbatim(format!("b\"{}\"", str::from_utf8(&text[..end]).expect("it is ASCII")))
+    bytes
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{byte_string, plain_text};
-
-    #[test]
-    fn bytes_are_spelled_as_rustc_spells_them() {
-        let bytes = Vec::from_iter((0..=255).flat_map(|byte| [0, byte]));
-        assert_eq!(
-            byte_string(&bytes).as_str(),
-            proc_macro2::Literal::byte_string(&bytes).to_string()
-        );
-    }
+    use super::plain_text;
 
     #[test]
     fn a_comment_is_never_markup() {

@@ -21,7 +21,7 @@ struct KeyField {
     position: Tokens,
 }
 
-pub(super) fn items(module: &Module, shader: &Shader) -> Option<Tokens> {
+pub(super) fn items(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Option<Tokens> {
     let key = module.names.variant.as_ref()?;
     let names: Vec<&str> = shader.axes.mapped(|axis| &*axis.name);
     let idents = Scope::default().claim_all(&names);
@@ -42,7 +42,7 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Option<Tokens> {
         rust!(Self { #(#idents: #values),* })
     });
     let index = index(shader, &fields);
-    let code = code(module, shader);
+    let code = code(module, shader, bytes);
     let workgroup_size = workgroup_size(shader);
     Some(rust! {
         /// The values of the macros that are not simply on or off.
@@ -74,9 +74,9 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Option<Tokens> {
     })
 }
 
-fn code(module: &Module, shader: &Shader) -> Tokens {
+fn code(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Tokens {
     let count = shader.variants.len();
-    let later = shader.variants[1..].mapped(|variant| words::value(module, variant.code));
+    let later = shader.variants[1..].mapped(|variant| words::value(module, variant.code, bytes));
     if shader.is_wgsl() {
         return rust! {
             /// This variant's WGSL.

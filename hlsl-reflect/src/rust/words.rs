@@ -12,17 +12,17 @@ use crate::template::Tokens;
 
 pub(super) const PLACE: Place = Place { depth: 0, imports: |_| Tokens::new() };
 
-pub(super) fn items(module: &Module, shader: &Shader, constants: &Tokens) -> Tokens {
+/// The default variant's code.
+pub(super) fn items(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Tokens {
     let which = if shader.axes.is_empty() { "" } else { " of the default variant" };
-    let code = value(module, shader.variants[0].code);
-    let code = if shader.is_wgsl() {
+    let code = value(module, shader.variants[0].code, bytes);
+    if shader.is_wgsl() {
         let doc = doc(&format!("The WGSL{which}."));
         rust!(#doc pub const WGSL: &str = #code;)
     } else {
         let doc = doc(&format!("The SPIR-V{which}."));
         rust!(#doc pub const SPIRV: &[u32] = #code;)
-    };
-    rust!(#code #constants)
+    }
 }
 
 pub(super) fn constants<'s>(module: &'s Module) -> Vec<Constant<'s>> {
@@ -115,15 +115,15 @@ pub(super) fn workgroup_size([x, y, z]: [u32; 3]) -> Tokens {
     rust!([#x, #y, #z])
 }
 
-/// A constant `&[u32]` or `&str`.
-pub(super) fn value(module: &Module, code: Code) -> Tokens {
+/// A constant `&[u32]` or `&str`. Words go to the end of [`super::ModuleItems::bytes`].
+pub(super) fn value(module: &Module, code: Code, bytes: &mut Vec<Vec<u8>>) -> Tokens {
     match code {
         Code::Wgsl(text) => rust!(#text),
         Code::Spirv(words) => {
             let runtime = module.paths(0).runtime();
             let count = words.len();
-            let bytes = word_bytes(words);
-            rust!(&#runtime::__private::words::<#count>(#bytes))
+            bytes.push(word_bytes(words));
+            rust!(&#runtime::__private::words::<#count>(b""))
         }
     }
 }

@@ -134,3 +134,24 @@ fn stages_may_give_one_name_or_id_two_meanings_in_every_variant() {
     assert_eq!(ranges, [(Stages::VERTEX, 0), (Stages::FRAGMENT, 16)]);
     assert_eq!(own_blocks::SpecConstants::ENTRIES, [(0, 0, 4), (0, 4, 4)]);
 }
+
+include_hlsl::include_hlsl!(mod pooled, stage = comp, host = ash, source = "
+    [[vk::binding(0, 0)]] Texture2D<float> pair[2];
+    [[vk::binding(1, 0)]] RWTexture2D<float> targets[];
+    [[vk::binding(0, 2)]] SamplerState smooth;
+    [[vk::binding(1, 2)]] Texture2D<float> maps[];
+    [numthreads(1, 1, 1)] void main() {
+        targets[0][uint2(0, 0)] = pair[1].SampleLevel(smooth, 0, 0) + maps[0][uint2(0, 0)];
+    }
+");
+
+#[test]
+fn pool_sizes_add_up_over_sets_and_each_length_goes_to_its_array() {
+    const ALL: [vk::DescriptorPoolSize; 3] = pooled::host::pool_sizes(10, 500);
+    let describe = |size: vk::DescriptorPoolSize| (size.ty, size.descriptor_count);
+    let expected = [(Type::SAMPLED_IMAGE, 502), (Type::SAMPLER, 1), (Type::STORAGE_IMAGE, 10)];
+    assert_eq!(ALL.map(describe), expected);
+    let expected = [(Type::SAMPLED_IMAGE, 0), (Type::SAMPLER, 1)];
+    assert_eq!(pooled::host::Set2::pool_sizes(0).map(describe), expected);
+    assert!(pooled::host::Set1::pool_sizes().is_empty());
+}

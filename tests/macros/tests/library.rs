@@ -163,3 +163,23 @@ fn members_share_only_the_constants_that_are_alike() {
     assert_eq!(needs.map(|it| it.subgroup_operations != 0), [false, true, false]);
     assert!(third::host::PUSH_CONSTANT_RANGES.is_empty());
 }
+
+include_hlsl! {
+    mod many, stage = comp, source = "
+        static const uint EVERYWHERE = 7;
+        static const uint LEVEL = OWN;
+        [numthreads(1, 1, 1)] void main() {}
+    ",
+    defines = { OWN = 1 },
+    mod a {}, mod b {}, mod c {}, mod d {}, mod other { defines = { OWN = 2 } },
+}
+
+#[test]
+fn many_alike_members_have_all_their_constants() {
+    use many::{a, d, other};
+    assert_eq!(
+        [a::constants::EVERYWHERE, d::constants::EVERYWHERE, other::constants::EVERYWHERE],
+        [7; 3]
+    );
+    assert_eq!([a::constants::LEVEL, d::constants::LEVEL, other::constants::LEVEL], [1, 1, 2]);
+}

@@ -105,17 +105,16 @@ pub(super) fn add_imports(layouts: &[Layout], constants: &mut Vec<Constant>) {
 pub(super) fn items(module: &Module, layouts: &[Layout]) -> Tokens {
     let runtime = module.paths(1).runtime();
     let mut items = rust!(use #runtime::Typed;);
-    let mut declared = Vec::new();
     for layout in layouts {
         if !layout.is_imported {
             items.push(&definition(module, layout));
         }
-        if layout.is_declared {
-            declared.append(&mut layout.slots.iter().collect_vec());
-        }
     }
     if module.shader.is_some() {
-        items.push(&pool_sizes("one of each set that it declares", &declared));
+        items.push(&pool_sizes(
+            "one of each set that it declares",
+            &layouts.filtered(&|it| it.is_declared),
+        ));
     }
     items
 }
@@ -151,11 +150,7 @@ fn definition(module: &Module, layout: &Layout) -> Tokens {
     let names: Vec<&str> = slots.mapped(|slot| slot.ident.as_str());
     let label = c_string(&format!("{}, set {index} ({})", module.label(), names.join(", ")));
     let bindings = slots.mapped(|slot| binding_info(slot));
-    let offsets = match lengths(&slots, &DescriptorType::is_dynamic) {
-        (_, unbounded) if !unbounded.is_empty() => rust!(__Offsets),
-        (0, _) => rust!(__NoOffsets),
-        (count, _) => rust!([u32; #count]),
-    };
+    let offsets = offsets(&slots);
     let field = (!descriptors.is_empty()).then(|| {
         rust! {
             fn __field(&self, position: usize) -> Descriptors<'_> {
@@ -165,7 +160,7 @@ fn definition(module: &Module, layout: &Layout) -> Tokens {
     });
     let arrays = array_constants(module, &plain, &slots);
     let layout_bindings = layout_bindings(&slots);
-    let pool_sizes = pool_sizes("one such set", &slots);
+    let pool_sizes = pool_sizes("one such set", &[layout]);
     let writes = declarations.len();
     rust! {
         #summary
@@ -384,40 +379,41 @@ fn binding_info(slot: &Slot) -> Tokens {
     let ty = descriptor_type(slot.descriptor_type());
     let types = slot.types.mapped(|&ty| descriptor_type(ty));
     let mutable = (slot.types.len() > 1).then(|| rust!(.__mutable(&[#(#types),*])));
-    let count = slot.fixed_length().unwrap_or(0);
+    let count = match slot.count {
+        Count::Unbounded => Some(rust!(.__unbounded())),
+        Count::Array(count) => Some(rust!(.__array(#count))),
+        _ => None,
+    };
     let stages = slot.stages;
     let key = (*slot.key != slot.ident).then(|| slot.key.as_str());
     let key = key.as_slice();
     let bindless = slot.is_bindless.then(|| rust!(.__bindless()));
     let immutable = slot.is_immutable.then(|| rust!(.__immutable()));
     rust! {
-        BindingInfo::__new(#name, #binding, #ty, #count, #stages)
-            #mutable #(.__key(#key))* #bindless #immutable
+        #ty.__at(#binding, #name, #stages)
+            #count #mutable #(.__key(#key))* #bindless #immutable
     }
 }
 
-/// The descriptors of some types: how many are in arrays of a fixed length or alone, and the
-/// parameter of each unbounded array.
-fn lengths<'s>(
-    slots: &[&'s Slot],
-    wanted: &dyn Fn(DescriptorType) -> bool,
-) -> (u64, Vec<&'s Name>) {
-    let mut fixed = 0;
-    let mut parameters = Vec::new();
-    for slot in slots {
-        match &slot.count_parameter {
-            _ if !wanted(slot.descriptor_type()) => {}
-            Some(parameter) => parameters.push(parameter),
-            None => fixed += u64::from(slot.fixed_length().unwrap_or(0)),
-        }
+/// The parameter that sizes each unbounded array.
+fn lengths<'s>(slots: &[&'s Slot]) -> Vec<&'s Name> {
+    slots.iter().filter_map(|slot| slot.count_parameter.as_ref()).collect_vec()
+}
+
+/// The type of a set's dynamic offsets.
+fn offsets(slots: &[&Slot]) -> Tokens {
+    let mut count = 0;
+    for slot in slots.filtered(&|slot| slot.descriptor_type().is_dynamic()) {
+        let Some(length) = slot.fixed_length() else { return rust!(__Offsets) };
+        count += u64::from(length);
     }
-    (fixed, parameters)
+    if count == 0 { rust!(__NoOffsets) } else { rust!([u32; #count]) }
 }
 
 /// The parameters that size the unbounded arrays. A counter shares its buffer's.
 fn count_parameters<'s>(slots: &[&'s Slot]) -> Vec<&'s Name> {
     let mut names = Vec::new();
-    for name in lengths(slots, &|_| true).1 {
+    for name in lengths(slots) {
         if !names.contains(&name) {
             names.push(name);
         }
@@ -431,33 +427,34 @@ fn layout_bindings(slots: &[&Slot]) -> Option<Tokens> {
         return None;
     }
     let parameters = count_parameters(slots);
-    let (_, lengths) = lengths(slots, &|_| true);
+    let lengths = lengths(slots);
     let len = slots.len();
     Some(rust! {
         /// The bindings of the set's layout.
         pub fn layout_bindings(#(#parameters: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
-            __layout_bindings(Self::INFO, &[#(#lengths),*])
+            __layout_bindings(Self::INFO, [#(#lengths),*])
         }
     })
 }
 
-fn pool_sizes(what: &str, slots: &[&Slot]) -> Tokens {
+fn pool_sizes(what: &str, layouts: &[&Layout]) -> Tokens {
+    let mut slots = Vec::new();
     let mut types = Vec::new();
-    for slot in slots {
-        insert_sorted(&mut types, slot.descriptor_type());
+    for layout in layouts {
+        for slot in &*layout.slots {
+            slots.push(slot);
+            insert_sorted(&mut types, slot.descriptor_type());
+        }
     }
     let doc = doc(&format!("What a descriptor pool needs for {what}."));
-    let parameters = count_parameters(slots);
+    let parameters = count_parameters(&slots);
     let len = types.len();
-    let sizes = types.mapped(|&ty| {
-        let (fixed, lengths) = lengths(slots, &|other| other == ty);
-        let ty = descriptor_type(ty);
-        rust!(__pool_size(#ty, #(#lengths +)* #fixed))
-    });
+    let sets = layouts.mapped(|layout| layout.name());
+    let lengths = lengths(&slots);
     rust! {
         #doc
         pub const fn pool_sizes(#(#parameters: u32),*) -> [vk::DescriptorPoolSize; #len] {
-            [#(#sizes),*]
+            __pool_sizes([#(#sets::INFO),*], [#(#lengths),*])
         }
     }
 }
