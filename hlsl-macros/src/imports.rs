@@ -4,10 +4,8 @@
 //! user's own tokens define the alias, so `$crate` works and a wrong path is reported where it is
 //! written.
 
-use hlsl_reflect::__private::CollectVec;
-use proc_macro2::{Ident, Punct, Spacing, Span, TokenStream, TokenTree};
-
-use crate::tokens::{append, code, in_braces, joined, one, stream};
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 #[derive(Default)]
 pub struct Imports {
@@ -39,43 +37,43 @@ impl Imports {
         });
         format!("self::__outer::{}", alias(index))
     }
-
-    pub fn module(&self) -> TokenStream {
-        if self.list.is_empty() {
-            return TokenStream::new();
-        }
-        let mut items = code!(
-            use super::super::*;
-        );
-        for (index, import) in self.list.iter().enumerate() {
-            let (alias, path) = (one(alias(index)), two_levels_in(&import.path));
-            let item = match import.is_type {
-                true => [code!(pub type), alias, code!(=), path, code!(;)],
-                false => [code!(pub(super) use), path, code!(as), alias, code!(;)],
-            };
-            append(&mut items, joined(&item));
-        }
-        joined(&[code!(mod __outer), in_braces(&[items])])
-    }
 }
 
 fn alias(index: usize) -> Ident {
-    Ident::new(&format!("Outer{index}"), Span::call_site())
+    format_ident!("Outer{index}")
+}
+
+impl ToTokens for Imports {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        if self.list.is_empty() {
+            return;
+        }
+        let aliases = self.list.iter().enumerate().map(|(index, import)| {
+            let alias = alias(index);
+            let path = two_levels_in(&import.path);
+            match import.is_type {
+                true => quote!(pub type #alias = #path;),
+                false => quote!(pub(super) use #path as #alias;),
+            }
+        });
+        tokens.extend(quote! {
+            mod __outer {
+                use super::super::*;
+                #(#aliases)*
+            }
+        });
+    }
 }
 
 fn two_levels_in(path: &TokenStream) -> TokenStream {
-    let trees = path.clone().into_iter().collect_vec();
-    let [TokenTree::Ident(first), rest @ ..] = &trees[..] else { return path.clone() };
-    let up = || one(Ident::new("super", first.span()));
-    let colon = |spacing| {
-        let mut colon = Punct::new(':', spacing);
-        colon.set_span(first.span());
-        one(colon)
-    };
-    let colons = || joined(&[colon(Spacing::Joint), colon(Spacing::Alone)]);
-    match &*first.to_string() {
-        "self" => joined(&[up(), colons(), up(), stream(rest)]),
-        "super" => joined(&[up(), colons(), up(), colons(), path.clone()]),
+    let mut rest = path.clone().into_iter();
+    match rest.next() {
+        Some(TokenTree::Ident(first)) if first == "self" => {
+            quote_spanned!(first.span()=> super::super #(#rest)*)
+        }
+        Some(TokenTree::Ident(first)) if first == "super" => {
+            quote_spanned!(first.span()=> super::super::#path)
+        }
         _ => path.clone(),
     }
 }

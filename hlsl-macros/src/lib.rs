@@ -11,7 +11,6 @@ mod imports;
 mod parse;
 mod paths;
 mod store;
-mod tokens;
 mod validate;
 mod watch;
 

@@ -3,9 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use hlsl_reflect::__private::{CollectVec, Mapped};
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-
-use crate::tokens::{append, code, joined, one, stream};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
 
 pub fn files(files: &[PathBuf]) -> TokenStream {
     let files =
@@ -22,7 +21,7 @@ pub fn files(files: &[PathBuf]) -> TokenStream {
     if paths.is_empty() {
         return TokenStream::new();
     }
-    code! {
+    quote! {
         const _: () = {
             #(let _ = ::core::include_bytes!(#paths);)*
         };
@@ -57,15 +56,13 @@ pub fn environment(arguments: TokenStream) -> TokenStream {
         {
             let is_comma =
                 |it: &TokenTree| matches!(it, TokenTree::Punct(it) if it.as_char() == ',');
-            let inner = group.stream().into_iter().collect_vec();
-            let variable = stream(&inner[..inner.iter().position(is_comma).unwrap_or(inner.len())]);
-            let start = code!(const _: ::core::option::Option<&::core::primitive::str> = ::core::option_env!);
-            append(
-                &mut items,
-                joined(&[start, one(Group::new(Delimiter::Parenthesis, variable)), code!(;)]),
-            );
+            let variable = group.stream().into_iter().take_while(|token| !is_comma(token));
+            items.extend(quote! {
+                const _: ::core::option::Option<&::core::primitive::str> =
+                    ::core::option_env!(#(#variable)*);
+            });
         } else {
-            append(&mut items, environment(group.stream()));
+            items.extend(environment(group.stream()));
         }
     }
     items

@@ -22,9 +22,6 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-#[macro_use]
-mod template;
-
 mod error;
 mod lists;
 mod options;
@@ -52,7 +49,6 @@ pub mod __private {
     pub use crate::error::{Blame, Subject, blame};
     pub use crate::lists::{CollectVec, Mapped};
     pub use crate::rust::{
-        Code, Input, Items, MemberModule, ModuleItems, allowed_clippy_lints, items, word_bytes,
+        Code, Input, Items, MemberModule, allowed_clippy_lints, items, word_bytes,
     };
-    pub use crate::template::{Piece, Tokens, Values};
 }

@@ -2,10 +2,10 @@
 
 use hlsl_core::reflection::Interface;
 use hlsl_core::{Compiled, CompiledLibrary};
-use proc_macro2::{Ident, Literal, TokenStream};
+use proc_macro2::Ident;
+use quote::{format_ident, quote};
 
-use crate::rust::{Code, Input, Items, MemberModule, ModuleItems, allowed_clippy_lints, items};
-use crate::template::Tokens;
+use crate::rust::{Code, Input, Items, MemberModule, allowed_clippy_lints, items};
 use crate::{Error, RustOptions};
 
 const FIRST_LINE: &str = concat!(
@@ -64,19 +64,12 @@ fn member_module(name: &str) -> Result<MemberModule, Error> {
     Ok(MemberModule { ident: ident.to_string(), is_conditional: false })
 }
 
-/// A path from the options as code, unless it is no run of whole tokens.
-pub(crate) fn lexed(path: &str) -> Option<String> {
-    Some(path.parse::<TokenStream>().ok()?.to_string())
-}
-
 /// `include!` takes no inner attributes, so an inner module carries them.
 fn file(input: &Input, modules: &[MemberModule]) -> Result<String, Error> {
     let Items { root, members } = items(input)?;
-    let root = with_bytes(&root);
-    let members = Vec::from_iter(members.iter().map(with_bytes));
-    let names = Vec::from_iter(modules.iter().map(|it| Tokens::verbatim(it.ident.clone())));
+    let names = modules.iter().map(|module| format_ident!("{}", module.ident));
     let clippy = allowed_clippy_lints();
-    let code = rust! {
+    let code = quote! {
         #[allow(unused_imports, unreachable_pub, #clippy, clippy::restriction)]
         pub use self::generated::*;
 
@@ -91,18 +84,7 @@ fn file(input: &Input, modules: &[MemberModule]) -> Result<String, Error> {
         }
     };
     // All but the paths in the options is ours, and parses.
-    let file = syn::parse_str(code.as_str())
+    let file = syn::parse2(code)
         .map_err(|error| Error::new(format!("a path in the options is not Rust: {error}")))?;
     Ok(FIRST_LINE.to_owned() + &prettyplease::unparse(&file))
-}
-
-fn with_bytes(ModuleItems { data, bytes, rest }: &ModuleItems) -> Tokens {
-    let mut text = String::new();
-    let mut literals = bytes.iter().map(|bytes| Literal::byte_string(bytes).to_string());
-    // Inside a string, each quote follows a backslash.
-    for part in data.as_str().split("b\"\"") {
-        text += part;
-        text.extend(literals.next());
-    }
-    Tokens::verbatim(text + " " + rest.as_str())
 }

@@ -8,14 +8,12 @@
 mod tests;
 
 use hlsl_core::{CompiledLibrary, Severity};
-use hlsl_reflect::__private::{
-    Code, Input, Items, ModuleItems, allowed_clippy_lints, items, word_bytes,
-};
-use proc_macro2::{Ident, Span, TokenStream};
+use hlsl_reflect::__private::{Code, Input, Items, allowed_clippy_lints, items, word_bytes};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::quote;
 use syn::{Error, Result};
 
 use crate::ast::{Call, Header};
-use crate::tokens::{append, code, in_braces, joined, lex, one, with_bytes};
 use crate::validate::{self, Request};
 use crate::{parse, store, watch};
 
@@ -31,27 +29,29 @@ pub fn expand(arguments: TokenStream) -> TokenStream {
     let generated = call.and_then(|call| generate(call, header.as_ref(), &mut notes));
     let Some(header) = header else {
         let value = generated.unwrap_or_else(|error| {
-            append(&mut notes, error.into_compile_error());
-            if wants_text { code!("") } else { words(&[]) }
+            notes.extend(error.into_compile_error());
+            if wants_text { quote!("") } else { words(&[]) }
         });
-        return in_braces(&[notes, value]);
+        return quote!({ #notes #value });
     };
     let body = generated.unwrap_or_else(|error| {
-        let words = code!(
+        let errors = error.into_compile_error();
+        quote! {
+            #errors
             pub const SPIRV: &[::core::primitive::u32] = &[];
-        );
-        joined(&[error.into_compile_error(), words])
+        }
     });
     let clippy = allowed_clippy_lints();
+    let module = module(&header, quote!(#notes #body));
     // These are those of `clippy::restriction` that look into a macro's output. Allowing the whole
     // group would be an error in a crate that forbids one of the others, such as `unwrap_used`.
-    let lints = code! {
+    quote! {
         #[allow(
             private_interfaces, #clippy, clippy::exhaustive_enums, clippy::exhaustive_structs,
             clippy::integer_division, clippy::integer_division_remainder_used, clippy::min_ident_chars
         )]
-    };
-    joined(&[lints, module(&header, TokenStream::new(), &[notes, body])])
+        #module
+    }
 }
 
 /// A module's items, or an expression's value.
@@ -64,7 +64,7 @@ fn generate(call: Call, header: Option<&Header>, notes: &mut TokenStream) -> Res
     }
     Ok(match Code::of(&library.members[0].variants[0].compiled) {
         Code::Spirv(code) => words(code),
-        Code::Wgsl(text) => code!(#text),
+        Code::Wgsl(text) => quote!(#text),
     })
 }
 
@@ -80,14 +80,14 @@ fn compile(
         Ok(library) => (&library.warnings, &library.dependencies),
         Err(error) => (&error.diagnostics, &error.dependencies),
     };
-    append(notes, watch::files(dependencies));
+    notes.extend(watch::files(dependencies));
     let mut errors: Option<Error> = None;
     for diagnostic in diagnostics {
         let span = request.span_of_diagnostic(diagnostic);
         let text = diagnostic.body();
         let text = text.trim_end();
         match (diagnostic.severity, &mut errors) {
-            (Severity::Warning, _) => append(notes, warning(span, text)),
+            (Severity::Warning, _) => notes.extend(warning(span, text)),
             (_, Some(errors)) => errors.combine(Error::new(span, text)),
             (_, None) => errors = Some(Error::new(span, text)),
         }
@@ -103,44 +103,34 @@ fn module_items(request: &Request, library: &CompiledLibrary) -> Result<TokenStr
     };
     let Items { root, members } =
         items(&input).map_err(|error| Error::new(request.span_of_error(&error), error))?;
-    let mut all = vec![lexed(&root)];
-    for (index, items) in members.iter().enumerate() {
-        all.push(member(&request.headers[index], items));
-    }
-    all.push(request.imports.module());
-    Ok(joined(&all))
+    let headers = request.headers.iter();
+    let members = headers.zip(members).map(|(header, items)| member(header, items));
+    let imports = &request.imports;
+    Ok(quote!(#root #(#members)* #imports))
 }
 
-fn lexed(ModuleItems { data, bytes, rest }: &ModuleItems) -> TokenStream {
-    let mut items = lex(data);
-    if !bytes.is_empty() {
-        items = with_bytes(items, &mut &bytes[..]);
-    }
-    append(&mut items, lex(rest));
-    items
-}
-
-fn module(header: &Header, visibility: TokenStream, items: &[TokenStream]) -> TokenStream {
-    let Header { prefix, name, has_doc, .. } = header;
-    let doc =
-        if *has_doc { TokenStream::new() } else { code!(#[doc = " Compiled by `include_hlsl!`."]) };
-    joined(&[doc, prefix.clone(), visibility, code!(mod), one(name.clone()), in_braces(items)])
+fn module(header: &Header, items: TokenStream) -> TokenStream {
+    let Header { prefix, name, .. } = header;
+    let doc = (!header.has_doc).then(|| quote!(#[doc = " Compiled by `include_hlsl!`."]));
+    quote!(#doc #prefix mod #name { #items })
 }
 
 /// A member is public unless it says otherwise.
-fn member(header: &Header, items: &ModuleItems) -> TokenStream {
-    let visibility = if header.has_visibility { TokenStream::new() } else { code!(pub) };
-    module(header, visibility, &[lexed(items)])
+fn member(header: &Header, items: TokenStream) -> TokenStream {
+    let prefix = &header.prefix;
+    let public = (!header.has_visibility).then(|| quote!(pub));
+    module(&Header { prefix: quote!(#prefix #public), name: header.name.clone(), ..*header }, items)
 }
 
 /// The expression form needs no crate but the macro's. It shares the user's scope, where even `u32`
 /// may mean something else.
 fn words(words: &[u32]) -> TokenStream {
-    let count = words.len();
-    let value = code! {
+    let count = Literal::usize_unsuffixed(words.len());
+    let bytes = word_bytes(words);
+    quote! {
         const SPIRV: &[::core::primitive::u32] = &{
             // SAFETY: any four bytes are a `u32`.
-            let mut __words: [::core::primitive::u32; #count] = unsafe { ::core::mem::transmute(*b"") };
+            let mut __words: [::core::primitive::u32; #count] = unsafe { ::core::mem::transmute(*#bytes) };
             let mut __index = 0;
             while ::core::cfg!(target_endian = "big") && __index < __words.len() {
                 __words[__index] = __words[__index].swap_bytes();
@@ -149,17 +139,18 @@ fn words(words: &[u32]) -> TokenStream {
             __words
         };
         SPIRV
-    };
-    with_bytes(value, &mut &[word_bytes(words)][..])
+    }
 }
 
 /// Stable Rust gives a macro no way to warn but to use something deprecated.
 fn warning(span: Span, text: &str) -> TokenStream {
     // The name resolves as ours, but is reported at the user's token.
     let used = Ident::new("hlsl_warning", Span::call_site().located_at(span));
-    let item = code! {
-        #[deprecated(note = #text)]
-        const hlsl_warning: () = ();
-    };
-    joined(&[code!(const _: () =), in_braces(&[item, one(used)]), code!(;)])
+    quote! {
+        const _: () = {
+            #[deprecated(note = #text)]
+            const hlsl_warning: () = ();
+            #used
+        };
+    }
 }

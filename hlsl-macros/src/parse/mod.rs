@@ -6,12 +6,11 @@ mod tests;
 mod values;
 
 use proc_macro2::{Group, Ident, TokenStream, TokenTree};
-
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Result, Token, braced, token};
 
 use crate::ast::{Call, Header, Member, Settings};
-use crate::tokens::{append, one};
 use options::Context;
 pub use values::unknown;
 use values::{expected, separated};
@@ -67,16 +66,13 @@ fn header(input: ParseStream) -> Result<Header> {
         let (name, has_value) = attribute_start.parse2(attribute.stream())?;
         has_doc |= name == "doc" && has_value;
         has_cfg |= name == "cfg" || name == "cfg_attr";
-        append(&mut prefix, one(mark));
-        append(&mut prefix, one(attribute));
+        prefix.extend(quote!(#mark #attribute));
     }
     let has_visibility = input.peek(Token![pub]);
     if has_visibility {
         let keyword = input.call(<Ident as syn::ext::IdentExt>::parse_any)?;
-        append(&mut prefix, one(keyword));
-        if input.peek(token::Paren) {
-            append(&mut prefix, input.parse::<TokenTree>()?.into());
-        }
+        let scope = input.peek(token::Paren).then(|| input.parse::<TokenTree>()).transpose()?;
+        prefix.extend(quote!(#keyword #scope));
     }
     input.parse::<Token![mod]>()?;
     let name = input.parse().or_else(|_| expected(input, "the module's name"))?;

@@ -14,7 +14,6 @@ use super::values::{
     word,
 };
 use crate::ast::{EntryPoint, Numbering, Settings, Table, Text, Warnings};
-use crate::tokens::stream;
 
 #[rustfmt::skip]
 const COMPILER_OPTIONS: &[&str] = &[
@@ -161,7 +160,7 @@ impl Reader<'_> {
                         return Err(Error::new(input.cursor().prev_span(), "expected a trait"));
                     };
                     let name = Text { value: last.to_string(), span: last.span() };
-                    self.note(&name).map(|()| (name, stream(&path)))
+                    self.note(&name).map(|()| (name, TokenStream::from_iter(path)))
                 })?;
             }
             "math" => self.settings.math = Some(choice(input, "math library", MATH_LIBRARIES)?),
@@ -260,7 +259,7 @@ fn storage_format(input: ParseStream) -> Result<&'static str> {
 
 fn path(input: ParseStream, what: &str, is_type: bool) -> Result<TokenStream> {
     input.parse::<Token![=]>()?;
-    Ok(stream(&until_comma(input, what, is_type)?))
+    Ok(TokenStream::from_iter(until_comma(input, what, is_type)?))
 }
 
 /// `= [a, b]`, or nothing for a macro that is undefined or 1.

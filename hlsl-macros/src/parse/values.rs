@@ -7,7 +7,6 @@ use syn::parse::{ParseBuffer, ParseStream};
 use syn::{Error, Lit, LitStr, Result, Token, braced, bracketed, parenthesized, token};
 
 use crate::ast::Text;
-use crate::tokens::{append, stream};
 
 /// The next token's span or, at the end, the last one's.
 fn here(input: ParseStream) -> Span {
@@ -62,7 +61,7 @@ pub fn string(input: ParseStream, what: &str) -> Result<Text> {
     parenthesized!(arguments in input);
     let value = match &*name.to_string() {
         "concat" => items(&arguments, &mut concatenated)?.join(""),
-        "stringify" => stream(&flatten(arguments.parse()?)).to_string(),
+        "stringify" => TokenStream::from_iter(flatten(arguments.parse()?)).to_string(),
         "env" => match &items(&arguments, &mut |input| string(input, "a variable's name"))?[..] {
             [Text { value, span }, ..] => std::env::var(value)
                 .map_err(|_| Error::new(*span, format!("`{value}` is not set")))?,
@@ -96,7 +95,7 @@ pub fn until_comma(input: ParseStream, what: &str, is_type: bool) -> Result<Vec<
         {
             depth += i32::from(mark.as_char() == '<') - i32::from(mark.as_char() == '>');
         }
-        append(&mut tokens, token.into());
+        tokens.extend([token]);
     }
     if tokens.is_empty() { expected(input, what) } else { Ok(flatten(tokens)) }
 }
@@ -125,7 +124,7 @@ pub fn replacement(input: ParseStream) -> Result<Text> {
     let value = match &tokens[..] {
         [token] => spelling(token),
         [TokenTree::Punct(sign), token] => format!("{sign}{}", spelling(token)),
-        _ => stream(&tokens).to_string(),
+        _ => TokenStream::from_iter(tokens).to_string(),
     };
     Ok(Text { value, span })
 }

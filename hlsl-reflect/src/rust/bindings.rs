@@ -3,6 +3,8 @@
 use hlsl_core::reflection::{
     About, Buffer, BufferKind, Count, Dimension, Image, PushConstants, Resource, ResourceKind, Type,
 };
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::input::Part;
 use super::module::Module;
@@ -11,10 +13,9 @@ use super::paths::Paths;
 use super::plan::{Origin, Place, Plan};
 use super::repeats::{self, Constant};
 use super::shape::Shape;
-use super::tokens::{documented, ident};
+use super::tokens::{documented, ident, number};
 use crate::Error;
 use crate::lists::Mapped;
-use crate::template::Tokens;
 
 /// Far above any device's limit. Hosts want a layout for every set below the highest.
 const MAX_SETS: u32 = 256;
@@ -134,7 +135,7 @@ impl Descriptor<'_> {
     }
 
     /// The type of a buffer's element; nothing for any other resource.
-    pub fn element_type(&self, paths: Paths) -> Tokens {
+    pub fn element_type(&self, paths: Paths) -> TokenStream {
         self.element.as_ref().map(|element| element.ty(paths)).unwrap_or_default()
     }
 
@@ -146,10 +147,10 @@ impl Descriptor<'_> {
     }
 
     /// Its marker in `include_hlsl::kind`.
-    pub fn kind(&self, paths: Paths) -> Tokens {
+    pub fn kind(&self, paths: Paths) -> TokenStream {
         let name = ident(self.kind_name());
         let element = self.element.as_slice().mapped(|element| element.ty(paths));
-        rust!(#name #(<#element>)*)
+        quote!(#name #(<#element>)*)
     }
 
     fn kind_name(&self) -> &'static str {
@@ -174,7 +175,7 @@ impl Descriptor<'_> {
         (self.resource.count == Count::Unbounded).then(|| ident(&format!("{name}_count")))
     }
 
-    pub fn doc(&self) -> Tokens {
+    pub fn doc(&self) -> TokenStream {
         let Resource { name, set, binding, about, .. } = self.resource;
         let declaration = quoted(format!("{} {name}", about.hlsl_type).trim_start());
         documented(about, &format!("{declaration}: set {set}, binding {binding}."))
@@ -232,7 +233,8 @@ pub(super) fn shared_binding_error(first: &Resource, second: &Resource) -> Error
     ))
 }
 
-pub(super) const PLACE: repeats::Place = repeats::Place { depth: 1, imports: |_| Tokens::new() };
+pub(super) const PLACE: repeats::Place =
+    repeats::Place { depth: 1, imports: |_| TokenStream::new() };
 
 pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     let mut constants = module.descriptors.mapped(|descriptor| {
@@ -240,8 +242,8 @@ pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
         if let Some(original) = shared_as {
             return Constant::new(Some(format!("{original} as {ident}")), move |paths| {
                 let root = paths.root();
-                let renaming = (original != ident).then(|| rust!(as #ident));
-                rust!(pub use #root bindings::#original #renaming;)
+                let renaming = (original != ident).then(|| quote!(as #ident));
+                quote!(pub use #root bindings::#original #renaming;)
             });
         }
         let Resource { name, set, binding: number, count, about, .. } = resource;
@@ -258,8 +260,8 @@ pub(super) fn list<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     constants
 }
 
-pub(super) fn items(constants: &Tokens) -> Tokens {
-    rust! {
+pub(super) fn items(constants: &TokenStream) -> TokenStream {
+    quote! {
         /// Where each resource is bound.
         pub mod bindings {
             #constants
@@ -267,38 +269,42 @@ pub(super) fn items(constants: &Tokens) -> Tokens {
     }
 }
 
-fn binding(paths: Paths, descriptor: &Descriptor) -> Tokens {
+fn binding(paths: Paths, descriptor: &Descriptor) -> TokenStream {
     let Descriptor { resource, ident, .. } = descriptor;
     let doc = descriptor.doc();
     let runtime = paths.runtime();
     let kind = descriptor.kind(paths);
-    let kind = rust!(#runtime::kind::#kind);
-    let set = resource.set;
-    let binding = resource.binding;
+    let kind = quote!(#runtime::kind::#kind);
+    let set = number(resource.set);
+    let binding = number(resource.binding);
     if resource.count == Count::One && resource.counter_binding.is_none() {
-        return rust!(#doc pub const #ident: #runtime::Binding<#kind> = #runtime::Binding::__one(#set, #binding););
+        return quote!(#doc pub const #ident: #runtime::Binding<#kind> = #runtime::Binding::__one(#set, #binding););
     }
     let count = match resource.count {
-        Count::Unbounded => rust!(::core::option::Option::None),
+        Count::Unbounded => quote!(::core::option::Option::None),
         Count::Array(count) => {
-            rust!(::core::option::Option::Some(#count))
+            let count = number(count);
+            quote!(::core::option::Option::Some(#count))
         }
-        _ => rust!(::core::option::Option::Some(1)),
+        _ => quote!(::core::option::Option::Some(1)),
     };
-    let counter = resource.counter_binding;
-    let ty =
-        if counter.is_some() { rust!(#runtime::CountedBinding) } else { rust!(#runtime::Binding) };
-    rust!(#doc pub const #ident: #ty<#kind> = #ty::__new(#set, #binding, #count, #counter);)
+    let counter = resource.counter_binding.map(number);
+    let ty = if counter.is_some() {
+        quote!(#runtime::CountedBinding)
+    } else {
+        quote!(#runtime::Binding)
+    };
+    quote!(#doc pub const #ident: #ty<#kind> = #ty::__new(#set, #binding, #count, #counter);)
 }
 
-fn push_constants(paths: Paths, block: &PushBlock) -> Tokens {
+fn push_constants(paths: Paths, block: &PushBlock) -> TokenStream {
     let PushBlock { block, ident, contents, range } = block;
     let doc = documented(&block.about, &format!("The push constants {}.", quoted(&block.name)));
     let contents = contents.ty(paths);
-    let offset = range.start;
-    let size = range.len();
+    let offset = number(range.start);
+    let size = number(range.len());
     let runtime = paths.runtime();
-    rust! {
+    quote! {
         #doc
         pub const #ident: #runtime::PushConstants<#contents> =
             #runtime::PushConstants::__new(#offset, #size);

@@ -1,15 +1,16 @@
 //! The methods that read and write a struct's bit-fields.
 
 use hlsl_core::reflection::{BitField, Scalar, Type};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::constants::integer;
 use super::module::Module;
 use super::names::{Name, Scope, quoted};
 use super::plan::{Field, Record};
 use super::shape::Shape;
-use super::tokens::doc;
+use super::tokens::{doc, number};
 use crate::Error;
-use crate::template::Tokens;
 
 /// A bit-field with its methods' names.
 pub(super) struct Accessor<'a> {
@@ -21,10 +22,10 @@ pub(super) struct Accessor<'a> {
     pub getter: Name,
     pub setter: Name,
     /// The type that the methods take and give.
-    pub ty: Tokens,
+    pub ty: TokenStream,
     value: Value,
     /// The integer behind `ty`.
-    integer: Tokens,
+    integer: TokenStream,
     is_signed: bool,
 }
 
@@ -77,7 +78,7 @@ impl<'a> Accessor<'a> {
             _ => return None,
         };
         let (value, ty) = match bits.ty {
-            Type::Scalar(Scalar::Bool) => (Value::Bool, rust!(bool)),
+            Type::Scalar(Scalar::Bool) => (Value::Bool, quote!(bool)),
             Type::Enum(index) if module.names.enums.contains_key(&index) => {
                 (Value::Enum, paths.enumeration(index))
             }
@@ -96,26 +97,27 @@ impl<'a> Accessor<'a> {
         })
     }
 
-    pub fn methods(&self) -> Tokens {
+    pub fn methods(&self) -> TokenStream {
         let Accessor { word, getter, setter, ty, integer, .. } = self;
         let &BitField { offset, width, .. } = self.bits;
         let name = quoted(&self.bits.name);
         let get_doc = doc(&format!("The bit-field {name}: {width} bits from bit {offset}."));
         let set_doc = doc(&format!("Sets the bit-field {name} to the value's low {width} bits."));
 
-        let word = if self.word_is_wrapped { rust!(self.#word.0) } else { rust!(self.#word) };
-        let wide = if self.is_signed { rust!(i64) } else { rust!(u64) };
-        let above = 64 - offset - width;
-        let rest = 64 - width;
-        let bits = rust!((((#word as #wide) << #above) >> #rest) as #integer);
+        let word = if self.word_is_wrapped { quote!(self.#word.0) } else { quote!(self.#word) };
+        let wide = if self.is_signed { quote!(i64) } else { quote!(u64) };
+        let above = number(64 - offset - width);
+        let rest = number(64 - width);
+        let bits = quote!((((#word as #wide) << #above) >> #rest) as #integer);
         let read = match self.value {
-            Value::Bool => rust!(#bits != 0),
+            Value::Bool => quote!(#bits != 0),
             Value::Integer => bits,
-            Value::Enum => rust!(#ty(#bits)),
+            Value::Enum => quote!(#ty(#bits)),
         };
-        let written = if self.value == Value::Enum { rust!(__value.0) } else { rust!(__value) };
-        let mask = (u64::MAX >> (64 - width)) << offset;
-        rust! {
+        let written = if self.value == Value::Enum { quote!(__value.0) } else { quote!(__value) };
+        let mask = number((u64::MAX >> (64 - width)) << offset);
+        let offset = number(offset);
+        quote! {
             #get_doc
             pub const fn #getter(&self) -> #ty {
                 #read

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use hlsl_core::reflection::{About, Constant, Interface, Scalar, Type};
+use proc_macro2::{Literal, TokenStream};
+use quote::{ToTokens, quote};
 
 use super::derives;
 use super::module::Module;
@@ -12,9 +14,8 @@ use super::plan::{Declaration, Field, Origin, Plan, hlsl_spelling};
 use super::repeats::{self, Place};
 use super::shape::Shape;
 use super::sharing::Item;
-use super::tokens::{doc, documented};
+use super::tokens::{doc, documented, number};
 use crate::lists::Mapped;
-use crate::template::Tokens;
 
 /// Lays the specialisation constants out one after another, as the data that Vulkan takes.
 pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Option<usize> {
@@ -41,14 +42,14 @@ pub(super) fn plan_spec_constants(plan: &mut Plan, interface: &Interface) -> Opt
 }
 
 /// The associated constants of `SpecConstants`, whose fields are `fields`.
-pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> Tokens {
+pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> TokenStream {
     let constants = &module.interface.spec_constants;
     let defaults = constants.mapped(|it| literal(module.paths(0), it.scalar, it.default));
-    let count = constants.len();
-    let ids = constants.mapped(|constant| constant.id);
-    let offsets = fields.mapped(|field| field.offset);
-    let sizes = fields.mapped(|field| field.shape.size());
-    rust! {
+    let count = number(constants.len());
+    let ids = constants.mapped(|constant| number(constant.id));
+    let offsets = fields.mapped(|field| number(field.offset));
+    let sizes = fields.mapped(|field| number(field.shape.size()));
+    quote! {
         /// The values that the shader declares.
         pub const DEFAULT: Self = Self::new(#(#defaults),*);
 
@@ -57,16 +58,16 @@ pub(super) fn spec_constant_items(module: &Module, fields: &[Field]) -> Tokens {
     }
 }
 
-pub(super) const PLACE: Place = Place { depth: 1, imports: |_| Tokens::new() };
+pub(super) const PLACE: Place = Place { depth: 1, imports: |_| TokenStream::new() };
 
-pub(super) fn items(module: &Module, constants: &Tokens) -> Tokens {
+pub(super) fn items(module: &Module, constants: &TokenStream) -> TokenStream {
     let mut enums = Vec::new();
     for (index, ident) in module.names.enums.entries() {
         if module.defines(Item::Enum(*index)) {
             enums.push(enumeration(module, *index, ident));
         }
     }
-    rust! {
+    quote! {
         #(#enums)*
 
         /// The `static const` values.
@@ -94,12 +95,17 @@ pub(super) fn list<'s>(module: &'s Module) -> Vec<repeats::Constant<'s>> {
     placeable
 }
 
-fn definition(module: &Module, paths: Paths, constant: &Constant, ident: &Name) -> Option<Tokens> {
+fn definition(
+    module: &Module,
+    paths: Paths,
+    constant: &Constant,
+    ident: &Name,
+) -> Option<TokenStream> {
     let ty = constant_type(module, paths, &constant.ty)?;
     let value = constant_value(module, paths, &constant.ty, &mut &constant.bits[..])?;
     let declaration = hlsl_spelling(module.table, &constant.ty) + " " + &constant.name;
     let doc = documented(&constant.about, &format!("{}.", quoted(&declaration)));
-    Some(rust!(#doc pub const #ident: #ty = #value;))
+    Some(quote!(#doc pub const #ident: #ty = #value;))
 }
 
 fn add_unnamed_enumerators(module: &Module, constants: &mut Vec<Cow<Constant>>) {
@@ -119,7 +125,7 @@ fn add_unnamed_enumerators(module: &Module, constants: &mut Vec<Cow<Constant>>) 
 }
 
 /// A GPU can write any number into an enum, so it is a wrapped integer rather than a Rust enum.
-fn enumeration(module: &Module, index: usize, ident: &Name) -> Tokens {
+fn enumeration(module: &Module, index: usize, ident: &Name) -> TokenStream {
     let values = &module.table.enums[index];
     let paths = module.paths(0);
     let runtime = paths.runtime();
@@ -127,12 +133,12 @@ fn enumeration(module: &Module, index: usize, ident: &Name) -> Tokens {
     let summary = documented(&values.about, &format!("The enum {}.", quoted(&values.name)));
     let scalar = integer(values.scalar);
     let ty = paths.scalar(scalar);
-    let size = scalar.size();
+    let size = number(scalar.size());
     let names: Vec<&str> = values.variants.mapped(|(name, _)| name.as_str());
     let docs = names.mapped(|name| doc(&format!("{}.", quoted(name))));
     let cases = Scope::default().claim_all(&names);
     let numbers = values.variants.mapped(|(_, value)| literal(paths, scalar, *value as u64));
-    rust! {
+    quote! {
         #summary
         #[repr(transparent)]
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, Default #(, #derives)*)]
@@ -157,13 +163,14 @@ pub(super) fn integer(scalar: Scalar) -> Scalar {
 }
 
 /// A constant is in no buffer, so its type has no padding.
-fn constant_type(module: &Module, paths: Paths, ty: &Type) -> Option<Tokens> {
+fn constant_type(module: &Module, paths: Paths, ty: &Type) -> Option<TokenStream> {
     if let Some((element, count)) = elements(ty) {
         let element = constant_type(module, paths, &element)?;
-        return Some(rust!([#element; #count]));
+        let count = number(count);
+        return Some(quote!([#element; #count]));
     }
     match *ty {
-        Type::Scalar(Scalar::Bool) => Some(rust!(bool)),
+        Type::Scalar(Scalar::Bool) => Some(quote!(bool)),
         Type::Scalar(scalar) => Some(paths.scalar(scalar)),
         Type::Enum(index) if module.names.enums.contains_key(&index) => {
             Some(paths.enumeration(index))
@@ -173,13 +180,18 @@ fn constant_type(module: &Module, paths: Paths, ty: &Type) -> Option<Tokens> {
     }
 }
 
-fn constant_value(module: &Module, paths: Paths, ty: &Type, bits: &mut &[u64]) -> Option<Tokens> {
+fn constant_value(
+    module: &Module,
+    paths: Paths,
+    ty: &Type,
+    bits: &mut &[u64],
+) -> Option<TokenStream> {
     if let Some((element, count)) = elements(ty) {
         let mut values = Vec::new();
         for _ in 0..count {
             values.push(constant_value(module, paths, &element, bits)?);
         }
-        return Some(rust!([#(#values),*]));
+        return Some(quote!([#(#values),*]));
     }
     match *ty {
         Type::Scalar(scalar) => Some(literal(paths, scalar, *bits.split_off_first()?)),
@@ -190,7 +202,7 @@ fn constant_value(module: &Module, paths: Paths, ty: &Type, bits: &mut &[u64]) -
                 *bits.split_off_first()?,
             );
             Some(match module.names.enums.get(&index) {
-                Some(name) => rust!(super::#name(#value)),
+                Some(name) => quote!(super::#name(#value)),
                 None => value,
             })
         }
@@ -208,28 +220,27 @@ fn elements(ty: &Type) -> Option<(Type, u32)> {
 }
 
 /// An expression with exactly these bits.
-fn literal(paths: Paths, scalar: Scalar, bits: u64) -> Tokens {
+fn literal(paths: Paths, scalar: Scalar, bits: u64) -> TokenStream {
     let single = f32::from_bits(bits as u32);
     let double = f64::from_bits(bits);
-    let signed = |value: i64| Tokens::verbatim(value.to_string());
-    let float =
-        |text: String| Tokens::verbatim(if text.contains('.') { text } else { text + ".0" });
+    let signed = |value: i64| Literal::i64_unsuffixed(value).into_token_stream();
     let from_bits = |bits: u64| {
         let ty = paths.scalar(scalar);
-        rust!(#ty::from_bits(#bits))
+        let bits = number(bits);
+        quote!(#ty::from_bits(#bits))
     };
     match scalar {
-        Scalar::Bool => Tokens::verbatim((bits != 0).to_string()),
+        Scalar::Bool => (bits != 0).into_token_stream(),
         Scalar::I16 => signed((bits as i16).into()),
         Scalar::U16 => signed((bits as u16).into()),
         Scalar::I32 => signed((bits as i32).into()),
         Scalar::U32 => signed((bits as u32).into()),
         Scalar::I64 => signed(bits as i64),
         Scalar::F16 => from_bits(bits & 0xffff),
-        Scalar::F32 if single.is_finite() => float(single.to_string()),
+        Scalar::F32 if single.is_finite() => Literal::f32_unsuffixed(single).into_token_stream(),
         Scalar::F32 => from_bits(bits & 0xffff_ffff),
-        Scalar::F64 if double.is_finite() => float(double.to_string()),
+        Scalar::F64 if double.is_finite() => Literal::f64_unsuffixed(double).into_token_stream(),
         Scalar::F64 => from_bits(bits),
-        _ => rust!(#bits),
+        _ => number(bits).into_token_stream(),
     }
 }

@@ -1,6 +1,8 @@
 //! The traits that `derive = […]` adds to the shader's structs and enums.
 
 use hlsl_core::reflection::Scalar;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::module::Module;
 use super::names::Name;
@@ -10,7 +12,6 @@ use super::shape::Shape;
 use super::sharing::Item;
 use super::tokens::ident;
 use crate::lists::{CollectVec, Mapped, SortedMap};
-use crate::template::Tokens;
 
 /// Every struct and enum has these.
 const USUAL: &[&str] = &["Clone", "Copy", "PartialEq", "Debug", "Default", "Pod", "Zeroable"];
@@ -42,13 +43,13 @@ pub(super) fn gather(modules: &mut [Module]) {
 }
 
 /// The derive macros that are not the standard library's.
-fn foreign(module: &Module, item: Item) -> Vec<Tokens> {
+fn foreign(module: &Module, item: Item) -> Vec<TokenStream> {
     let Some(listed) = module.derives.get(&item) else { return Vec::new() };
     let listed = listed.filtered(&|(name, _)| !COMPARISONS.contains(&&**name));
     listed.mapped(|(_, path)| module.paths(0).user(path))
 }
 
-pub(super) fn of_enum(module: &Module, index: usize) -> Vec<Tokens> {
+pub(super) fn of_enum(module: &Module, index: usize) -> Vec<TokenStream> {
     foreign(module, Item::Enum(index))
 }
 
@@ -77,13 +78,13 @@ impl<'a> Derives<'a> {
     }
 
     /// What `#[derive]` lists. Floats have no total order, so a struct with one lacks `Eq` and `Ord`.
-    pub fn paths(&self) -> Vec<Tokens> {
+    pub fn paths(&self) -> Vec<TokenStream> {
         let is_total = || !holds_floats(self.module, self.record());
         let mut paths = Vec::new();
         for &name in &["Eq", "PartialOrd", "Ord"] {
             if self.has(name) && (name == "PartialOrd" || is_total()) {
                 let name = ident(name);
-                paths.push(rust!(::core::cmp::#name));
+                paths.push(quote!(::core::cmp::#name));
             }
         }
         paths.append(&mut foreign(self.module, Item::Record(self.index)));
@@ -91,34 +92,34 @@ impl<'a> Derives<'a> {
     }
 
     /// The attributes of a field, or for `None`, of padding.
-    pub fn field_attributes(&self, shape: Option<&Shape>) -> Option<Tokens> {
+    pub fn field_attributes(&self, shape: Option<&Shape>) -> Option<TokenStream> {
         match shape {
             _ if !self.has_serde() => None,
-            None => Some(rust!(#[serde(skip)])),
+            None => Some(quote!(#[serde(skip)])),
             Some(&Shape::Array(_, count)) if count > LONGEST_SERDE_ARRAY => {
                 let runtime = self.module.paths(0).runtime();
-                let path = rust!(#runtime::__private::long_array);
-                let with = path.as_str().trim();
-                Some(rust!(#[serde(with = #with)]))
+                let path = quote!(#runtime::__private::long_array);
+                let with = path.to_string();
+                Some(quote!(#[serde(with = #with)]))
             }
             Some(_) => None,
         }
     }
 
     /// `Hash` is written out, since floats lack it. It agrees with `==`, and so ignores padding.
-    pub fn hash(&self, ident: &Name, fields: &[Name]) -> Option<Tokens> {
+    pub fn hash(&self, ident: &Name, fields: &[Name]) -> Option<TokenStream> {
         self.has("Hash").then_some(())?;
         let paths = self.module.paths(0);
         let runtime = paths.runtime();
         let statements = self.record().fields.iter().zip(fields).map(|(field, name)| {
             if !is_float(field.shape.lane()) {
-                return rust!(::core::hash::Hash::hash(&{ self.#name }, __f););
+                return quote!(::core::hash::Hash::hash(&{ self.#name }, __f););
             }
             let plain = field.shape.without_glam().ty(paths);
-            rust!(#runtime::__private::hash_floats::<#plain, _>(self.#name, __f);)
+            quote!(#runtime::__private::hash_floats::<#plain, _>(self.#name, __f);)
         });
         let statements = statements.collect_vec();
-        Some(rust! {
+        Some(quote! {
             impl ::core::hash::Hash for #ident {
                 fn hash<__Hasher: ::core::hash::Hasher>(&self, __f: &mut __Hasher) {
                     #(#statements)*

@@ -1,11 +1,14 @@
 //! A struct's default value: zeros, but for the initialisers of uniforms.
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use super::module::Module;
 use super::plan::Record;
 use super::shape::Shape;
-use crate::template::Tokens;
+use super::tokens::number;
 
-pub(super) fn value(module: &Module, record: &Record) -> Tokens {
+pub(super) fn value(module: &Module, record: &Record) -> TokenStream {
     let mut scalars = Vec::new();
     for field in &record.fields {
         let Some(bytes) = &field.initial else { continue };
@@ -14,16 +17,17 @@ pub(super) fn value(module: &Module, record: &Record) -> Tokens {
             for byte in 0..size {
                 bits |= u64::from(*bytes.get((offset + byte) as usize).unwrap_or(&0)) << (byte * 8);
             }
-            let offset = field.offset + offset;
             if bits != 0 {
-                scalars.push(rust!((#offset, #size, #bits)));
+                let (offset, size, bits) =
+                    (number(field.offset + offset), number(size), number(bits));
+                scalars.push(quote!((#offset, #size, #bits)));
             }
         });
     }
     let runtime = module.paths(0).runtime();
     match scalars.is_empty() {
-        true => rust!(#runtime::__private::zeroed()),
-        false => rust!(#runtime::__private::initialized(&[#(#scalars),*])),
+        true => quote!(#runtime::__private::zeroed()),
+        false => quote!(#runtime::__private::initialized(&[#(#scalars),*])),
     }
 }
 

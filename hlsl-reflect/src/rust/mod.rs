@@ -36,10 +36,11 @@ mod wgpu;
 mod words;
 
 use hlsl_core::Host;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use crate::Error;
 use crate::lists::Mapped;
-use crate::template::Tokens;
 pub use input::{Code, Input, MemberModule};
 use module::Module;
 use plan::Plan;
@@ -49,19 +50,9 @@ pub use tokens::word_bytes;
 /// The items of a library's modules, for the caller to wrap.
 pub struct Items {
     /// Those of the root, without its members.
-    pub root: ModuleItems,
+    pub root: TokenStream,
     /// Those of each member.
-    pub members: Vec<ModuleItems>,
-}
-
-/// The items of one module. Bytes stay out of their text, which they would more than double.
-pub struct ModuleItems {
-    /// The few that have a `b""` in the place of some bytes.
-    pub data: Tokens,
-    /// Those bytes, in order.
-    pub bytes: Vec<Vec<u8>>,
-    /// The others.
-    pub rest: Tokens,
+    pub members: Vec<TokenStream>,
 }
 
 /// Everything decided about the code before any is written.
@@ -72,10 +63,10 @@ struct Library<'a> {
 
 /// For each of [`Library::modules`], what [`Repeats`] has left in each of its places.
 struct Constants {
-    top: Vec<Tokens>,
-    constants: Vec<Tokens>,
-    bindings: Vec<Tokens>,
-    ash: Vec<Tokens>,
+    top: Vec<TokenStream>,
+    constants: Vec<TokenStream>,
+    bindings: Vec<TokenStream>,
+    ash: Vec<TokenStream>,
 }
 
 /// Generates a library.
@@ -108,15 +99,18 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     let generate = |module| {
         library.items(module, &constants, &ash).map_err(|error| error.in_member(module.member))
     };
-    let mut root = generate(library.root())?;
-    reload::embed(input, &library, &mut root)?;
-    root.rest.push(&repeats.into_module());
-    Ok(Items { root, members: library.modules[1..].try_mapped(generate)? })
+    let root = generate(library.root())?;
+    let embedded = reload::embedded(input, &library)?;
+    let repeats = repeats.into_module();
+    Ok(Items {
+        root: quote!(#root #embedded #repeats),
+        members: library.modules[1..].try_mapped(generate)?,
+    })
 }
 
 /// A shader's names and sizes are not ours to choose, so no style holds for generated code.
-pub fn allowed_clippy_lints() -> Tokens {
-    rust!(clippy::all, clippy::pedantic, clippy::nursery)
+pub fn allowed_clippy_lints() -> TokenStream {
+    quote!(clippy::all, clippy::pedantic, clippy::nursery)
 }
 
 impl<'a> Library<'a> {
@@ -137,14 +131,10 @@ impl<'a> Library<'a> {
         module: &Module<'a>,
         placed: &Constants,
         ash: &ash::Hosts,
-    ) -> Result<ModuleItems, Error> {
+    ) -> Result<TokenStream, Error> {
         let index = module.index();
-        let mut data = Tokens::new();
-        let mut bytes = Vec::new();
-        if let Some(shader) = module.shader {
-            data.push(&words::items(module, shader, &mut bytes));
-            data.push(&variant_key::items(module, shader, &mut bytes));
-        }
+        let words = module.shader.map(|shader| words::items(module, shader));
+        let variant_key = module.shader.and_then(|shader| variant_key::items(module, shader));
         let top = &placed.top[index];
         let shader_trait = module.shader.map(|shader| shader_trait::items(module, shader));
         let constants = constants::items(module, &placed.constants[index]);
@@ -156,7 +146,8 @@ impl<'a> Library<'a> {
             _ => None,
         };
         let reload = reload::items(module);
-        let rest = rust!(#top #shader_trait #constants #structs #bindings #host #reload);
-        Ok(ModuleItems { data, bytes, rest })
+        Ok(quote! {
+            #words #variant_key #top #shader_trait #constants #structs #bindings #host #reload
+        })
     }
 }

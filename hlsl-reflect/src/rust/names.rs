@@ -5,8 +5,10 @@
 
 use std::fmt::{self, Write};
 
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, TokenStreamExt};
+
 use crate::lists::{Mapped, Strings};
-use crate::template::{Piece, Tokens};
 
 /// A legal identifier. Its text, which options match, lacks the `r#` that a keyword's token has.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -28,12 +30,10 @@ impl fmt::Display for Name {
     }
 }
 
-impl Piece for Name {
-    fn write(&self, _: usize, out: &mut Tokens) {
-        if is_keyword(&self.0) {
-            out.spell("r#");
-        }
-        out.spell(&self.0);
+impl ToTokens for Name {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let make = if is_keyword(&self.0) { Ident::new_raw } else { Ident::new };
+        tokens.append(make(&self.0, Span::call_site()));
     }
 }
 
@@ -161,7 +161,7 @@ mod tests {
         let names = ["self", "self_", "a::b", "a_b", "type", "Box<int, 4>", "new", "2d", "", "é"];
         let claimed = Scope::reserving(&["new"]).claim_all(&names);
         assert_eq!(
-            Vec::from_iter(claimed.iter().map(|name| rust!(#name).as_str().trim().to_owned())),
+            Vec::from_iter(claimed.iter().map(|name| name.to_token_stream().to_string())),
             [
                 "self__",
                 "self_",

@@ -1,19 +1,18 @@
 //! The identifiers at the top of a module, and the paths to them and out of it.
 
 use hlsl_core::reflection::Scalar;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::input::{Input, Part};
 use super::names::{Name, Scope};
 use super::plan::{Origin, Plan, Record};
 use super::repeats;
 use super::shape::Shape;
-use super::tokens::supers;
+use super::tokens::{ident, supers};
 use super::usage::Usage;
 use crate::Error;
 use crate::lists::{Mapped, SortedMap, Strings};
-use crate::template::Tokens;
-#[cfg(feature = "text")]
-use crate::text::lexed;
 
 /// What a generated type must not be called, because generated code uses the name.
 #[rustfmt::skip]
@@ -45,7 +44,7 @@ pub(super) struct Names {
 #[derive(Clone)]
 pub(super) struct UserPath {
     is_from_root: bool,
-    tokens: Tokens,
+    tokens: TokenStream,
 }
 
 /// How to name things from `depth` levels inside a module.
@@ -200,20 +199,12 @@ fn reserve_members(input: &Input, scope: &mut Scope) -> Result<(), Error> {
     Ok(())
 }
 
-/// Without that feature the macro is the only caller, and its paths are aliases of its own making.
-#[cfg(not(feature = "text"))]
-fn lexed(path: &str) -> Option<String> {
-    Some(path.to_owned())
-}
-
 impl UserPath {
     fn parse(option: &'static str, name: &str, path: &str) -> Result<Self, Error> {
         let from_root = path.strip_prefix("self::");
-        match lexed(from_root.unwrap_or(path)) {
-            Some(code) => {
-                Ok(UserPath { is_from_root: from_root.is_some(), tokens: Tokens::verbatim(code) })
-            }
-            None => Err(Error::about(option, name, format!("`{path}` is no Rust path"))),
+        match from_root.unwrap_or(path).parse() {
+            Ok(tokens) => Ok(UserPath { is_from_root: from_root.is_some(), tokens }),
+            Err(_) => Err(Error::about(option, name, format!("`{path}` is no Rust path"))),
         }
     }
 
@@ -229,62 +220,65 @@ impl UserPath {
 
 impl Paths<'_> {
     /// The way up to the root, ending in `::`.
-    pub fn root(self) -> Tokens {
+    pub fn root(self) -> TokenStream {
         match self.depth + self.names.level {
-            0 => rust!(self::),
+            0 => quote!(self::),
             levels => supers(levels),
         }
     }
 
-    pub fn user(self, path: &UserPath) -> Tokens {
+    pub fn user(self, path: &UserPath) -> TokenStream {
         let root = path.is_from_root.then(|| self.root());
         let tokens = &path.tokens;
-        rust!(#root #tokens)
+        quote!(#root #tokens)
     }
 
-    pub fn krate(self, name: &str) -> Tokens {
+    pub fn krate(self, name: &str) -> TokenStream {
         match self.names.crates.iter().find(|(key, _)| key == name) {
             Some((_, path)) => self.user(path),
-            None => Tokens::verbatim(format!("::{name}")),
+            None => {
+                let name = ident(name);
+                quote!(::#name)
+            }
         }
     }
 
     /// The crate `include-hlsl`.
-    pub fn runtime(self) -> Tokens {
+    pub fn runtime(self) -> TokenStream {
         self.krate("include_hlsl")
     }
 
     /// An item at the top of the module.
-    pub fn item(self, name: &Name) -> Tokens {
+    pub fn item(self, name: &Name) -> TokenStream {
         let up = supers(self.depth);
-        rust!(#up #name)
+        quote!(#up #name)
     }
 
-    pub fn record(self, index: usize) -> Tokens {
+    pub fn record(self, index: usize) -> TokenStream {
         self.item(&self.names.records[&index])
     }
 
-    pub fn enumeration(self, index: usize) -> Tokens {
+    pub fn enumeration(self, index: usize) -> TokenStream {
         self.item(&self.names.enums[&index])
     }
 
     /// A scalar as a buffer holds it.
-    pub fn scalar(self, scalar: Scalar) -> Tokens {
+    pub fn scalar(self, scalar: Scalar) -> TokenStream {
         let of_runtime = |name| {
             let runtime = self.runtime();
-            rust!(#runtime::#name)
+            quote!(#runtime::#name)
         };
         match scalar {
-            Scalar::Bool => of_runtime(rust!(Bool)),
-            Scalar::F16 => of_runtime(rust!(F16)),
-            Scalar::I16 => rust!(i16),
-            Scalar::U16 => rust!(u16),
-            Scalar::I32 => rust!(i32),
-            Scalar::U32 => rust!(u32),
-            Scalar::I64 => rust!(i64),
-            Scalar::U64 => rust!(u64),
-            Scalar::F64 => rust!(f64),
-            _ => rust!(f32),
+            Scalar::Bool => of_runtime(quote!(Bool)),
+            Scalar::F16 => of_runtime(quote!(F16)),
+            Scalar::I16 => quote!(i16),
+            Scalar::U16 => quote!(u16),
+            Scalar::I32 => quote!(i32),
+            Scalar::U32 => quote!(u32),
+            Scalar::I64 => quote!(i64),
+            Scalar::U64 => quote!(u64),
+            Scalar::F64 => quote!(f64),
+            _ => quote!(f32),
         }
     }
 }

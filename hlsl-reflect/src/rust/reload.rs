@@ -1,28 +1,31 @@
 //! `reload()` and `watch()`, and what they need in the binary.
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::Library;
 use super::input::Input;
 use super::module::Module;
-use super::{Library, ModuleItems};
+use super::tokens::number;
 use crate::Error;
-use crate::template::Tokens;
 
 /// A shader's `reload()`, and each module's `watch()`.
-pub(super) fn items(module: &Module) -> Option<Tokens> {
+pub(super) fn items(module: &Module) -> Option<TokenStream> {
     if !module.reloads {
         return None;
     }
     let runtime = module.paths(0).runtime();
     let import = module.member.map(|_| {
-        rust!(
+        quote!(
             use super::__RELOAD;
         )
     });
-    let member = module.member.unwrap_or(0);
+    let member = number(module.member.unwrap_or(0));
     let key = module.names.variant.as_ref();
-    let parameter = key.map(|key| rust!(variant: #key));
+    let parameter = key.map(|key| quote!(variant: #key));
     let variant = variant_index(module);
     let reload = module.shader.map(|_| {
-        rust! {
+        quote! {
             /// Compiles the shader from its files as they now are, with the same binding numbers.
             ///
             /// # Errors
@@ -34,10 +37,10 @@ pub(super) fn items(module: &Module) -> Option<Tokens> {
         }
     });
     let watched = match module.shader {
-        Some(_) => rust!(Some(#member)),
-        None => rust!(None),
+        Some(_) => quote!(Some(#member)),
+        None => quote!(None),
     };
-    Some(rust! {
+    Some(quote! {
         #import
         #reload
 
@@ -54,29 +57,34 @@ pub(super) fn items(module: &Module) -> Option<Tokens> {
 
 /// For a function of `host` whose key, if there is one, is `variant`: the code that a watcher has put
 /// in the place of `built`, which is a `&'static [u32]` or a `&'static str`.
-pub(super) fn latest(module: &Module, built: Tokens) -> Tokens {
-    latest_through(module, rust!(super::__RELOAD), variant_index(module), built)
+pub(super) fn latest(module: &Module, built: TokenStream) -> TokenStream {
+    latest_through(module, quote!(super::__RELOAD), variant_index(module), built)
 }
 
 /// The same for a method of the shader's own type.
-pub(super) fn latest_of_self(module: &Module, built: Tokens) -> Tokens {
-    let variant = if module.names.variant.is_some() { rust!(self.index()) } else { rust!(0) };
-    latest_through(module, rust!(__RELOAD), variant, built)
+pub(super) fn latest_of_self(module: &Module, built: TokenStream) -> TokenStream {
+    let variant = if module.names.variant.is_some() { quote!(self.index()) } else { quote!(0) };
+    latest_through(module, quote!(__RELOAD), variant, built)
 }
 
-fn latest_through(module: &Module, embedded: Tokens, variant: Tokens, built: Tokens) -> Tokens {
-    let member = module.member.unwrap_or(0);
-    if module.reloads { rust!(#embedded.latest(#member, #variant, #built)) } else { built }
+fn latest_through(
+    module: &Module,
+    embedded: TokenStream,
+    variant: TokenStream,
+    built: TokenStream,
+) -> TokenStream {
+    let member = number(module.member.unwrap_or(0));
+    if module.reloads { quote!(#embedded.latest(#member, #variant, #built)) } else { built }
 }
 
-fn variant_index(module: &Module) -> Tokens {
-    if module.names.variant.is_some() { rust!(variant.index()) } else { rust!(0) }
+fn variant_index(module: &Module) -> TokenStream {
+    if module.names.variant.is_some() { quote!(variant.index()) } else { quote!(0) }
 }
 
-/// Gives the root a record of how the library was compiled, and of what its code knows.
+/// The root's record of how the library was compiled, and of what its code knows.
 #[cfg(feature = "reload")]
-pub(super) fn embed(input: &Input, library: &Library, root: &mut ModuleItems) -> Result<(), Error> {
-    let Some(compiled) = input.reloadable else { return Ok(()) };
+pub(super) fn embedded(input: &Input, library: &Library) -> Result<Option<TokenStream>, Error> {
+    let Some(compiled) = input.reloadable else { return Ok(None) };
     let mut reloader = hlsl_core::reload::Reloader::new(compiled);
     for (member, module) in library.shaders_of(library.root()).iter().enumerate() {
         for slot in unfiltered(module) {
@@ -84,12 +92,11 @@ pub(super) fn embed(input: &Input, library: &Library, root: &mut ModuleItems) ->
         }
     }
     let bytes = reloader.to_bytes().map_err(|error| Error::new(error.diagnostics[0].body()))?;
-    root.bytes.push(bytes);
+    let bytes = proc_macro2::Literal::byte_string(&bytes);
     let runtime = library.root().paths(0).runtime();
-    root.data.push(&rust! {
-        static __RELOAD: #runtime::__private::Embedded = #runtime::__private::Embedded::new(b"");
-    });
-    Ok(())
+    Ok(Some(quote! {
+        static __RELOAD: #runtime::__private::Embedded = #runtime::__private::Embedded::new(#bytes);
+    }))
 }
 
 /// Where a wgpu layout has a texture that may not be filtered, or a sampler that does not filter.
@@ -109,9 +116,9 @@ fn unfiltered(module: &Module) -> Vec<hlsl_core::reflection::Slot> {
 }
 
 #[cfg(not(feature = "reload"))]
-pub(super) fn embed(input: &Input, _: &Library, _: &mut ModuleItems) -> Result<(), Error> {
+pub(super) fn embedded(input: &Input, _: &Library) -> Result<Option<TokenStream>, Error> {
     match input.reloadable {
         Some(_) => Err(Error::new("`reload` needs the Cargo feature `reload` of hlsl-reflect")),
-        None => Ok(()),
+        None => Ok(None),
     }
 }

@@ -4,13 +4,15 @@
 //! The constants that the same members have form one private module at the top, which each of them
 //! re-exports whole. So they are documented where they would have been.
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use super::Library;
 use super::module::Module;
 use super::names::Name;
 use super::paths::Paths;
 use super::tokens::ident;
 use crate::lists::{Mapped, SortedMap, Strings, order};
-use crate::template::Tokens;
 
 /// The module at the top that holds them.
 pub(super) const MODULE: &str = "__repeated";
@@ -19,11 +21,11 @@ pub(super) const MODULE: &str = "__repeated";
 pub(super) struct Constant<'a> {
     /// All that its tokens depend on. `None` if it names anything of its own module's.
     key: Option<String>,
-    write: Box<dyn Fn(Paths) -> Tokens + 'a>,
+    write: Box<dyn Fn(Paths) -> TokenStream + 'a>,
 }
 
 impl<'a> Constant<'a> {
-    pub fn new(key: Option<String>, write: impl Fn(Paths) -> Tokens + 'a) -> Self {
+    pub fn new(key: Option<String>, write: impl Fn(Paths) -> TokenStream + 'a) -> Self {
         Constant { key, write: Box::new(write) }
     }
 }
@@ -34,13 +36,13 @@ pub(super) struct Place {
     /// How far inside the module it is.
     pub depth: usize,
     /// The `use` that its constants need, if they stand elsewhere.
-    pub imports: fn(Paths) -> Tokens,
+    pub imports: fn(Paths) -> TokenStream,
 }
 
 /// The items of [`MODULE`].
 #[derive(Default)]
 pub(super) struct Repeats {
-    groups: Vec<Tokens>,
+    groups: Vec<TokenStream>,
 }
 
 impl Repeats {
@@ -50,7 +52,7 @@ impl Repeats {
         library: &'s Library<'a>,
         place: Place,
         list: &dyn Fn(&'s Module<'a>) -> Vec<Constant<'s>>,
-    ) -> Vec<Tokens> {
+    ) -> Vec<TokenStream> {
         let root = library.root();
         let lists: Vec<Vec<Constant>> = library.modules.mapped(list);
         // Each key once: its first constant, and the modules that have it.
@@ -80,19 +82,19 @@ impl Repeats {
         for (constant, modules) in &distinct {
             groups.or_insert(modules, Vec::new()).push(constant);
         }
-        let mut items = vec![Tokens::new(); lists.len()];
+        let mut items = vec![TokenStream::new(); lists.len()];
         let mut imported = vec![Vec::new(); lists.len()];
         for (modules, constants) in groups.entries() {
             if let [only] = **modules {
                 let paths = library.modules[only].paths(place.depth);
                 for constant in constants {
-                    items[only].push(&(constant.write)(paths));
+                    items[only].extend((constant.write)(paths));
                 }
                 continue;
             }
             let imports = (place.imports)(root.paths(2));
             let constants = constants.mapped(|constant| (constant.write)(root.paths(2)));
-            let group = self.add(&rust!(#imports #(#constants)*));
+            let group = self.add(&quote!(#imports #(#constants)*));
             for &module in *modules {
                 imported[module].push(group);
             }
@@ -103,15 +105,15 @@ impl Repeats {
             let outer = ident(MODULE);
             let (own, names) =
                 (&items[module.index()], imported[module.index()].mapped(group_name));
-            items[module.index()] = rust!(#(pub use #up #outer::#names::*;)* #own);
+            items[module.index()] = quote!(#(pub use #up #outer::#names::*;)* #own);
         }
         items
     }
 
     /// Gives the new group's number.
-    fn add(&mut self, items: &Tokens) -> usize {
+    fn add(&mut self, items: &TokenStream) -> usize {
         let name = group_name(&self.groups.len());
-        self.groups.push(rust!(pub mod #name { #items }));
+        self.groups.push(quote!(pub mod #name { #items }));
         self.groups.len() - 1
     }
 
@@ -126,7 +128,7 @@ impl Repeats {
             (alike, rest) = rest.split_at(count);
             let names = imported[first].mapped(group_name);
             if count * names.len() > count + names.len() + 1 {
-                let union = self.add(&rust!(#(pub use super::#names::*;)*));
+                let union = self.add(&quote!(#(pub use super::#names::*;)*));
                 for &module in alike {
                     imported[module] = vec![union];
                 }
@@ -134,10 +136,10 @@ impl Repeats {
         }
     }
 
-    pub fn into_module(self) -> Option<Tokens> {
+    pub fn into_module(self) -> Option<TokenStream> {
         let name = ident(MODULE);
         let groups = self.groups;
-        (!groups.is_empty()).then(|| rust!(mod #name { #(#groups)* }))
+        (!groups.is_empty()).then(|| quote!(mod #name { #(#groups)* }))
     }
 }
 

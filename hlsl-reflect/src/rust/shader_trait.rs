@@ -1,15 +1,16 @@
 //! A shader's implementation of `include_hlsl::Shader`, for code that takes any shader.
 
 use hlsl_core::reflection::Interface;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::input::Shader;
 use super::module::Module;
 use super::tokens::{copy, ident};
 use super::words;
 use crate::lists::Mapped;
-use crate::template::Tokens;
 
-pub(super) fn items(module: &Module, shader: &Shader) -> Tokens {
+pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
     let runtime = module.paths(0).runtime();
     let name = module.names.shader.as_ref().expect("a shader has a type");
     let entry_points = |interface: &Interface| {
@@ -17,26 +18,26 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Tokens {
             let name = &entry.name;
             let stage = ident(&format!("{:?}", entry.stage));
             let size = words::workgroup_size(entry.workgroup_size.unwrap_or_default());
-            rust!(#runtime::EntryPoint::__new(#name, #runtime::Stage::#stage, #size))
+            quote!(#runtime::EntryPoint::__new(#name, #runtime::Stage::#stage, #size))
         });
-        rust!(&[#(#entries),*])
+        quote!(&[#(#entries),*])
     };
     let (language, constant, method) = match shader.is_wgsl() {
-        true => (rust!(Wgsl), rust!(WGSL), rust!(wgsl)),
-        false => (rust!(Spirv), rust!(SPIRV), rust!(spirv)),
+        true => (quote!(Wgsl), quote!(WGSL), quote!(wgsl)),
+        false => (quote!(Spirv), quote!(SPIRV), quote!(spirv)),
     };
     let key = module.names.variant.as_ref();
     let own_code = (key.is_some() || module.reloads).then(|| {
-        let built = if key.is_some() { rust!(self.#method()) } else { constant.clone() };
+        let built = if key.is_some() { quote!(self.#method()) } else { constant.clone() };
         let code = super::reload::latest_of_self(module, built);
-        rust! {
+        quote! {
             fn code(self) -> #runtime::Code {
                 #runtime::Code::#language(#code)
             }
         }
     });
     let first = entry_points(shader.variants[0].interface);
-    let default = rust! {
+    let default = quote! {
         const __DEFAULT: #runtime::__private::ShaderData = #runtime::__private::ShaderData {
             name: ::core::module_path!(),
             code: #runtime::Code::#language(#constant),
@@ -46,7 +47,7 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Tokens {
     let Some(key) = key else {
         let copy = copy(name);
         let text = name.as_str();
-        return rust! {
+        return quote! {
             /// This shader, for code that is generic over `include_hlsl::Shader`.
             pub struct #name;
 
@@ -67,7 +68,7 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Tokens {
         };
     };
     let by_variant = shader.variants.mapped(|variant| entry_points(variant.interface));
-    rust! {
+    quote! {
         /// This shader, for code that is generic over `include_hlsl::Shader`.
         pub type #name = #key;
 

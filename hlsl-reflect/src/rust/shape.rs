@@ -1,10 +1,11 @@
 //! The Rust type that lays a shader's type out, and how to fill it from a type without padding.
 
 use hlsl_core::reflection::Scalar;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::paths::Paths;
-use super::tokens::ident;
-use crate::template::Tokens;
+use super::tokens::{ident, number};
 
 /// A Rust type. It never has implicit padding.
 #[derive(Clone, PartialEq)]
@@ -176,45 +177,46 @@ impl Shape {
     }
 
     /// The type.
-    pub fn ty(&self, paths: Paths) -> Tokens {
+    pub fn ty(&self, paths: Paths) -> TokenStream {
         match self {
             Shape::Scalar(scalar) => paths.scalar(*scalar),
-            Shape::Byte { signed: true } => rust!(i8),
-            Shape::Byte { signed: false } => rust!(u8),
+            Shape::Byte { signed: true } => quote!(i8),
+            Shape::Byte { signed: false } => quote!(u8),
             Shape::Enum(index, _) => paths.enumeration(*index),
             Shape::Pointer(index) => {
                 let runtime = paths.runtime();
                 let target = paths.names.pointees[*index].as_ref().map(|target| target.ty(paths));
-                rust!(#runtime::DevicePtr<#target>)
+                quote!(#runtime::DevicePtr<#target>)
             }
             Shape::Glam(glam) => {
                 let library = paths.krate("glam");
                 let name = ident(&glam.name);
-                rust!(#library::#name)
+                quote!(#library::#name)
             }
             Shape::Array(element, count) => {
                 let element = element.ty(paths);
-                let count = *count;
-                rust!([#element; #count])
+                let count = number(*count);
+                quote!([#element; #count])
             }
             Shape::Padded { value, lane, extra } => {
                 let runtime = paths.runtime();
                 let value = value.ty(paths);
                 let lane = lane.ty(paths);
-                let extra = *extra;
-                rust!(#runtime::Padded<#value, [#lane; #extra]>)
+                let extra = number(*extra);
+                quote!(#runtime::Padded<#value, [#lane; #extra]>)
             }
             Shape::Record(record) | Shape::Split { record, .. } => paths.record(record.index),
         }
     }
 
     /// The type that a constructor takes in place of this one.
-    pub fn plain_ty(&self, paths: Paths) -> Tokens {
+    pub fn plain_ty(&self, paths: Paths) -> TokenStream {
         match self.unpadded() {
-            Shape::Scalar(Scalar::Bool) => rust!(bool),
+            Shape::Scalar(Scalar::Bool) => quote!(bool),
             Shape::Array(element, count) => {
                 let element = element.plain_ty(paths);
-                rust!([#element; #count])
+                let count = number(count);
+                quote!([#element; #count])
             }
             other => other.ty(paths),
         }
@@ -238,13 +240,19 @@ impl Shape {
 
     /// `const` statements that fill the place `to` from `from`, of the plain type. They stand in
     /// `loops` loops.
-    pub fn fill(&self, paths: Paths, to: &Tokens, from: &Tokens, loops: usize) -> Tokens {
-        let fill_each = |element: &Shape, to: &Tokens, count: u32| {
+    pub fn fill(
+        &self,
+        paths: Paths,
+        to: &TokenStream,
+        from: &TokenStream,
+        loops: usize,
+    ) -> TokenStream {
+        let fill_each = |element: &Shape, to: &TokenStream, count: u32| {
             let i = ident(&format!("{LOCAL_PREFIX}{loops}"));
-            let body = element.fill(paths, &rust!(#to[#i]), &rust!(#from[#i]), loops + 1);
+            let body = element.fill(paths, &quote!(#to[#i]), &quote!(#from[#i]), loops + 1);
             // rustc warns of a loop that compares with zero.
-            (count > 0).then(|| {
-                rust! {
+            (count > 0).then(|| number(count)).map(|count| {
+                quote! {
                     let mut #i = 0;
                     while #i < #count {
                         #body
@@ -254,18 +262,18 @@ impl Shape {
             })
         };
         match self {
-            _ if !self.has_plain_form() => rust!(#to = #from;),
-            Shape::Padded { value, .. } => value.fill(paths, &rust!(#to.value), from, loops),
+            _ if !self.has_plain_form() => quote!(#to = #from;),
+            Shape::Padded { value, .. } => value.fill(paths, &quote!(#to.value), from, loops),
             Shape::Array(element, count) => fill_each(element, to, *count).unwrap_or_default(),
             Shape::Split { head, count, last, .. } => {
-                let head = fill_each(head, &rust!(#to.head), count - 1);
-                let end = count - 1;
-                let last = last.fill(paths, &rust!(#to.last), &rust!(#from[#end]), loops);
-                rust!(#head #last)
+                let head = fill_each(head, &quote!(#to.head), count - 1);
+                let end = number(count - 1);
+                let last = last.fill(paths, &quote!(#to.last), &quote!(#from[#end]), loops);
+                quote!(#head #last)
             }
             _ => {
                 let runtime = paths.runtime();
-                rust!(#to = #runtime::Bool::new(#from);)
+                quote!(#to = #runtime::Bool::new(#from);)
             }
         }
     }

@@ -1,11 +1,12 @@
 //! Gives each type of a library one definition, which the other modules that use it re-export.
 
+use quote::{format_ident, quote};
+
 use super::module::Module;
 use super::names::Name;
 use super::repeats::Constant;
 use crate::lists::{Mapped, SortedMap, order};
 use crate::options::lookup;
-use crate::template::Tokens;
 
 /// A type that a module names.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,9 +67,9 @@ pub(super) fn add_imports<'s>(module: &'s Module, constants: &mut Vec<Constant<'
         let key = format!("{}::{name} as {local}", member.unwrap_or_default());
         constants.push(Constant::new(Some(key), move |paths| {
             let root = paths.root();
-            let member = member.as_slice().mapped(|&it| Tokens::verbatim(it.to_owned()));
-            let renaming = (local != name).then(|| rust!(as #local));
-            rust!(pub use #root #(#member::)* #name #renaming;)
+            let member = member.map(|it| format_ident!("{it}")).into_iter();
+            let renaming = (local != name).then(|| quote!(as #local));
+            quote!(pub use #root #(#member::)* #name #renaming;)
         }));
     }
 }

@@ -3,6 +3,9 @@
 //! Every byte of a struct belongs to a field. `__pod!` proves that, and holds each field to the
 //! size that the plan gave it; under `repr(C)` the planned offsets follow.
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use super::bit_fields::Accessor;
 use super::derives::Derives;
 use super::module::Module;
@@ -10,30 +13,29 @@ use super::names::{Name, Scope, quoted};
 use super::plan::{Field, Origin, Record};
 use super::shape::{LOCAL_PREFIX, Shape};
 use super::sharing::Item;
-use super::tokens::{copy, doc, documented, ident};
+use super::tokens::{copy, doc, documented, ident, number};
 use super::{constants, initial, own_types};
 use crate::Error;
 use crate::lists::{Mapped, order};
-use crate::template::Tokens;
 
-pub(super) fn items(module: &Module) -> Result<Tokens, Error> {
-    let mut items = Tokens::new();
+pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
+    let mut items = TokenStream::new();
     for &index in &module.used_records {
         if module.defines(Item::Record(index)) {
-            items.push(&item(module, index)?);
+            items.extend(item(module, index)?);
         }
     }
     Ok(items)
 }
 
-fn item(module: &Module, index: usize) -> Result<Tokens, Error> {
+fn item(module: &Module, index: usize) -> Result<TokenStream, Error> {
     let record = &module.records[index];
     let ident = &module.names.records[&index];
     let summary = documented(&record.about, &summary(record));
     if let Some(path) = module.names.replacement(index) {
         let path = module.paths(0).user(path);
         let assertions = own_types::assertions(module, record, ident);
-        return Ok(rust! {
+        return Ok(quote! {
             #summary
             pub type #ident = #path;
             #assertions
@@ -46,7 +48,7 @@ fn item(module: &Module, index: usize) -> Result<Tokens, Error> {
     let debug = writer.debug();
     let hash = writer.derives.hash(ident, &writer.fields);
     let methods = writer.methods()?;
-    Ok(rust!(#summary #definition #default #debug #hash #methods))
+    Ok(quote!(#summary #definition #default #debug #hash #methods))
 }
 
 fn summary(record: &Record) -> String {
@@ -113,28 +115,29 @@ impl Writer<'_> {
         slots
     }
 
-    fn definition(&self) -> Tokens {
+    fn definition(&self) -> TokenStream {
         let ident = self.ident;
         let paths = self.module.paths(0);
         let runtime = paths.runtime();
-        let packed = self.record.packed.as_slice();
+        let packed = self.record.packed.map(number).into_iter();
         let slots = self.slots();
         let fields = slots.mapped(|Slot { ident, size, field }| {
             let attributes = self.derives.field_attributes(field.map(|field| &field.shape));
             let Some(field) = field else {
                 // Public, because `..Default::default()` needs every field to be.
-                return rust!(#[doc(hidden)] #attributes pub #ident: #runtime::Padding<#size>);
+                let size = number(*size);
+                return quote!(#[doc(hidden)] #attributes pub #ident: #runtime::Padding<#size>);
             };
             let what = if field.bit_fields.is_empty() { &field.description } else { "Bit-fields" };
             let doc = documented(&field.about, &format!("{what}, at byte {}.", field.offset));
             let ty = field.shape.ty(paths);
-            rust!(#doc #attributes pub #ident: #ty)
+            quote!(#doc #attributes pub #ident: #ty)
         });
         let names = slots.mapped(|slot| &slot.ident);
-        let sizes = slots.mapped(|slot| slot.size);
+        let sizes = slots.mapped(|slot| number(slot.size));
         let derives = self.derives.paths();
         let copy = copy(ident);
-        rust! {
+        quote! {
             #[repr(C #(, packed(#packed))*)]
             #[derive(PartialEq #(, #derives)*)]
             pub struct #ident {
@@ -146,10 +149,10 @@ impl Writer<'_> {
         }
     }
 
-    fn default(&self) -> Tokens {
+    fn default(&self) -> TokenStream {
         let ident = self.ident;
         let value = initial::value(self.module, self.record);
-        rust! {
+        quote! {
             impl ::core::default::Default for #ident {
                 #[inline]
                 fn default() -> Self {
@@ -159,7 +162,7 @@ impl Writer<'_> {
         }
     }
 
-    fn debug(&self) -> Tokens {
+    fn debug(&self) -> TokenStream {
         let ident = self.ident;
         let runtime = self.module.paths(0).runtime();
         let mut names = ident.to_string();
@@ -169,10 +172,10 @@ impl Writer<'_> {
         }
         // The braces copy a packed field, to which there can be no reference.
         let values = self.fields.mapped(|field| match self.record.packed {
-            Some(_) => rust!(&{ self.#field }),
-            None => rust!(&self.#field),
+            Some(_) => quote!(&{ self.#field }),
+            None => quote!(&self.#field),
         });
-        rust! {
+        quote! {
             impl ::core::fmt::Debug for #ident {
                 #[inline]
                 fn fmt(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
@@ -182,14 +185,14 @@ impl Writer<'_> {
         }
     }
 
-    fn methods(&self) -> Result<Tokens, Error> {
+    fn methods(&self) -> Result<TokenStream, Error> {
         let ident = self.ident;
         let accessors = Accessor::all(self.module, self.record, &self.fields)?;
         let constants = (self.record.origin == Origin::SpecConstants)
             .then(|| constants::spec_constant_items(self.module, &self.record.fields));
         let constructor = self.constructor(&accessors);
         let accessors = accessors.mapped(Accessor::methods);
-        Ok(rust! {
+        Ok(quote! {
             impl #ident {
                 #constants
                 #constructor
@@ -198,7 +201,7 @@ impl Writer<'_> {
         })
     }
 
-    fn constructor(&self, accessors: &[Accessor]) -> Tokens {
+    fn constructor(&self, accessors: &[Accessor]) -> TokenStream {
         let paths = self.module.paths(0);
         let mut scope = self.module.names.parameter_scope();
         let mut claim = |name: &Name| match name.as_str() {
@@ -216,31 +219,31 @@ impl Writer<'_> {
             if field.bit_fields.is_empty() && !matches!(field.shape, Shape::Array(_, 0)) {
                 let parameter = claim(member);
                 let ty = field.shape.plain_ty(paths);
-                parameters.push(rust!(#parameter: #ty));
+                parameters.push(quote!(#parameter: #ty));
                 if field.shape.has_plain_form() {
-                    let to = rust!(#this.#member);
-                    assignments.push(field.shape.fill(paths, &to, &rust!(#parameter), 0));
+                    let to = quote!(#this.#member);
+                    assignments.push(field.shape.fill(paths, &to, &quote!(#parameter), 0));
                 } else if parameter == *member {
-                    initialisers.push(rust!(#member));
+                    initialisers.push(quote!(#member));
                 } else {
-                    initialisers.push(rust!(#member: #parameter));
+                    initialisers.push(quote!(#member: #parameter));
                 }
             }
             for Accessor { getter, setter, ty, .. } in
                 accessors.iter().filter(|it| it.word == member)
             {
                 let parameter = claim(getter);
-                parameters.push(rust!(#parameter: #ty));
-                assignments.push(rust!(#this.#setter(#parameter);));
+                parameters.push(quote!(#parameter: #ty));
+                assignments.push(quote!(#this.#setter(#parameter);));
             }
         }
 
         let is_whole = initialisers.len() == self.fields.len() && covered == self.record.size;
         let runtime = paths.runtime();
-        let rest = (!is_whole).then(|| rust!(..#runtime::__private::zeroed()));
-        let mut body = rust!(Self { #(#initialisers,)* #rest });
+        let rest = (!is_whole).then(|| quote!(..#runtime::__private::zeroed()));
+        let mut body = quote!(Self { #(#initialisers,)* #rest });
         if assignments.iter().any(|statements| !statements.is_empty()) {
-            body = rust! {
+            body = quote! {
                 let mut #this = #body;
                 #(#assignments)*
                 #this
@@ -250,7 +253,7 @@ impl Writer<'_> {
             Origin::SpecConstants => "Takes the constants in the order of their ids.",
             _ => "Takes the members in declaration order, without their padding.",
         });
-        rust! {
+        quote! {
             #doc
             pub const fn new(#(#parameters),*) -> Self {
                 #body

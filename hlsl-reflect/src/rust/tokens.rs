@@ -1,9 +1,15 @@
 //! Small pieces that every template uses.
 
 use hlsl_core::reflection::About;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
 
 use super::names::Name;
-use crate::template::Tokens;
+
+/// An integer without a suffix.
+pub(super) fn number(value: impl TryInto<u64>) -> Literal {
+    Literal::u64_unsuffixed(value.try_into().unwrap_or(u64::MAX))
+}
 
 /// An identifier of our own, or of a host's. A shader's names go through `Scope::claim`.
 pub(super) fn ident(name: &str) -> Name {
@@ -11,23 +17,22 @@ pub(super) fn ident(name: &str) -> Name {
 }
 
 /// A line of documentation. Whatever of it comes from a shader has been through `quoted`.
-pub(super) fn doc(line: &str) -> Tokens {
-    // Not as a comment, of which rust-analyzer's lexer keeps the third slash.
+pub(super) fn doc(line: &str) -> TokenStream {
     let line = format!(" {line}");
-    rust!(#[doc = #line])
+    quote!(#[doc = #line])
 }
 
 /// A declaration's own comment as plain text, then a line of ours.
-pub(super) fn documented(about: &About, line: &str) -> Tokens {
+pub(super) fn documented(about: &About, line: &str) -> TokenStream {
     if about.doc.is_empty() {
         return doc(line);
     }
-    let mut lines = Tokens::new();
+    let mut lines = TokenStream::new();
     for own in about.doc.lines() {
-        lines.push(&doc(&plain_text(own)));
+        lines.extend(doc(&plain_text(own)));
     }
-    lines.push(&doc(""));
-    lines.push(&doc(line));
+    lines.extend(doc(""));
+    lines.extend(doc(line));
     lines
 }
 
@@ -50,8 +55,8 @@ fn plain_text(line: &str) -> String {
 }
 
 /// `Copy` and `Clone`. rustc checks these much faster than what `derive` gives.
-pub(super) fn copy(ty: &Name) -> Tokens {
-    rust! {
+pub(super) fn copy(ty: &Name) -> TokenStream {
+    quote! {
         impl ::core::marker::Copy for #ty {}
 
         impl ::core::clone::Clone for #ty {
@@ -64,12 +69,16 @@ pub(super) fn copy(ty: &Name) -> Tokens {
 }
 
 /// `super::`, `levels` times.
-pub(super) fn supers(levels: usize) -> Tokens {
-    Tokens::verbatim("super::".repeat(levels))
+pub(super) fn supers(levels: usize) -> TokenStream {
+    let mut path = TokenStream::new();
+    for _ in 0..levels {
+        path.extend(quote!(super::));
+    }
+    path
 }
 
-/// The words' little-endian bytes. rustc reads one literal many times faster than a list.
-pub fn word_bytes(mut words: &[u32]) -> Vec<u8> {
+/// The words' little-endian bytes as one literal, which rustc reads many times faster than a list.
+pub fn word_bytes(mut words: &[u32]) -> Literal {
     let mut bytes = vec![0; words.len() * 4];
     // This runs for every word of every shader at opt-level 0, where each iterator step is a call.
     let mut free = bytes.as_mut_slice();
@@ -79,7 +88,7 @@ pub fn word_bytes(mut words: &[u32]) -> Vec<u8> {
         (*a, *b, *c, *d) = (word as u8, (word >> 8) as u8, (word >> 16) as u8, (word >> 24) as u8);
         (words, free) = (later, rest);
     }
-    bytes
+    Literal::byte_string(&bytes)
 }
 
 #[cfg(test)]

@@ -1,27 +1,28 @@
 //! The key that picks a variant at run time.
 
 use hlsl_core::Axis;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::input::Shader;
 use super::module::Module;
 use super::names::{Name, Scope, quoted};
-use super::tokens::doc;
+use super::tokens::{doc, number};
 use super::words;
-use crate::lists::{CollectVec, Mapped};
-use crate::template::Tokens;
+use crate::lists::Mapped;
 
 /// One macro's field in the key.
 struct KeyField {
-    ty: Tokens,
+    ty: TokenStream,
     /// The field's enum, if it needs one.
-    declaration: Option<Tokens>,
+    declaration: Option<TokenStream>,
     /// An expression for each of the macro's values.
-    values: Vec<Tokens>,
+    values: Vec<TokenStream>,
     /// The position of the field's value in the list that the user gave.
-    position: Tokens,
+    position: TokenStream,
 }
 
-pub(super) fn items(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Option<Tokens> {
+pub(super) fn items(module: &Module, shader: &Shader) -> Option<TokenStream> {
     let key = module.names.variant.as_ref()?;
     let names: Vec<&str> = shader.axes.mapped(|axis| &*axis.name);
     let idents = Scope::default().claim_all(&names);
@@ -33,18 +34,18 @@ pub(super) fn items(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) 
     let docs = names.mapped(|name| doc(&format!("The macro {}.", quoted(name))));
     let types = fields.mapped(|field| &field.ty);
 
-    let count = shader.variants.len();
+    let count = number(shader.variants.len());
     let all = shader.variants.mapped(|variant| {
         let mut values = Vec::new();
         for field in &fields {
             values.push(&field.values[variant.positions[values.len()]]);
         }
-        rust!(Self { #(#idents: #values),* })
+        quote!(Self { #(#idents: #values),* })
     });
     let index = index(shader, &fields);
-    let code = code(module, shader, bytes);
+    let code = code(module, shader);
     let workgroup_size = workgroup_size(shader);
-    Some(rust! {
+    Some(quote! {
         /// The values of the macros that are not simply on or off.
         pub mod variants {
             #(#declarations)*
@@ -74,11 +75,11 @@ pub(super) fn items(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) 
     })
 }
 
-fn code(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Tokens {
-    let count = shader.variants.len();
-    let later = shader.variants[1..].mapped(|variant| words::value(module, variant.code, bytes));
+fn code(module: &Module, shader: &Shader) -> TokenStream {
+    let count = number(shader.variants.len());
+    let later = shader.variants[1..].mapped(|variant| words::value(module, variant.code));
     if shader.is_wgsl() {
-        return rust! {
+        return quote! {
             /// This variant's WGSL.
             pub const fn wgsl(self) -> &'static str {
                 static __MODULES: [&str; #count] = [WGSL, #(#later),*];
@@ -86,7 +87,7 @@ fn code(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Tokens {
             }
         };
     }
-    rust! {
+    quote! {
         /// This variant's SPIR-V.
         pub const fn spirv(self) -> &'static [u32] {
             static __MODULES: [&[u32]; #count] = [SPIRV, #(#later),*];
@@ -96,14 +97,14 @@ fn code(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Tokens {
 }
 
 /// The methods that find a key among the variants.
-fn index(shader: &Shader, fields: &[KeyField]) -> Tokens {
+fn index(shader: &Shader, fields: &[KeyField]) -> TokenStream {
     let combination = combination(fields);
     let mut combinations = 1;
     for field in fields {
         combinations *= field.values.len();
     }
     if shader.variants.len() == combinations {
-        return rust! {
+        return quote! {
             /// This variant's position in [`Self::ALL`].
             pub const fn index(self) -> usize {
                 #combination
@@ -115,10 +116,10 @@ fn index(shader: &Shader, fields: &[KeyField]) -> Tokens {
         for (field, at) in fields.iter().zip(variant.positions) {
             combination = combination * field.values.len() + at;
         }
-        combination
+        number(combination)
     });
-    let indices = (0..shader.variants.len()).collect_vec();
-    rust! {
+    let indices = (0..shader.variants.len()).map(number);
+    quote! {
         /// This variant's position in [`Self::ALL`], unless it is excluded.
         pub const fn try_index(self) -> ::core::option::Option<usize> {
             ::core::option::Option::Some(match #combination {
@@ -140,23 +141,23 @@ fn index(shader: &Shader, fields: &[KeyField]) -> Tokens {
 }
 
 /// The position of `self` among all combinations of the macros' values.
-fn combination(fields: &[KeyField]) -> Tokens {
+fn combination(fields: &[KeyField]) -> TokenStream {
     let mut weight = 1;
     let mut terms = Vec::new();
     for KeyField { position, values, .. } in fields.iter().rev() {
-        let factor = weight;
-        terms.push(rust!(#position * #factor));
+        let factor = number(weight);
+        terms.push(quote!(#position * #factor));
         weight *= values.len();
     }
-    rust!(#(#terms)+*)
+    quote!(#(#terms)+*)
 }
 
-fn workgroup_size(shader: &Shader) -> Option<Tokens> {
+fn workgroup_size(shader: &Shader) -> Option<TokenStream> {
     let mut sizes = Vec::new();
     for variant in &shader.variants {
         sizes.push(words::workgroup_size(words::agreed_size(variant.interface)?));
     }
-    Some(rust! {
+    Some(quote! {
         /// This variant's `numthreads`.
         pub const fn workgroup_size(self) -> [u32; 3] {
             [#(#sizes),*][self.index()]
@@ -170,10 +171,10 @@ impl KeyField {
         if let ["0", "1"] | ["1", "0"] | ["false", "true"] | ["true", "false"] = values[..] {
             let first = matches!(values[0], "1" | "true");
             return KeyField {
-                ty: rust!(bool),
+                ty: quote!(bool),
                 declaration: None,
-                values: [first, !first].mapped(|value| rust!(#value)),
-                position: rust!((self.#ident != #first) as usize),
+                values: [first, !first].mapped(|value| quote!(#value)),
+                position: quote!((self.#ident != #first) as usize),
             };
         }
         let spelled: Vec<String> = values.mapped(|value| value.replace('-', "minus_"));
@@ -182,16 +183,16 @@ impl KeyField {
         let settings = values.mapped(|value| quoted(&format!("{}={value}", axis.name)));
         let docs = settings.mapped(|setting| doc(&format!("{setting}.")));
         KeyField {
-            ty: rust!(variants::#ident),
-            declaration: Some(rust! {
+            ty: quote!(variants::#ident),
+            declaration: Some(quote! {
                 #summary
                 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
                 pub enum #ident {
                     #(#docs #cases,)*
                 }
             }),
-            values: cases.mapped(|case| rust!(variants::#ident::#case)),
-            position: rust!(self.#ident as usize),
+            values: cases.mapped(|case| quote!(variants::#ident::#case)),
+            position: quote!(self.#ident as usize),
         }
     }
 }

@@ -1,27 +1,28 @@
 //! A shader's code and entry points.
 
 use hlsl_core::reflection::{EntryPoint, Interface};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::input::{Code, Shader};
 use super::module::Module;
 use super::names::{Scope, quoted};
 use super::repeats::{Constant, Place};
-use super::tokens::{doc, documented, word_bytes};
+use super::tokens::{doc, documented, number, word_bytes};
 use crate::lists::{Mapped, Strings};
-use crate::template::Tokens;
 
-pub(super) const PLACE: Place = Place { depth: 0, imports: |_| Tokens::new() };
+pub(super) const PLACE: Place = Place { depth: 0, imports: |_| TokenStream::new() };
 
 /// The default variant's code.
-pub(super) fn items(module: &Module, shader: &Shader, bytes: &mut Vec<Vec<u8>>) -> Tokens {
+pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
     let which = if shader.axes.is_empty() { "" } else { " of the default variant" };
-    let code = value(module, shader.variants[0].code, bytes);
+    let code = value(module, shader.variants[0].code);
     if shader.is_wgsl() {
         let doc = doc(&format!("The WGSL{which}."));
-        rust!(#doc pub const WGSL: &str = #code;)
+        quote!(#doc pub const WGSL: &str = #code;)
     } else {
         let doc = doc(&format!("The SPIR-V{which}."));
-        rust!(#doc pub const SPIRV: &[u32] = #code;)
+        quote!(#doc pub const SPIRV: &[u32] = #code;)
     }
 }
 
@@ -33,7 +34,7 @@ pub(super) fn constants<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     let entries = &module.interface.entry_points;
     if let [EntryPoint { name, .. }] = &entries[..] {
         constants.push(Constant::new(Some(format!("only {name}")), move |_| {
-            rust! {
+            quote! {
                 /// The entry point's name.
                 pub const ENTRY_POINT: &str = #name;
             }
@@ -43,7 +44,7 @@ pub(super) fn constants<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     if let Some(size) = agreed {
         constants.push(Constant::new(Some(format!("size {size:?}")), move |_| {
             let size = workgroup_size(size);
-            rust! {
+            quote! {
                 /// `numthreads`.
                 pub const WORKGROUP_SIZE: [u32; 3] = #size;
             }
@@ -55,7 +56,7 @@ pub(super) fn constants<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     let key = (!with_sizes).then(|| format!("all {}", names.join(" ")));
     constants.push(Constant::new(key, move |_| {
         let entry_points = entry_points(module, with_sizes);
-        rust! {
+        quote! {
             /// The names of the entry points.
             pub mod entry_points {
                 #entry_points
@@ -65,7 +66,7 @@ pub(super) fn constants<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     constants
 }
 
-fn entry_points(module: &Module, with_sizes: bool) -> Tokens {
+fn entry_points(module: &Module, with_sizes: bool) -> TokenStream {
     let entries = &module.interface.entry_points;
     // Different stages may all be called `main`.
     let mut seen = Strings::default();
@@ -85,9 +86,9 @@ fn entry_points(module: &Module, with_sizes: bool) -> Tokens {
         let size = workgroup_size(entry.workgroup_size.filter(|_| with_sizes)?);
         let doc = doc(&format!("The `numthreads` of {}.", quoted(&entry.name)));
         let ident = scope.claim(&format!("{}_WORKGROUP_SIZE", source_name(entry)));
-        Some(rust!(#doc pub const #ident: [u32; 3] = #size;))
+        Some(quote!(#doc pub const #ident: [u32; 3] = #size;))
     });
-    rust! {
+    quote! {
         #(#docs pub const #idents: &str = #names;)*
         #(#sizes)*
     }
@@ -111,19 +112,20 @@ pub(super) fn agreed_size(interface: &Interface) -> Option<[u32; 3]> {
     agreed
 }
 
-pub(super) fn workgroup_size([x, y, z]: [u32; 3]) -> Tokens {
-    rust!([#x, #y, #z])
+pub(super) fn workgroup_size([x, y, z]: [u32; 3]) -> TokenStream {
+    let (x, y, z) = (number(x), number(y), number(z));
+    quote!([#x, #y, #z])
 }
 
-/// A constant `&[u32]` or `&str`. Words go to the end of [`super::ModuleItems::bytes`].
-pub(super) fn value(module: &Module, code: Code, bytes: &mut Vec<Vec<u8>>) -> Tokens {
+/// A constant `&[u32]` or `&str`.
+pub(super) fn value(module: &Module, code: Code) -> TokenStream {
     match code {
-        Code::Wgsl(text) => rust!(#text),
+        Code::Wgsl(text) => quote!(#text),
         Code::Spirv(words) => {
             let runtime = module.paths(0).runtime();
-            let count = words.len();
-            bytes.push(word_bytes(words));
-            rust!(&#runtime::__private::words::<#count>(b""))
+            let count = number(words.len());
+            let bytes = word_bytes(words);
+            quote!(&#runtime::__private::words::<#count>(#bytes))
         }
     }
 }

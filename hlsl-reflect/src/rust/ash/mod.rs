@@ -8,7 +8,11 @@ mod shader;
 mod slots;
 mod vertex;
 
+use std::ffi::CString;
+
 use hlsl_core::{Host, Stage};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
 
 use self::requirements::Needs;
 use self::sets::Layout;
@@ -17,7 +21,6 @@ use super::module::Module;
 use super::repeats::{Constant, Place};
 use crate::Error;
 use crate::lists::Mapped;
-use crate::template::Tokens;
 
 /// What the `host`s of a library know of each other.
 pub(super) struct Hosts<'a> {
@@ -56,7 +59,7 @@ pub(super) const PLACE: Place = Place {
     depth: 1,
     imports: |paths| {
         let root = paths.root();
-        rust!(use #root host::common::*;)
+        quote!(use #root host::common::*;)
     },
 };
 
@@ -81,13 +84,13 @@ pub(super) fn host(
     library: &Library,
     module: &Module,
     hosts: &Hosts,
-    constants: &Tokens,
-) -> Result<Tokens, Error> {
+    constants: &TokenStream,
+) -> Result<TokenStream, Error> {
     let common = common(module);
     let layouts = hosts.layouts_of(module);
     let shader = module.shader.map(|_| shader::items(library, module, layouts)).transpose()?;
     let sets = sets::items(module, layouts);
-    Ok(rust! {
+    Ok(quote! {
         /// Glue for ash.
         pub mod host {
             #common
@@ -100,14 +103,14 @@ pub(super) fn host(
 
 /// What exists once in a library, and which every `host` re-exports. It also brings in the names of
 /// `include_hlsl::__private::ash`, and `vk`.
-fn common(module: &Module) -> Tokens {
+fn common(module: &Module) -> TokenStream {
     if module.inherits_host {
         let root = module.paths(1).root();
-        return rust!(pub use #root host::common::*;);
+        return quote!(pub use #root host::common::*;);
     }
     let ash = module.paths(2).krate("ash");
     let runtime = module.paths(2).runtime();
-    rust! {
+    quote! {
         pub use self::common::*;
 
         pub(super) mod common {
@@ -150,7 +153,7 @@ fn stage_flags(stages: &[Stage]) -> u32 {
 }
 
 /// A C string that ends at the first NUL of `text`, as SPIR-V's own names do.
-fn c_string(text: &str) -> Tokens {
-    let start = text.split_once('\0').map_or(text, |parts| parts.0);
-    Tokens::verbatim(format!("c{start:?}"))
+fn c_string(text: &str) -> Literal {
+    let start = text.split('\0').next().unwrap_or_default();
+    Literal::c_string(&CString::new(start).unwrap_or_default())
 }

@@ -5,12 +5,15 @@
 
 use std::ops::Range;
 
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+
 use super::stage_flags;
 use crate::rust::Library;
 use crate::rust::bindings::PushBlock;
 use crate::rust::module::Module;
 use crate::rust::repeats::Constant;
-use crate::template::{Piece, Tokens};
+use crate::rust::tokens::number;
 
 #[derive(Debug)]
 pub(super) struct PushRange {
@@ -31,12 +34,12 @@ impl PushRange {
     }
 }
 
-impl Piece for PushRange {
-    fn write(&self, _: usize, out: &mut Tokens) {
-        let stages = self.stages;
-        let offset = self.bytes.start;
-        let size = self.bytes.len();
-        out.push(&rust!(vulkan::PushRange { stages: #stages, offset: #offset, size: #size }));
+impl ToTokens for PushRange {
+    fn to_tokens(&self, out: &mut TokenStream) {
+        let stages = number(self.stages);
+        let offset = number(self.bytes.start);
+        let size = number(self.bytes.len());
+        out.extend(quote!(vulkan::PushRange { stages: #stages, offset: #offset, size: #size }));
     }
 }
 
@@ -66,9 +69,9 @@ pub(super) fn ranges(library: &Library, module: &Module) -> Vec<PushRange> {
 }
 
 /// `ranges` are the module's.
-pub(super) fn items(module: &Module, shader: &Tokens, ranges: &[PushRange]) -> Tokens {
-    let mut items = Tokens::new();
-    let mut types: Vec<Tokens> = Vec::new();
+pub(super) fn items(module: &Module, shader: &TokenStream, ranges: &[PushRange]) -> TokenStream {
+    let mut items = TokenStream::new();
+    let mut types: Vec<String> = Vec::new();
     for block in &module.push_blocks {
         let Some(mut pushed) = PushRange::of(block) else { continue };
         let Some(range) = ranges.iter().find(|range| range.meets(&pushed)) else { continue };
@@ -76,10 +79,10 @@ pub(super) fn items(module: &Module, shader: &Tokens, ranges: &[PushRange]) -> T
         // Two blocks of one type have the same bytes, and so the same range.
         let ty = block.contents.ty(module.paths(1));
         let replacement = block.contents.record().and_then(|it| module.names.replacement(it));
-        let key = replacement.map_or(ty.clone(), |path| module.paths(1).user(path));
+        let key = replacement.map_or(ty.clone(), |path| module.paths(1).user(path)).to_string();
         if !types.contains(&key) {
             types.push(key);
-            items.push(&rust! {
+            items.extend(quote! {
                 impl vulkan::Pushes<#ty> for #shader {
                     const RANGE: vulkan::PushRange = #pushed;
                 }
@@ -92,8 +95,8 @@ pub(super) fn items(module: &Module, shader: &Tokens, ranges: &[PushRange]) -> T
 pub(super) fn constant(library: &Library, module: &Module) -> Constant<'static> {
     let ranges = ranges(library, module);
     Constant::new(module.inherits_host.then(|| format!("{ranges:?}")), move |_| {
-        let count = ranges.len();
-        rust! {
+        let count = number(ranges.len());
+        quote! {
             /// The push constant ranges of the pipeline layout. No two share a stage or a byte.
             pub const PUSH_CONSTANT_RANGES: [vk::PushConstantRange; #count] = [#(__push_range(#ranges)),*];
         }

@@ -1,6 +1,8 @@
 //! The constant `REQUIREMENTS`: what the code asks of a device, and what its layouts do.
 
 use hlsl_core::reflection::{Capability, Count, Interface};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::sets::Layout;
 use super::slots::{DescriptorType, Slot};
@@ -9,8 +11,7 @@ use crate::lists::{Mapped, insert_sorted};
 use crate::rust::module::Module;
 use crate::rust::paths::Paths;
 use crate::rust::repeats::Constant;
-use crate::rust::tokens::ident;
-use crate::template::Tokens;
+use crate::rust::tokens::{ident, number};
 use crate::vulkan::Requirements;
 use crate::vulkan::tables::{ACCELERATION, MUTABLE, V1_2};
 
@@ -66,23 +67,24 @@ pub(super) fn constant<'s>(module: &Module, hosts: &'s Hosts) -> Constant<'s> {
 }
 
 /// A member takes its features from the list `of_top`.
-fn definition(paths: Paths, needs: &Needs, of_top: Option<&Needs>) -> Tokens {
+fn definition(paths: Paths, needs: &Needs, of_top: Option<&Needs>) -> TokenStream {
     let features = needs.all.features.mapped(|feature| {
         if let Some(position) = of_top.and_then(|top| top.all.features.binary_search(feature).ok())
         {
             let root = paths.root();
-            return rust!(#root host::REQUIREMENTS.__feature(#position));
+            let position = number(position);
+            return quote!(#root host::REQUIREMENTS.__feature(#position));
         }
         let runtime = paths.runtime();
         let structure = ident(feature.structure);
         let field = ident(feature.field);
-        rust!(#runtime::__ash_feature!(vk::#structure, #field))
+        quote!(#runtime::__ash_feature!(vk::#structure, #field))
     });
-    let version = needs.all.api_version.1;
+    let version = number(needs.all.api_version.1);
     let extensions = needs.all.extensions.mapped(|name| c_string(name));
-    let operations = needs.subgroup_operations;
-    let sizes = &needs.subgroup_sizes;
-    rust! {
+    let operations = number(needs.subgroup_operations);
+    let sizes = needs.subgroup_sizes.mapped(|&size| number(size));
+    quote! {
         /// What a device needs for this. `DeviceSetup` turns it on.
         pub const REQUIREMENTS: &Requirements = &Requirements::__new(
             #version, &[#(#extensions),*], &[#(#features),*], #operations, &[#(#sizes),*]

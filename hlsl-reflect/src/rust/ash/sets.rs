@@ -7,6 +7,8 @@
 use std::rc::Rc;
 
 use hlsl_core::reflection::{Count, Image, ResourceKind};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::slots::{self, DescriptorType, Slot, is_heap};
 use super::{c_string, heaps};
@@ -16,9 +18,8 @@ use crate::rust::bindings::{self, Descriptor};
 use crate::rust::module::Module;
 use crate::rust::names::{Name, Scope, quoted};
 use crate::rust::repeats::Constant;
-use crate::rust::tokens::{doc, ident};
+use crate::rust::tokens::{doc, ident, number};
 use crate::rust::{Library, markers};
-use crate::template::Tokens;
 
 /// One set of a module's `host`.
 #[derive(Clone)]
@@ -49,10 +50,10 @@ impl<'a> Layout<'a> {
     }
 
     /// The type that names the layout.
-    pub fn ty(&self) -> Tokens {
+    pub fn ty(&self) -> TokenStream {
         let name = self.name();
-        let lifetime = self.borrows().then(|| rust!(<'static>));
-        rust!(#name #lifetime)
+        let lifetime = self.borrows().then(|| quote!(<'static>));
+        quote!(#name #lifetime)
     }
 }
 
@@ -97,21 +98,21 @@ pub(super) fn add_imports(layouts: &[Layout], constants: &mut Vec<Constant>) {
         let name = layout.name();
         constants.push(Constant::new(Some(format!("set {}", layout.index)), move |paths| {
             let root = paths.root();
-            rust!(pub use #root host::#name;)
+            quote!(pub use #root host::#name;)
         }));
     }
 }
 
-pub(super) fn items(module: &Module, layouts: &[Layout]) -> Tokens {
+pub(super) fn items(module: &Module, layouts: &[Layout]) -> TokenStream {
     let runtime = module.paths(1).runtime();
-    let mut items = rust!(use #runtime::Typed;);
+    let mut items = quote!(use #runtime::Typed;);
     for layout in layouts {
         if !layout.is_imported {
-            items.push(&definition(module, layout));
+            items.extend(definition(module, layout));
         }
     }
     if module.shader.is_some() {
-        items.push(&pool_sizes(
+        items.extend(pool_sizes(
             "one of each set that it declares",
             &layouts.filtered(&|it| it.is_declared),
         ));
@@ -122,17 +123,17 @@ pub(super) fn items(module: &Module, layouts: &[Layout]) -> Tokens {
 /// The parts of a set's struct.
 #[derive(Default)]
 struct Fields {
-    declarations: Vec<Tokens>,
+    declarations: Vec<TokenStream>,
     /// An expression for each field's `vulkan::Descriptors`.
-    descriptors: Vec<Tokens>,
+    descriptors: Vec<TokenStream>,
     parameters: Vec<Name>,
-    bounds: Vec<Tokens>,
-    defaults: Vec<Tokens>,
+    bounds: Vec<TokenStream>,
+    defaults: Vec<TokenStream>,
 }
 
-fn definition(module: &Module, layout: &Layout) -> Tokens {
+fn definition(module: &Module, layout: &Layout) -> TokenStream {
     let name = layout.name();
-    let index = layout.index;
+    let index = number(layout.index);
     let summary = doc(&format!("What descriptor set {index} binds."));
     let mut fields = Fields::default();
     for slot in layout.slots.filtered(&Slot::has_field) {
@@ -140,11 +141,11 @@ fn definition(module: &Module, layout: &Layout) -> Tokens {
     }
     let Fields { declarations, descriptors, parameters, bounds, defaults } = fields;
     let borrows = layout.borrows();
-    let lifetime = borrows.then(|| rust!('a,));
-    let elided = borrows.then(|| rust!('_,));
+    let lifetime = borrows.then(|| quote!('a,));
+    let elided = borrows.then(|| quote!('_,));
     let plain = layout.ty();
-    let generics = rust!(<#(#parameters: #bounds),*>);
-    let ty = rust!(#name<#elided #(#parameters),*>);
+    let generics = quote!(<#(#parameters: #bounds),*>);
+    let ty = quote!(#name<#elided #(#parameters),*>);
 
     let slots: Vec<&Slot> = layout.slots.iter().collect_vec();
     let names: Vec<&str> = slots.mapped(|slot| slot.ident.as_str());
@@ -152,7 +153,7 @@ fn definition(module: &Module, layout: &Layout) -> Tokens {
     let bindings = slots.mapped(|slot| binding_info(slot));
     let offsets = offsets(&slots);
     let field = (!descriptors.is_empty()).then(|| {
-        rust! {
+        quote! {
             fn __field(&self, position: usize) -> Descriptors<'_> {
                 [#(#descriptors),*][position]
             }
@@ -161,8 +162,8 @@ fn definition(module: &Module, layout: &Layout) -> Tokens {
     let arrays = array_constants(module, &plain, &slots);
     let layout_bindings = layout_bindings(&slots);
     let pool_sizes = pool_sizes("one such set", &[layout]);
-    let writes = declarations.len();
-    rust! {
+    let writes = number(declarations.len());
+    quote! {
         #summary
         pub struct #name<#lifetime #(#parameters: #bounds = #defaults),*> {
             #(#declarations,)*
@@ -214,27 +215,30 @@ impl Fields {
             first.doc()
         };
         if slot.descriptor_type() == DescriptorType::AccelerationStructure {
-            let ty = rust!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>);
-            self.declarations.push(rust!(#doc pub #name: #ty));
-            let count = rust!(self.#name.acceleration_structure_count);
-            return self.descriptors.push(rust!(Descriptors::new(&self.#name, #count)));
+            let ty = quote!(vk::WriteDescriptorSetAccelerationStructureKHR<'a>);
+            self.declarations.push(quote!(#doc pub #name: #ty));
+            let count = quote!(self.#name.acceleration_structure_count);
+            return self.descriptors.push(quote!(Descriptors::new(&self.#name, #count)));
         }
 
         let mut kind = raw_kind(module, slot, first);
         if let Some(binding) = common_image_binding(slot) {
             let parameter = ident(&format!("T{}", self.parameters.len()));
-            self.defaults.push(std::mem::replace(&mut kind, rust!(#parameter)));
-            self.bounds.push(rust!(image::Fits<#binding>));
+            self.defaults.push(std::mem::replace(&mut kind, quote!(#parameter)));
+            self.bounds.push(quote!(image::Fits<#binding>));
             self.parameters.push(parameter);
         }
         let info = info_struct(slot.descriptor_type());
-        let one = rust!(Typed<#kind, vk::#info>);
+        let one = quote!(Typed<#kind, vk::#info>);
         let (ty, descriptors) = match slot.count {
-            Count::Array(count) => (rust!([#one; #count]), rust!(Descriptors::many(&self.#name))),
-            Count::Unbounded => (rust!(&'a [#one]), rust!(Descriptors::many(self.#name))),
-            _ => (one, rust!(self.#name.__one())),
+            Count::Array(count) => {
+                let count = number(count);
+                (quote!([#one; #count]), quote!(Descriptors::many(&self.#name)))
+            }
+            Count::Unbounded => (quote!(&'a [#one]), quote!(Descriptors::many(self.#name))),
+            _ => (one, quote!(self.#name.__one())),
         };
-        self.declarations.push(rust!(#doc pub #name: #ty));
+        self.declarations.push(quote!(#doc pub #name: #ty));
         self.descriptors.push(descriptors);
     }
 }
@@ -258,10 +262,10 @@ fn type_for(slot: &Slot, sharer: &Descriptor) -> DescriptorType {
 }
 
 /// The marker of the descriptors that raw handles give.
-fn raw_kind(module: &Module, slot: &Slot, sharer: &Descriptor) -> Tokens {
+fn raw_kind(module: &Module, slot: &Slot, sharer: &Descriptor) -> TokenStream {
     use DescriptorType::*;
     if slot.is_counter {
-        return rust!(kind::Counter);
+        return quote!(kind::Counter);
     }
     let name = ident(match type_for(slot, sharer) {
         UniformBuffer | UniformBufferDynamic => "Uniform",
@@ -276,13 +280,13 @@ fn raw_kind(module: &Module, slot: &Slot, sharer: &Descriptor) -> Tokens {
         Sampler | Mutable => "Sampler",
     });
     let element = sharer.element.as_slice().mapped(|element| element.ty(module.paths(1)));
-    rust!(kind::#name #(<#element>)*)
+    quote!(kind::#name #(<#element>)*)
 }
 
 /// What one of a slot's resources asks of a view or a sampler, in `include_hlsl::image`'s markers.
-fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<Tokens> {
+fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<TokenStream> {
     let sampler =
-        |compares| if compares { rust!(image::Comparison) } else { rust!(image::Filtering) };
+        |compares| if compares { quote!(image::Comparison) } else { quote!(image::Filtering) };
     let compares = |it: &Descriptor| match it.resource.kind {
         ResourceKind::Sampler => Some(false),
         ResourceKind::ComparisonSampler => Some(true),
@@ -298,33 +302,33 @@ fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<Tokens> {
     let dimension = ident(dimension);
     let texel = ident(texel);
     let sampled = if is_usual {
-        rust!(Texture2D)
+        quote!(Texture2D)
     } else {
-        rust!(image::Sampled<image::#dimension, image::#texel>)
+        quote!(image::Sampled<image::#dimension, image::#texel>)
     };
     Some(match (image, markers::format(image).map(ident)) {
         (Image { storage: true, .. }, Some(format)) => {
-            rust!(image::Storage<image::#dimension, image::#format>)
+            quote!(image::Storage<image::#dimension, image::#format>)
         }
-        (Image { storage: true, .. }, None) if is_usual => rust!(RWTexture2D),
+        (Image { storage: true, .. }, None) if is_usual => quote!(RWTexture2D),
         (Image { storage: true, .. }, None) => {
-            rust!(vulkan::AnyFormat<image::#dimension, image::#texel>)
+            quote!(vulkan::AnyFormat<image::#dimension, image::#texel>)
         }
         _ if ty == DescriptorType::CombinedImageSampler => {
             let declared = slot.sharers.iter().find_map(|it| compares(it));
             let sampler = sampler(declared.unwrap_or(image.compared));
-            rust!(vulkan::Combined<#sampled, #sampler>)
+            quote!(vulkan::Combined<#sampled, #sampler>)
         }
         _ => sampled,
     })
 }
 
 /// The same for a whole slot. Resources that ask for different views take raw descriptors only.
-fn common_image_binding(slot: &Slot) -> Option<Tokens> {
+fn common_image_binding(slot: &Slot) -> Option<TokenStream> {
     let mut common = None;
     for sharer in &slot.sharers {
         if let Some(own) = image_binding(slot, sharer)
-            && *common.get_or_insert(own.clone()) != own
+            && common.get_or_insert(own.clone()).to_string() != own.to_string()
         {
             return None;
         }
@@ -333,12 +337,12 @@ fn common_image_binding(slot: &Slot) -> Option<Tokens> {
 }
 
 /// A `vulkan::Slot` for each array, and one for all the types of a heap.
-fn array_constants(module: &Module, set: &Tokens, slots: &[&Slot]) -> Tokens {
+fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> TokenStream {
     if slots.iter().all(|slot| slot.count == Count::One) {
-        return Tokens::new();
+        return TokenStream::new();
     }
     let mut scope = Scope::reserving(&["INDEX", "INFO", "layout_bindings", "pool_sizes", "writes"]);
-    let mut items = Tokens::new();
+    let mut items = TokenStream::new();
     for (position, slot) in slots.iter().enumerate() {
         if slot.count == Count::One || !slot.is_writable() {
             continue;
@@ -352,14 +356,15 @@ fn array_constants(module: &Module, set: &Tokens, slots: &[&Slot]) -> Tokens {
                 continue;
             }
             let binding = match is_heap {
-                true => rust!(vulkan::AnyDescriptor),
+                true => quote!(vulkan::AnyDescriptor),
                 false => {
                     image_binding(slot, sharer).unwrap_or_else(|| raw_kind(module, slot, sharer))
                 }
             };
             let name = scope.claim(if order == 0 { &slot.ident } else { &sharer.ident }.as_str());
             let doc = doc(&format!("Names the array `{name}`, to write some of its elements."));
-            items.push(&rust! {
+            let position = number(position);
+            items.extend(quote! {
                 #doc
                 pub const #name: vulkan::Slot<#set, #binding> = vulkan::Slot::__new(#position);
             });
@@ -368,28 +373,30 @@ fn array_constants(module: &Module, set: &Tokens, slots: &[&Slot]) -> Tokens {
     items
 }
 
-fn descriptor_type(ty: DescriptorType) -> Tokens {
+fn descriptor_type(ty: DescriptorType) -> TokenStream {
     let name = ident(&format!("{ty:?}"));
-    rust!(Type::#name)
+    quote!(Type::#name)
 }
 
-fn binding_info(slot: &Slot) -> Tokens {
+fn binding_info(slot: &Slot) -> TokenStream {
     let name = slot.ident.as_str();
-    let binding = slot.binding;
+    let binding = number(slot.binding);
     let ty = descriptor_type(slot.descriptor_type());
     let types = slot.types.mapped(|&ty| descriptor_type(ty));
-    let mutable = (slot.types.len() > 1).then(|| rust!(.__mutable(&[#(#types),*])));
+    let mutable = (slot.types.len() > 1).then(|| quote!(.__mutable(&[#(#types),*])));
     let count = match slot.count {
-        Count::Unbounded => Some(rust!(.__unbounded())),
-        Count::Array(count) => Some(rust!(.__array(#count))),
+        Count::Unbounded => Some(quote!(.__unbounded())),
+        Count::Array(count) => {
+            let count = number(count);
+            Some(quote!(.__array(#count)))
+        }
         _ => None,
     };
-    let stages = slot.stages;
-    let key = (*slot.key != slot.ident).then(|| slot.key.as_str());
-    let key = key.as_slice();
-    let bindless = slot.is_bindless.then(|| rust!(.__bindless()));
-    let immutable = slot.is_immutable.then(|| rust!(.__immutable()));
-    rust! {
+    let stages = number(slot.stages);
+    let key = (*slot.key != slot.ident).then(|| slot.key.as_str()).into_iter();
+    let bindless = slot.is_bindless.then(|| quote!(.__bindless()));
+    let immutable = slot.is_immutable.then(|| quote!(.__immutable()));
+    quote! {
         #ty.__at(#binding, #name, #stages)
             #count #mutable #(.__key(#key))* #bindless #immutable
     }
@@ -401,13 +408,17 @@ fn lengths<'s>(slots: &[&'s Slot]) -> Vec<&'s Name> {
 }
 
 /// The type of a set's dynamic offsets.
-fn offsets(slots: &[&Slot]) -> Tokens {
+fn offsets(slots: &[&Slot]) -> TokenStream {
     let mut count = 0;
     for slot in slots.filtered(&|slot| slot.descriptor_type().is_dynamic()) {
-        let Some(length) = slot.fixed_length() else { return rust!(__Offsets) };
+        let Some(length) = slot.fixed_length() else { return quote!(__Offsets) };
         count += u64::from(length);
     }
-    if count == 0 { rust!(__NoOffsets) } else { rust!([u32; #count]) }
+    if count == 0 {
+        return quote!(__NoOffsets);
+    }
+    let count = number(count);
+    quote!([u32; #count])
 }
 
 /// The parameters that size the unbounded arrays. A counter shares its buffer's.
@@ -422,14 +433,14 @@ fn count_parameters<'s>(slots: &[&'s Slot]) -> Vec<&'s Name> {
 }
 
 /// Left out where the bindings alone would give a wrong layout.
-fn layout_bindings(slots: &[&Slot]) -> Option<Tokens> {
+fn layout_bindings(slots: &[&Slot]) -> Option<TokenStream> {
     if slots.iter().any(|slot| slot.is_bindless || slot.is_immutable) {
         return None;
     }
     let parameters = count_parameters(slots);
     let lengths = lengths(slots);
-    let len = slots.len();
-    Some(rust! {
+    let len = number(slots.len());
+    Some(quote! {
         /// The bindings of the set's layout.
         pub fn layout_bindings(#(#parameters: u32),*) -> [vk::DescriptorSetLayoutBinding<'static>; #len] {
             __layout_bindings(Self::INFO, [#(#lengths),*])
@@ -437,7 +448,7 @@ fn layout_bindings(slots: &[&Slot]) -> Option<Tokens> {
     })
 }
 
-fn pool_sizes(what: &str, layouts: &[&Layout]) -> Tokens {
+fn pool_sizes(what: &str, layouts: &[&Layout]) -> TokenStream {
     let mut slots = Vec::new();
     let mut types = Vec::new();
     for layout in layouts {
@@ -448,10 +459,10 @@ fn pool_sizes(what: &str, layouts: &[&Layout]) -> Tokens {
     }
     let doc = doc(&format!("What a descriptor pool needs for {what}."));
     let parameters = count_parameters(&slots);
-    let len = types.len();
+    let len = number(types.len());
     let sets = layouts.mapped(|layout| layout.name());
     let lengths = lengths(&slots);
-    rust! {
+    quote! {
         #doc
         pub const fn pool_sizes(#(#parameters: u32),*) -> [vk::DescriptorPoolSize; #len] {
             __pool_sizes([#(#sets::INFO),*], [#(#lengths),*])

@@ -1,30 +1,32 @@
 //! A shader's vertex input state, for ash.
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use crate::lists::Mapped;
 use crate::rust::module::Module;
-use crate::rust::tokens::ident;
+use crate::rust::tokens::{ident, number};
 use crate::rust::vertex::{Attribute, VertexBuffer};
 use crate::rust::vertex_inputs::VertexInputs;
-use crate::template::Tokens;
 
-pub(super) fn items(module: &Module) -> Tokens {
-    let mut items = Tokens::new();
+pub(super) fn items(module: &Module) -> TokenStream {
+    let mut items = TokenStream::new();
     for inputs in &module.vertex_inputs {
-        items.push(&common(module, inputs));
-        items.push(&by_variant(module, inputs));
+        items.extend(common(module, inputs));
+        items.extend(by_variant(module, inputs));
     }
     items
 }
 
-fn common(module: &Module, inputs: &VertexInputs) -> Option<Tokens> {
+fn common(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
     let (bindings, attributes) = descriptions(module, inputs.common.as_ref()?);
-    let binding_count = bindings.len();
-    let attribute_count = attributes.len();
+    let binding_count = number(bindings.len());
+    let attribute_count = number(attributes.len());
     let prefix = &inputs.prefix;
     let bindings_name = ident(&format!("{prefix}VERTEX_BINDINGS"));
     let attributes_name = ident(&format!("{prefix}VERTEX_ATTRIBUTES"));
     let state_name = ident(&format!("{prefix}vertex_input_state"));
-    Some(rust! {
+    Some(quote! {
         /// The vertex buffers, in the order of the entry point's parameters.
         pub const #bindings_name: [vk::VertexInputBindingDescription; #binding_count] =
             [#(#bindings),*];
@@ -42,16 +44,16 @@ fn common(module: &Module, inputs: &VertexInputs) -> Option<Tokens> {
     })
 }
 
-fn by_variant(module: &Module, inputs: &VertexInputs) -> Option<Tokens> {
+fn by_variant(module: &Module, inputs: &VertexInputs) -> Option<TokenStream> {
     let key = module.names.variant.as_ref()?;
     let name = ident(&format!("{}vertex_input_state_for", inputs.prefix));
     let (lists, positions) = inputs.distinct();
     let states = lists.mapped(|list| {
         let (bindings, attributes) = descriptions(module, list);
-        rust!((&[#(#bindings),*], &[#(#attributes),*]))
+        quote!((&[#(#bindings),*], &[#(#attributes),*]))
     });
-
-    Some(rust! {
+    let positions = positions.into_iter().map(number);
+    Some(quote! {
         /// The vertex input state with exactly the inputs that one variant declares.
         pub fn #name(variant: super::#key) -> vk::PipelineVertexInputStateCreateInfo<'static> {
             const STATES: &[(&[vk::VertexInputBindingDescription], &[vk::VertexInputAttributeDescription])] =
@@ -65,7 +67,7 @@ fn by_variant(module: &Module, inputs: &VertexInputs) -> Option<Tokens> {
 }
 
 /// The bindings and the attributes of a list of the module's buffers.
-fn descriptions(module: &Module, list: &[usize]) -> (Vec<Tokens>, Vec<Tokens>) {
+fn descriptions(module: &Module, list: &[usize]) -> (Vec<TokenStream>, Vec<TokenStream>) {
     let mut bindings = Vec::new();
     let mut attributes = Vec::new();
     for (slot, &buffer) in list.iter().enumerate() {
@@ -76,10 +78,11 @@ fn descriptions(module: &Module, list: &[usize]) -> (Vec<Tokens>, Vec<Tokens>) {
     (bindings, attributes)
 }
 
-fn binding(module: &Module, slot: usize, buffer: &VertexBuffer) -> Tokens {
-    let stride = buffer.stride;
-    let rate = if buffer.is_per_instance(module) { rust!(INSTANCE) } else { rust!(VERTEX) };
-    rust! {
+fn binding(module: &Module, slot: usize, buffer: &VertexBuffer) -> TokenStream {
+    let slot = number(slot);
+    let stride = number(buffer.stride);
+    let rate = if buffer.is_per_instance(module) { quote!(INSTANCE) } else { quote!(VERTEX) };
+    quote! {
         vk::VertexInputBindingDescription {
             binding: #slot,
             stride: #stride,
@@ -88,11 +91,12 @@ fn binding(module: &Module, slot: usize, buffer: &VertexBuffer) -> Tokens {
     }
 }
 
-fn attribute(slot: usize, attribute: &Attribute) -> Tokens {
-    let location = attribute.location;
+fn attribute(slot: usize, attribute: &Attribute) -> TokenStream {
+    let slot = number(slot);
+    let location = number(attribute.location);
     let format = ident(&attribute.format.vulkan_name());
-    let offset = attribute.offset;
-    rust! {
+    let offset = number(attribute.offset);
+    quote! {
         vk::VertexInputAttributeDescription {
             location: #location,
             binding: #slot,

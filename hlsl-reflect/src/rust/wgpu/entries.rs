@@ -2,51 +2,53 @@
 
 use hlsl_core::Stage;
 use hlsl_core::reflection::{Buffer, Image, Resource, ResourceKind, SamplerPair, Scalar, Type};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use crate::Error;
 use crate::rust::bindings::Descriptor;
 use crate::rust::markers;
 use crate::rust::module::Module;
 use crate::rust::names::{Name, quoted};
-use crate::rust::tokens::ident;
-use crate::template::Tokens;
+use crate::rust::tokens::{ident, number};
 
 pub(super) struct Entry {
     /// A `BindingType`.
-    pub ty: Tokens,
+    pub ty: TokenStream,
     /// The variant of `BindingResource`, which with `Array` appended is that of an array.
     pub resource: Name,
     /// What the shader asks of it, as `Binds` names that; an acceleration structure has no kinds.
-    pub kind: Option<Tokens>,
+    pub kind: Option<TokenStream>,
     /// What all that binds comes down to.
-    pub plain: Tokens,
+    pub plain: TokenStream,
 }
 
 impl Entry {
     pub fn new(module: &Module, descriptor: &Descriptor) -> Result<Self, Error> {
         let runtime = module.paths(1).runtime();
-        let handle = |name: &str, ty: Tokens, marker: Tokens| {
+        let handle = |name: &str, ty: TokenStream, marker: TokenStream| {
             let resource = ident(name);
-            let kind = Some(rust!(#runtime::image::#marker));
-            let plain = rust!(wgpu::#resource);
-            Entry { ty: rust!(wgpu::BindingType::#ty), resource, kind, plain }
+            let kind = Some(quote!(#runtime::image::#marker));
+            let plain = quote!(wgpu::#resource);
+            Entry { ty: quote!(wgpu::BindingType::#ty), resource, kind, plain }
         };
-        let sampler =
-            |kind: Tokens| handle("Sampler", rust!(Sampler(wgpu::SamplerBindingType::#kind)), kind);
+        let sampler = |kind: TokenStream| {
+            handle("Sampler", quote!(Sampler(wgpu::SamplerBindingType::#kind)), kind)
+        };
         Ok(match &descriptor.resource.kind {
             ResourceKind::Buffer(buffer) => Self::buffer(module, descriptor, buffer),
             ResourceKind::Image(image) => {
                 let (ty, marker) = image_type(module, descriptor, image)?;
                 handle("TextureView", ty, marker)
             }
-            ResourceKind::Sampler if filters(module, descriptor) => sampler(rust!(Filtering)),
-            ResourceKind::Sampler => sampler(rust!(NonFiltering)),
-            ResourceKind::ComparisonSampler => sampler(rust!(Comparison)),
+            ResourceKind::Sampler if filters(module, descriptor) => sampler(quote!(Filtering)),
+            ResourceKind::Sampler => sampler(quote!(NonFiltering)),
+            ResourceKind::ComparisonSampler => sampler(quote!(Comparison)),
             _ => Entry {
-                ty: rust!(wgpu::BindingType::AccelerationStructure { vertex_return: false }),
+                ty: quote!(wgpu::BindingType::AccelerationStructure { vertex_return: false }),
                 resource: ident("AccelerationStructure"),
                 kind: None,
-                plain: rust!(wgpu::Tlas),
+                plain: quote!(wgpu::Tlas),
             },
         })
     }
@@ -56,17 +58,17 @@ impl Entry {
         let element = descriptor.element_type(module.paths(1));
         let read_only = !buffer.writable;
         let (ty, kind) = match descriptor.is_uniform() {
-            true => (rust!(Uniform), rust!(Uniform)),
-            false => (rust!(Storage { read_only: #read_only }), rust!(Storage)),
+            true => (quote!(Uniform), quote!(Uniform)),
+            false => (quote!(Storage { read_only: #read_only }), quote!(Storage)),
         };
-        let kind = rust!(#runtime::kind::#kind<#element>);
+        let kind = quote!(#runtime::kind::#kind<#element>);
         let dynamic = descriptor.dynamic_offset;
         let has_minimum = descriptor.is_uniform() || holds_elements(descriptor);
-        let min_size = if has_minimum { element_size(descriptor) } else { 0 };
+        let min_size = number(if has_minimum { element_size(descriptor) } else { 0 });
         Entry {
-            ty: rust!(__buffer_type(wgpu::BufferBindingType::#ty, #dynamic, #min_size)),
+            ty: quote!(__buffer_type(wgpu::BufferBindingType::#ty, #dynamic, #min_size)),
             resource: ident("Buffer"),
-            plain: rust!(#runtime::Span<#kind, wgpu::Buffer>),
+            plain: quote!(#runtime::Span<#kind, wgpu::Buffer>),
             kind: Some(kind),
         }
     }
@@ -104,7 +106,7 @@ pub(super) fn unsupported(resource: &Resource, what: &str) -> Error {
     Error::new(format!("wgpu cannot bind {}, which is {what}", quoted(&resource.name)))
 }
 
-pub(super) fn visibility(resource: &Resource) -> Tokens {
+pub(super) fn visibility(resource: &Resource) -> TokenStream {
     let mut flags = Vec::new();
     for stage in &resource.stages {
         flags.push(ident(match stage {
@@ -116,8 +118,8 @@ pub(super) fn visibility(resource: &Resource) -> Tokens {
             _ => continue,
         }));
     }
-    let [first, others @ ..] = &flags[..] else { return rust!(wgpu::ShaderStages::NONE) };
-    rust!(wgpu::ShaderStages::#first #(.union(wgpu::ShaderStages::#others))*)
+    let [first, others @ ..] = &flags[..] else { return quote!(wgpu::ShaderStages::NONE) };
+    quote!(wgpu::ShaderStages::#first #(.union(wgpu::ShaderStages::#others))*)
 }
 
 /// A variant of `BindingType`, and its marker in `include_hlsl::image`.
@@ -125,7 +127,7 @@ fn image_type(
     module: &Module,
     descriptor: &Descriptor,
     image: &Image,
-) -> Result<(Tokens, Tokens), Error> {
+) -> Result<(TokenStream, TokenStream), Error> {
     let resource = descriptor.resource;
     let runtime = module.paths(1).runtime();
     let dimension = match markers::dimension(image) {
@@ -142,34 +144,34 @@ fn image_type(
         let format =
             format.ok_or_else(|| unsupported(resource, "in no storage format of wgpu's"))?;
         let access = match (image.readable, image.writable) {
-            _ if image.atomic => rust!(Atomic),
-            (true, true) => rust!(ReadWrite),
-            (true, false) => rust!(ReadOnly),
-            (false, _) => rust!(WriteOnly),
+            _ if image.atomic => quote!(Atomic),
+            (true, true) => quote!(ReadWrite),
+            (true, false) => quote!(ReadOnly),
+            (false, _) => quote!(WriteOnly),
         };
-        let ty = rust! {
+        let ty = quote! {
             StorageTexture {
                 access: wgpu::StorageTextureAccess::#access,
                 format: wgpu::TextureFormat::#format,
                 view_dimension: wgpu::TextureViewDimension::#view_dimension,
             }
         };
-        return Ok((ty, rust!(Storage<#runtime::image::#dimension, #runtime::image::#format>)));
+        return Ok((ty, quote!(Storage<#runtime::image::#dimension, #runtime::image::#format>)));
     }
     let multisampled = image.multisampled;
     // An unfilterable binding accepts more textures, so it serves wherever no sampler does.
     let filterable = filters(module, descriptor) && image.sampled && !multisampled;
     let texel = ident(if filterable { "Filterable" } else { markers::texel(image) });
     let sample_type = match markers::texel(image) {
-        "Float" => rust!(Float { filterable: #filterable }),
-        _ => rust!(#texel),
+        "Float" => quote!(Float { filterable: #filterable }),
+        _ => quote!(#texel),
     };
-    let ty = rust! {
+    let ty = quote! {
         Texture {
             sample_type: wgpu::TextureSampleType::#sample_type,
             view_dimension: wgpu::TextureViewDimension::#view_dimension,
             multisampled: #multisampled,
         }
     };
-    Ok((ty, rust!(Sampled<#runtime::image::#dimension, #runtime::image::#texel>)))
+    Ok((ty, quote!(Sampled<#runtime::image::#dimension, #runtime::image::#texel>)))
 }

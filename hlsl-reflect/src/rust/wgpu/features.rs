@@ -4,11 +4,12 @@ use hlsl_core::Stage;
 use hlsl_core::reflection::{
     Capability, Count, FormatInfo, FormatKind, Image, ImageFormat, Need, Resource, ResourceKind,
 };
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use crate::lists::insert_sorted;
 use crate::rust::module::Module;
 use crate::rust::vertex::{Attribute, Format};
-use crate::template::Tokens;
 
 /// SPIR-V capabilities with their features. Where wgpu renamed one, both names are listed.
 const BY_CAPABILITY: &[(Capability, &[&str])] = &[
@@ -55,7 +56,7 @@ const CORE_STORAGE_FORMATS: &[ImageFormat] = {
 };
 
 /// The function that gives what all of `shaders` need.
-pub(super) fn required_features(shaders: &[&Module]) -> Tokens {
+pub(super) fn required_features(shaders: &[&Module]) -> TokenStream {
     let mut all = Vec::new();
     for module in shaders {
         for_module(&mut all, module);
@@ -67,7 +68,7 @@ pub(super) fn required_features(shaders: &[&Module]) -> Tokens {
     for &name in &all {
         insert_sorted(&mut names, name);
     }
-    rust! {
+    quote! {
         /// The features to ask of the device.
         pub fn required_features() -> wgpu::Features {
             // By name, because releases of wgpu differ in which they have.

@@ -5,6 +5,8 @@
 //! of arrays. Each defaults to the plain type.
 
 use hlsl_core::reflection::Count;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 use super::entries::{Entry, element_size, holds_elements, unsupported, visibility};
 use crate::Error;
@@ -12,8 +14,7 @@ use crate::lists::{CollectVec, Mapped};
 use crate::rust::bindings::{Descriptor, Set, shared_binding_error};
 use crate::rust::module::Module;
 use crate::rust::names::{Name, Scope, quoted};
-use crate::rust::tokens::{doc, ident};
-use crate::template::Tokens;
+use crate::rust::tokens::{doc, ident, number};
 
 /// wgpu has no more on any device.
 const MAX_GROUPS: u32 = 8;
@@ -21,13 +22,13 @@ const MAX_GROUPS: u32 = 8;
 #[derive(Default)]
 struct Group {
     /// Declarations, with their comments.
-    fields: Vec<Tokens>,
+    fields: Vec<TokenStream>,
     /// One for each view, sampler and array.
     parameters: Vec<Parameter>,
     /// A `BindGroupLayoutEntry` for each binding.
-    layout_entries: Vec<Tokens>,
+    layout_entries: Vec<TokenStream>,
     /// Each binding's number and `BindingResource`.
-    resources: Vec<Tokens>,
+    resources: Vec<TokenStream>,
 }
 
 /// The type of a field or of its elements.
@@ -35,22 +36,22 @@ struct Parameter {
     name: Name,
     /// A second parameter, for `Binds`.
     via: Name,
-    bound: Tokens,
-    default: Tokens,
+    bound: TokenStream,
+    default: TokenStream,
 }
 
-pub(super) fn items(module: &Module, sets: &[Set]) -> Result<Tokens, Error> {
+pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error> {
     let mut resources = module.interface.resources.iter();
     if let Some(resource) = resources.find(|resource| resource.set >= MAX_GROUPS) {
         let place = format!("in set {}, past its limit of {MAX_GROUPS} groups", resource.set);
         return Err(unsupported(resource, &place));
     }
-    let mut items = Tokens::new();
+    let mut items = TokenStream::new();
     for set in sets {
-        items.push(&if set.is_imported {
+        items.extend(if set.is_imported {
             let root = module.paths(1).root();
             let (name, built) = (type_name(set), built_name(set));
-            rust!(pub use #root host::{#name, #built};)
+            quote!(pub use #root host::{#name, #built};)
         } else {
             Group::new(module, &set.descriptors)?.definition(module, set)
         });
@@ -107,13 +108,13 @@ impl Group {
         let element = match &entry.kind {
             _ if resource.counter_binding.is_some() => {
                 let element = descriptor.element_type(module.paths(1));
-                rust!(#runtime::Counted<#element, wgpu::Buffer>)
+                quote!(#runtime::Counted<#element, wgpu::Buffer>)
             }
             Some(kind) if !is_one_buffer => {
                 let name = ident(&format!("T{}", self.parameters.len()));
                 let via = ident(&format!("V{}", self.parameters.len()));
-                let element = rust!(#runtime::Field<#name, #via>);
-                let bound = rust!(?Sized + #runtime::Binds<#kind, #plain, #via>);
+                let element = quote!(#runtime::Field<#name, #via>);
+                let bound = quote!(?Sized + #runtime::Binds<#kind, #plain, #via>);
                 parameter = Some(name.clone());
                 self.parameters.push(Parameter { name, via, bound, default: plain.clone() });
                 element
@@ -123,28 +124,29 @@ impl Group {
         let ty = match resource.count {
             Count::One => element,
             Count::Array(count) => {
-                rust!([&'a #element; #count])
+                let count = number(count);
+                quote!([&'a #element; #count])
             }
-            _ => rust!([&'a #element]),
+            _ => quote!([&'a #element]),
         };
         let doc = descriptor.doc();
-        self.fields.push(rust!(#doc pub #field: &'a #ty));
+        self.fields.push(quote!(#doc pub #field: &'a #ty));
         parameter
     }
 
     /// How many bytes of a buffer are bound; zero is all. It may need a field.
-    fn bound_size(&mut self, descriptor: &Descriptor, scope: &mut Scope) -> Tokens {
-        let size = element_size(descriptor);
+    fn bound_size(&mut self, descriptor: &Descriptor, scope: &mut Scope) -> TokenStream {
+        let size = number(element_size(descriptor));
         if descriptor.dynamic_offset && holds_elements(descriptor) {
             let len = scope.claim(&format!("{}_len", descriptor.ident));
             let name = quoted(&descriptor.resource.name);
             let doc = doc(&format!("The elements of {name} from each offset."));
-            self.fields.push(rust!(#doc pub #len: u64));
-            rust!(#size * self.#len)
+            self.fields.push(quote!(#doc pub #len: u64));
+            quote!(#size * self.#len)
         } else if descriptor.dynamic_offset || descriptor.is_uniform() {
-            rust!(#size)
+            quote!(#size)
         } else {
-            rust!(0)
+            quote!(0)
         }
     }
 
@@ -153,47 +155,48 @@ impl Group {
         descriptor: &Descriptor,
         entry: &Entry,
         parameter: Option<Name>,
-        size: &Tokens,
+        size: &TokenStream,
     ) {
         let resource = descriptor.resource;
         let Entry { ty, resource: variant, .. } = entry;
         let value = binding_resource(descriptor, variant, |mut value| {
             if let Some(parameter) = parameter {
-                value = rust!(#parameter::bound(#value));
+                value = quote!(#parameter::bound(#value));
             }
-            if descriptor.element.is_some() { rust!(__buffer(#value, #size)) } else { value }
+            if descriptor.element.is_some() { quote!(__buffer(#value, #size)) } else { value }
         });
         let count = count(descriptor);
-        let binding = resource.binding;
+        let binding = number(resource.binding);
         let visibility = visibility(resource);
-        self.layout_entries.push(rust!(__layout_entry(#binding, #visibility, #ty, #count)));
-        self.resources.push(rust!((#binding, #value)));
+        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, #count)));
+        self.resources.push(quote!((#binding, #value)));
     }
 
     fn add_counter(&mut self, descriptor: &Descriptor, binding: u32) {
         let count = count(descriptor);
         let value =
-            binding_resource(descriptor, &ident("Buffer"), |it| rust!(__buffer(&#it.counter, 0)));
+            binding_resource(descriptor, &ident("Buffer"), |it| quote!(__buffer(&#it.counter, 0)));
+        let binding = number(binding);
         let visibility = visibility(descriptor.resource);
         let ty =
-            rust!(__buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 4));
-        self.layout_entries.push(rust!(__layout_entry(#binding, #visibility, #ty, #count)));
-        self.resources.push(rust!((#binding, #value)));
+            quote!(__buffer_type(wgpu::BufferBindingType::Storage { read_only: false }, false, 4));
+        self.layout_entries.push(quote!(__layout_entry(#binding, #visibility, #ty, #count)));
+        self.resources.push(quote!((#binding, #value)));
     }
 
-    fn definition(&self, module: &Module, set: &Set) -> Tokens {
+    fn definition(&self, module: &Module, set: &Set) -> TokenStream {
         let Group { fields, parameters, layout_entries, resources } = self;
         let name = type_name(set);
         let built = built_name(set);
-        let index = set.index;
+        let index = number(set.index);
         let summary = doc(&format!("What bind group {index} binds."));
         let built_summary = doc(&format!("What [`{name}::build`] makes."));
         let label = label(module, set);
         let counts = counts(set);
         let unbounded = set.descriptors.filtered(&|it| it.count_parameter().is_some());
         let unbounded = unbounded.mapped(|it| &it.ident);
-        let offsets = dynamic_offsets(set);
-        let len = resources.len();
+        let offsets = number(dynamic_offsets(set));
+        let len = number(resources.len());
 
         let names: Vec<&Name> = parameters.mapped(|it| &it.name);
         let vias: Vec<&Name> = parameters.mapped(|it| &it.via);
@@ -201,13 +204,13 @@ impl Group {
         let defaults = parameters.mapped(|it| &it.default);
         let borrows = !fields.is_empty();
         let declared =
-            borrows.then(|| rust!(<'a #(, #names: #bounds = #defaults)* #(, #vias = ())*>));
-        let generics = rust!(<#(#names: #bounds,)* #(#vias),*>);
-        let any = borrows.then(|| rust!(<'_ #(, #names)* #(, #vias)*>));
+            borrows.then(|| quote!(<'a #(, #names: #bounds = #defaults)* #(, #vias = ())*>));
+        let generics = quote!(<#(#names: #bounds,)* #(#vias),*>);
+        let any = borrows.then(|| quote!(<'_ #(, #names)* #(, #vias)*>));
         // These items exist for the defaults alone, so `Group0::create_layout` needs no type named.
-        let plain = borrows.then(|| rust!(<'_>));
-        let unborrowed = borrows.then(|| rust!(<'static>));
-        rust! {
+        let plain = borrows.then(|| quote!(<'_>));
+        let unborrowed = borrows.then(|| quote!(<'static>));
+        quote! {
             #summary
             pub struct #name #declared {
                 #(#fields,)*
@@ -276,23 +279,23 @@ impl Group {
 fn binding_resource(
     descriptor: &Descriptor,
     variant: &Name,
-    raw: impl FnOnce(Tokens) -> Tokens,
-) -> Tokens {
+    raw: impl FnOnce(TokenStream) -> TokenStream,
+) -> TokenStream {
     let field = &descriptor.ident;
     if descriptor.resource.count == Count::One {
-        let raw = raw(rust!(self.#field));
-        return rust!(wgpu::BindingResource::#variant(#raw));
+        let raw = raw(quote!(self.#field));
+        return quote!(wgpu::BindingResource::#variant(#raw));
     }
     let variant = ident(&format!("{variant}Array"));
-    let raw = raw(rust!(it));
-    rust!(wgpu::BindingResource::#variant(&__Vec::from_iter(self.#field.iter().map(|&it| #raw))))
+    let raw = raw(quote!(it));
+    quote!(wgpu::BindingResource::#variant(&__Vec::from_iter(self.#field.iter().map(|&it| #raw))))
 }
 
 /// The length of an array, for a layout entry; zero is no array.
-fn count(descriptor: &Descriptor) -> Tokens {
+fn count(descriptor: &Descriptor) -> TokenStream {
     match descriptor.resource.count {
-        Count::Array(count) => rust!(#count),
-        _ => descriptor.count_parameter().map_or(rust!(0), |count| rust!(#count)),
+        Count::Array(count) => number(count).into_token_stream(),
+        _ => descriptor.count_parameter().map_or(quote!(0), Name::into_token_stream),
     }
 }
 

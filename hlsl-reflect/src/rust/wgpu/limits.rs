@@ -4,6 +4,8 @@
 
 use hlsl_core::Stage;
 use hlsl_core::reflection::{Count, EntryPoint, ResourceKind, StageVariable, Type};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::entries::element_size;
 use super::{is_sampler, push_constants};
@@ -11,8 +13,7 @@ use crate::lists::{CollectVec, Mapped, SortedMap, Strings};
 use crate::rust::bindings::{Descriptor, by_slot};
 use crate::rust::module::Module;
 use crate::rust::names::Name;
-use crate::rust::tokens::ident;
-use crate::template::Tokens;
+use crate::rust::tokens::{ident, number};
 
 /// A field of `Limits`, its default, and the releases that have it if not all do.
 type Limit = (&'static str, u64, &'static str);
@@ -59,7 +60,7 @@ const ALL_BUFFERS: Limit =
 struct Needs(SortedMap<(Limit, Vec<Name>), u64>);
 
 /// The function of `module` that gives what all of `shaders` need.
-pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> Tokens {
+pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> TokenStream {
     let mut needs = Needs::default();
     // The top's own groups are made even where no member binds them all.
     let mut modules = vec![module];
@@ -78,29 +79,30 @@ pub(super) fn required_limits(module: &Module, shaders: &[&Module]) -> Tokens {
         needs.of_entry_point(entry);
     }
 
-    let mut base = rust!(wgpu::Limits::default());
+    let mut base = quote!(wgpu::Limits::default());
     if entries.iter().any(|entry| matches!(entry.stage, Stage::Mesh | Stage::Amplification)) {
-        base.push(&rust!(.using_recommended_minimum_mesh_shader_values()));
+        base.extend(quote!(.using_recommended_minimum_mesh_shader_values()));
     }
     if shaders.iter().any(|it| it.descriptors.iter().any(is_tlas)) {
-        base.push(&rust!(.using_minimum_supported_acceleration_structure_values()));
+        base.extend(quote!(.using_minimum_supported_acceleration_structure_values()));
     }
     let runtime = module.paths(1).runtime();
     let statements = needs.0.entries().mapped(|(((field, _, releases), counts), least)| {
         let field = ident(field);
-        let least = (*least).min(u32::MAX.into());
+        let least = number((*least).min(u32::MAX.into()));
         let releases = releases.split_once(' ').map(|(when, release)| {
-            let (when, release) = (ident(when), Tokens::verbatim(release.to_owned()));
-            rust!(, #when #release)
+            let when = ident(when);
+            let release = number(release.parse().unwrap_or(0u32));
+            quote!(, #when #release)
         });
-        rust!(#runtime::__wgpu_limit!(wgpu, limits.#field, #least #(+ #counts)* #releases);)
+        quote!(#runtime::__wgpu_limit!(wgpu, limits.#field, #least #(+ #counts)* #releases);)
     });
     let body = match statements.is_empty() {
         true => base,
-        false => rust!(let mut limits = #base; #(#statements)* limits),
+        false => quote!(let mut limits = #base; #(#statements)* limits),
     };
     let counts = unbounded_arrays(&modules);
-    rust! {
+    quote! {
         /// wgpu's default limits, raised where the shaders need more.
         pub fn required_limits(#(#counts: u32),*) -> wgpu::Limits {
             #body

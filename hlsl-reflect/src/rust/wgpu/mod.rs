@@ -15,16 +15,17 @@ mod vertex;
 
 use hlsl_core::reflection::ResourceKind;
 use hlsl_core::{Host, Stage};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::Library;
 use super::bindings::{self, Descriptor};
 use super::module::Module;
 use crate::Error;
 use crate::lists::Mapped;
-use crate::template::Tokens;
 
 /// The module `host` of a shader, or of a library's top.
-pub(super) fn host(library: &Library, module: &Module) -> Result<Tokens, Error> {
+pub(super) fn host(library: &Library, module: &Module) -> Result<TokenStream, Error> {
     let wgpu = module.paths(1).krate("wgpu");
     let is_for_wgpu = |it: &Module| matches!(it.options.host, Some(Host::Wgpu | Host::WebGpu));
     let shaders: Vec<&Module> = library.shaders_of(module).filtered(&is_for_wgpu);
@@ -36,7 +37,7 @@ pub(super) fn host(library: &Library, module: &Module) -> Result<Tokens, Error> 
     let groups = groups::items(module, &sets)?;
     let pipelines = module.shader.map(|_| pipelines::items(module, &sets));
     let push_constants = module.shader.and_then(|_| push_constants::items(module));
-    Ok(rust! {
+    Ok(quote! {
         /// Glue for wgpu.
         pub mod host {
             // `no_implicit_prelude` reaches into generated modules.
@@ -56,10 +57,10 @@ pub(super) fn host(library: &Library, module: &Module) -> Result<Tokens, Error> 
 
 /// What exists once in a library, and which every `host` re-exports. It has only the parts that
 /// `module` and its `shaders` can use, since rustc checks each.
-fn common(module: &Module, shaders: &[&Module]) -> Tokens {
+fn common(module: &Module, shaders: &[&Module]) -> TokenStream {
     if module.inherits_host {
         let root = module.paths(1).root();
-        return rust!(pub use #root host::common::*;);
+        return quote!(pub use #root host::common::*;);
     }
     let has = |test: &dyn Fn(&Module) -> bool| shaders.iter().any(|it| test(it));
     let binds = |test: fn(&Descriptor) -> bool| {
@@ -75,28 +76,28 @@ fn common(module: &Module, shaders: &[&Module]) -> Tokens {
     let has_kernel =
         has(&|it| it.interface.entry_points.iter().any(|it| it.stage == Stage::Compute));
     let parts = [
-        (binds(|it| it.is_uniform()), rust!(__wgpu_buffer!(uniform, wgpu))),
-        (has_storage, rust!(__wgpu_buffer!(storage, wgpu))),
-        (binds(|it| it.resource.counter_binding.is_some()), rust!(__wgpu_buffer!(counted, wgpu))),
+        (binds(|it| it.is_uniform()), quote!(__wgpu_buffer!(uniform, wgpu))),
+        (has_storage, quote!(__wgpu_buffer!(storage, wgpu))),
+        (binds(|it| it.resource.counter_binding.is_some()), quote!(__wgpu_buffer!(counted, wgpu))),
         (
             binds(|it| matches!(it.resource.kind, ResourceKind::Image(_))),
-            rust!(__wgpu_texture!(views, wgpu)),
+            quote!(__wgpu_texture!(views, wgpu)),
         ),
-        (binds(is_sampler), rust!(__wgpu_texture!(samplers, wgpu))),
-        (has_groups, rust!(__wgpu_groups!(wgpu))),
-        (!shaders.is_empty(), rust!(__wgpu_pipelines!(layout, wgpu))),
-        (has_kernel, rust!(__wgpu_pipelines!(compute, wgpu))),
-        (pushes(false), rust!(__wgpu_push_constants!(immediates, wgpu))),
-        (has_push_buffer, rust!(__wgpu_push_constants!(uniform, wgpu))),
+        (binds(is_sampler), quote!(__wgpu_texture!(samplers, wgpu))),
+        (has_groups, quote!(__wgpu_groups!(wgpu))),
+        (!shaders.is_empty(), quote!(__wgpu_pipelines!(layout, wgpu))),
+        (has_kernel, quote!(__wgpu_pipelines!(compute, wgpu))),
+        (pushes(false), quote!(__wgpu_push_constants!(immediates, wgpu))),
+        (has_push_buffer, quote!(__wgpu_push_constants!(uniform, wgpu))),
     ];
     let parts = parts.filtered(&|(is_needed, _)| *is_needed).mapped(|(_, part)| part);
     let std = (has_storage || has_push_buffer).then(|| {
-        rust!(
+        quote!(
             extern crate std;
         )
     });
     let runtime = module.paths(2).runtime();
-    rust! {
+    quote! {
         pub use self::common::*;
 
         pub(super) mod common {

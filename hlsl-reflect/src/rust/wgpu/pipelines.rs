@@ -1,6 +1,8 @@
 //! A shader's layouts, its compute pipelines, and the function that sets its groups.
 
 use hlsl_core::Stage;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use super::groups::{built_name, counts, dynamic_offsets, type_name};
 use super::push_constants;
@@ -8,21 +10,20 @@ use crate::lists::Mapped;
 use crate::rust::bindings::Set;
 use crate::rust::module::Module;
 use crate::rust::names::Name;
-use crate::rust::tokens::ident;
-use crate::template::Tokens;
+use crate::rust::tokens::{ident, number};
 
-pub(super) fn items(module: &Module, sets: &[Set]) -> Tokens {
+pub(super) fn items(module: &Module, sets: &[Set]) -> TokenStream {
     let mut counts = Vec::new();
     for set in sets {
         counts.append(&mut self::counts(set));
     }
     let label = module.label();
     let layouts = layouts(module, sets);
-    let len = layouts.len();
+    let len = number(layouts.len());
     let is_compute = module.interface.entry_points.iter().all(|it| it.stage == Stage::Compute);
     let compute = compute_pipeline(module, &counts);
     let set_groups = set_bind_groups(sets);
-    rust! {
+    quote! {
         /// Makes the layout of every group, in order.
         pub fn create_bind_group_layouts(
             device: &wgpu::Device #(, #counts: u32)*
@@ -42,43 +43,43 @@ pub(super) fn items(module: &Module, sets: &[Set]) -> Tokens {
     }
 }
 
-fn layouts(module: &Module, sets: &[Set]) -> Vec<Tokens> {
+fn layouts(module: &Module, sets: &[Set]) -> Vec<TokenStream> {
     let layout = |set: &Set| {
         let name = type_name(set);
         let counts = counts(set);
-        rust!(#name::create_layout(device #(, #counts)*))
+        quote!(#name::create_layout(device #(, #counts)*))
     };
-    let mut layouts: Vec<Tokens> = sets.mapped(layout);
+    let mut layouts: Vec<TokenStream> = sets.mapped(layout);
     if let Some(buffer) = push_constants::buffer(module) {
-        layouts.resize(buffer.set as usize, rust!(__create_layout(device, "", &[])));
+        layouts.resize(buffer.set as usize, quote!(__create_layout(device, "", &[])));
         let label = buffer.label;
-        let size = buffer.size;
-        layouts.push(rust!(__PushBuffer::layout(device, #label, #size)));
+        let size = number(buffer.size);
+        layouts.push(quote!(__PushBuffer::layout(device, #label, #size)));
     }
     layouts
 }
 
-fn compute_pipeline(module: &Module, counts: &[Name]) -> Option<Tokens> {
+fn compute_pipeline(module: &Module, counts: &[Name]) -> Option<TokenStream> {
     let kernels = module.interface.entry_points.filtered(&|it| it.stage == Stage::Compute);
     let first = &kernels.first()?.name;
     let mut parameters = Vec::new();
     let variant = module.names.variant.as_ref().map(|key| {
-        parameters.push(rust!(variant: super::#key));
-        rust!(variant)
+        parameters.push(quote!(variant: super::#key));
+        quote!(variant)
     });
-    let mut entry_point = rust!(#first);
+    let mut entry_point = quote!(#first);
     if kernels.len() > 1 {
-        parameters.push(rust!(entry_point: &str));
-        entry_point = rust!(entry_point);
+        parameters.push(quote!(entry_point: &str));
+        entry_point = quote!(entry_point);
     }
-    let mut constants = rust!([]);
+    let mut constants = quote!([]);
     if let Some(record) = module.spec_constants {
         let ty = module.paths(1).record(record);
-        parameters.push(rust!(constants: &#ty));
-        constants = rust!(overrides(constants));
+        parameters.push(quote!(constants: &#ty));
+        constants = quote!(overrides(constants));
     }
     let label = module.label();
-    Some(rust! {
+    Some(quote! {
         /// Makes a compute pipeline, with its module and its layout.
         pub fn create_compute_pipeline(
             device: &wgpu::Device #(, #parameters)* #(, #counts: u32)*
@@ -90,24 +91,25 @@ fn compute_pipeline(module: &Module, counts: &[Name]) -> Option<Tokens> {
     })
 }
 
-fn set_bind_groups(sets: &[Set]) -> Option<Tokens> {
+fn set_bind_groups(sets: &[Set]) -> Option<TokenStream> {
     let mut parameters = Vec::new();
     let mut statements = Vec::new();
     for set in sets.iter().filter(|set| !set.descriptors.is_empty()) {
         let group = ident(&format!("group{}", set.index));
         let ty = built_name(set);
-        parameters.push(rust!(#group: &#ty));
+        parameters.push(quote!(#group: &#ty));
         match dynamic_offsets(set) {
-            0 => statements.push(rust!(#group.set(pass);)),
+            0 => statements.push(quote!(#group.set(pass);)),
             count => {
                 let offsets = ident(&format!("offsets{}", set.index));
-                parameters.push(rust!(#offsets: [u32; #count]));
-                statements.push(rust!(#group.set_with_offsets(pass, #offsets);));
+                let count = number(count);
+                parameters.push(quote!(#offsets: [u32; #count]));
+                statements.push(quote!(#group.set_with_offsets(pass, #offsets);));
             }
         }
     }
     (!statements.is_empty()).then(|| {
-        rust! {
+        quote! {
             /// Sets all of the shader's groups.
             pub fn set_bind_groups(pass: &mut impl Pass #(, #parameters)*) {
                 #(#statements)*

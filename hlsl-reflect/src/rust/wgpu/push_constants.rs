@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use hlsl_core::Stage;
+use proc_macro2::TokenStream;
+use quote::quote;
 
 use crate::lists::{Mapped, SortedMap};
 use crate::rust::bindings::PushBlock;
 use crate::rust::module::Module;
-use crate::template::Tokens;
+use crate::rust::tokens::number;
 
 /// The uniform buffer that stands in for push constants.
 pub(super) struct Buffer {
@@ -34,15 +36,16 @@ pub(super) fn immediate_size(module: &Module) -> u32 {
     if buffer(module).is_some() { 0 } else { size(module) }
 }
 
-pub(super) fn items(module: &Module) -> Option<Tokens> {
+pub(super) fn items(module: &Module) -> Option<TokenStream> {
     let runtime = module.paths(1).runtime();
     let (ty, new) = match buffer(module) {
         Some(Buffer { set, size, label }) => {
-            (rust!(__PushBuffer), rust!(__PushBuffer::new(device, queue, #label, #set, #size)))
+            let [set, size] = [set, size].map(number);
+            (quote!(__PushBuffer), quote!(__PushBuffer::new(device, queue, #label, #set, #size)))
         }
         None => (
-            rust!(__Immediates),
-            rust!({
+            quote!(__Immediates),
+            quote!({
                 let _ = (device, queue);
                 __Immediates
             }),
@@ -51,8 +54,9 @@ pub(super) fn items(module: &Module) -> Option<Tokens> {
     let blocks = distinct_blocks(module);
     let types: Vec<_> = blocks.mapped(|it| it.contents.ty(module.paths(1)));
     let ranges = blocks.mapped(|block| {
-        let Range { start, end } = written(module, block);
-        rust!(#start..#end)
+        let range = written(module, block);
+        let (start, end) = (number(range.start), number(range.end));
+        quote!(#start..#end)
     });
 
     let mut generics = None;
@@ -60,10 +64,10 @@ pub(super) fn items(module: &Module) -> Option<Tokens> {
     let mut range = ranges[0].clone();
     let mut block_trait = None;
     if blocks.len() > 1 {
-        generics = Some(rust!(<T: PushBlock>));
-        value = rust!(T);
-        range = rust!(T::BYTES);
-        block_trait = Some(rust! {
+        generics = Some(quote!(<T: PushBlock>));
+        value = quote!(T);
+        range = quote!(T::BYTES);
+        block_trait = Some(quote! {
             /// The types of the shader's blocks of push constants.
             #[diagnostic::on_unimplemented(message = "this shader has no push constants of the type `{Self}`")]
             pub trait PushBlock: #runtime::bytemuck::Pod {
@@ -74,7 +78,7 @@ pub(super) fn items(module: &Module) -> Option<Tokens> {
             #(impl PushBlock for #types { const BYTES: ::core::ops::Range<usize> = #ranges; })*
         });
     }
-    Some(rust! {
+    Some(quote! {
         #block_trait
 
         /// Sets the shader's push constants. Make one, and keep it.
@@ -104,7 +108,7 @@ fn distinct_blocks<'m>(module: &'m Module) -> Vec<&'m PushBlock<'m>> {
     };
     let mut by_type = SortedMap::default();
     for block in &module.push_blocks {
-        by_type.or_insert(spelling(block).as_str().replace(' ', ""), block);
+        by_type.or_insert(spelling(block).to_string(), block);
     }
     by_type.entries().mapped(|entry| entry.1)
 }

@@ -1,15 +1,17 @@
 //! The layouts of a shader's vertex buffers, for wgpu.
 
+use proc_macro2::TokenStream;
+use quote::quote;
+
 use crate::Error;
 use crate::lists::Mapped;
 use crate::rust::module::Module;
 use crate::rust::names::{Name, Scope, quoted};
-use crate::rust::tokens::{doc, ident};
+use crate::rust::tokens::{doc, ident, number};
 use crate::rust::vertex::{Attribute, VertexBuffer};
 use crate::rust::vertex_inputs::VertexInputs;
-use crate::template::Tokens;
 
-pub(super) fn items(module: &Module) -> Result<Tokens, Error> {
+pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
     let buffers = &module.vertex_buffers;
     let structs: Vec<&Name> = buffers.mapped(|it| &module.names.records[&it.record]);
     let docs = structs.mapped(|name| doc(&format!("A buffer of `{name}`.")));
@@ -19,7 +21,7 @@ pub(super) fn items(module: &Module) -> Result<Tokens, Error> {
         [VertexInputs { prefix: String::new(), common: Some(Vec::new()), by_variant: Vec::new() }];
     let inputs = if module.vertex_inputs.is_empty() { &none[..] } else { &module.vertex_inputs };
     let lists = inputs.mapped(|inputs| lists(module, inputs, &names));
-    Ok(rust! {
+    Ok(quote! {
         /// The layout of each vertex struct.
         pub mod vertex_layouts {
             use super::wgpu;
@@ -32,17 +34,17 @@ pub(super) fn items(module: &Module) -> Result<Tokens, Error> {
 }
 
 /// The buffers of an entry point. `names` are those in `vertex_layouts`.
-fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> Tokens {
+fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> TokenStream {
     let array = |list: &[usize]| {
         let names = list.mapped(|&buffer| &names[buffer]);
-        rust!([#(vertex_layouts::#names),*])
+        quote!([#(vertex_layouts::#names),*])
     };
     let prefix = &inputs.prefix;
     let common = inputs.common.as_ref().map(|list| {
         let name = ident(&format!("{prefix}VERTEX_BUFFERS"));
-        let count = list.len();
+        let count = number(list.len());
         let array = array(list);
-        rust! {
+        quote! {
             /// The vertex buffers, in the order of the entry point's parameters.
             pub const #name: [wgpu::VertexBufferLayout<'static>; #count] = #array;
         }
@@ -51,7 +53,7 @@ fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> Tokens {
     let by_variant = key.map(|key| {
         let name = ident(&format!("{prefix}vertex_buffers"));
         let arrays = inputs.by_variant.mapped(|list| array(list));
-        rust! {
+        quote! {
             /// The vertex buffers with exactly the inputs that one variant declares.
             pub const fn #name(variant: super::#key) -> &'static [wgpu::VertexBufferLayout<'static>] {
                 const ALL: &[&[wgpu::VertexBufferLayout<'static>]] = &[#(&#arrays),*];
@@ -59,14 +61,14 @@ fn lists(module: &Module, inputs: &VertexInputs, names: &[Name]) -> Tokens {
             }
         }
     });
-    rust!(#common #by_variant)
+    quote!(#common #by_variant)
 }
 
-fn layout(module: &Module, buffer: &VertexBuffer) -> Result<Tokens, Error> {
-    let stride = buffer.stride;
-    let step = if buffer.is_per_instance(module) { rust!(Instance) } else { rust!(Vertex) };
+fn layout(module: &Module, buffer: &VertexBuffer) -> Result<TokenStream, Error> {
+    let stride = number(buffer.stride);
+    let step = if buffer.is_per_instance(module) { quote!(Instance) } else { quote!(Vertex) };
     let attributes: Vec<_> = buffer.attributes.try_mapped(attribute)?;
-    Ok(rust! {
+    Ok(quote! {
         wgpu::VertexBufferLayout {
             array_stride: #stride,
             step_mode: wgpu::VertexStepMode::#step,
@@ -75,7 +77,7 @@ fn layout(module: &Module, buffer: &VertexBuffer) -> Result<Tokens, Error> {
     })
 }
 
-fn attribute(attribute: &Attribute) -> Result<Tokens, Error> {
+fn attribute(attribute: &Attribute) -> Result<TokenStream, Error> {
     let format = ident(&attribute.format.wgpu_name());
     if !attribute.format.exists_in_wgpu() {
         let input = quoted(&attribute.input);
@@ -83,9 +85,9 @@ fn attribute(attribute: &Attribute) -> Result<Tokens, Error> {
             "wgpu has no vertex format `{format}` for {input}; choose one with `vertex_formats`"
         )));
     }
-    let offset = attribute.offset;
-    let location = attribute.location;
-    Ok(rust! {
+    let offset = number(attribute.offset);
+    let location = number(attribute.location);
+    Ok(quote! {
         wgpu::VertexAttribute {
             format: wgpu::VertexFormat::#format,
             offset: #offset,
