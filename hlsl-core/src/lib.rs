@@ -44,6 +44,8 @@ pub use api::{Compiled, Prepared, compile, link, prepare};
 pub use base::args::{ArgumentError, split_args};
 pub use base::diagnostic::{Diagnostic, Error, Location, Note, Severity};
 pub use base::files::{FileSystem, Files, Source};
+#[doc(hidden)]
+pub use base::lists::{CollectVec, order};
 pub use base::options::{Entry, HlslVersion, Host, Layout, Options, Output, Stage, Target};
 pub use base::report::Subject;
 #[cfg(feature = "inspect")]

@@ -7,19 +7,8 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-/// `collect`, for a `Vec`.
-pub trait CollectVec: Iterator + Sized {
-    /// Its items.
-    fn collect_vec(self) -> Vec<Self::Item> {
-        let mut list = Vec::new();
-        for item in self {
-            list.push(item);
-        }
-        list
-    }
-}
-
-impl<I: Iterator> CollectVec for I {}
+pub use hlsl_core::CollectVec;
+pub(crate) use hlsl_core::order;
 
 /// Lists that are made from a slice.
 pub trait Mapped<T> {
@@ -73,13 +62,6 @@ impl<T> Mapped<T> for [T] {
     fn sorted(&self, compare: &dyn Fn(&T, &T) -> Ordering) -> Vec<&T> {
         order(self.len(), &|a, b| compare(&self[a], &self[b])).mapped(|&index| &self[index])
     }
-}
-
-/// The positions in a list of `length`, in the order of their items. Equal ones keep theirs.
-pub(crate) fn order(length: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
-    let mut positions = (0..length).collect_vec();
-    positions.sort_unstable_by(|&a, &b| compare(a, b).then(a.cmp(&b)));
-    positions
 }
 
 /// Adds to a sorted list without repetitions.

@@ -5,7 +5,9 @@
 
 use std::cmp::Ordering;
 
+/// `collect`, for a `Vec`.
 pub trait CollectVec: Iterator + Sized {
+    /// Its items.
     fn collect_vec(mut self) -> Vec<Self::Item> {
         let mut items = Vec::new();
         #[expect(clippy::while_let_on_iterator, reason = "`for` compiles an `into_iter` too")]
@@ -29,15 +31,20 @@ pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
     permute(items, places);
 }
 
+/// The positions in a list of `count` items, in the items' order. Equal ones keep theirs.
+pub fn order(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
+    let mut positions = (0..count).collect_vec();
+    positions.sort_by(|&a, &b| compare(a, b));
+    positions
+}
+
 /// Where each item belongs. Empty if each is there already.
 fn sorted_places(count: usize, compare: &dyn Fn(usize, usize) -> Ordering) -> Vec<usize> {
     if (1..count).all(|at| compare(at - 1, at).is_le()) {
         return Vec::new();
     }
-    let mut order = (0..count).collect_vec();
-    order.sort_by(|&a, &b| compare(a, b));
     let mut places = vec![0; count];
-    for (place, &item) in order.iter().enumerate() {
+    for (place, &item) in order(count, compare).iter().enumerate() {
         places[item] = place;
     }
     places
