@@ -11,7 +11,7 @@ use super::Library;
 use super::module::Module;
 use super::names::Name;
 use super::paths::Paths;
-use super::tokens::ident;
+use super::tokens::{Push, ident};
 use crate::lists::{Mapped, SortedMap, Strings, order};
 
 /// The module at the top that holds them.
@@ -88,7 +88,7 @@ impl Repeats {
             if let [only] = **modules {
                 let paths = library.modules[only].paths(place.depth);
                 for constant in constants {
-                    items[only].extend((constant.write)(paths));
+                    items[only].push((constant.write)(paths));
                 }
                 continue;
             }

@@ -13,7 +13,7 @@ use super::names::{Name, Scope, quoted};
 use super::plan::{Field, Origin, Record};
 use super::shape::{LOCAL_PREFIX, Shape};
 use super::sharing::Item;
-use super::tokens::{copy, doc, documented, ident, number};
+use super::tokens::{Push, copy, doc, documented, ident, number};
 use super::{constants, initial, own_types};
 use crate::Error;
 use crate::lists::{Mapped, order};
@@ -22,7 +22,7 @@ pub(super) fn items(module: &Module) -> Result<TokenStream, Error> {
     let mut items = TokenStream::new();
     for &index in &module.used_records {
         if module.defines(Item::Record(index)) {
-            items.extend(item(module, index)?);
+            items.push(item(module, index)?);
         }
     }
     Ok(items)

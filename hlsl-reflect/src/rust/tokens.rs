@@ -6,6 +6,17 @@ use quote::quote;
 
 use super::names::Name;
 
+/// Joins streams whole. `extend` would fetch each token from rustc and send it back.
+pub(super) trait Push {
+    fn push(&mut self, more: TokenStream);
+}
+
+impl Push for TokenStream {
+    fn push(&mut self, more: TokenStream) {
+        self.extend([more]);
+    }
+}
+
 /// An integer without a suffix.
 pub(super) fn number(value: impl TryInto<u64>) -> Literal {
     Literal::u64_unsuffixed(value.try_into().unwrap_or(u64::MAX))
@@ -29,10 +40,10 @@ pub(super) fn documented(about: &About, line: &str) -> TokenStream {
     }
     let mut lines = TokenStream::new();
     for own in about.doc.lines() {
-        lines.extend(doc(&plain_text(own)));
+        lines.push(doc(&plain_text(own)));
     }
-    lines.extend(doc(""));
-    lines.extend(doc(line));
+    lines.push(doc(""));
+    lines.push(doc(line));
     lines
 }
 
@@ -72,7 +83,7 @@ pub(super) fn copy(ty: &Name) -> TokenStream {
 pub(super) fn supers(levels: usize) -> TokenStream {
     let mut path = TokenStream::new();
     for _ in 0..levels {
-        path.extend(quote!(super::));
+        path.push(quote!(super::));
     }
     path
 }

@@ -18,7 +18,7 @@ use crate::rust::bindings::{self, Descriptor};
 use crate::rust::module::Module;
 use crate::rust::names::{Name, Scope, quoted};
 use crate::rust::repeats::Constant;
-use crate::rust::tokens::{doc, ident, number};
+use crate::rust::tokens::{Push, doc, ident, number};
 use crate::rust::{Library, markers};
 
 /// One set of a module's `host`.
@@ -108,11 +108,11 @@ pub(super) fn items(module: &Module, layouts: &[Layout]) -> TokenStream {
     let mut items = quote!(use #runtime::Typed;);
     for layout in layouts {
         if !layout.is_imported {
-            items.extend(definition(module, layout));
+            items.push(definition(module, layout));
         }
     }
     if module.shader.is_some() {
-        items.extend(pool_sizes(
+        items.push(pool_sizes(
             "one of each set that it declares",
             &layouts.filtered(&|it| it.is_declared),
         ));
@@ -364,7 +364,7 @@ fn array_constants(module: &Module, set: &TokenStream, slots: &[&Slot]) -> Token
             let name = scope.claim(if order == 0 { &slot.ident } else { &sharer.ident }.as_str());
             let doc = doc(&format!("Names the array `{name}`, to write some of its elements."));
             let position = number(position);
-            items.extend(quote! {
+            items.push(quote! {
                 #doc
                 pub const #name: vulkan::Slot<#set, #binding> = vulkan::Slot::__new(#position);
             });

@@ -14,7 +14,7 @@ use crate::lists::{CollectVec, Mapped};
 use crate::rust::bindings::{Descriptor, Set, shared_binding_error};
 use crate::rust::module::Module;
 use crate::rust::names::{Name, Scope, quoted};
-use crate::rust::tokens::{doc, ident, number};
+use crate::rust::tokens::{Push, doc, ident, number};
 
 /// wgpu has no more on any device.
 const MAX_GROUPS: u32 = 8;
@@ -48,7 +48,7 @@ pub(super) fn items(module: &Module, sets: &[Set]) -> Result<TokenStream, Error>
     }
     let mut items = TokenStream::new();
     for set in sets {
-        items.extend(if set.is_imported {
+        items.push(if set.is_imported {
             let root = module.paths(1).root();
             let (name, built) = (type_name(set), built_name(set));
             quote!(pub use #root host::{#name, #built};)
