@@ -60,10 +60,19 @@ impl Emitter<'_> {
         if (ty.is_scalar() || ty.is_vector()) && ty.element().bits() != 16 {
             return self.splat_constant(ty, 0);
         }
-        let is_opaque = matches!(self.cx.types.get(ty), crate::types::Type::Spirv(_));
+        if let crate::types::Type::Spirv(_) = self.cx.types.get(ty) {
+            return self.undefined(ty);
+        }
+        self.without_operands(Spv::ConstantNull, Key::Zero, ty)
+    }
+
+    pub(super) fn undefined(&mut self, ty: TypeId) -> Id {
+        self.without_operands(Spv::Undef, Key::Undefined, ty)
+    }
+
+    fn without_operands(&mut self, op: Spv, key: fn(Id) -> Key, ty: TypeId) -> Id {
         let ty = self.ty(ty);
-        let op = if is_opaque { Spv::Undef } else { Spv::ConstantNull };
-        self.once(Key::Zero(ty), &mut |e| {
+        self.once(key(ty), &mut |e| {
             let id = e.fresh();
             e.out.globals.put_result(op as u32, ty, id, &[]);
             id

@@ -21,7 +21,8 @@ pub(super) struct Construct {
     merge: Id,
     /// The blocks that branch to `merge`.
     edges: Vec<Id>,
-    /// The labels of the arms to come, last first. Of a loop, its continue target.
+    /// The labels of the arms to come, last first. Of a loop, its continue target, until that
+    /// is taken as the end of its body.
     next: Vec<Id>,
     /// Where each live phi of a loop awaits its next value.
     awaited: Vec<(Value, usize)>,
@@ -41,6 +42,9 @@ impl Emitter<'_> {
             }
             match inst.op {
                 Op::If(header) => at += self.begin_if(value, header.hint, rest),
+                Op::Block(_) if self.module.region(value).is_loop_body => {
+                    self.begin_loop_body(value)
+                }
                 Op::Block(header) | Op::Switch(header) => {
                     self.begin_switch(value, inst, header.hint, rest)
                 }
@@ -129,6 +133,8 @@ impl Emitter<'_> {
         let ops = [0, 1, 2].map(|at| rest.get(at).map(|&value| module.op(value)));
         if let [Some(Op::Exit(target)), Some(Op::Else), Some(Op::End)] = ops
             && !self.target.works_around(Workaround::NoBareExit)
+            // A driver repeats the moves for the phis on each edge that has no block of its own.
+            && self.live_phis(&module.region(target).phis).is_empty()
         {
             self.exit_on(condition, true, target);
             return 3;
@@ -222,6 +228,23 @@ impl Emitter<'_> {
         self.label(next);
     }
 
+    fn phi(&mut self, phi: Value, edges: &[Id]) {
+        let inst = self.module.inst(phi);
+        assert_eq!(inst.len as usize, edges.len(), "a phi has an operand for each edge");
+        let read = self.module.read_edges.get(&phi);
+        let mut operands = Vec::new();
+        for (at, &edge) in (0..).zip(edges) {
+            operands.push(match read {
+                Some(read) if read >> at & 1 == 0 => self.undefined(inst.ty),
+                _ => self.id(self.module.arg(phi, at)),
+            });
+            operands.push(edge);
+        }
+        let id = self.finished(Spv::Phi, &operands, inst.ty);
+        self.ids[phi.0 as usize] = id;
+        self.relax(inst, id);
+    }
+
     fn live_phis(&self, phis: &[Value]) -> Vec<Value> {
         phis.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect_vec()
     }
@@ -233,7 +256,7 @@ impl Emitter<'_> {
         self.label(header);
         let mut awaited = Vec::new();
         for phi in self.live_phis(&self.module.region(marker).loop_phis) {
-            let operands = [self.id(self.module.arg(phi, 0)), before, 0, continuing];
+            let operands = [self.id(self.module.arg(phi, 0)), before, 0, 0];
             let ty = self.ty(self.module.ty(phi));
             self.ids[phi.0 as usize] = self.instruction(Spv::Phi, ty, &operands);
             awaited.push((phi, self.function.code.words.len - 2));
@@ -259,6 +282,15 @@ impl Emitter<'_> {
         });
     }
 
+    /// Its end is the loop's continue target, so it needs no merge instruction.
+    fn begin_loop_body(&mut self, marker: Value) {
+        let around = self.function.constructs.last_mut().and_then(|around| around.next.pop());
+        let first = self.fresh();
+        self.branch(first);
+        self.push(marker, around.expect("a loop is around its body"), vec![first]);
+        self.next_arm();
+    }
+
     fn spill_phis(&mut self, phis: &[Value]) {
         for &phi in phis.iter().filter(|&&phi| self.module.is(phi, Mark::Spilled)) {
             self.store_spill(phi);
@@ -276,13 +308,17 @@ impl Emitter<'_> {
         }
         let Some(construct) = self.function.constructs.pop() else { return };
         if is_loop {
-            if self.function.block != 0 {
-                self.branch(construct.next[0]);
+            if let Some(&continuing) = construct.next.first() {
+                if self.function.block != 0 {
+                    self.branch(continuing);
+                }
+                self.label(continuing);
             }
-            self.label(construct.next[0]);
+            let last = self.function.block;
             self.branch(construct.header);
             for &(phi, place) in &construct.awaited {
                 self.function.code.words.items[place] = self.id(self.module.arg(phi, 1));
+                self.function.code.words.items[place + 1] = last;
             }
         }
         self.label(construct.merge);
@@ -293,15 +329,7 @@ impl Emitter<'_> {
         }
         let phis = &self.module.region(construct.marker).phis;
         for phi in self.live_phis(phis) {
-            let values = self.module.args(phi);
-            assert_eq!(values.len(), construct.edges.len(), "a phi has an operand for each edge");
-            let operands = values
-                .iter()
-                .zip(&construct.edges)
-                .flat_map(|(&value, &edge)| [self.id(value), edge])
-                .collect_vec();
-            let ty = self.ty(self.module.ty(phi));
-            self.ids[phi.0 as usize] = self.instruction(Spv::Phi, ty, &operands);
+            self.phi(phi, &construct.edges);
         }
         self.spill_phis(phis);
     }

@@ -27,6 +27,7 @@ pub(super) enum Key {
     Scalar(Scalar, u64),
     Splat(TypeId, Id),
     Zero(Id),
+    Undefined(Id),
 
     Function(FunctionId),
     Global(GlobalId),

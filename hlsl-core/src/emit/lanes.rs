@@ -16,6 +16,34 @@ impl Emitter<'_> {
         self.instruction(Spv::CompositeExtract, ty, &[whole, index])
     }
 
+    pub(super) fn pick_lane(&mut self, vector: Value, index: Value, ty: TypeId) -> Id {
+        let mut picked = self.extract(vector, 0, ty);
+        for lane in 1..self.module.ty(vector).columns() {
+            let candidate = self.extract(vector, lane, ty);
+            picked = self.select_lane(index, lane, [candidate, picked], ty);
+        }
+        picked
+    }
+
+    /// `args` are the vector, the new lane and its index.
+    pub(super) fn replace_lane(&mut self, args: &[Value], ty: TypeId) -> Id {
+        let scalar = TypeId::scalar(ty.element());
+        let mut lanes = Vec::new();
+        for lane in 0..ty.columns() {
+            let choices = [self.id(args[1]), self.extract(args[0], lane, scalar)];
+            lanes.push(self.select_lane(args[2], lane, choices, scalar));
+        }
+        self.finished(Spv::CompositeConstruct, &lanes, ty)
+    }
+
+    /// `index == lane ? yes : no`. NVIDIA's driver turns SPIR-V's own dynamic indexing of vectors
+    /// into branches.
+    fn select_lane(&mut self, index: Value, lane: u32, [yes, no]: [Id; 2], ty: TypeId) -> Id {
+        let operands = [self.id(index), self.splat_constant(self.module.ty(index), lane as u64)];
+        let is_it = self.finished(Spv::IEqual, &operands, TypeId::BOOL);
+        self.finished(Spv::Select, &[is_it, yes, no], ty)
+    }
+
     pub(super) fn lanes(&mut self, value: Value, inst: &Inst, picks: Picks) -> Id {
         let mut all = [(Value::NONE, 0); 4];
         let mut at = 0;

@@ -80,7 +80,7 @@ pub(super) fn intrinsic(op: Intrinsic, ty: TypeId) -> Spv {
         Intrinsic::IsInf => IsInf,
         Intrinsic::DotBytes if ty.element().is_signed() => SDot,
         Intrinsic::DotBytes => UDot,
-        Intrinsic::InsertLane => VectorInsertDynamic,
+        Intrinsic::InsertLane => unreachable!("it is written as selections"),
         Intrinsic::IsResident => ImageSparseTexelsResident,
     }
 }

@@ -132,7 +132,8 @@ impl Emitter<'_> {
             Op::Bitcast => Spv::Bitcast,
             Op::Select => Spv::Select,
             Op::Construct => Spv::CompositeConstruct,
-            Op::Index => Spv::VectorExtractDynamic,
+            Op::Index => return self.pick_lane(args[0], args[1], inst.ty),
+            Op::Intrinsic(Intrinsic::InsertLane) => return self.replace_lane(args, inst.ty),
             Op::Intrinsic(op @ Intrinsic::DotBytes) => {
                 let format = spirv::PackedVectorFormat::PackedVectorFormat4x8Bit as u32;
                 let operands = [self.id(args[0]), self.id(args[1]), format];
@@ -283,9 +284,13 @@ impl Emitter<'_> {
         let is_precise = self.module.is(value, Mark::Precise) || self.cx.options.ieee_strict;
         if is_precise && is_arithmetic && inst.ty.element().is_float() {
             self.decorate(id, Decoration::NoContraction, &[]);
-        } else if inst.flags & flag::RELAXED != 0
-            && !self.target.rewrites(Rewrite::NoToolDecorations)
-        {
+        } else {
+            self.relax(inst, id);
+        }
+    }
+
+    pub(super) fn relax(&mut self, inst: &Inst, id: Id) {
+        if inst.flags & flag::RELAXED != 0 && !self.target.rewrites(Rewrite::NoToolDecorations) {
             self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }
     }

@@ -42,6 +42,8 @@ pub(super) struct Live {
     /// The live instructions that tell how a resource or input is used, or that declare a need.
     pub uses: Vec<Value>,
     pub precise: Vec<Value>,
+    /// Each live instruction that takes a phi, with that phi.
+    pub phi_uses: Vec<(Value, Value)>,
     pub has_non_uniform: bool,
     pub faults: Vec<Fault>,
 }
@@ -228,8 +230,10 @@ impl Marker<'_> {
         }
         while at < end {
             let operand = self.module.operand(&inst, at);
-            if let Op::Conflict | Op::Choice = self.module.op(operand) {
-                self.module.inst_mut(operand).loc = inst.loc;
+            match self.module.op(operand) {
+                Op::Conflict | Op::Choice => self.module.inst_mut(operand).loc = inst.loc,
+                Op::Phi(_) => self.live.phi_uses.push((value, operand)),
+                _ => {}
             }
             self.reach(operand, inst.loc);
             at += 1;

@@ -10,6 +10,7 @@ mod precise;
 mod refusals;
 mod roles;
 pub mod uniformity;
+mod unread;
 mod usage;
 mod visible;
 
@@ -172,6 +173,7 @@ fn accept(cx: &mut Context, module: &mut Module, entry: usize, attempt: &Attempt
     let Attempt { result: Specialized { function, discards, has_calls }, first, ref live } =
         *attempt;
     module.entries[entry].function = function;
+    unread::find(module, &live.phi_uses);
     if let Some(count) = discards {
         discard::kill_early(cx, module, function, count);
     }

@@ -147,7 +147,12 @@ impl Builder<'_, '_> {
         } else if in_order && self.ty(sources[0]).0 == ty.0 {
             sources[0]
         } else {
-            self.numbered(Op::Lanes(Picks(picks)), 0, ty, &sources[..at])
+            self.numbered(
+                Op::Lanes(Picks(picks)),
+                self.precision_of(&sources[..at]),
+                ty,
+                &sources[..at],
+            )
         }
     }
 
@@ -187,13 +192,16 @@ impl Builder<'_, '_> {
                 let pointer = self.field(self.module.arg(whole, 0), index);
                 self.load(pointer)
             }
-            _ => self.numbered(Op::Extract(index), 0, ty, &[whole]),
+            _ => self.numbered(Op::Extract(index), self.precision_of(&[whole]), ty, &[whole]),
         }
     }
 
-    /// Whether a part of this load is better loaded by itself, wherever it is needed.
+    /// Whether a part of this load is better loaded by itself, wherever it is needed. The
+    /// specialiser takes a structured buffer's element apart where the source reads it.
     fn narrows(&self, load: Value) -> bool {
-        self.module.has(load, flag::PURE) && !self.ty(load).is_vector()
+        self.module.has(load, flag::PURE)
+            && !self.ty(load).is_vector()
+            && (self.specializing || !self.is_element(self.module.arg(load, 0)))
     }
 
     /// A lane, row or element by an `int` or `uint`. A constant one out of range gives zero.

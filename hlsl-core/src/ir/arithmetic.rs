@@ -58,7 +58,7 @@ impl Builder<'_, '_> {
         if self.specializing {
             return self.machine_binary(op, ty, x, y);
         }
-        self.numbered(Op::Binary(op), self.precision(ty), ty, &[x, y])
+        self.numbered(Op::Binary(op), self.precision(operands), ty, &[x, y])
     }
 
     pub fn add(&mut self, x: Value, y: Value) -> Value {
@@ -240,7 +240,7 @@ impl Builder<'_, '_> {
             }
             return self.gather(&lanes[..ty.columns() as usize]);
         }
-        self.numbered(Op::Select, 0, ty, &[condition, x, y])
+        self.numbered(Op::Select, self.precision_of(&[x, y]), ty, &[condition, x, y])
     }
 
     fn select_parts(&mut self, condition: Value, x: Value, y: Value) -> Value {

@@ -245,6 +245,33 @@ impl<'a, 'o> Builder<'a, 'o> {
         if self.relaxed && ty.is_numeric() && ty.element().is_float() { flag::RELAXED } else { 0 }
     }
 
+    /// For what only picks among these values: minimum precision, if that loses nothing of any.
+    pub fn precision_of(&self, values: &[Value]) -> u16 {
+        let mut flags = 0;
+        let mut at = 0;
+        while at < values.len() {
+            let inst = self.module.inst(values[at]);
+            if inst.flags & flag::CONSTANT == 0 {
+                // A comparison has the flag for its operands' sake.
+                if inst.flags & flag::RELAXED == 0 || !inst.ty.element().is_float() {
+                    return 0;
+                }
+                flags = flag::RELAXED;
+            }
+            at += 1;
+        }
+        // `RelaxedPrecision` promises ten bits of mantissa, and magnitudes between 2^-14 and 2^14.
+        let is_short = |bits: u64| {
+            bits == 0 || (bits & 0x1FFF == 0 && (114..141).contains(&(bits >> 23 & 0xFF)))
+        };
+        let fits = |&value: &Value| {
+            self.module.has(value, flag::RELAXED)
+                || (0..self.ty(value).columns())
+                    .all(|lane| self.constant_lane(value, lane).is_some_and(is_short))
+        };
+        if flags != 0 && values.iter().all(fits) { flags } else { 0 }
+    }
+
     /// A new instruction that is in no body.
     pub fn detached(&mut self, op: Op, mut flags: u16, ty: TypeId, args: &[Value]) -> Value {
         let module = &mut *self.module;

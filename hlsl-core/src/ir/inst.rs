@@ -47,7 +47,7 @@ pub mod flag {
     pub const READ_ONLY: u16 = 1 << 4;
     /// Computed from the result of `NonUniformResourceIndex`.
     pub const NON_UNIFORM: u16 = 1 << 5;
-    /// Float arithmetic of minimum precision.
+    /// A float of minimum precision, or a comparison of such.
     pub const RELAXED: u16 = 1 << 6;
     /// A pointer whose root is a `Slot`.
     pub const IN_SLOT: u16 = 1 << 7;

@@ -55,6 +55,6 @@ impl Builder<'_, '_> {
             }
             _ => {}
         }
-        self.numbered(Op::Binary(op), self.precision(ty), ty, &[x, y])
+        self.numbered(Op::Binary(op), self.precision(self.ty(x)), ty, &[x, y])
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Builder, Op, Value, flag};
 use crate::target::Rewrite;
-use crate::types::{BufferKind, ObjectKind, Scalar, TypeId};
+use crate::types::{BufferKind, ObjectKind, Scalar, Type, TypeId};
 
 impl Builder<'_, '_> {
     /// A pointer to a new local variable, visible until the current region ends.
@@ -151,6 +151,12 @@ impl Builder<'_, '_> {
             *part = f(self, *part);
         }
         self.numbered(op, flag::SCATTERED, ty, &parts)
+    }
+
+    /// Whether a pointer leads into an element of a structured buffer.
+    pub fn is_element(&self, pointer: Value) -> bool {
+        let root = self.module.inst(self.module.root(pointer));
+        root.op == Op::Contents && matches!(self.cx.types.get(root.ty), Type::Array(_, 0))
     }
 
     pub fn load(&mut self, pointer: Value) -> Value {

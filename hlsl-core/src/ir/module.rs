@@ -20,6 +20,8 @@ pub struct Module {
     /// By value: a bit for each `Mark`. It may be shorter than `insts`.
     pub(super) marks: Box<[u8]>,
     pub(super) names: FastMap<Value, Name>,
+    /// Set by `finish` for some phis: a bit for each edge from which a use can be reached.
+    pub read_edges: FastMap<Value, u64>,
     /// Whether anyone will read the names of variables. Keeping them costs time.
     pub keeps_names: bool,
     /// Set before lowering, if a debugger is to see the variables.
@@ -80,8 +82,21 @@ pub struct Region {
     pub loop_phis: Vec<Value>,
     /// A `Block` that is only left by running off its end, and so needs no construct.
     pub is_trivial: bool,
+    /// A `Block` that only its loop's step follows. An exit from the loop passes through it.
+    pub is_loop_body: bool,
     /// A `Loop` that holds the iterations which lay past the limit of unrolling.
     pub is_remainder: bool,
+    /// What later branches on its phis show.
+    pub origins: Vec<Origin>,
+}
+
+/// Code that control reaches only if it came to a construct's end by certain edges.
+pub struct Origin {
+    /// The code is what follows `after` in the region `scope`.
+    pub scope: Value,
+    pub after: Value,
+    /// A bit for each edge.
+    pub edges: u64,
 }
 
 pub struct EntryPoint {
@@ -130,6 +145,7 @@ impl Default for Module {
             numbered: Table::default(),
             marks: Box::default(),
             names: FastMap::default(),
+            read_edges: FastMap::default(),
             keeps_names: false,
             debug: None,
             regions: Vec::new(),

@@ -25,9 +25,11 @@ impl Lowerer<'_, '_> {
                 self.b.swizzle(base, &elements[..count as usize])
             }
             ExprKind::Binary(op, left, right) => {
+                let ty = self.hir.expr(left).ty;
                 let left = self.value(left);
                 let right = self.value(right);
-                self.arithmetic(expr, op, left, right)
+                self.b.loc = expr.loc;
+                self.arithmetic(ty, op, left, right)
             }
             ExprKind::Convert(operand) => {
                 let value = self.value(operand);
@@ -90,9 +92,9 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn arithmetic(&mut self, expr: &Expr, op: BinaryOp, left: Value, right: Value) -> Value {
-        self.b.loc = expr.loc;
-        self.b.relaxed = expr.ty.is_numeric() && expr.ty.element().is_min_precision();
+    /// `ty` is the HLSL type of the operands.
+    fn arithmetic(&mut self, ty: TypeId, op: BinaryOp, left: Value, right: Value) -> Value {
+        self.b.relaxed = ty.is_numeric() && ty.element().is_min_precision();
         let result = self.b.binary(op, left, right);
         self.b.relaxed = false;
         result
@@ -114,7 +116,7 @@ impl Lowerer<'_, '_> {
         self.b.loc = expr.loc;
         let old = self.load(&target);
         let left = self.convert(old, place_ty, operation.ty);
-        let result = self.arithmetic(&Expr { ty: operation.ty, ..*expr }, op, left, right);
+        let result = self.arithmetic(operation.ty, op, left, right);
         let result = self.convert(result, operation.ty, place_ty);
         let result = self.precise_for(place, result);
         let new = self.store(&target, result);

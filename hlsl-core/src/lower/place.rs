@@ -158,6 +158,9 @@ impl Lowerer<'_, '_> {
         let base = self.place(base);
         let reachable = matches!(base, Place::Pointer(_) | Place::Scalars(_));
         match base {
+            _ if ty.is_vector() && elements == &[0, 1, 2, 3][..ty.columns() as usize] => {
+                return base;
+            }
             Place::Value(value) if !ty.is_matrix() => {
                 return Place::Value(self.b.swizzle(value, elements));
             }

@@ -1,7 +1,8 @@
 //! `If`, `Switch` and `Block`. Each takes the place of its marker, and returns that of its `End`.
 
 use super::Specializer;
-use crate::ir::{Hint, Inst, Op, Value};
+use crate::ir::{Hint, Inst, Op, Value, flag};
+use crate::target::Rewrite;
 use crate::types::TypeId;
 
 impl Specializer<'_, '_> {
@@ -30,11 +31,32 @@ impl Specializer<'_, '_> {
     }
 
     pub(super) fn block(&mut self, body: &[Value], at: usize) -> usize {
-        self.open(Op::Block, Hint::None, &[], body[at]);
+        let is_loop_body = self.is_loop_body(body, at);
+        let marker = self.open(Op::Block, Hint::None, &[], body[at]);
+        self.b.module.region_mut(marker).is_loop_body = is_loop_body;
         let end = self.region(body, at + 1);
         self.end_arm();
         self.close();
         end
+    }
+
+    /// Whether the block's end can be SPIR-V's continue target. A `break` then needs no flag, which
+    /// would make a driver take the whole loop to be divergent.
+    fn is_loop_body(&mut self, body: &[Value], at: usize) -> bool {
+        let module = &*self.b.module;
+        if !matches!(module.op(module.inst(body[at]).scope), Op::Loop(_))
+            || !matches!(self.innermost(), Op::Loop(_))
+            // Such a target is checked and written from `ir::tree`, whose exits leave one construct.
+            || self.b.cx.target.rewrites(Rewrite::InlineEverything)
+        {
+            return false;
+        }
+        let end = self.skip(body, at + 1);
+        let module = &*self.b.module;
+        let is_plain = |&value: &Value| {
+            module.has(value, flag::PURE) || matches!(module.op(value), Op::Load | Op::Store)
+        };
+        body[end + 1..].iter().find(|it| !is_plain(it)).is_some_and(|&it| module.op(it) == Op::End)
     }
 
     pub(super) fn switch(

@@ -5,8 +5,9 @@
 
 use super::{Cause, Specializer};
 use crate::base::lists::{CollectVec, sort_by_key};
-use crate::ir::{Header, Hint, Op, Pool, SlotId, Value, flag};
+use crate::ir::{Header, Hint, Op, Origin, Pool, SlotId, Value, flag};
 use crate::types::Type;
+use crate::types::eval::UnaryOp;
 
 /// With more edges than this, and more variables that change, a join is wide.
 const WIDE: usize = 64;
@@ -121,9 +122,12 @@ impl Specializer<'_, '_> {
 
     pub(super) fn exit(&mut self, target: Value) -> Value {
         let open = &self.constructs.open;
-        let Some(index) = open.iter().rposition(|construct| !construct.source.is_none()) else {
+        let Some(mut index) = open.iter().rposition(|construct| !construct.source.is_none()) else {
             return Value::NONE;
         };
+        if open[index].source != target && self.b.module.region(open[index].marker).is_loop_body {
+            index -= 1;
+        }
         let marker = open[index].marker;
         let arrives = open[index].source == target;
         let runs_off_the_end =
@@ -160,6 +164,7 @@ impl Specializer<'_, '_> {
 
     /// Closes the innermost construct, after its last [`Self::end_arm`].
     pub(super) fn close(&mut self) {
+        let last_arm = self.b.body.scope;
         let Some(construct) = self.pop_construct() else { return };
         self.reachable = !construct.edges.is_empty() && self.abort.is_none();
         let marker = *self.b.module.inst(construct.marker);
@@ -178,11 +183,44 @@ impl Specializer<'_, '_> {
                 body.len -= 3;
                 join = Join::Select(self.b.module.arg(construct.marker, 0));
             }
+            Op::If(_) => self.note_origins(&construct, last_arm),
             _ => {}
         }
         if self.reachable {
             self.join_variables(&construct, join);
             self.resume_exits(&construct.edges, join);
+        }
+    }
+
+    /// An `If` on a phi of constants tells, in each arm, which edges control can have come by.
+    fn note_origins(&mut self, construct: &Construct, otherwise: Value) {
+        const MOST_ORIGINS: usize = 16;
+        let module = &mut *self.b.module;
+        let mut flag = module.arg(construct.marker, 0);
+        let mut arms = [otherwise, construct.marker];
+        if let Op::Unary(UnaryOp::Not) = module.op(flag) {
+            flag = module.arg(flag, 0);
+            arms.reverse();
+        }
+        let Op::Phi(owner) = module.op(flag) else { return };
+        let region = module.region(owner);
+        if module.inst(flag).len > u64::BITS
+            || region.origins.len() >= MOST_ORIGINS
+            || region.loop_phis.contains(&flag)
+        {
+            return;
+        }
+        for (holds, arm) in (0..).zip(arms) {
+            let mut edges = u64::MAX;
+            for (edge, &value) in module.args(flag).iter().enumerate() {
+                edges ^= ((module.constant(value) == Some(1 - holds)) as u64) << edge;
+            }
+            let origins = &mut module.region_mut(owner).origins;
+            origins.push(Origin { scope: arm, after: arm, edges });
+            if matches!(construct.edges[..], [only] if only.scope == arm) {
+                // Only this arm leads to what follows.
+                origins.push(Origin { scope: self.b.body.scope, after: construct.marker, edges });
+            }
         }
     }
 
@@ -329,7 +367,8 @@ impl Specializer<'_, '_> {
                 if let Some(&equal) = recent.find(|&&phi| b.module.args(phi) == values) {
                     return equal;
                 }
-                let phi = b.detached(Op::Phi(marker), 0, b.ty(values[0]), values);
+                let phi =
+                    b.detached(Op::Phi(marker), b.precision_of(values), b.ty(values[0]), values);
                 b.module.region_mut(marker).phis.push(phi);
                 phi
             }

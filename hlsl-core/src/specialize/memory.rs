@@ -23,7 +23,12 @@ impl Specializer<'_, '_> {
         let inst = *self.b.module.inst(pointer);
         match inst.op {
             _ if inst.flags & flag::IN_SLOT != 0 => self.read(pointer),
-            _ if inst.flags & flag::READ_ONLY != 0 => self.load_or_zero(pointer),
+            // Loads from an element are slow, so they stay together and are not put off until a use.
+            _ if inst.flags & flag::READ_ONLY != 0
+                && (inst.ty.is_numeric() || !self.b.is_element(pointer)) =>
+            {
+                self.load_or_zero(pointer)
+            }
             Op::Undefined => pointer,
             Op::Columns => self.load_columns(pointer),
             Op::Access if inst.flags & flag::SCATTERED != 0 => {

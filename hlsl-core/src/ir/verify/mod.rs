@@ -257,8 +257,11 @@ impl<'a> Verifier<'a> {
         let can_be_left = |it: &Construct| !matches!(self.module.op(it.marker), Op::If(_));
         let index = self.open.iter().rposition(|it| it.marker == target && can_be_left(it));
         let index = index.ok_or("leaves no construct that it is in")?;
-        let is_innermost = self.open.iter().rposition(can_be_left) == Some(index);
-        ensure(is_innermost || self.form == Form::Lowered, "leaves several constructs")?;
+        let is_passable =
+            |it: &Construct| !can_be_left(it) || self.module.region(it.marker).is_loop_body;
+        let is_direct =
+            self.form == Form::Lowered || self.open[index + 1..].iter().all(is_passable);
+        ensure(is_direct, "leaves several constructs")?;
         self.edge(index)
     }
 

@@ -207,7 +207,8 @@ fn smoothstep(b: &mut Builder, from: Value, to: Value, x: Value) -> Value {
     let span = b.sub(to, from);
     let ratio = b.binary(Div, offset, span);
     let t = clamp_to(b, ratio, 0.0, 1.0);
-    let twice = b.add(t, t);
+    // Drivers fuse this with the subtraction, which rounds alike; `t + t` they do not.
+    let twice = b.with_number(Mul, t, 2.0);
     let three = b.number(b.ty(t), 3.0);
     let rest = b.sub(three, twice);
     let partial = b.mul(t, rest);
