@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rspirv::spirv::Op;
 use serde_json::{Value, json};
 
 const SHADER: &str = "#include \"my lib/tint.h\"
@@ -199,4 +200,20 @@ fn a_module_with_debug_information_is_listed_and_read_back() {
     };
     assert_eq!(resources("debug.spv")[0]["name"], "picture");
     assert_eq!(resources("debug.spv"), resources("plain.spv"));
+
+    // DXC writes some after a function's last block, and some with forward references.
+    let mut words = hlsl_reflect::spirv_words(&project.read("debug.spv")).unwrap();
+    let mut at = 5;
+    while words[at] & 0xffff != Op::ExtInst as u32 {
+        at += words[at] as usize >> 16;
+    }
+    let copy = words[at..][..words[at] as usize >> 16].to_vec();
+    words[at] += Op::ExtInstWithForwardRefsKHR as u32 - Op::ExtInst as u32;
+    let end = words.len() - 1;
+    words.splice(end..end, copy);
+    fs::write(project.0.join("dxc.spv"), bytemuck::cast_slice(&words)).unwrap();
+    assert_eq!(resources("dxc.spv"), resources("plain.spv"));
+    let listing = project.ok("dxc.spv --emit asm");
+    assert!(listing.contains("OpExtInstWithForwardRefsKHR"));
+    assert!(listing.lines().nth_back(1).unwrap().contains("OpExtInst "), "{listing}");
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rspirv::dr::{Instruction, Module, Operand};
+use rspirv::grammar::reflect::is_block_terminator;
 use rspirv::spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 use super::malformed;
@@ -27,19 +28,20 @@ pub(super) struct Index<'a> {
 pub(super) fn load(words: &[u32]) -> Result<Module, Error> {
     let mut rest = words.get(5..).ok_or_else(|| malformed("the header is cut short"))?;
     let mut kept = words[..5].to_vec();
-    let mut is_past_globals = false;
+    let mut is_in_block = false;
     while let [first, ..] = rest {
         let length = *first as usize >> 16;
         let (instruction, after) = (rest.split_at_checked(length).filter(|_| length > 0))
             .ok_or_else(|| malformed("an instruction has a wrong length"))?;
         let op = Op::from_u32(first & 0xffff);
-        is_past_globals |= op == Some(Op::Function);
+        is_in_block =
+            op == Some(Op::Label) || (is_in_block && !op.is_some_and(is_block_terminator));
         match op {
             // rspirv panics on some operands of these two, and neither is part of an interface.
             Some(Op::SpecConstantOp) => {}
             Some(Op::Switch) => kept.push(1 << 16 | Op::Unreachable as u32),
-            // Debug information, which it refuses outside a function.
-            Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) if !is_past_globals => {}
+            // Debug information, which it refuses outside a block.
+            Some(Op::ExtInst | Op::ExtInstWithForwardRefsKHR) if !is_in_block => {}
             _ => kept.extend(instruction),
         }
         rest = after;
