@@ -183,3 +183,17 @@ fn many_alike_members_have_all_their_constants() {
     );
     assert_eq!([a::constants::LEVEL, d::constants::LEVEL, other::constants::LEVEL], [1, 1, 2]);
 }
+
+include_hlsl!(
+    mod gaps, host = ash, stage = comp,
+    mod one { source = "RWBuffer<int> a : register(u0, space1); [numthreads(1, 1, 1)] void main() { a[0] = 1; }" },
+    mod two { source = "RWBuffer<int> b : register(u0, space2); [numthreads(1, 1, 1)] void main() { b[0] = 2; }" },
+);
+
+#[test]
+fn an_empty_ash_set_is_written_once() {
+    let _: gaps::one::host::Set0 = gaps::two::host::Set0 {};
+    assert_eq!(gaps::one::host::Set1::INFO.bindings.len(), 1);
+    let empty = gaps::two::host::Set1::INFO;
+    assert_eq!((empty.index, empty.label, empty.bindings.len()), (1, c"empty set 1", 0));
+}

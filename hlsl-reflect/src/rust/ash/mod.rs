@@ -75,7 +75,7 @@ pub(super) fn constants<'s>(
     if module.shader.is_some() {
         constants.push(push::constant(library, module));
     }
-    sets::add_imports(hosts.layouts_of(module), &mut constants);
+    sets::add_constants(module, hosts.layouts_of(module), &mut constants);
     constants
 }
 

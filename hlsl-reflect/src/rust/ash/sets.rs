@@ -92,14 +92,22 @@ pub(super) fn layouts<'s>(
     Ok(all)
 }
 
-/// Re-exports the sets that the top defines.
-pub(super) fn add_imports(layouts: &[Layout], constants: &mut Vec<Constant>) {
-    for layout in layouts.filtered(&|layout| layout.is_imported) {
-        let name = layout.name();
-        constants.push(Constant::new(Some(format!("set {}", layout.index)), move |paths| {
-            let root = paths.root();
-            quote!(pub use #root host::#name;)
-        }));
+/// The sets that members have alike: those that the top defines, and the empty ones.
+pub(super) fn add_constants<'s>(
+    module: &'s Module,
+    layouts: &'s [Layout],
+    constants: &mut Vec<Constant<'s>>,
+) {
+    for layout in layouts {
+        if layout.is_imported {
+            constants.push(Constant::new(Some(format!("set {}", layout.index)), |paths| {
+                let (root, name) = (paths.root(), layout.name());
+                quote!(pub use #root host::#name;)
+            }));
+        } else if layout.slots.is_empty() {
+            let key = module.inherits_host.then(|| format!("empty set {}", layout.index));
+            constants.push(Constant::new(key, |_| definition(module, layout)));
+        }
     }
 }
 
@@ -107,7 +115,7 @@ pub(super) fn items(module: &Module, layouts: &[Layout]) -> TokenStream {
     let runtime = module.paths(1).runtime();
     let mut items = quote!(use #runtime::Typed;);
     for layout in layouts {
-        if !layout.is_imported {
+        if !layout.is_imported && !layout.slots.is_empty() {
             items.push(definition(module, layout));
         }
     }
@@ -149,7 +157,10 @@ fn definition(module: &Module, layout: &Layout) -> TokenStream {
 
     let slots: Vec<&Slot> = layout.slots.iter().collect_vec();
     let names: Vec<&str> = slots.mapped(|slot| slot.ident.as_str());
-    let label = c_string(&format!("{}, set {index} ({})", module.label(), names.join(", ")));
+    let label = c_string(&match names[..] {
+        [] => format!("empty set {index}"),
+        _ => format!("{}, set {index} ({})", module.label(), names.join(", ")),
+    });
     let bindings = slots.mapped(|slot| binding_info(slot));
     let offsets = offsets(&slots);
     let field = (!descriptors.is_empty()).then(|| {
@@ -325,12 +336,12 @@ fn image_binding(slot: &Slot, sharer: &Descriptor) -> Option<TokenStream> {
 
 /// The same for a whole slot. Resources that ask for different views take raw descriptors only.
 fn common_image_binding(slot: &Slot) -> Option<TokenStream> {
-    let mut common = None;
+    let mut common: Option<TokenStream> = None;
     for sharer in &slot.sharers {
-        if let Some(own) = image_binding(slot, sharer)
-            && common.get_or_insert(own.clone()).to_string() != own.to_string()
-        {
-            return None;
+        match (&common, image_binding(slot, sharer)) {
+            (None, own) => common = own,
+            (Some(common), Some(own)) if common.to_string() != own.to_string() => return None,
+            _ => {}
         }
     }
     common
