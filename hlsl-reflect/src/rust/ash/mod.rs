@@ -1,11 +1,14 @@
 //! Glue for ash: types and tables, which the code of `include-hlsl` reads. It holds no `unsafe`.
 
 mod heaps;
+mod kinds;
+mod layouts;
 mod push;
 mod requirements;
 mod sets;
 mod shader;
 mod slots;
+mod tables;
 mod vertex;
 
 use std::ffi::CString;
@@ -14,8 +17,8 @@ use hlsl_core::{Host, Stage};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
+use self::layouts::Layout;
 use self::requirements::Needs;
-use self::sets::Layout;
 use super::Library;
 use super::module::Module;
 use super::repeats::{Constant, Place};
@@ -37,7 +40,7 @@ impl<'a> Hosts<'a> {
         for module in &library.modules {
             let shared = hosts.layouts.first().map_or(&[][..], Vec::as_slice);
             let layouts = match has_ash(module) {
-                true => sets::layouts(library, module, shared),
+                true => layouts::layouts(library, module, shared),
                 false => Ok(Vec::new()),
             };
             hosts.layouts.push(layouts.map_err(|error| error.in_member(module.member))?);

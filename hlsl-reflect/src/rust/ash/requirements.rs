@@ -4,7 +4,7 @@ use hlsl_core::reflection::{Capability, Count, Interface};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::sets::Layout;
+use super::layouts::Layout;
 use super::slots::{DescriptorType, Slot};
 use super::{Hosts, c_string};
 use crate::lists::{Mapped, insert_sorted};

@@ -5,7 +5,7 @@ use hlsl_core::reflection::EntryPoint;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::sets::Layout;
+use super::layouts::Layout;
 use super::{c_string, push, stage_flags, vertex};
 use crate::Error;
 use crate::lists::Mapped;
