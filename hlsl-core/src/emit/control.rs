@@ -134,7 +134,7 @@ impl Emitter<'_> {
         if let [Some(Op::Exit(target)), Some(Op::Else), Some(Op::End)] = ops
             && !self.target.works_around(Workaround::NoBareExit)
             // A driver repeats the moves for the phis on each edge that has no block of its own.
-            && self.live_phis(&module.region(target).phis).is_empty()
+            && !module.region(target).phis.iter().any(|&phi| module.is(phi, Mark::Live))
         {
             self.exit_on(condition, true, target);
             return 3;

@@ -240,6 +240,12 @@ impl<'a, 'o> Builder<'a, 'o> {
         NeedId(index as u32)
     }
 
+    /// What follows has minimum precision if this HLSL type has, until `relaxed` is cleared.
+    #[inline(always)]
+    pub fn relax_for(&mut self, ty: TypeId) {
+        self.relaxed = ty.is_numeric() && ty.element().is_min_precision();
+    }
+
     #[inline(always)]
     pub(super) fn precision(&self, ty: TypeId) -> u16 {
         if self.relaxed && ty.is_numeric() && ty.element().is_float() { flag::RELAXED } else { 0 }

@@ -170,6 +170,7 @@ impl Builder<'_, '_> {
             ImageKind::Size | ImageKind::Levels | ImageKind::Samples => self.pure(op, ty, &args),
             ImageKind::Fetch if is_plain => self.pure(op, ty, &args),
             ImageKind::Sample if is_plain && !access.is_implicit() => self.pure(op, ty, &args),
+            // As `observe`, but a texel may have minimum precision.
             _ => self.append(op, self.precision(ty), self.machine(ty), &args),
         }
     }

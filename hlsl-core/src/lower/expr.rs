@@ -94,7 +94,7 @@ impl Lowerer<'_, '_> {
 
     /// `ty` is the HLSL type of the operands.
     fn arithmetic(&mut self, ty: TypeId, op: BinaryOp, left: Value, right: Value) -> Value {
-        self.b.relaxed = ty.is_numeric() && ty.element().is_min_precision();
+        self.b.relax_for(ty);
         let result = self.b.binary(op, left, right);
         self.b.relaxed = false;
         result

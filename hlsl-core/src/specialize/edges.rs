@@ -5,9 +5,8 @@
 
 use super::{Cause, Specializer};
 use crate::base::lists::{CollectVec, sort_by_key};
-use crate::ir::{Header, Hint, Op, Origin, Pool, SlotId, Value, flag};
+use crate::ir::{Header, Hint, Op, Pool, SlotId, Value, flag};
 use crate::types::Type;
-use crate::types::eval::UnaryOp;
 
 /// With more edges than this, and more variables that change, a join is wide.
 const WIDE: usize = 64;
@@ -183,44 +182,18 @@ impl Specializer<'_, '_> {
                 body.len -= 3;
                 join = Join::Select(self.b.module.arg(construct.marker, 0));
             }
-            Op::If(_) => self.note_origins(&construct, last_arm),
+            Op::If(_) => {
+                let only_way_on = match construct.edges[..] {
+                    [only] => Some(only.scope),
+                    _ => None,
+                };
+                self.note_origins(construct.marker, last_arm, only_way_on);
+            }
             _ => {}
         }
         if self.reachable {
             self.join_variables(&construct, join);
             self.resume_exits(&construct.edges, join);
-        }
-    }
-
-    /// An `If` on a phi of constants tells, in each arm, which edges control can have come by.
-    fn note_origins(&mut self, construct: &Construct, otherwise: Value) {
-        const MOST_ORIGINS: usize = 16;
-        let module = &mut *self.b.module;
-        let mut flag = module.arg(construct.marker, 0);
-        let mut arms = [otherwise, construct.marker];
-        if let Op::Unary(UnaryOp::Not) = module.op(flag) {
-            flag = module.arg(flag, 0);
-            arms.reverse();
-        }
-        let Op::Phi(owner) = module.op(flag) else { return };
-        let region = module.region(owner);
-        if module.inst(flag).len > u64::BITS
-            || region.origins.len() >= MOST_ORIGINS
-            || region.loop_phis.contains(&flag)
-        {
-            return;
-        }
-        for (holds, arm) in (0..).zip(arms) {
-            let mut edges = u64::MAX;
-            for (edge, &value) in module.args(flag).iter().enumerate() {
-                edges ^= ((module.constant(value) == Some(1 - holds)) as u64) << edge;
-            }
-            let origins = &mut module.region_mut(owner).origins;
-            origins.push(Origin { scope: arm, after: arm, edges });
-            if matches!(construct.edges[..], [only] if only.scope == arm) {
-                // Only this arm leads to what follows.
-                origins.push(Origin { scope: self.b.body.scope, after: construct.marker, edges });
-            }
         }
     }
 

@@ -33,6 +33,7 @@ mod indexing;
 mod interpolate;
 mod loops;
 mod memory;
+mod origins;
 mod texels;
 mod variables;
 mod view;

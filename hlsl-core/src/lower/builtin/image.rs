@@ -216,7 +216,7 @@ pub(in crate::lower) fn read_texel(
     } else if image.shape.multisampled {
         args.sample = level.unwrap_or_else(|| l.b.uint(0));
     }
-    l.b.relaxed = image.element.is_numeric() && image.element.element().is_min_precision();
+    l.b.relax_for(image.element);
     let texel = fetch(&mut l.b, image, args);
     l.b.relaxed = false;
     l.convert(texel, image.texel(), image.element)

@@ -82,7 +82,7 @@ pub(super) fn call(l: &mut Lowerer, builtin: Builtin, args: &[ExprId], expr: &Ex
     }
     let call = &evaluate(l, builtin, args, expr);
     l.b.loc = expr.loc;
-    l.b.relaxed = expr.ty.is_numeric() && expr.ty.element().is_min_precision();
+    l.b.relax_for(expr.ty);
     let result = match operation {
         Operation::Math(op) => math::lower(l, op, call),
         Operation::Linear(op) => linear::lower(l, op, call),
