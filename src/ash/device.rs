@@ -165,13 +165,8 @@ macro_rules! __ash_device {
                     }
                     unsafe { instance.get_physical_device_properties2(physical, &mut query) };
                     let operations =
-                        required.subgroup_operations & !subgroups.supported_operations.as_raw();
-                    if operations != 0 {
-                        missing.push(format!(
-                            "subgroup operations {:?}",
-                            vk::SubgroupFeatureFlags::from_raw(operations)
-                        ));
-                    }
+                        required.__operations_beyond(subgroups.supported_operations.as_raw());
+                    missing.extend(operations.map(|name| format!("subgroup operations {name}")));
                     let offered = sizes.min_subgroup_size..=sizes.max_subgroup_size;
                     let can_choose =
                         sizes.required_subgroup_size_stages.contains(vk::ShaderStageFlags::COMPUTE);

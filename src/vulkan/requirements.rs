@@ -36,6 +36,23 @@ impl Requirements {
     pub const fn __feature(&self, position: usize) -> Feature {
         self.features[position]
     }
+
+    /// The names of the wave operations that `supported` lacks. ash has them only with its feature `debug`.
+    #[doc(hidden)]
+    pub fn __operations_beyond(&self, supported: u32) -> impl Iterator<Item = &'static str> {
+        let lacking = self.subgroup_operations & !supported;
+        let names = [
+            "BASIC",
+            "VOTE",
+            "ARITHMETIC",
+            "BALLOT",
+            "SHUFFLE",
+            "SHUFFLE_RELATIVE",
+            "CLUSTERED",
+            "QUAD",
+        ];
+        (0..).zip(names).filter(move |(bit, _)| lacking >> bit & 1 == 1).map(|(_, name)| name)
+    }
 }
 
 /// A member of one of Vulkan's structs of features.

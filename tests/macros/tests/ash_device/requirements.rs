@@ -43,6 +43,9 @@ fn a_library_needs_what_any_member_does() {
     let operations = vk::SubgroupFeatureFlags::from_raw(all.subgroup_operations);
     assert!(operations.contains(vk::SubgroupFeatureFlags::ARITHMETIC));
     assert!(!operations.contains(vk::SubgroupFeatureFlags::QUAD));
+    assert!(
+        all.__operations_beyond(!vk::SubgroupFeatureFlags::ARITHMETIC.as_raw()).eq(["ARITHMETIC"])
+    );
 
     let turn = &mut turn_with(all);
     let layout = pipeline_layout::<shaders::wide::Shader>(turn, &LayoutOptions::default());
