@@ -56,7 +56,7 @@ pub use library::{
     Axis, CompiledLibrary, CompiledShader, Library, Shader, Variant, compile_library,
 };
 #[doc(hidden)]
-pub use library::{Rebuilt, rebuild_library};
+pub use library::{Outline, Rebuilt, rebuild_library};
 pub use link::Bindings;
 
 /// What a host must know of a module, in HLSL's own names and types.

@@ -49,6 +49,6 @@ pub mod __private {
     pub use crate::error::{Blame, Subject, blame};
     pub use crate::lists::{CollectVec, Mapped};
     pub use crate::rust::{
-        Code, Input, Items, MemberModule, allowed_clippy_lints, items, word_bytes,
+        Code, Declarations, Input, Items, MemberModule, allowed_clippy_lints, items, word_bytes,
     };
 }

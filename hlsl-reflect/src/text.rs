@@ -66,7 +66,7 @@ fn member_module(name: &str) -> Result<MemberModule, Error> {
 
 /// `include!` takes no inner attributes, so an inner module carries them.
 fn file(input: &Input, modules: &[MemberModule]) -> Result<String, Error> {
-    let Items { root, members } = items(input)?;
+    let Items { root, members } = items(input, &|declare| declare())?;
     let names = modules.iter().map(|module| format_ident!("{}", module.ident));
     let clippy = allowed_clippy_lints();
     let code = quote! {

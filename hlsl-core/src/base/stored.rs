@@ -17,6 +17,9 @@ pub struct Writer {
     pub bytes: Vec<u8>,
     /// Whether it has met a path that is not Unicode, which cannot be read back.
     pub is_spoilt: bool,
+    /// If set, the bytes are only to be compared. They then tell which declarations are in one place,
+    /// but not where that is. These are the places so far, numbered.
+    pub places: Option<FastMap<(PathBuf, u32), u32>>,
 }
 
 pub trait Stored: Sized {

@@ -8,6 +8,7 @@ mod cache;
 mod headers;
 mod log;
 mod merge;
+mod outline;
 mod questions;
 mod record;
 #[cfg(feature = "reload")]
@@ -18,6 +19,7 @@ mod variants;
 
 use std::path::PathBuf;
 
+pub use outline::Outline;
 pub use variants::Axis;
 
 use crate::api::{Compiled, shielded};

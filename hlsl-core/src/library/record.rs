@@ -72,10 +72,7 @@ impl Earlier {
         cache: &Cache,
         headers: Option<&Headers>,
     ) -> Option<Self> {
-        let (sum, mut rest) = bytes.split_first_chunk()?;
-        if u64::from_le_bytes(*sum) != checksum(rest) {
-            return None;
-        }
+        let mut rest = unsealed(bytes)?;
         // Another compiler's record may have another form, but for this first field.
         if String::read(&mut { rest })? != context(compiler, library) {
             return None;
@@ -182,11 +179,7 @@ impl<'a> Next<'a> {
         self.is_news.then_some(())?;
         let facts = self.questions.iter().map(|&it| (it.clone(), it.answer(cache, headers)));
         let context = context(compiler, library);
-        let mut out = Writer { bytes: vec![0; 8], is_spoilt: false };
-        Record { context, facts: facts.collect_vec(), entries: self.entries }.write(&mut out);
-        let (sum, rest) = out.bytes.split_first_chunk_mut()?;
-        *sum = checksum(rest).to_le_bytes();
-        (!out.is_spoilt).then_some(out.bytes)
+        sealed(&Record { context, facts: facts.collect_vec(), entries: self.entries })
     }
 }
 
@@ -194,6 +187,21 @@ impl Earlier {
     fn questions_of<'a>(&'a self, entry: &'a Entry) -> Vec<&'a Question> {
         entry.facts.iter().map(|&fact| &self.questions[fact as usize]).collect_vec()
     }
+}
+
+/// A value's bytes, after their checksum.
+pub fn sealed(value: &impl Stored) -> Option<Vec<u8>> {
+    let mut out = Writer { bytes: vec![0; 8], ..Writer::default() };
+    value.write(&mut out);
+    let (sum, rest) = out.bytes.split_first_chunk_mut()?;
+    *sum = checksum(rest).to_le_bytes();
+    (!out.is_spoilt).then_some(out.bytes)
+}
+
+/// The value's bytes, if they match their checksum.
+pub fn unsealed(bytes: &[u8]) -> Option<&[u8]> {
+    let (sum, rest) = bytes.split_first_chunk()?;
+    (u64::from_le_bytes(*sum) == checksum(rest)).then_some(rest)
 }
 
 /// Against a file that a crash has left half written, or that two builds wrote at once.

@@ -1,7 +1,7 @@
 //! How an interface is [stored](crate::base::stored).
 
 use super::*;
-use crate::base::stored::{stored_as, stored_enums, stored_structs};
+use crate::base::stored::{Stored, Writer, stored_as, stored_enums, stored_structs};
 
 stored_structs! {
     Interface {
@@ -9,7 +9,6 @@ stored_structs! {
         declared_names raw_structs pointees sampler_pairs needs capabilities unknown_capabilities
         extensions spirv_minor_version
     }
-    About { doc hlsl_type loc place }
     BitField { name ty offset width }
     Buffer { kind writable contents }
     Constant { name ty bits about }
@@ -54,4 +53,27 @@ stored_enums! {
 stored_as! {
     Capability as u32: |&it| it as u32, Capability::from_u32;
     ImageFormat as u32: |&it| it as u32, ImageFormat::from_u32;
+}
+
+impl Stored for About {
+    fn write(&self, out: &mut Writer) {
+        let About { doc, hlsl_type, loc, place } = self;
+        doc.write(out);
+        hlsl_type.write(out);
+        let Some(places) = &mut out.places else {
+            loc.write(out);
+            return place.write(out);
+        };
+        let next = places.len() as u32;
+        place.clone().map(|place| *places.get_or_insert_with(place, || next)).write(out);
+    }
+
+    fn read(bytes: &mut &[u8]) -> Option<Self> {
+        Some(About {
+            doc: Stored::read(bytes)?,
+            hlsl_type: Stored::read(bytes)?,
+            loc: Stored::read(bytes)?,
+            place: Stored::read(bytes)?,
+        })
+    }
 }

@@ -7,15 +7,18 @@
 #[cfg(test)]
 mod tests;
 
-use hlsl_core::{CompiledLibrary, Severity};
-use hlsl_reflect::__private::{Code, Input, Items, allowed_clippy_lints, items, word_bytes};
+use hlsl_core::{CompiledLibrary, FileSystem, Severity};
+use hlsl_reflect::__private::{
+    Code, Declarations, Input, Items, Mapped, allowed_clippy_lints, items, word_bytes,
+};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 use syn::{Error, Result};
 
 use crate::ast::{Call, Header};
+use crate::store::Shelf;
 use crate::validate::{self, Request};
-use crate::{parse, store, watch};
+use crate::{parse, watch};
 
 pub fn expand(arguments: TokenStream) -> TokenStream {
     let mut notes = watch::environment(arguments.clone());
@@ -57,10 +60,11 @@ pub fn expand(arguments: TokenStream) -> TokenStream {
 /// A module's items, or an expression's value.
 fn generate(call: Call, header: Option<&Header>, notes: &mut TokenStream) -> Result<TokenStream> {
     let request = validate::request(call)?;
-    let library = compile(&request, header, notes)?;
+    let shelf = header.and_then(|header| Shelf::of(&request.library, &header.name.to_string()));
+    let library = compile(&request, shelf.as_ref(), notes)?;
     request.check_image_formats(&library)?;
     if header.is_some() {
-        return module_items(&request, &library);
+        return module_items(&request, &library, shelf.as_ref());
     }
     Ok(match Code::of(&library.members[0].variants[0].compiled) {
         Code::Spirv(code) => words(code),
@@ -71,11 +75,13 @@ fn generate(call: Call, header: Option<&Header>, notes: &mut TokenStream) -> Res
 /// Warnings and the files to watch go to `notes`, whether or not it succeeds.
 fn compile(
     request: &Request,
-    header: Option<&Header>,
+    shelf: Option<&Shelf>,
     notes: &mut TokenStream,
 ) -> Result<CompiledLibrary> {
-    let name = header.map(|it| it.name.to_string());
-    let result = store::compile(&request.library, name.as_deref());
+    let result = match shelf {
+        Some(shelf) => shelf.compile(&request.library),
+        None => hlsl_core::compile_library(&request.library, &FileSystem),
+    };
     let (diagnostics, dependencies) = match &result {
         Ok(library) => (&library.warnings, &library.dependencies),
         Err(error) => (&error.diagnostics, &error.dependencies),
@@ -95,18 +101,34 @@ fn compile(
     result.map_err(|error| errors.unwrap_or_else(|| Error::new(Span::call_site(), error)))
 }
 
-fn module_items(request: &Request, library: &CompiledLibrary) -> Result<TokenStream> {
+fn module_items(
+    request: &Request,
+    library: &CompiledLibrary,
+    shelf: Option<&Shelf>,
+) -> Result<TokenStream> {
     let modules = request.modules();
     let input = match &modules {
         Some(modules) => Input::library(library, &request.rust, modules),
         None => Input::shader(library, &request.rust),
     };
+    let recall = |declare: &dyn Fn() -> Declarations| {
+        let Some(shelf) = shelf else { return declare() };
+        let options = format!("{:?} {modules:?}", request.rust);
+        let texts =
+            shelf.texts(library, &options, &|| Ok(declare()?.mapped(TokenStream::to_string)))?;
+        Ok(texts.mapped(|text| tokens(text)))
+    };
     let Items { root, members } =
-        items(&input).map_err(|error| Error::new(request.span_of_error(&error), error))?;
+        items(&input, &recall).map_err(|error| Error::new(request.span_of_error(&error), error))?;
     let headers = request.headers.iter();
     let members = headers.zip(members).map(|(header, items)| member(header, items));
     let imports = &request.imports;
     Ok(quote!(#root #(#members)* #imports))
+}
+
+/// rustc's own lexer is optimised. proc-macro2 would first run its own, which is not.
+fn tokens(text: &str) -> TokenStream {
+    text.parse::<proc_macro::TokenStream>().expect("rustc reads the tokens that it printed").into()
 }
 
 fn module(header: &Header, items: TokenStream) -> TokenStream {

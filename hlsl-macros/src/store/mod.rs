@@ -1,4 +1,5 @@
-//! Keeps a call's compiled shaders from one build to the next, beside rustc's own incremental state.
+//! Keeps a call's compiled shaders and generated declarations from one build to the next, beside
+//! rustc's own incremental state.
 //!
 //! So nothing is kept where rustc keeps nothing: in a release build, under `CARGO_INCREMENTAL=0`, for
 //! a crate from a registry, or in rust-analyzer. `hlsl-core` decides what may be used again. A file
@@ -17,20 +18,50 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{env, fs};
 
-use hlsl_core::{CompiledLibrary, Error, FileSystem, Library};
+use hlsl_core::{CompiledLibrary, Error, FileSystem, Library, Outline};
 use hlsl_reflect::__private::{CollectVec, Mapped};
 
-/// `name` is that of the call's module.
-pub fn compile(library: &Library, name: Option<&str>) -> Result<CompiledLibrary, Error> {
-    static STORE: OnceLock<Option<Store>> = OnceLock::new();
-    // One shader compiles in about the time that finding the store takes.
-    let is_several =
-        library.members.len() > 1 || library.members.iter().any(|it| !it.axes.is_empty());
-    let find = || Store::of_rustc(&env::args_os().collect_vec(), TypeId::of::<Store>());
-    let store = || STORE.get_or_init(find).as_ref();
-    match name.filter(|_| is_several).and_then(|name| Some((store()?, name))) {
-        Some((store, name)) => store.compile(library, name),
-        None => hlsl_core::compile_library(library, &FileSystem),
+/// One call's place in the store.
+pub struct Shelf<'a> {
+    store: &'a Store,
+    shaders: PathBuf,
+}
+
+impl Shelf<'_> {
+    /// `name` is that of the call's module.
+    pub fn of(library: &Library, name: &str) -> Option<Self> {
+        static STORE: OnceLock<Option<Store>> = OnceLock::new();
+        // One shader compiles in about the time that finding the store takes.
+        if library.members.len() < 2 && library.members.iter().all(|it| it.axes.is_empty()) {
+            return None;
+        }
+        let find = || Store::of_rustc(&env::args_os().collect_vec(), TypeId::of::<Store>());
+        Some(STORE.get_or_init(find).as_ref()?.shelf(library, name))
+    }
+
+    pub fn compile(&self, library: &Library) -> Result<CompiledLibrary, Error> {
+        let earlier = fs::read(&self.shaders).unwrap_or_default();
+        let compiler = &self.store.compiler;
+        let rebuilt = hlsl_core::rebuild_library(library, &FileSystem, compiler, &earlier)?;
+        self.store.write(&self.shaders, rebuilt.record);
+        Ok(rebuilt.library)
+    }
+
+    /// What `generate` gives, which may depend on `options` and the library's [`Outline`] alone.
+    pub fn texts<E>(
+        &self,
+        library: &CompiledLibrary,
+        options: &str,
+        generate: &dyn Fn() -> Result<Vec<String>, E>,
+    ) -> Result<Vec<String>, E> {
+        let file = self.shaders.with_extension("rust");
+        let outline = Outline::new(library, &format!("{:?} {options}", self.store.compiler));
+        if let Some(texts) = outline.recall(&fs::read(&file).unwrap_or_default()) {
+            return Ok(texts);
+        }
+        let texts = generate()?;
+        self.store.write(&file, outline.record(texts.clone()));
+        Ok(texts)
     }
 }
 
@@ -63,29 +94,25 @@ impl Store {
         Some(Store { folder: folder?.join("include-hlsl"), kind, compiler })
     }
 
-    fn file(&self, library: &Library, name: &str) -> PathBuf {
+    fn shelf(&self, library: &Library, name: &str) -> Shelf<'_> {
         // Two calls that share a file only spoil each other's gain.
         let package = (env::var_os("CARGO_MANIFEST_DIR"), env::var_os("CARGO_CRATE_NAME"));
         let call = format!("{:?} {package:?} {name} {}", self.kind, library.members[0].name);
         let mut hasher = DefaultHasher::new();
         hasher.write(call.as_bytes());
-        self.folder.join(format!("{:016x}", hasher.finish()))
+        Shelf { store: self, shaders: self.folder.join(format!("{:016x}", hasher.finish())) }
     }
 
-    fn compile(&self, library: &Library, name: &str) -> Result<CompiledLibrary, Error> {
-        let file = self.file(library, name);
-        let earlier = fs::read(&file).unwrap_or_default();
-        let rebuilt = hlsl_core::rebuild_library(library, &FileSystem, &self.compiler, &earlier)?;
-        if let Some(record) = rebuilt.record {
-            // A concurrent build finds the old record or the new one. If builds in two containers have
-            // one process id, they may mix their records, which the checksum then refuses.
-            let partial = file.with_extension(std::process::id().to_string());
-            let _ = fs::create_dir(&self.folder);
-            if fs::write(&partial, record).and_then(|()| fs::rename(&partial, &file)).is_err() {
-                let _ = fs::remove_file(&partial);
-            }
+    /// A concurrent build finds the old record or the new one. If builds in two containers have one
+    /// process id, they may mix their records, which the checksum then refuses.
+    fn write(&self, file: &Path, record: Option<Vec<u8>>) {
+        let Some(record) = record else { return };
+        let mut partial = file.as_os_str().to_owned();
+        partial.push(format!(".{}", std::process::id()));
+        let _ = fs::create_dir(&self.folder);
+        if fs::write(&partial, record).and_then(|()| fs::rename(&partial, file)).is_err() {
+            let _ = fs::remove_file(&partial);
         }
-        Ok(rebuilt.library)
     }
 }
 

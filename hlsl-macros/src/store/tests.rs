@@ -51,7 +51,10 @@ fn library(width: usize) -> Library {
 #[track_caller]
 fn assert_right(store: &Store, library: &Library) {
     let afresh = hlsl_core::compile_library(library, &FileSystem).unwrap();
-    assert_eq!(format!("{:?}", store.compile(library, "all").unwrap()), format!("{afresh:?}"));
+    assert_eq!(
+        format!("{:?}", store.shelf(library, "all").compile(library).unwrap()),
+        format!("{afresh:?}")
+    );
 }
 
 /// How many members of `library` the store's compiler would take from `file`.
@@ -73,14 +76,14 @@ fn it_needs_an_incremental_rustc_and_a_known_compiler() {
 fn no_other_build_of_the_macro_takes_its_record() {
     let (target, library) = (Target::new("builds"), library(2));
     let store = target.store().unwrap();
-    let file = store.file(&library, "all");
+    let file = store.shelf(&library, "all").shaders;
     assert_right(&store, &library);
     assert_eq!(reusable(&target.store().unwrap(), &library, &file), 2);
 
     // Another version, which Cargo keeps beside this one.
     let other = Store::of_rustc(&target.arguments(), TypeId::of::<Target>()).unwrap();
     assert_eq!(reusable(&other, &library, &file), 0);
-    assert_ne!(other.file(&library, "all"), file);
+    assert_ne!(other.shelf(&library, "all").shaders, file);
 
     let later = SystemTime::now() + Duration::new(2, 0);
     fs::File::options().write(true).open(target.build()).unwrap().set_modified(later).unwrap();
@@ -91,7 +94,7 @@ fn no_other_build_of_the_macro_takes_its_record() {
 fn a_folder_that_cannot_be_written_only_costs_time() {
     let (target, library) = (Target::new("unwritable"), library(2));
     let store = target.store().unwrap();
-    fs::create_dir_all(store.file(&library, "all")).unwrap();
+    fs::create_dir_all(store.shelf(&library, "all").shaders).unwrap();
     assert_right(&store, &library);
     assert_eq!(fs::read_dir(&store.folder).unwrap().count(), 1, "nothing is left behind");
 
@@ -106,7 +109,7 @@ fn a_folder_that_cannot_be_written_only_costs_time() {
 fn a_damaged_file_is_replaced() {
     let (target, library) = (Target::new("damaged"), library(2));
     let store = target.store().unwrap();
-    let file = store.file(&library, "all");
+    let file = store.shelf(&library, "all").shaders;
     assert_right(&store, &library);
     let whole = fs::read(&file).unwrap();
     let mut flipped = whole.clone();
@@ -131,4 +134,49 @@ fn builds_that_run_at_once_each_get_their_own_shaders() {
         }
     });
     assert_eq!(fs::read_dir(&store.folder).unwrap().count(), 1);
+}
+
+const LIT: &str = "
+    float half_of(float x) { return x / 2; }
+    /// A lamp.
+    struct Light { float3 color; float range; };
+    enum Mode { Off, On };
+    static const uint TAPS = 4;
+    RWStructuredBuffer<Light> lights : register(u0);
+    [numthreads(8, 1, 1)] void main() { lights[0].range = half_of(TAPS + On); }";
+
+/// Whether the texts that were kept for `LIT` serve for `text`.
+fn keeps_texts(store: &Store, text: &str, options: &str) -> bool {
+    let texts = |text: &str, options, fresh: &str| {
+        let shader = Shader::new("lit", Source::text("lit.comp", text), Options::default());
+        let library = Library::new(vec![shader]);
+        let shelf = store.shelf(&library, "all");
+        let compiled = shelf.compile(&library).unwrap();
+        shelf.texts(&compiled, options, &|| Ok::<_, ()>(vec![fresh.to_owned()])).unwrap()
+    };
+    let _ = fs::remove_dir_all(&store.folder);
+    assert_eq!(texts(LIT, "", "first"), ["first"]);
+    texts(text, options, "second") == ["first"]
+}
+
+#[test]
+fn generated_text_outlasts_an_edit_to_code_and_no_other() {
+    let target = Target::new("texts");
+    let store = &target.store().unwrap();
+    assert!(keeps_texts(store, LIT, ""));
+    assert!(keeps_texts(store, &LIT.replace("x / 2", "x * 0.25 + 1"), ""));
+
+    assert!(!keeps_texts(store, LIT, "math = glam"));
+    for (old, new) in [
+        ("A lamp", "A bulb"),
+        ("float3 color", "float2 color"),
+        ("float3 color", "uint3 color"),
+        ("lights", "lamps"),
+        ("Off, On", "On, Off"),
+        ("TAPS = 4", "TAPS = 5"),
+        ("u0", "u1"),
+        ("(8, 1", "(4, 1"),
+    ] {
+        assert!(!keeps_texts(store, &LIT.replace(old, new), ""), "{new}");
+    }
 }

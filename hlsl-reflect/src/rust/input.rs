@@ -17,6 +17,7 @@ pub struct Input<'a> {
 }
 
 /// The Rust module that the caller puts a member's items in.
+#[derive(Debug)]
 pub struct MemberModule {
     /// Its identifier, with `r#` if it has one.
     pub ident: String,

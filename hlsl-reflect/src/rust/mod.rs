@@ -11,8 +11,10 @@ mod ash;
 mod bindings;
 mod bit_fields;
 mod checks;
+mod code;
 mod constants;
 mod derives;
+mod entry_points;
 mod initial;
 mod input;
 mod markers;
@@ -33,7 +35,6 @@ mod variant_key;
 mod vertex;
 mod vertex_inputs;
 mod wgpu;
-mod words;
 
 use hlsl_core::Host;
 use proc_macro2::TokenStream;
@@ -41,11 +42,11 @@ use quote::quote;
 
 use crate::Error;
 use crate::lists::Mapped;
+pub use code::word_bytes;
 pub use input::{Code, Input, MemberModule};
 use module::Module;
 use plan::Plan;
 use repeats::Repeats;
-pub use tokens::word_bytes;
 
 /// The items of a library's modules, for the caller to wrap.
 pub struct Items {
@@ -69,8 +70,15 @@ struct Constants {
     ash: Vec<TokenStream>,
 }
 
-/// Generates a library.
-pub fn items(input: &Input) -> Result<Items, Error> {
+/// For the root and then each member, the items that do not depend on any shader's code.
+pub type Declarations = Result<Vec<TokenStream>, Error>;
+
+/// Generates a library. `recall` gives the declarations: by calling its argument, or from a run in
+/// which only the code was different.
+pub fn items(
+    input: &Input,
+    recall: &dyn Fn(&dyn Fn() -> Declarations) -> Declarations,
+) -> Result<Items, Error> {
     let mut plan = Plan::new(input.table);
     let contents = module::plan_all(&mut plan, input)?;
     let mut modules: Vec<Module> = Vec::new();
@@ -84,28 +92,14 @@ pub fn items(input: &Input) -> Result<Items, Error> {
     let library = Library { modules };
     checks::check_options(&library)?;
 
-    let ash = ash::Hosts::plan(&library)?;
-    let mut repeats = Repeats::default();
-    let constants = Constants {
-        top: repeats.place(&library, words::PLACE, &|module| {
-            let mut constants = words::constants(module);
-            sharing::add_imports(module, &mut constants);
-            constants
-        }),
-        constants: repeats.place(&library, constants::PLACE, &constants::list),
-        bindings: repeats.place(&library, bindings::PLACE, &bindings::list),
-        ash: repeats.place(&library, ash::PLACE, &|module| ash::constants(&library, module, &ash)),
-    };
-    let generate = |module| {
-        library.items(module, &constants, &ash).map_err(|error| error.in_member(module.member))
-    };
-    let root = generate(library.root())?;
+    let mut members = recall(&|| library.declarations())?;
+    for (module, items) in library.modules.iter().zip(&mut members) {
+        let code = module.shader.map(|shader| code::items(module, shader));
+        *items = quote!(#code #items);
+    }
+    let root = members.remove(0);
     let embedded = reload::embedded(input, &library)?;
-    let repeats = repeats.into_module();
-    Ok(Items {
-        root: quote!(#root #embedded #repeats),
-        members: library.modules[1..].try_mapped(generate)?,
-    })
+    Ok(Items { root: quote!(#root #embedded), members })
 }
 
 /// A shader's names and sizes are not ours to choose, so no style holds for generated code.
@@ -126,14 +120,34 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn items(
+    fn declarations(&self) -> Declarations {
+        let ash = ash::Hosts::plan(self)?;
+        let mut repeats = Repeats::default();
+        let constants = Constants {
+            top: repeats.place(self, entry_points::PLACE, &|module| {
+                let mut constants = entry_points::constants(module);
+                sharing::add_imports(module, &mut constants);
+                constants
+            }),
+            constants: repeats.place(self, constants::PLACE, &constants::list),
+            bindings: repeats.place(self, bindings::PLACE, &bindings::list),
+            ash: repeats.place(self, ash::PLACE, &|module| ash::constants(self, module, &ash)),
+        };
+        let mut all = self.modules.try_mapped(|module| {
+            let items = self.declarations_of(module, &constants, &ash);
+            items.map_err(|error| error.in_member(module.member))
+        })?;
+        all[0].extend(repeats.into_module());
+        Ok(all)
+    }
+
+    fn declarations_of(
         &self,
         module: &Module<'a>,
         placed: &Constants,
         ash: &ash::Hosts,
     ) -> Result<TokenStream, Error> {
         let index = module.index();
-        let words = module.shader.map(|shader| words::items(module, shader));
         let variant_key = module.shader.and_then(|shader| variant_key::items(module, shader));
         let top = &placed.top[index];
         let shader_trait = module.shader.map(|shader| shader_trait::items(module, shader));
@@ -147,7 +161,7 @@ impl<'a> Library<'a> {
         };
         let reload = reload::items(module);
         Ok(quote! {
-            #words #variant_key #top #shader_trait #constants #structs #bindings #host #reload
+            #variant_key #top #shader_trait #constants #structs #bindings #host #reload
         })
     }
 }

@@ -4,10 +4,10 @@ use hlsl_core::reflection::Interface;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::entry_points;
 use super::input::Shader;
 use super::module::Module;
 use super::tokens::{copy, ident};
-use super::words;
 use crate::lists::Mapped;
 
 pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
@@ -17,7 +17,7 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
         let entries = interface.entry_points.mapped(|entry| {
             let name = &entry.name;
             let stage = ident(&format!("{:?}", entry.stage));
-            let size = words::workgroup_size(entry.workgroup_size.unwrap_or_default());
+            let size = entry_points::workgroup_size(entry.workgroup_size.unwrap_or_default());
             quote!(#runtime::EntryPoint::__new(#name, #runtime::Stage::#stage, #size))
         });
         quote!(&[#(#entries),*])

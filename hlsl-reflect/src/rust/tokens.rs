@@ -88,20 +88,6 @@ pub(super) fn supers(levels: usize) -> TokenStream {
     path
 }
 
-/// The words' little-endian bytes as one literal, which rustc reads many times faster than a list.
-pub fn word_bytes(mut words: &[u32]) -> Literal {
-    let mut bytes = vec![0; words.len() * 4];
-    // This runs for every word of every shader at opt-level 0, where each iterator step is a call.
-    let mut free = bytes.as_mut_slice();
-    while let [word, ref later @ ..] = *words
-        && let [a, b, c, d, rest @ ..] = free
-    {
-        (*a, *b, *c, *d) = (word as u8, (word >> 8) as u8, (word >> 16) as u8, (word >> 24) as u8);
-        (words, free) = (later, rest);
-    }
-    Literal::byte_string(&bytes)
-}
-
 #[cfg(test)]
 mod tests {
     use super::plain_text;

@@ -4,11 +4,11 @@ use hlsl_core::Axis;
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use super::entry_points;
 use super::input::Shader;
 use super::module::Module;
 use super::names::{Name, Scope, quoted};
 use super::tokens::{doc, number};
-use super::words;
 use crate::lists::Mapped;
 
 /// One macro's field in the key.
@@ -43,7 +43,6 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Option<TokenStream> {
         quote!(Self { #(#idents: #values),* })
     });
     let index = index(shader, &fields);
-    let code = code(module, shader);
     let workgroup_size = workgroup_size(shader);
     Some(quote! {
         /// The values of the macros that are not simply on or off.
@@ -68,32 +67,9 @@ pub(super) fn items(module: &Module, shader: &Shader) -> Option<TokenStream> {
             pub const ALL: [Self; #count] = [#(#all),*];
 
             #index
-
-            #code
             #workgroup_size
         }
     })
-}
-
-fn code(module: &Module, shader: &Shader) -> TokenStream {
-    let count = number(shader.variants.len());
-    let later = shader.variants[1..].mapped(|variant| words::value(module, variant.code));
-    if shader.is_wgsl() {
-        return quote! {
-            /// This variant's WGSL.
-            pub const fn wgsl(self) -> &'static str {
-                static __MODULES: [&str; #count] = [WGSL, #(#later),*];
-                __MODULES[self.index()]
-            }
-        };
-    }
-    quote! {
-        /// This variant's SPIR-V.
-        pub const fn spirv(self) -> &'static [u32] {
-            static __MODULES: [&[u32]; #count] = [SPIRV, #(#later),*];
-            __MODULES[self.index()]
-        }
-    }
 }
 
 /// The methods that find a key among the variants.
@@ -155,7 +131,7 @@ fn combination(fields: &[KeyField]) -> TokenStream {
 fn workgroup_size(shader: &Shader) -> Option<TokenStream> {
     let mut sizes = Vec::new();
     for variant in &shader.variants {
-        sizes.push(words::workgroup_size(words::agreed_size(variant.interface)?));
+        sizes.push(entry_points::workgroup_size(entry_points::agreed_size(variant.interface)?));
     }
     Some(quote! {
         /// This variant's `numthreads`.

@@ -3,11 +3,11 @@
 use hlsl_core::Stage;
 use hlsl_core::reflection::{EntryPoint, StageVariable};
 
+use super::entry_points::source_name;
 use super::input::{Part, Shader};
 use super::names::Scope;
 use super::plan::Plan;
 use super::vertex::{self, VertexBuffer};
-use super::words::source_name;
 use crate::Error;
 use crate::lists::{CollectVec, Mapped};
 

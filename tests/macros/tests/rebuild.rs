@@ -105,6 +105,37 @@ fn a_library_keeps_its_unchanged_members_and_is_never_stale() {
     assert!(fs::read_dir(kept).unwrap().count() > 0);
 }
 
+/// The crate's edition has no C strings, which the kept text of the ash glue holds. Its ash has no features.
+#[test]
+fn kept_declarations_go_with_new_code() {
+    let project = Project::new("declaring", "['app']");
+    project.package("app", "declaring", "ash = { version = '0.38', default-features = false }");
+    project.write(
+        "app/src/main.rs",
+        r#"include_hlsl::include_hlsl!(mod all, host = ash, mod a { "a.comp", variants = { MORE } });
+           fn main() {
+               let has_seven = all::a::Variant::ALL.map(|it| it.spirv().contains(&7777));
+               print!("{} {:?}", std::mem::size_of::<all::a::Item>(), has_seven);
+           }"#,
+    );
+    for (ty, value, expected) in [
+        ("uint", "7777", "4 [true, true]"),
+        ("uint", "7776 + MORE", "4 [false, true]"),
+        ("uint2", "7777 + MORE", "8 [true, false]"),
+    ] {
+        let shader = format!(
+            "#ifndef MORE
+             #define MORE 0
+             #endif
+             struct Item {{ {ty} value; }};
+             RWStructuredBuffer<Item> items;
+             [numthreads(1, 1, 1)] void main() {{ items[0].value = {value}; }}"
+        );
+        project.write("app/a.comp", &shader);
+        project.assert_prints("app", expected);
+    }
+}
+
 /// Cargo builds a library and its tests at once, and both calls have the same record.
 #[test]
 fn two_targets_of_one_crate_each_get_their_own_shaders() {

@@ -1,30 +1,16 @@
-//! A shader's code and entry points.
+//! A shader's entry points.
 
 use hlsl_core::reflection::{EntryPoint, Interface};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::input::{Code, Shader};
 use super::module::Module;
 use super::names::{Scope, quoted};
 use super::repeats::{Constant, Place};
-use super::tokens::{doc, documented, number, word_bytes};
+use super::tokens::{doc, documented, number};
 use crate::lists::{Mapped, Strings};
 
 pub(super) const PLACE: Place = Place { depth: 0, imports: |_| TokenStream::new() };
-
-/// The default variant's code.
-pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
-    let which = if shader.axes.is_empty() { "" } else { " of the default variant" };
-    let code = value(module, shader.variants[0].code);
-    if shader.is_wgsl() {
-        let doc = doc(&format!("The WGSL{which}."));
-        quote!(#doc pub const WGSL: &str = #code;)
-    } else {
-        let doc = doc(&format!("The SPIR-V{which}."));
-        quote!(#doc pub const SPIRV: &[u32] = #code;)
-    }
-}
 
 pub(super) fn constants<'s>(module: &'s Module) -> Vec<Constant<'s>> {
     let mut constants = Vec::new();
@@ -115,17 +101,4 @@ pub(super) fn agreed_size(interface: &Interface) -> Option<[u32; 3]> {
 pub(super) fn workgroup_size([x, y, z]: [u32; 3]) -> TokenStream {
     let (x, y, z) = (number(x), number(y), number(z));
     quote!([#x, #y, #z])
-}
-
-/// A constant `&[u32]` or `&str`.
-pub(super) fn value(module: &Module, code: Code) -> TokenStream {
-    match code {
-        Code::Wgsl(text) => quote!(#text),
-        Code::Spirv(words) => {
-            let runtime = module.paths(0).runtime();
-            let count = number(words.len());
-            let bytes = word_bytes(words);
-            quote!(&#runtime::__private::words::<#count>(#bytes))
-        }
-    }
 }
