@@ -128,3 +128,17 @@ fn minimum_precision_reaches_texels_comparisons_and_choices() {
         assert_eq!(is_relaxed(&select, "OpSelect"), expected, "{other}");
     }
 }
+
+#[test]
+fn one_lane_of_a_vector_in_memory_is_loaded_alone() {
+    let declarations = "struct Item { int4 v[2]; }; RWStructuredBuffer<Item> items;
+        cbuffer Sizes { int4 size; }; groupshared int4 tile[2];";
+    let text = listing(declarations, "tile[0].w = size.y; put(items[zero].v[1].z + tile[zero].w);");
+    let vector = text.lines().find(|line| line.contains("OpTypeVector")).unwrap();
+    let vector = vector.split_whitespace().next().unwrap();
+    let loads_vector = |line: &str| line.split_whitespace().skip(2).take(2).eq(["OpLoad", vector]);
+    assert!(!text.lines().any(loads_vector), "{text}");
+
+    let body = "tile[zero + 1] = int4(1, 2, 3, 4); put(tile[1].z); put(tile[1].wy.y);";
+    check("groupshared int4 tile[2];", body, &[3, 2]);
+}

@@ -1,10 +1,10 @@
 //! Expressions, for their values.
 
 use super::{Lowerer, builtin, entry};
-use crate::hir::{Attribute, Expr, ExprId, ExprKind};
+use crate::hir::{Attribute, Expr, ExprId, ExprKind, Storage};
 use crate::ir::Value;
 use crate::types::eval::BinaryOp;
-use crate::types::{Type, TypeId};
+use crate::types::{ObjectKind, Type, TypeId};
 
 impl Lowerer<'_, '_> {
     /// Evaluates an expression. The result has its machine type, or is `Value::NONE` for `void`.
@@ -20,7 +20,10 @@ impl Lowerer<'_, '_> {
                 (Value::NONE, _) => self.b.undefined(expr.ty),
                 (value, _) => value,
             },
-            ExprKind::Swizzle { base, elements, count } if !self.hir.expr(base).ty.is_matrix() => {
+            ExprKind::Swizzle { base, elements, count }
+                if !self.hir.expr(base).ty.is_matrix()
+                    && (count > 1 || !self.is_in_memory(base)) =>
+            {
                 let base = self.value(base);
                 self.b.swizzle(base, &elements[..count as usize])
             }
@@ -92,6 +95,25 @@ impl Lowerer<'_, '_> {
         }
     }
 
+    /// Whether a vector lies in a buffer or in groupshared memory. One lane of it is loaded alone.
+    fn is_in_memory(&self, mut id: ExprId) -> bool {
+        loop {
+            let expr = self.hir.expr(id);
+            if let Some(object) = self.b.cx.types.as_object(expr.ty) {
+                return matches!(object.kind, ObjectKind::Buffer(..));
+            }
+            match expr.kind {
+                ExprKind::Field(base, _) | ExprKind::Index(base, _) | ExprKind::Contents(base) => {
+                    id = base
+                }
+                ExprKind::Global(global) => {
+                    return self.hir.global(global).storage == Storage::GroupShared;
+                }
+                _ => return false,
+            }
+        }
+    }
+
     /// `ty` is the HLSL type of the operands.
     fn arithmetic(&mut self, ty: TypeId, op: BinaryOp, left: Value, right: Value) -> Value {
         self.b.relax_for(ty);
@@ -155,9 +177,7 @@ impl Lowerer<'_, '_> {
         let expr = self.hir.expr(id);
         match expr.kind {
             ExprKind::Constant(_) | ExprKind::Local(_) | ExprKind::This => true,
-            ExprKind::Global(global) => {
-                self.hir.global(global).storage != crate::hir::Storage::GroupShared
-            }
+            ExprKind::Global(global) => self.hir.global(global).storage != Storage::GroupShared,
             ExprKind::Contents(x) => {
                 matches!(self.hir.expr(x).kind, ExprKind::Global(_))
                     && self.b.cx.types.has_handle(self.hir.expr(x).ty)
