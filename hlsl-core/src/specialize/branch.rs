@@ -46,8 +46,7 @@ impl Specializer<'_, '_> {
         let module = &*self.b.module;
         if !matches!(module.op(module.inst(body[at]).scope), Op::Loop(_))
             || !matches!(self.innermost(), Op::Loop(_))
-            // Such a target is checked and written from `ir::tree`, whose exits leave one construct.
-            || self.b.cx.target.rewrites(Rewrite::InlineEverything)
+            || self.b.cx.target.rewrites(Rewrite::InnermostExits)
         {
             return false;
         }

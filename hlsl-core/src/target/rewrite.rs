@@ -62,6 +62,8 @@ pub enum Rewrite {
     WordSwitches,
     /// No call is kept, since the analyses that this target needs look at one function.
     InlineEverything,
+    /// An exit leaves only the innermost construct that is no `If`, as [`crate::ir::tree`] needs.
+    InnermostExits,
     /// Only WGSL's subgroup operations, on its types. The others are built from them.
     BasicWaveOperations,
     /// In a group of several rows, a lane finds its index in a ballot.

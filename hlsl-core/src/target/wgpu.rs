@@ -99,6 +99,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Rewrite::ClassifyByBits,
         Rewrite::WordSwitches,
         Rewrite::InlineEverything,
+        Rewrite::InnermostExits,
         Rewrite::BasicWaveOperations,
         Rewrite::LaneIndexByBallot,
         Rewrite::CheckedBuffers,

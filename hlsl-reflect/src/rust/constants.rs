@@ -10,10 +10,11 @@ use super::derives;
 use super::module::Module;
 use super::names::{Name, Scope, quoted};
 use super::paths::Paths;
-use super::plan::{Declaration, Field, Origin, Plan, hlsl_spelling};
+use super::plan::{Declaration, Field, Origin, Plan};
 use super::repeats::{self, Place};
 use super::shape::Shape;
 use super::sharing::Item;
+use super::spelling::hlsl_spelling;
 use super::tokens::{doc, documented, number};
 use crate::lists::Mapped;
 

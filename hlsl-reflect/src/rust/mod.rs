@@ -28,6 +28,7 @@ mod repeats;
 mod shader_trait;
 mod shape;
 mod sharing;
+mod spelling;
 mod structs;
 mod tokens;
 mod usage;

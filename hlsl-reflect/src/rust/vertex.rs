@@ -4,8 +4,9 @@ use hlsl_core::reflection::{Interface, Scalar, StageVariable, Type};
 
 use super::module::Module;
 use super::names::{Scope, quoted};
-use super::plan::{Declaration, Field, Origin, Place, Plan, hlsl_spelling};
+use super::plan::{Declaration, Field, Origin, Place, Plan};
 use super::shape::Shape;
+use super::spelling::hlsl_spelling;
 use crate::lists::Mapped;
 use crate::options::lookup;
 use crate::{Error, Math, RustOptions};

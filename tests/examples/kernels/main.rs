@@ -15,12 +15,13 @@ const FLOATS: usize = 1 << 22;
 
 /// Name, source, workgroups, and dispatches: about a second's worth on an H200, since an idle
 /// GPU runs at a fraction of its clock and takes a while to speed up.
-const KERNELS: [(&str, &str, [u32; 3], u32); 7] = [
+const KERNELS: [(&str, &str, [u32; 3], u32); 8] = [
     ("matrix", include_str!("matrix.hlsl"), [32, 32, 1], 1600),
     ("nbody", include_str!("nbody.hlsl"), [256, 1, 1], 400),
     ("scan", include_str!("scan.hlsl"), [4096, 1, 1], 100_000),
     ("blur", include_str!("blur.hlsl"), [64, 64, 1], 10_000),
     ("sort", include_str!("sort.hlsl"), [4096, 1, 1], 10_000),
+    ("tally", include_str!("tally.hlsl"), [4096, 1, 1], 4000),
     ("march", include_str!("march.hlsl"), [128, 128, 1], 4000),
     ("fixed", concat!("#define FIXED_CAMERA\n", include_str!("march.hlsl")), [128, 128, 1], 4000),
 ];
