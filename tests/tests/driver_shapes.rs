@@ -72,6 +72,33 @@ fn a_vector_is_indexed_by_selections() {
 }
 
 #[test]
+fn a_vector_that_a_loop_writes_by_index_is_in_memory() {
+    let twice = "void twice(inout int4 v) { v *= 2; }";
+    for (body, is_in_memory, expected) in [
+        ("v[zero + 1] = 9;", false, [1, 9, 3, 4]),
+        ("for (int i = zero; i < 2; i++) v[1] += i + 1;", false, [1, 5, 3, 4]),
+        (
+            "for (int i = zero; i < 2; i++) { int4 w = v; w[i] = 0; v = w.yzwx; }",
+            false,
+            [0, 4, 0, 2],
+        ),
+        ("for (int i = zero; i < 6; i++) v[i & 3] += 10;", true, [21, 22, 13, 14]),
+        (
+            "for (int i = zero; i < 4; i++) { if (i == 1) twice(v); else v[i]++; v.xw = v.wx; }",
+            true,
+            [5, 4, 7, 8],
+        ),
+    ] {
+        let body =
+            format!("int4 v = int4(1, 2, 3, 4); {body} put(v.x); put(v.y); put(v.z); put(v.w);");
+        check(twice, &body, &expected);
+        assert_eq!(listing(twice, &body).contains("_ptr_Function"), is_in_memory, "{body}");
+    }
+    let unread = "int4 v = 0; for (int i = zero; i < 4; i++) v[i] = inputs[i]; put(1);";
+    assert!(!listing("StructuredBuffer<int> inputs;", unread).contains("inputs"));
+}
+
+#[test]
 fn a_swizzle_of_every_lane_in_order_is_one_store() {
     let stores = |lanes| {
         let body = format!("pairs[0].{lanes} = int2(zero, 1);");

@@ -1,4 +1,4 @@
-//! How each variable that holds an array is written, which decides whether the array needs memory.
+//! How each variable that holds an array or a vector is written, which decides whether that needs memory.
 
 use crate::base::hash::FastMap;
 use crate::base::lists::CollectVec;
@@ -17,6 +17,8 @@ pub(super) enum Written {
 pub(super) struct Indexing {
     /// The arrays that any variable has written at a dynamic index.
     pub types: Vec<TypeId>,
+    /// Whether any of `variables` is a vector.
+    pub has_vectors: bool,
     /// By source `Variable`, `Param` or `Static`, with what callees do through a pointer to it.
     variables: FastMap<Value, Written>,
 }
@@ -69,6 +71,10 @@ impl Indexing {
             {
                 self.variables.insert(pointer, Written::Once);
             }
+            Op::Access if is_dynamic_lane_in_loop(module, store) => {
+                self.has_vectors = true;
+                self.variables.insert(module.arg(pointer, 0), Written::AtDynamicIndex);
+            }
             _ => _ = self.write(module, pointer, Written::AtFixedPlaces),
         }
     }
@@ -105,6 +111,26 @@ impl Indexing {
         *known = how.max(*known);
         is_news.then_some(variable)
     }
+}
+
+/// Whether a store through an `Access` picks a lane of a vector that outlives the loop around it.
+fn is_dynamic_lane_in_loop(module: &Module, store: Value) -> bool {
+    let pointer = module.arg(store, 0);
+    let vector = module.inst(module.arg(pointer, 0));
+    if module.has(module.arg(pointer, 1), flag::CONSTANT)
+        || !matches!(vector.op, Op::Variable { .. })
+        || !vector.ty.is_vector()
+    {
+        return false;
+    }
+    let mut scope = module.inst(store).scope;
+    while scope != vector.scope && !scope.is_none() {
+        if let Op::Loop(_) = module.op(scope) {
+            return true;
+        }
+        scope = module.inst(scope).scope;
+    }
+    false
 }
 
 /// The struct or array variable that a pointer leads into.

@@ -185,7 +185,7 @@ pub fn specialize(
     b.merges_declarations = strategy.chooses;
     let outer = b.begin_function();
     let mut s = Specializer {
-        variables: variables::Variables::new(&b, &source.indexing.types, strategy),
+        variables: variables::Variables::new(&b, &source.indexing, strategy),
         indexing: &source.indexing,
         views: view::Views::new(source.splits_integers),
         outermost: b.body.scope,

@@ -1,13 +1,15 @@
 //! Variables as values. A slot holds a variable's current value, and an undo log lets a branch be undone.
 //!
 //! An array that is written at a dynamic index stays in memory, unless it is short. Its place in
-//! the value, which may be deep in a struct, holds a pointer to that memory instead: a cell.
+//! the value, which may be deep in a struct, holds a pointer to that memory instead: a cell. So does a
+//! vector that a loop writes so, since a driver may then do better than a selection for each lane.
 
-use super::indexing::Written;
+use super::indexing::{Indexing, Written};
 use super::{Specializer, Strategy, Unroll};
 use crate::base::intern::Name;
 use crate::base::lists::CollectVec;
 use crate::ir::{Builder, Op, Pool, SlotId, Value, flag};
+use crate::target::Rewrite;
 use crate::types::eval::BinaryOp;
 use crate::types::{ObjectKind, Type, TypeId};
 
@@ -45,17 +47,28 @@ pub(super) struct Variables {
     pub outer_count: usize,
     /// By type, for the variables that may have cells.
     storage: Vec<Storage>,
+    /// Whether any vector is to be a cell.
+    has_vector_cells: bool,
 }
 
 impl Variables {
-    pub fn new(b: &Builder, indexed_types: &[TypeId], strategy: Strategy) -> Self {
+    pub fn new(b: &Builder, indexing: &Indexing, strategy: Strategy) -> Self {
         let mut storage = [Storage::Unknown].repeat(b.cx.types.count());
-        if matches!(strategy.unroll, Unroll::Nothing | Unroll::Marked) {
-            for ty in indexed_types {
+        let keeps_indices = matches!(strategy.unroll, Unroll::Nothing | Unroll::Marked);
+        if keeps_indices {
+            for ty in &indexing.types {
                 storage[ty.0 as usize] = Storage::DynamicallyWritten;
             }
         }
-        Variables { slots: Pool::default(), undo_log: Pool::default(), outer_count: 0, storage }
+        Variables {
+            slots: Pool::default(),
+            undo_log: Pool::default(),
+            outer_count: 0,
+            storage,
+            has_vector_cells: keeps_indices
+                && indexing.has_vectors
+                && !b.cx.target.rewrites(Rewrite::SelectWrittenLanes),
+        }
     }
 }
 
@@ -106,6 +119,13 @@ impl Specializer<'_, '_> {
     pub(super) fn declare_for(&mut self, source: Value) -> Value {
         let ty = self.b.ty(source);
         let op = self.b.module.op(source);
+        if ty.is_vector()
+            && self.variables.has_vector_cells
+            && matches!(self.indexing.written(source), Written::AtDynamicIndex)
+        {
+            let cell = self.cell(ty, false);
+            return self.new_slot(ty, cell);
+        }
         let cells = ty.is_numeric()
             || !self.strategy.promote
             || match self.indexing.written(source) {
@@ -123,6 +143,11 @@ impl Specializer<'_, '_> {
 
     fn declare_with(&mut self, ty: TypeId, zeroed: bool, cells: bool) -> Value {
         let value = self.first_value(ty, zeroed, cells);
+        self.new_slot(ty, value)
+    }
+
+    #[inline(always)]
+    fn new_slot(&mut self, ty: TypeId, value: Value) -> Value {
         let id = SlotId(self.variables.slots.len as u32);
         self.variables.slots.push(Slot {
             value,
@@ -245,7 +270,8 @@ impl Specializer<'_, '_> {
 
     pub(super) fn write(&mut self, pointer: Value, value: Value) {
         let root = self.b.module.ty(self.b.module.root(pointer));
-        if let Storage::Value = self.storage(root) {
+        let may_be_cell = self.variables.has_vector_cells && root.is_vector();
+        if !may_be_cell && let Storage::Value = self.storage(root) {
             return self.replace(pointer, value);
         }
         let found = self.resolve(pointer);

@@ -64,6 +64,9 @@ pub enum Rewrite {
     InlineEverything,
     /// An exit leaves only the innermost construct that is no `If`, as [`crate::ir::tree`] needs.
     InnermostExits,
+    /// A vector is written at a dynamic index by selections even in a loop, since FXC has no such store
+    /// (gfx-rs/naga#1702).
+    SelectWrittenLanes,
     /// Only WGSL's subgroup operations, on its types. The others are built from them.
     BasicWaveOperations,
     /// In a group of several rows, a lane finds its index in a ballot.

@@ -100,6 +100,7 @@ pub(super) static THROUGH_SPIRV: Profile = Profile {
         Rewrite::WordSwitches,
         Rewrite::InlineEverything,
         Rewrite::InnermostExits,
+        Rewrite::SelectWrittenLanes,
         Rewrite::BasicWaveOperations,
         Rewrite::LaneIndexByBallot,
         Rewrite::CheckedBuffers,
