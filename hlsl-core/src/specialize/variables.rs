@@ -1,8 +1,10 @@
 //! Variables as values. A slot holds a variable's current value, and an undo log lets a branch be undone.
 //!
 //! An array that is written at a dynamic index stays in memory, unless it is short. Its place in
-//! the value, which may be deep in a struct, holds a pointer to that memory instead: a cell. So does a
-//! vector that a loop writes so, since a driver may then do better than a selection for each lane.
+//! the value, which may be deep in a struct, holds a pointer to that memory instead: a cell.
+//!
+//! A vector that a loop writes at a dynamic index is a cell too. NVIDIA's driver runs that faster than
+//! a selection for each lane.
 
 use super::indexing::{Indexing, Written};
 use super::{Specializer, Strategy, Unroll};
@@ -93,7 +95,7 @@ impl Specializer<'_, '_> {
             Type::Array(element, length) if !has_handle => {
                 let inner = self.storage(self.b.machine(element));
                 let scalars = self.b.cx.types.scalar_count(ty);
-                // A selection for each element of such an array costs less than memory does.
+                // Selections among so few elements keep them out of memory, where they can crash a driver.
                 let is_short = length <= 4 && scalars <= 16;
                 let stays = (known == Storage::DynamicallyWritten && !is_short)
                     || length > LONGEST_PROMOTED

@@ -93,14 +93,14 @@ pub fn items(
     let library = Library { modules };
     checks::check_options(&library)?;
 
-    let mut members = recall(&|| library.declarations())?;
-    for (module, items) in library.modules.iter().zip(&mut members) {
+    let mut all = recall(&|| library.declarations())?;
+    for (module, items) in library.modules.iter().zip(&mut all) {
         let code = module.shader.map(|shader| code::items(module, shader));
         *items = quote!(#code #items);
     }
-    let root = members.remove(0);
+    let root = all.remove(0);
     let embedded = reload::embedded(input, &library)?;
-    Ok(Items { root: quote!(#root #embedded), members })
+    Ok(Items { root: quote!(#root #embedded), members: all })
 }
 
 /// A shader's names and sizes are not ours to choose, so no style holds for generated code.
