@@ -69,6 +69,12 @@ fn a_vector_is_indexed_by_selections() {
         put(v.x); put(v.y); put(v.z); put(v.w); put(b.x); put(b.y);";
     check("", body, &[41, 32, 323, 414, 1, 0]);
     assert!(!listing("", body).contains("Dynamic"));
+
+    // Outside a loop, the vector is no variable.
+    let body = "int4 v = int4(1, 2, 3, 4); v[zero + 1] += v[3 - zero]; put(v.x); put(v.y);";
+    check("", body, &[1, 6]);
+    let text = listing("", body);
+    assert!(text.contains("OpSelect ") && !text.contains("Dynamic"), "{text}");
 }
 
 #[test]

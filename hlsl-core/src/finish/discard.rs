@@ -35,17 +35,12 @@ pub(super) fn kills_too_early(cx: &Context, module: &Module, function: FunctionI
     let Some(first) = body.iter().position(is_kill) else { return false };
     // The next iteration of a loop follows its kill.
     let mut start = body[first];
-    for scope in enclosing(module, start) {
+    for scope in module.enclosing(start) {
         if let Op::Loop(_) = module.op(scope) {
             start = scope;
         }
     }
     body.iter().skip_while(|&&value| value != start).any(|&value| reads_neighbours(module, value))
-}
-
-fn enclosing(module: &Module, value: Value) -> impl Iterator<Item = Value> {
-    let parent = |&value: &Value| Some(module.inst(value).scope).filter(|scope| !scope.is_none());
-    std::iter::successors(parent(&value), parent)
 }
 
 /// Kills the helpers as soon as no one reads them. `count` points to their number of discards.
@@ -59,7 +54,8 @@ pub(super) fn kill_early(
     let last = body.iter().rposition(|&value| reads_neighbours(module, value)).unwrap_or(0);
     let is_outermost = |&at: &usize| {
         !module.op(body[at]).ends_arm()
-            && enclosing(module, body[at])
+            && module
+                .enclosing(body[at])
                 .all(|it| matches!(module.op(it), Op::Block(_) | Op::Function))
     };
     let Some(at) = (last + 1..body.len().saturating_sub(WORTH_SKIPPING)).find(is_outermost) else {

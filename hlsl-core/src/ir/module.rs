@@ -258,6 +258,12 @@ impl Module {
         pointer
     }
 
+    /// The markers of the regions around `value`, the innermost first.
+    pub fn enclosing(&self, value: Value) -> impl Iterator<Item = Value> {
+        let parent = |&value: &Value| Some(self.inst(value).scope).filter(|scope| !scope.is_none());
+        std::iter::successors(parent(&value), parent)
+    }
+
     /// The value within any instructions that only yield their operand.
     pub fn unwrapped(&self, mut value: Value) -> Value {
         while let Op::Copy | Op::NonUniform | Op::Precise | Op::Need(_) = self.op(value) {

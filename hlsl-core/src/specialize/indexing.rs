@@ -17,8 +17,6 @@ pub(super) enum Written {
 pub(super) struct Indexing {
     /// The arrays that any variable has written at a dynamic index.
     pub types: Vec<TypeId>,
-    /// Whether any of `variables` is a vector.
-    pub has_vectors: bool,
     /// By source `Variable`, `Param` or `Static`, with what callees do through a pointer to it.
     variables: FastMap<Value, Written>,
 }
@@ -72,7 +70,6 @@ impl Indexing {
                 self.variables.insert(pointer, Written::Once);
             }
             Op::Access if is_dynamic_lane_in_loop(module, store) => {
-                self.has_vectors = true;
                 self.variables.insert(module.arg(pointer, 0), Written::AtDynamicIndex);
             }
             _ => _ = self.write(module, pointer, Written::AtFixedPlaces),
@@ -123,14 +120,8 @@ fn is_dynamic_lane_in_loop(module: &Module, store: Value) -> bool {
     {
         return false;
     }
-    let mut scope = module.inst(store).scope;
-    while scope != vector.scope && !scope.is_none() {
-        if let Op::Loop(_) = module.op(scope) {
-            return true;
-        }
-        scope = module.inst(scope).scope;
-    }
-    false
+    let mut within = module.enclosing(store).take_while(|&scope| scope != vector.scope);
+    within.any(|scope| matches!(module.op(scope), Op::Loop(_)))
 }
 
 /// The struct or array variable that a pointer leads into.

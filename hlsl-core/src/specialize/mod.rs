@@ -66,6 +66,13 @@ pub struct Strategy {
     pub joins_widely: bool,
 }
 
+impl Strategy {
+    /// Whether what is written at a dynamic index may stay in memory, where nothing folds.
+    fn keeps_indices(self) -> bool {
+        matches!(self.unroll, Unroll::Nothing | Unroll::Marked)
+    }
+}
+
 pub struct Specialized {
     pub function: FunctionId,
     /// The variable that is not zero in a discarded pixel, if discards are deferred.
@@ -185,7 +192,7 @@ pub fn specialize(
     b.merges_declarations = strategy.chooses;
     let outer = b.begin_function();
     let mut s = Specializer {
-        variables: variables::Variables::new(&b, &source.indexing, strategy),
+        variables: variables::Variables::new(&b, &source.indexing.types, strategy),
         indexing: &source.indexing,
         views: view::Views::new(source.splits_integers),
         outermost: b.body.scope,

@@ -6,8 +6,8 @@
 //! A vector that a loop writes at a dynamic index is a cell too. NVIDIA's driver runs that faster than
 //! a selection for each lane.
 
-use super::indexing::{Indexing, Written};
-use super::{Specializer, Strategy, Unroll};
+use super::indexing::Written;
+use super::{Specializer, Strategy};
 use crate::base::intern::Name;
 use crate::base::lists::CollectVec;
 use crate::ir::{Builder, Op, Pool, SlotId, Value, flag};
@@ -49,28 +49,17 @@ pub(super) struct Variables {
     pub outer_count: usize,
     /// By type, for the variables that may have cells.
     storage: Vec<Storage>,
-    /// Whether any vector is to be a cell.
-    has_vector_cells: bool,
 }
 
 impl Variables {
-    pub fn new(b: &Builder, indexing: &Indexing, strategy: Strategy) -> Self {
+    pub fn new(b: &Builder, indexed_types: &[TypeId], strategy: Strategy) -> Self {
         let mut storage = [Storage::Unknown].repeat(b.cx.types.count());
-        let keeps_indices = matches!(strategy.unroll, Unroll::Nothing | Unroll::Marked);
-        if keeps_indices {
-            for ty in &indexing.types {
+        if strategy.keeps_indices() {
+            for ty in indexed_types {
                 storage[ty.0 as usize] = Storage::DynamicallyWritten;
             }
         }
-        Variables {
-            slots: Pool::default(),
-            undo_log: Pool::default(),
-            outer_count: 0,
-            storage,
-            has_vector_cells: keeps_indices
-                && indexing.has_vectors
-                && !b.cx.target.rewrites(Rewrite::SelectWrittenLanes),
-        }
+        Variables { slots: Pool::default(), undo_log: Pool::default(), outer_count: 0, storage }
     }
 }
 
@@ -122,8 +111,9 @@ impl Specializer<'_, '_> {
         let ty = self.b.ty(source);
         let op = self.b.module.op(source);
         if ty.is_vector()
-            && self.variables.has_vector_cells
             && matches!(self.indexing.written(source), Written::AtDynamicIndex)
+            && self.strategy.keeps_indices()
+            && !self.b.cx.target.rewrites(Rewrite::SelectWrittenLanes)
         {
             let cell = self.cell(ty, false);
             return self.new_slot(ty, cell);
@@ -271,9 +261,11 @@ impl Specializer<'_, '_> {
     }
 
     pub(super) fn write(&mut self, pointer: Value, value: Value) {
-        let root = self.b.module.ty(self.b.module.root(pointer));
-        let may_be_cell = self.variables.has_vector_cells && root.is_vector();
-        if !may_be_cell && let Storage::Value = self.storage(root) {
+        let module = &*self.b.module;
+        let root = module.inst(module.root(pointer));
+        let is_cell = matches!(root.op, Op::Slot(id)
+            if matches!(module.op(self.variables.slots.items[id.0 as usize].value), Op::Variable { .. }));
+        if !is_cell && let Storage::Value = self.storage(root.ty) {
             return self.replace(pointer, value);
         }
         let found = self.resolve(pointer);

@@ -5,14 +5,19 @@ use quote::quote;
 
 use super::input::{Code, Shader};
 use super::module::Module;
-use super::tokens::{doc, number};
+use super::names::Name;
+use super::tokens::{doc, ident, number};
 use crate::lists::Mapped;
 
+/// The constant that holds the default variant's code, and the key's method that gives any variant's.
+pub(super) fn names(is_wgsl: bool) -> (Name, Name) {
+    if is_wgsl { (ident("WGSL"), ident("wgsl")) } else { (ident("SPIRV"), ident("spirv")) }
+}
+
 pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
-    let (language, constant, method, ty) = match shader.is_wgsl() {
-        true => ("WGSL", quote!(WGSL), quote!(wgsl), quote!(str)),
-        false => ("SPIR-V", quote!(SPIRV), quote!(spirv), quote!([u32])),
-    };
+    let (constant, method) = names(shader.is_wgsl());
+    let (language, ty) =
+        if shader.is_wgsl() { ("WGSL", quote!(str)) } else { ("SPIR-V", quote!([u32])) };
     let first = value(module, shader.variants[0].code);
     let Some(key) = &module.names.variant else {
         let doc = doc(&format!("The {language}."));

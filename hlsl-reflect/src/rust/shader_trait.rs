@@ -4,10 +4,10 @@ use hlsl_core::reflection::Interface;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::entry_points;
 use super::input::Shader;
 use super::module::Module;
 use super::tokens::{copy, ident};
+use super::{code, entry_points};
 use crate::lists::Mapped;
 
 pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
@@ -22,13 +22,11 @@ pub(super) fn items(module: &Module, shader: &Shader) -> TokenStream {
         });
         quote!(&[#(#entries),*])
     };
-    let (language, constant, method) = match shader.is_wgsl() {
-        true => (quote!(Wgsl), quote!(WGSL), quote!(wgsl)),
-        false => (quote!(Spirv), quote!(SPIRV), quote!(spirv)),
-    };
+    let (constant, method) = code::names(shader.is_wgsl());
+    let language = if shader.is_wgsl() { quote!(Wgsl) } else { quote!(Spirv) };
     let key = module.names.variant.as_ref();
     let own_code = (key.is_some() || module.reloads).then(|| {
-        let built = if key.is_some() { quote!(self.#method()) } else { constant.clone() };
+        let built = if key.is_some() { quote!(self.#method()) } else { quote!(#constant) };
         let code = super::reload::latest_of_self(module, built);
         quote! {
             fn code(self) -> #runtime::Code {

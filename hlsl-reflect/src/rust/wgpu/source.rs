@@ -5,16 +5,15 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::rust::module::Module;
-use crate::rust::reload;
+use crate::rust::{code, reload};
 
 /// A `wgpu::ShaderSource`, in `host`. With variants, `variant` must be in scope.
 pub(super) fn source(module: &Module) -> TokenStream {
     let is_wgsl = module.shader.is_some_and(|shader| shader.is_wgsl());
-    let code = match (is_wgsl, &module.names.variant) {
-        (false, None) => quote!(super::SPIRV),
-        (false, Some(_)) => quote!(variant.spirv()),
-        (true, None) => quote!(super::WGSL),
-        (true, Some(_)) => quote!(variant.wgsl()),
+    let (constant, method) = code::names(is_wgsl);
+    let code = match module.names.variant {
+        None => quote!(super::#constant),
+        Some(_) => quote!(variant.#method()),
     };
     let code = reload::latest(module, code);
     if !is_wgsl {
