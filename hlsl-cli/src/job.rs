@@ -87,11 +87,13 @@ impl Job<'_> {
                 }
                 self.write_dependencies(&compiled.dependencies)?;
                 if let (Some(text), Some(Emit::Wgsl)) = (&compiled.wgsl, self.command.emit) {
-                    return Ok(self.write_main(text.clone().into_bytes())?);
+                    return Ok(self.write_main(text.as_bytes())?);
                 }
                 if compiled.wgsl.is_some() && self.command.emit == Some(Emit::Rust) {
                     let code = hlsl_reflect::rust_shader(&compiled, &self.rust_options());
-                    return Ok(self.write_main(code.map_err(|error| error.to_string())?.into())?);
+                    return Ok(
+                        self.write_main(code.map_err(|error| error.to_string())?.as_bytes())?
+                    );
                 }
                 return Ok(self.write_module(&compiled.words, &compiled.interface)?);
             }
@@ -100,7 +102,7 @@ impl Job<'_> {
         self.show(&listing.warnings);
         self.write_dependencies(&listing.dependencies)?;
         if !self.command.only_dependencies {
-            self.write_main(listing.text.into_bytes())?;
+            self.write_main(listing.text.as_bytes())?;
         }
         Ok(())
     }
@@ -153,11 +155,11 @@ impl Job<'_> {
         let command = self.command;
         let main = match command.emit {
             None => None,
-            Some(Emit::Assembly) => Some(disassemble(words)?.into_bytes()),
-            Some(Emit::Json) => Some(json::interface(interface).into_bytes()),
+            Some(Emit::Assembly) => Some(disassemble(words)?.into_bytes().into()),
+            Some(Emit::Json) => Some(json::interface(interface).into_bytes().into()),
             Some(Emit::Rust) => {
                 let code = hlsl_reflect::rust_module(words, interface, &self.rust_options());
-                Some(code.map_err(|error| error.to_string())?.into_bytes())
+                Some(code.map_err(|error| error.to_string())?.into_bytes().into())
             }
             Some(_) => Some(output::module_bytes(words)),
         };
@@ -169,13 +171,13 @@ impl Job<'_> {
             let variable = command.header_variable.clone().unwrap_or(format!("g_{entry}"));
             output::write_file(path, output::c_header(&variable, words).as_bytes())?;
         }
-        main.map_or(Ok(()), |bytes| self.write_main(bytes))
+        main.map_or(Ok(()), |bytes| self.write_main(&bytes))
     }
 
-    fn write_main(&mut self, bytes: Vec<u8>) -> Result<(), String> {
+    fn write_main(&mut self, bytes: &[u8]) -> Result<(), String> {
         match &self.output {
-            Some(path) if path.as_os_str() != "-" => return output::write_file(path, &bytes),
-            _ => self.outcome.printed = bytes,
+            Some(path) if path.as_os_str() != "-" => return output::write_file(path, bytes),
+            _ => self.outcome.printed = bytes.to_vec(),
         }
         Ok(())
     }

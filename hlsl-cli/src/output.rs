@@ -1,5 +1,6 @@
 //! Writing results: whole files or none, C headers and make's dependency rules.
 
+use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::fs;
 use std::io::{self, ErrorKind, Write};
@@ -45,9 +46,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     })
 }
 
-pub fn module_bytes(words: &[u32]) -> Vec<u8> {
+pub fn module_bytes(words: &[u32]) -> Cow<'_, [u8]> {
     match cfg!(target_endian = "little") {
-        true => bytemuck::cast_slice(words).to_vec(),
+        true => Cow::Borrowed(bytemuck::cast_slice(words)),
         false => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
     }
 }

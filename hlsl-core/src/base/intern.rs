@@ -13,20 +13,24 @@ impl Name {
     pub const EMPTY: Name = Name(0);
 }
 
-/// A name of at most this many bytes is held whole in its key.
+/// A name of at most this many bytes is held whole in its key, unless one is a NUL.
 pub const SHORT: usize = 16;
 
 #[derive(Clone, Copy)]
+#[repr(align(16))]
 struct Entry {
-    /// The first [`SHORT`] bytes, padded with zeros.
+    /// The name, padded with zeros, or else [`LONG`].
     key: Key,
-    /// Of a longer name, in `Interner::long_text`.
+    /// Of a long name, in `Interner::long_text`.
     start: u32,
     length: u32,
     hash: u32,
 }
 
 type Key = [u8; SHORT];
+
+/// It is no UTF-8, and so no short name's key.
+const LONG: Key = [0xFF; SHORT];
 
 const FIRST_SLOTS: usize = 2048;
 const FIRST_SHIFT: u32 = 32 - FIRST_SLOTS.ilog2();
@@ -107,14 +111,17 @@ impl Interner {
         let mut window = [0; SHORT];
         let mut length = 0;
         while length < bytes.len() {
+            if bytes[length] == 0 {
+                return self.intern_long(text);
+            }
             window[length] = bytes[length];
             length += 1;
         }
         if length == 0 { Name::EMPTY } else { self.intern_short(&window, length) }
     }
 
-    /// The id of the first `length` bytes of `window`, which are whole characters. `length` is
-    /// not 0.
+    /// The id of the first `length` bytes of `window`, which are whole characters and no NUL.
+    /// `length` is not 0.
     #[inline(always)]
     pub fn intern_short(&mut self, window: &Key, length: usize) -> Name {
         let key = u128::from_le_bytes(*window) & MASKS[length];
@@ -125,8 +132,7 @@ impl Interner {
             if id == 0 {
                 return self.insert(key.to_le_bytes(), 0, length, hash, slot);
             }
-            let entry = &self.entries.as_slice()[id as usize];
-            if u128::from_le_bytes(entry.key) == key && entry.length == length as u32 {
+            if u128::from_le_bytes(self.entries.as_slice()[id as usize].key) == key {
                 return Name(id);
             }
             slot = (slot + 1) & (self.slots.len() - 1);
@@ -135,26 +141,18 @@ impl Interner {
 
     fn intern_long(&mut self, text: &str) -> Name {
         let bytes = text.as_bytes();
-        let Some(key) = bytes.first_chunk() else { unreachable!("it is longer than a key") };
-        let mut rest = 0;
-        let mut end = bytes.len();
-        while end > SHORT
-            && let Some(chunk) = bytes[end - SHORT..].first_chunk()
-        {
-            rest = hash(u128::from_le_bytes(*chunk), rest);
-            end -= SHORT;
-        }
-        let hash = hash(u128::from_le_bytes(*key), rest);
+        let hash = long_hash(bytes);
         let mut slot = (hash >> self.shift) as usize;
         loop {
             let id = self.slots[slot];
             if id == 0 {
                 let start = self.long_text.len() as u32;
                 self.long_text.push_str(text);
-                return self.insert(*key, start, bytes.len(), hash, slot);
+                return self.insert(LONG, start, bytes.len(), hash, slot);
             }
-            let Entry { start, length, hash: other, .. } = self.entries[id as usize];
+            let Entry { key, start, length, hash: other } = self.entries.as_slice()[id as usize];
             if other == hash
+                && key[0] == LONG[0]
                 && length as usize == bytes.len()
                 && self.long_text.as_bytes()[start as usize..(start + length) as usize] == *bytes
             {
@@ -194,7 +192,7 @@ impl Interner {
     pub fn text(&self, name: Name) -> &str {
         let entry = &self.entries.as_slice()[name.0 as usize];
         let length = entry.length as usize;
-        if length <= SHORT {
+        if entry.key[0] != LONG[0] {
             return str::from_utf8(&entry.key[..length]).expect("a name is whole characters");
         }
         &self.long_text[entry.start as usize..entry.start as usize + length]
@@ -210,6 +208,21 @@ impl Interner {
 #[inline(always)]
 const fn hash(key: u128, seed: u32) -> u32 {
     (mix((key >> 64) as u64 ^ seed as u64, key as u64) >> 32) as u32
+}
+
+fn long_hash(bytes: &[u8]) -> u32 {
+    let Some(first) = bytes.first_chunk() else {
+        return bytes.iter().fold(0, |so_far, &byte| hash(byte as u128, so_far));
+    };
+    let mut so_far = hash(u128::from_le_bytes(*first), 0);
+    let mut end = bytes.len();
+    while end > SHORT
+        && let Some(chunk) = bytes[end - SHORT..].first_chunk()
+    {
+        so_far = hash(u128::from_le_bytes(*chunk), so_far);
+        end -= SHORT;
+    }
+    so_far
 }
 
 #[cfg(test)]
@@ -228,5 +241,14 @@ mod tests {
             }
         }
         assert_eq!((names.intern(""), names.intern("if")), (Name::EMPTY, Name(1)));
+    }
+
+    #[test]
+    fn padding_is_not_taken_for_text() {
+        let mut names = Interner::new(&Known::new(&[""]));
+        let texts = ["a", "a\0", "\0", "sixteen_letters_", "sixteen_letters_\0"];
+        for (id, text) in (1..).zip(texts).chain((1..).zip(texts)) {
+            assert_eq!((names.intern(text), names.text(Name(id))), (Name(id), text));
+        }
     }
 }

@@ -27,10 +27,11 @@ struct Slot {
 
 const FREE: Slot = Slot { hash: 0, position: u32::MAX };
 const FIRST_SIZE: usize = 32;
+static FIRST_SLOTS: [Slot; FIRST_SIZE] = [FREE; FIRST_SIZE];
 
 impl Table {
     fn of_size(size: usize) -> Self {
-        Table { slots: [FREE].repeat(size).into_boxed_slice() }
+        Table { slots: FIRST_SLOTS.repeat(size / FIRST_SIZE).into_boxed_slice() }
     }
 
     /// Where the search for `hash` starts.
@@ -44,27 +45,17 @@ impl Table {
         (slot + 1) & (self.slots.len() - 1)
     }
 
-    /// The first slot from `slot` on that has `hash`. The table is not empty.
-    #[inline]
-    fn search(&self, hash: u32, mut slot: usize) -> Option<usize> {
-        while self.slots[slot].position != FREE.position {
-            if self.slots[slot].hash == hash {
-                return Some(slot);
-            }
-            slot = self.after(slot);
-        }
-        None
-    }
-
     /// Adds the position that follows all that it has.
     fn push(&mut self, hash: u32, position: usize) {
         if 2 * position >= self.slots.len() {
             let size = (4 * self.slots.len()).max(FIRST_SIZE);
             let old = std::mem::replace(self, Table::of_size(size));
-            for &slot in &old.slots {
+            let mut rest = &*old.slots;
+            while let [slot, later @ ..] = rest {
                 if slot.position != FREE.position {
-                    self.place(slot);
+                    self.place(*slot);
                 }
+                rest = later;
             }
         }
         self.place(Slot { hash, position: position as u32 });
@@ -164,9 +155,7 @@ impl<K: Hash + Eq> FastSet<K> {
     where
         K: Borrow<Q>,
     {
-        if self.table.slots.is_empty() {
-            return None;
-        }
+        let [_, ..] = *self.table.slots else { return None };
         let slot = self.slot(key, hash_of(key))?;
         Some(self.table.slots[slot].position as usize)
     }
@@ -181,17 +170,17 @@ impl<K: Hash + Eq> FastSet<K> {
     where
         K: Borrow<Q>,
     {
-        if self.table.slots.is_empty() {
-            return None;
-        }
-        let mut start = self.table.home(hash);
-        while let Some(slot) = self.table.search(hash, start) {
-            if *self.keys.as_slice()[self.table.slots[slot].position as usize].borrow() == *key {
-                return Some(slot);
+        let slots @ [_, ..] = &*self.table.slots else { return None };
+        let mut at = self.table.home(hash);
+        loop {
+            let Slot { hash: other, position } = slots[at];
+            if position == FREE.position {
+                return None;
+            } else if other == hash && *self.keys.as_slice()[position as usize].borrow() == *key {
+                return Some(at);
             }
-            start = self.table.after(slot);
+            at = self.table.after(at);
         }
-        None
     }
 }
 
@@ -225,7 +214,7 @@ impl<K, V> Default for FastMap<K, V> {
 
 impl<K, V> FastMap<K, V> {
     pub fn with_capacity(capacity: usize) -> Self {
-        let table = Table::of_size((2 * capacity).next_power_of_two());
+        let table = Table::of_size((2 * capacity).next_power_of_two().max(FIRST_SIZE));
         let keys = FastSet { table, keys: Vec::with_capacity(capacity) };
         FastMap { keys, values: Vec::with_capacity(capacity) }
     }

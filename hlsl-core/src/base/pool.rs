@@ -5,7 +5,7 @@
 
 use std::ops::{Index, IndexMut};
 
-/// A pool's room is a multiple of this.
+/// The least room that a pool takes.
 const BLOCK: usize = 32;
 
 pub struct Pool<T> {
@@ -21,17 +21,28 @@ impl<T> Default for Pool<T> {
 }
 
 impl<T: Copy> Pool<T> {
-    pub fn of(first: T) -> Self {
-        Pool { items: Box::new([first; BLOCK]), len: 1 }
+    /// Holds `first`, and has room for `room` in all.
+    pub fn of(first: T, room: usize) -> Self {
+        let mut items = Vec::with_capacity(room.max(BLOCK));
+        items.extend_from_slice(&[first; BLOCK]);
+        Pool { items: filled(items, room), len: 1 }
     }
 
     #[inline(always)]
     pub fn push(&mut self, item: T) {
-        if self.len == self.items.len() {
-            self.grow(item);
+        if self.len < self.items.len() {
+            self.items[self.len] = item;
+            self.len += 1;
+        } else {
+            self.grow_for(item);
         }
-        self.items[self.len] = item;
-        self.len += 1;
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn grow_for(&mut self, item: T) {
+        let at = self.lengthen(1, item);
+        self.items[at] = item;
     }
 
     #[inline(always)]
@@ -44,12 +55,21 @@ impl<T: Copy> Pool<T> {
     }
 
     pub fn extend(&mut self, items: &[T]) {
-        let end = self.len + items.len();
-        while end > self.items.len() {
-            self.grow(items[0]);
+        if let [first, ..] = *items {
+            let start = self.lengthen(items.len(), first);
+            self.items[start..self.len].copy_from_slice(items);
         }
-        self.items[self.len..end].copy_from_slice(items);
-        self.len = end;
+    }
+
+    /// Adds `count` items for the caller to set, and gives the place of the first.
+    #[inline(always)]
+    pub fn lengthen(&mut self, count: usize, filler: T) -> usize {
+        let start = self.len;
+        self.len += count;
+        while self.len > self.items.len() {
+            self.grow(filler);
+        }
+        start
     }
 
     /// Moves the items of `other` from `first` on, which are usually few, to the end.
@@ -82,22 +102,26 @@ impl<T: Copy> Pool<T> {
         &mut self.items[first..self.len]
     }
 
-    /// It fills by blocks, since `resize` is slow when unoptimised.
     #[cold]
     fn grow(&mut self, filler: T) {
-        let block = [filler; BLOCK];
         let size = match self.items.len() {
-            0 => BLOCK,
-            size @ ..256 => size * 8,
+            0 => return self.items = Box::new([filler; BLOCK]),
+            size @ ..=256 => size * 8,
             size => size * 2,
         };
         let mut items = std::mem::take(&mut self.items).into_vec();
         items.reserve_exact(size - items.len());
-        while items.len() < size {
-            items.extend_from_slice(&block);
-        }
-        self.items = items.into_boxed_slice();
+        self.items = filled(items, size);
     }
+}
+
+/// Repeats the first items, a few at a time: `resize` is slow when unoptimised.
+fn filled<T: Copy>(mut items: Vec<T>, size: usize) -> Box<[T]> {
+    let most = (2048 / size_of::<T>()).max(1);
+    while items.len() < size {
+        items.extend_from_within(..most.min(items.len()).min(size - items.len()));
+    }
+    items.into_boxed_slice()
 }
 
 impl<T> Index<usize> for Pool<T> {
@@ -105,7 +129,7 @@ impl<T> Index<usize> for Pool<T> {
 
     #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        assert!(index < self.len);
+        debug_assert!(index < self.len);
         &self.items[index]
     }
 }
@@ -113,7 +137,7 @@ impl<T> Index<usize> for Pool<T> {
 impl<T> IndexMut<usize> for Pool<T> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        assert!(index < self.len);
+        debug_assert!(index < self.len);
         &mut self.items[index]
     }
 }

@@ -4,7 +4,7 @@
 //! takes a range in the upper half, which mirrors the macro's definition. A macro's arguments keep
 //! the locations where they were written. The order of two locations means nothing.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,23 +44,26 @@ pub struct SourceFile {
     pub text: Arc<String>,
     /// Whether it came through `Files`, and so is a dependency.
     pub was_read: bool,
-    line_starts: OnceCell<Vec<u32>>,
+    /// Whether the preprocessor has met a `///` in it.
+    pub has_doc_comments: bool,
+    /// Those that have been sought so far.
+    line_starts: RefCell<Vec<u32>>,
     /// Where each byte is that continues a character, and so takes no column.
     continuations: OnceCell<Vec<u32>>,
 }
 
 impl SourceFile {
-    fn line_starts(&self) -> &[u32] {
-        self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            let mut starts = vec![0];
-            let mut start = 0;
-            while start < bytes.len() {
-                start = search::find(bytes, start, b'\n') + 1;
-                starts.push(start as u32);
-            }
-            starts
-        })
+    /// The line that holds a byte, counted from 1, and where it starts.
+    fn line_at(&self, offset: u32) -> (u32, u32) {
+        let mut starts = self.line_starts.borrow_mut();
+        let mut start = starts.pop().unwrap_or(0);
+        starts.push(start);
+        while start <= offset {
+            start = search::find(self.text.as_bytes(), start as usize, b'\n') as u32 + 1;
+            starts.push(start);
+        }
+        let line = starts.partition_point(|&start| start <= offset);
+        (line as u32, starts[line - 1])
     }
 
     /// How many characters start in a range of bytes. Only a long one is worth a table.
@@ -77,9 +80,9 @@ impl SourceFile {
         before(end) - before(start)
     }
 
-    /// The text of a line, counted from 1, without its ending.
+    /// The text of the line of a [`Position`], without its ending.
     pub fn line(&self, line: u32) -> &str {
-        let starts = self.line_starts();
+        let starts = self.line_starts.borrow();
         let start = starts[line as usize - 1];
         let end = starts[line as usize];
         self.text[start as usize..end as usize].trim_end_matches(['\n', '\r'])
@@ -143,7 +146,8 @@ impl SourceMap {
             path,
             text: Arc::new(text),
             was_read,
-            line_starts: OnceCell::new(),
+            has_doc_comments: false,
+            line_starts: RefCell::default(),
             continuations: OnceCell::new(),
         });
         self.files.len() - 1
@@ -207,10 +211,8 @@ impl SourceMap {
         let (inclusion, loc) = self.locate(loc)?;
         let file = &self.files[inclusion.file];
         let offset = (loc.0 - inclusion.start).min(file.text.len() as u32 - 1);
-        let starts = file.line_starts();
-        let line = starts.partition_point(|&start| start <= offset);
-        let column = 1 + file.characters(starts[line - 1], offset);
-        Some(Position { file: inclusion.file, line: line as u32, column })
+        let (line, start) = file.line_at(offset);
+        Some(Position { file: inclusion.file, line, column: 1 + file.characters(start, offset) })
     }
 
     /// The file and line of `loc` as `#line` has renamed them.

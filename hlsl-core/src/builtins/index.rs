@@ -4,6 +4,7 @@ use super::form::Form;
 use super::functions::FUNCTIONS;
 use super::methods::METHODS;
 use super::{Family, constants, type_names};
+use crate::base::hash::mix;
 use crate::base::lists::CollectVec;
 use crate::types::ObjectKind;
 
@@ -26,14 +27,11 @@ static TABLE: [u16; SLOTS] = {
     table
 };
 
+/// A few of a name's letters tell most apart.
 const fn home(name: &[u8]) -> usize {
-    let mut hash = 0;
-    let mut at = 0;
-    while at < name.len() {
-        hash = (hash * 31 + name[at] as usize) % SLOTS;
-        at += 1;
-    }
-    hash
+    let [first, .., before_last, last] = *name else { return 0 };
+    let letters = u32::from_le_bytes([first, name[name.len() / 2], before_last, last]);
+    (mix(name.len() as u64, letters as u64) >> 32) as usize % SLOTS
 }
 
 pub const fn form(index: u16) -> &'static Form {

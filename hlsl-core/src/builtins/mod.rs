@@ -20,7 +20,9 @@ pub use fold::{fold, fold_extended};
 pub use form::{MAX_PARAMS, Param, extents, has_levels};
 pub use index::{function, method, names};
 pub use resolve::resolve;
-pub use type_names::{instantiate, record, texel_scalar, type_name};
+pub use type_names::{
+    TRIANGLE_HIT, instantiate, ray_description, record, texel_scalar, triangle_hit, type_name,
+};
 pub use unify::concrete;
 
 use crate::types::{ObjectKind, TypeId, Types};

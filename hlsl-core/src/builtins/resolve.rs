@@ -1,9 +1,9 @@
 //! Holds a call's arguments against the forms of its function.
 
 use super::form::{Elements, Form, MAX_PARAMS, Param, has_levels};
-use super::type_names::{texel_scalar, type_name};
+use super::type_names::{ray_description, texel_scalar};
 use super::unify::{as_number, common_shape, concrete, is_flat};
-use super::{Builtin, Call, Direction, Mismatch, Signature, TemplateArgument, TypeName};
+use super::{Builtin, Call, Direction, Mismatch, Signature, TemplateArgument};
 use super::{index, irregular};
 use crate::base::lists::CollectVec;
 use crate::context::Context;
@@ -182,10 +182,7 @@ impl Bound {
             Param::Fixed(ty) => ty,
             Param::Given => concrete(given),
             Param::Data => plain_data(cx, self.data.unwrap_or(concrete(given)))?,
-            Param::RayDesc => match type_name(cx, "RayDesc") {
-                Some(TypeName::Complete(ty)) => ty,
-                _ => TypeId::ERROR,
-            },
+            Param::RayDesc => ray_description(cx),
             Param::Object(kind @ ObjectKind::Image(_)) => match cx.types.as_object(given) {
                 Some(object) if object.kind == kind => given,
                 _ => cx.types.object(Object::legacy_sampler(kind)),

@@ -19,13 +19,13 @@ pub const COMMON: &str = "bool int uint half float double int2 int3 int4 uint2 u
     OutputPatch PointStream LineStream TriangleStream RayDesc RayQuery \
     RaytracingAccelerationStructure BuiltInTriangleIntersectionAttributes";
 
-/// Names in the namespace `vk` are passed with their `vk::`.
-pub fn type_name(cx: &mut Context, name: &str) -> Option<TypeName> {
-    if let Some(ty) = numeric(name.as_bytes(), cx.options.enable_16bit_types) {
+pub const TRIANGLE_HIT: &str = "BuiltInTriangleIntersectionAttributes";
+
+/// Any but the two structs. Names in the namespace `vk` are passed with their `vk::`.
+pub fn type_name(types: &mut Types, name: &str, native_16bit: bool) -> Option<TypeName> {
+    if let Some(ty) = numeric(name.as_bytes(), native_16bit) {
         return Some(TypeName::Complete(ty));
     }
-    const FLOAT2: TypeId = TypeId::vector(Scalar::F32, 2);
-    const FLOAT3: TypeId = TypeId::vector(Scalar::F32, 3);
     let ty = match name {
         "vector" => return Some(TypeName::Vector),
         "matrix" => return Some(TypeName::Matrix),
@@ -34,16 +34,22 @@ pub fn type_name(cx: &mut Context, name: &str) -> Option<TypeName> {
         "int8_t4_packed" | "uint8_t4_packed" => TypeId::UINT,
         "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" => TypeId::UINT,
         "MEMORY_TYPE_FLAG" | "BARRIER_SEMANTIC_FLAG" => TypeId::UINT,
-        "RayDesc" => {
-            let float = TypeId::FLOAT;
-            let fields =
-                [("Origin", FLOAT3), ("TMin", float), ("Direction", FLOAT3), ("TMax", float)];
-            record(cx, name, &fields)
-        }
-        "BuiltInTriangleIntersectionAttributes" => record(cx, name, &[("barycentrics", FLOAT2)]),
-        _ => return object_name(cx, name),
+        _ => return object_name(types, name),
     };
     Some(TypeName::Complete(ty))
+}
+
+pub fn triangle_hit(cx: &mut Context) -> TypeId {
+    record(cx, TRIANGLE_HIT, &[("barycentrics", TypeId::vector(Scalar::F32, 2))])
+}
+
+pub fn ray_description(cx: &mut Context) -> TypeId {
+    let (float, float3) = (TypeId::FLOAT, TypeId::vector(Scalar::F32, 3));
+    record(
+        cx,
+        "RayDesc",
+        &[("Origin", float3), ("TMin", float), ("Direction", float3), ("TMax", float)],
+    )
 }
 
 /// `float`, `uint3`, `min16float4x4`, `int64_t2`.
@@ -98,7 +104,7 @@ pub fn record(cx: &mut Context, name: &str, fields: &[(&str, TypeId)]) -> TypeId
     })
 }
 
-fn object_name(cx: &mut Context, name: &str) -> Option<TypeName> {
+fn object_name(types: &mut Types, name: &str) -> Option<TypeName> {
     if !matches!(name.as_bytes().first(), Some(b'A'..=b'T' | b's' | b'v')) {
         return None;
     }
@@ -109,11 +115,11 @@ fn object_name(cx: &mut Context, name: &str) -> Option<TypeName> {
         }
         ObjectKind::Buffer(BufferKind::ByteAddress, _) => TypeId::UINT,
         ObjectKind::Image(_) if name.starts_with("sampler") => {
-            return Some(TypeName::Complete(cx.types.object(Object::legacy_sampler(kind))));
+            return Some(TypeName::Complete(types.object(Object::legacy_sampler(kind))));
         }
         _ => return Some(TypeName::Object(kind)),
     };
-    Some(TypeName::Complete(cx.types.object(Object::new(kind, element))))
+    Some(TypeName::Complete(types.object(Object::new(kind, element))))
 }
 
 fn object_kind(name: &str) -> Option<ObjectKind> {

@@ -232,7 +232,7 @@ impl Emitter<'_> {
         let inst = self.module.inst(phi);
         assert_eq!(inst.len as usize, edges.len(), "a phi has an operand for each edge");
         let read = self.module.read_edges.get(&phi);
-        let mut operands = Vec::new();
+        let mut operands = Vec::with_capacity(2 * edges.len());
         for (at, &edge) in (0..).zip(edges) {
             operands.push(match read {
                 Some(read) if read >> at & 1 == 0 => self.undefined(inst.ty),

@@ -28,22 +28,31 @@ impl Section {
     pub fn put_parts(&mut self, opcode: u32, head: &[u32], tail: &[u32]) {
         let count = 1 + head.len() + tail.len();
         self.overflowed |= count > LONGEST_INSTRUCTION;
-        self.words.push((count as u32) << 16 | opcode);
-        let mut at = 0;
-        while at < head.len() {
-            self.words.push(head[at]);
+        let mut at = self.words.lengthen(count, 0);
+        let words = &mut *self.words.items;
+        words[at] = (count as u32) << 16 | opcode;
+        let mut rest = head;
+        while let [word, later @ ..] = rest {
             at += 1;
+            words[at] = *word;
+            rest = later;
         }
-        at = 0;
-        while at < tail.len() {
-            self.words.push(tail[at]);
+        rest = tail;
+        while let [word, later @ ..] = rest {
             at += 1;
+            words[at] = *word;
+            rest = later;
         }
     }
 
     /// An instruction whose last operand is a string.
     pub fn put_text(&mut self, op: Spv, head: &[u32], text: &str) {
-        self.put_parts(op as u32, head, &text_words(text));
+        let start = self.words.len;
+        self.put_parts(op as u32, head, &[]);
+        put_text_words(text, &mut self.words);
+        let count = self.words.len - start;
+        self.overflowed |= count > LONGEST_INSTRUCTION;
+        self.words[start] = (count as u32) << 16 | op as u32;
     }
 
     pub fn append(&mut self, other: &Section) {
@@ -54,9 +63,13 @@ impl Section {
 
 /// A string as SPIR-V stores it. It ends at its first NUL.
 pub fn text_words(text: &str) -> Vec<u32> {
-    let bytes = text.as_bytes();
-    let mut words = Vec::with_capacity(bytes.len() / 4 + 1);
-    let mut rest = bytes;
+    let mut words = Pool::default();
+    put_text_words(text, &mut words);
+    words.as_slice().to_vec()
+}
+
+fn put_text_words(text: &str, words: &mut Pool<u32>) {
+    let mut rest = text.as_bytes();
     while let [a @ 1..=255, b @ 1..=255, c @ 1..=255, d @ 1..=255, ref later @ ..] = *rest {
         words.push(u32::from_le_bytes([a, b, c, d]));
         rest = later;
@@ -67,5 +80,4 @@ pub fn text_words(text: &str) -> Vec<u32> {
         [a, ..] => a as u32,
         [] => 0,
     });
-    words
 }

@@ -10,7 +10,8 @@ impl Emitter<'_> {
     pub(super) fn image_operation(&mut self, value: Value, op: ImageOp) -> Id {
         let access = self.module.image(value, op);
         let opcode = opcode(op, &access);
-        let mut operands = vec![self.id(access.image)];
+        let mut operands = Vec::with_capacity(8);
+        operands.push(self.id(access.image));
         for operand in [access.position, access.reference, access.texel].into_iter().flatten() {
             operands.push(self.id(operand));
         }

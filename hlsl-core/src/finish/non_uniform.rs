@@ -8,7 +8,7 @@ use crate::ir::{Mark, Module, Op, Value, flag};
 pub(super) fn propagate(module: &mut Module, first: Value) {
     // A list of users for each value: its last link, and in each link the one before, or 0.
     let mut last_links = vec![0; module.next_value().0 as usize].into_boxed_slice();
-    let mut links = Pool::of((first, 0));
+    let mut links = Pool::of((first, 0), 0);
     let mut add_use = |operand: Value, user: Value| {
         let earlier = last_links[operand.0 as usize];
         last_links[operand.0 as usize] = links.len as u32;

@@ -14,7 +14,7 @@ use spirv::{BuiltIn, StorageClass};
 use crate::base::hash::{FastMap, FastSet};
 use crate::context::Context;
 use crate::ir::tree::{Arm, Construct, Moves, Node};
-use crate::ir::{ImageKind, Module, Op, Value, flag};
+use crate::ir::{EntryPoint, ImageKind, Module, Op, Value, flag};
 use crate::target::Feature;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,14 +24,10 @@ enum Vertex {
     Point(u32),
 }
 
-/// Reports each barrier that breaks the rule. Gives the loads that must be uniform ones, or `None` if
-/// the rule applies to no barrier.
-pub fn check(cx: &mut Context, module: &Module, body: &Arm) -> Option<FastSet<Value>> {
+/// Reports each barrier that breaks the rule. Gives the loads that must be uniform ones.
+pub fn check(cx: &mut Context, module: &Module, body: &Arm) -> FastSet<Value> {
     let checks_all = cx.target.lacks(Feature::DivergentBarriers);
     let mut graph = Graph { module, edges: FastMap::default(), points: 0, barriers: Vec::new() };
-    if !has_barrier(module, body, checks_all) {
-        return None;
-    }
     let start = graph.point(&[]);
     graph.arm(body, start);
     let mut seen = FastSet::default();
@@ -45,7 +41,7 @@ pub fn check(cx: &mut Context, module: &Module, body: &Arm) -> Option<FastSet<Va
         };
         let feature =
             if checks_all { Feature::DivergentBarriers } else { Feature::DivergentMemoryBarriers };
-        let message = cx.target.refusal(feature, "")?;
+        let Some(message) = cx.target.refusal(feature, "") else { break };
         let report = cx.reporter.error(module.inst(barrier).loc, message);
         report.note(module.inst(source).loc, format!("whether one does depends on {why}")).help(
             "move the barrier out of the branch or loop, or let that depend only on constants, \
@@ -53,20 +49,26 @@ pub fn check(cx: &mut Context, module: &Module, body: &Arm) -> Option<FastSet<Va
         );
         break;
     }
-    Some(uniform_loads)
+    uniform_loads
 }
 
 /// A barrier that does not wait in HLSL does in WGSL, which is safe only where all threads reach it.
+#[inline(always)]
 fn is_checked(op: Op, checks_all: bool) -> bool {
     matches!(op, Op::Barrier(barrier) if checks_all || !barrier.syncs)
 }
 
-fn has_barrier(module: &Module, arm: &Arm, checks_all: bool) -> bool {
-    arm.nodes.iter().any(|node| match node {
-        Node::Instruction(value) => is_checked(module.op(*value), checks_all),
-        Node::Construct(it) => it.arms.iter().any(|arm| has_barrier(module, arm, checks_all)),
-        _ => false,
-    })
+/// Whether the rule applies to any barrier of an entry point.
+pub fn applies(cx: &Context, module: &Module, entry: &EntryPoint) -> bool {
+    let checks_all = cx.target.lacks(Feature::DivergentBarriers);
+    let mut rest = module[entry.function].body.as_slice();
+    while let [value, later @ ..] = rest {
+        if is_checked(module.op(*value), checks_all) {
+            return true;
+        }
+        rest = later;
+    }
+    false
 }
 
 struct Graph<'a> {

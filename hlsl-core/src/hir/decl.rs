@@ -1,6 +1,6 @@
 //! Functions and variables.
 
-use super::{Annotations, ExprId, StmtId};
+use super::{Annotations, ExprId, List, StmtId};
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::builtins::Direction;
@@ -26,7 +26,8 @@ pub struct Function {
     pub loc: Loc,
     /// The object's type, if this is a method that is not static.
     pub this: Option<TypeId>,
-    pub params: Vec<Param>,
+    /// A run of `Program::params`.
+    pub params: List,
     pub result: TypeId,
     /// The function's attributes, and the result's semantic and modifiers.
     pub annotations: Annotations,

@@ -24,10 +24,11 @@ use crate::types::{EnumId, StructId, TypeId};
 #[derive(Default)]
 pub struct Program {
     pub functions: Vec<Function>,
+    pub params: Vec<Param>,
     /// In declaration order, static locals and static members included.
     pub globals: Vec<Global>,
     pub locals: Vec<Local>,
-    pub exprs: Vec<Expr>,
+    pub exprs: Pool<Expr>,
     pub expr_lists: Pool<ExprId>,
     pub stmts: Vec<Stmt>,
     pub stmt_lists: Pool<StmtId>,
@@ -51,7 +52,7 @@ pub struct Program {
     pub specialized_lengths: FastMap<GlobalId, Vec<ExprId>>,
 }
 
-/// A run of `expr_lists` or `stmt_lists`.
+/// A run of `params`, `expr_lists` or `stmt_lists`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct List {
     pub start: u32,
@@ -62,7 +63,7 @@ pub struct List {
 impl Program {
     #[inline(always)]
     pub fn expr(&self, id: ExprId) -> &Expr {
-        &self.exprs.as_slice()[id.0 as usize]
+        &self.exprs.items[id.0 as usize]
     }
 
     #[inline(always)]
@@ -83,6 +84,16 @@ impl Program {
     #[inline(always)]
     pub fn function(&self, id: FunctionId) -> &Function {
         &self.functions.as_slice()[id.0 as usize]
+    }
+
+    pub fn params(&self, function: &Function) -> &[Param] {
+        let List { start, len } = function.params;
+        &self.params.as_slice()[start as usize..(start + len) as usize]
+    }
+
+    #[inline(always)]
+    pub fn param(&self, function: FunctionId, index: usize) -> &Param {
+        &self.params.as_slice()[self.function(function).params.start as usize + index]
     }
 
     pub fn expr_list(&self, list: List) -> &[ExprId] {

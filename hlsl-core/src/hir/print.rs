@@ -121,7 +121,7 @@ impl Printer<'_> {
         let typed = self.typed(function.name, function.result);
         let annotations = self.annotations(&function.annotations);
         self.line(function.loc, 0, &format!("function {owner}{typed}{annotations}"));
-        for param in &function.params {
+        for param in self.program.params(function) {
             let local = self.program.local(param.local);
             let direction = ["in", "out", "inout"][param.direction as usize];
             let text = format!(

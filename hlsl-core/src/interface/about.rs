@@ -1,6 +1,5 @@
 //! What the source says of a declaration: its `///` comment, and its type as HLSL spells it.
 
-use crate::base::search;
 use crate::base::source::Loc;
 use crate::context::Context;
 use crate::model::About;
@@ -15,6 +14,9 @@ pub fn about(cx: &Context, loc: Loc, hlsl_type: String) -> About {
 fn comment(cx: &Context, loc: Loc) -> Option<String> {
     let (inclusion, at) = cx.sources.locate(loc)?;
     let file = &cx.sources.files[inclusion.file];
+    if !file.has_doc_comments {
+        return None;
+    }
     let (before, after) = file.text.split_at_checked((at.0 - inclusion.start) as usize)?;
     let mut start = before.len().saturating_sub(REACH);
     while !before.is_char_boundary(start) {
@@ -44,9 +46,6 @@ fn comment_above(before: &str) -> Option<String> {
         }
     }
     let above = &before[..start.checked_sub(1)?];
-    if !may_lead_to_comment(above.as_bytes()) {
-        return None;
-    }
     let lines = above.rsplit('\n').map(str::trim);
     let is_prefix = |line: &&str| {
         (line.starts_with('[') && line.ends_with(']'))
@@ -60,27 +59,8 @@ fn comment_above(before: &str) -> Option<String> {
     Some(text.join("\n"))
 }
 
-/// Whether the last line may be a comment or a prefix. Most are blank or plain code.
-fn may_lead_to_comment(mut text: &[u8]) -> bool {
-    while let [earlier @ .., last] = text {
-        match last {
-            b'\n' => break,
-            b'/' | b'[' | b'>' => return true,
-            _ => text = earlier,
-        }
-    }
-    false
-}
-
 /// `after` starts at a declaration's name: `x; ///< Text`.
 fn comment_after(after: &str) -> Option<String> {
-    if after.is_empty() {
-        return None;
-    }
-    let end = search::find(after.as_bytes(), 0, b'\n');
-    if !after.as_bytes()[..end].contains(&b'/') {
-        return None;
-    }
     let line = after.split('\n').next()?;
     let (declarator, rest) = line.split_once(';')?;
     doc_line(rest.trim()).filter(|_| !declarator.contains('{')).map(str::to_owned)

@@ -102,11 +102,14 @@ impl Collector<'_, '_> {
 
     fn declared_names(&mut self, module: &Module) {
         let structs = self.programs.iter().flat_map(|program| &program.structs);
-        let mut names = structs.map(|&ty| self.cx.type_name(ty)).collect_vec();
-        names.extend(module.resources.iter().map(|resource| self.text(resource.name)));
-        sort(&mut names);
-        names.dedup();
-        self.interface.declared_names = names;
+        let mut names = FastSet::default();
+        for &ty in structs {
+            if let Type::Struct(id) = self.cx.types.get(ty) {
+                names.insert(self.cx.types.record(id).name);
+            }
+        }
+        names.extend(module.resources.iter().map(|resource| resource.name));
+        self.interface.declared_names = names.iter().map(|&name| self.text(name)).collect_vec();
     }
 
     fn about(&self, loc: Loc, ty: TypeId) -> About {

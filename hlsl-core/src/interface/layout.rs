@@ -162,7 +162,10 @@ impl<'a, 'o> Collector<'a, 'o> {
             _ => (Name::EMPTY, Loc::NONE),
         };
         let fields = types.fields(ty).iter().zip(types.offsets(ty, rule));
-        let members = fields.map(|(field, offset)| self.member(field, offset, rule)).collect_vec();
+        let mut members = Vec::with_capacity(fields.len());
+        for (field, offset) in fields {
+            members.push(self.member(field, offset, rule));
+        }
         let layout = types.layout(ty, rule, false);
         let mut new = model::Struct {
             name: self.text(name),

@@ -183,10 +183,16 @@ fn refuse(cx: &mut Context, resource: &Resource, feature: Feature) {
 fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature> {
     let Some(object) = cx.types.as_object(resource.ty) else { return Vec::new() };
     let is_array = resource.count != Count::One;
-    let mut all = vec![(is_heap, Feature::DescriptorHeaps)];
+    let mut all = Vec::new();
+    let mut add = |features: &[(bool, Feature)]| {
+        for &(_, feature) in features.iter().filter(|it| it.0) {
+            all.push(feature);
+        }
+    };
+    add(&[(is_heap, Feature::DescriptorHeaps)]);
     match object.kind {
-        ObjectKind::AccelerationStructure => all.push((true, Feature::AccelerationStructures)),
-        ObjectKind::Buffer(kind, access) => all.extend([
+        ObjectKind::AccelerationStructure => add(&[(true, Feature::AccelerationStructures)]),
+        ObjectKind::Buffer(kind, access) => add(&[
             (kind == BufferKind::Typed && converts(cx, resource, object), Feature::BufferFormats),
             (is_array && kind == BufferKind::Constant, Feature::ConstantBufferArrays),
             (is_array, Feature::BufferArrays),
@@ -194,7 +200,7 @@ fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature>
         ]),
         ObjectKind::Image(shape) => {
             let is_storage = shape.access.writable();
-            all.extend([
+            add(&[
                 (shape.access == Access::RasterizerOrdered, Feature::OrderedViews),
                 (shape.combined, Feature::CombinedSamplerTypes),
                 (shape.dimension == Dimension::Subpass, Feature::SubpassInputs),
@@ -209,6 +215,6 @@ fn features_of(cx: &Context, resource: &Resource, is_heap: bool) -> Vec<Feature>
         }
         _ => {}
     }
-    all.push((is_array, Feature::HandleArrays));
-    all.into_iter().filter(|&(applies, _)| applies).map(|(_, feature)| feature).collect_vec()
+    add(&[(is_array, Feature::HandleArrays)]);
+    all
 }

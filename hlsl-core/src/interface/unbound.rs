@@ -21,7 +21,7 @@ impl Collector<'_, '_> {
         }
         let has_bytes = self.cx.options.is_shared_header || self.has_byte_buffers(module);
         let by_address = Rule::storage(self.cx.options.layout);
-        for expr in &program.exprs {
+        for expr in program.exprs.as_slice() {
             match expr.kind {
                 ExprKind::Builtin(builtin, operands) => {
                     let stored = || {

@@ -47,7 +47,12 @@ impl Module {
 
     /// The variable or parameter that `value` is, or was first held in.
     pub fn name_of(&self, value: Value) -> Option<Name> {
-        self.names.get(&value).copied()
+        self.names.get(value).copied()
+    }
+
+    #[inline(always)]
+    pub fn has_name(&self, value: Value) -> bool {
+        self.names.contains(value)
     }
 
     /// Does nothing unless the module [keeps names](Module::keeps_names). Constants, which are
@@ -55,11 +60,12 @@ impl Module {
     #[inline(always)]
     pub fn name(&mut self, value: Value, name: Name) {
         if self.keeps_names
-            && name != Name::EMPTY
+            && name.0 != Name::EMPTY.0
+            && !self.has_name(value)
             && (!self.has(value, super::flag::FIXED)
                 || matches!(self.op(value), super::Op::Static(_)))
         {
-            self.names.get_or_insert_with(value, || name);
+            self.names.insert(value, name);
         }
     }
 }

@@ -101,7 +101,9 @@ impl<'a, 'o> Builder<'a, 'o> {
 
     /// Calls a [`Self::callee`]. One that is not known until inlining may write no variable.
     pub fn call_value(&mut self, callee: Value, result: TypeId, args: &[Value]) -> Value {
-        self.append(Op::Call, flag::EFFECT, self.machine(result), &[&[callee], args].concat())
+        let call = self.append(Op::Call, flag::EFFECT, self.machine(result), &[callee]);
+        self.add_operands(call, args);
+        call
     }
 
     #[inline(always)]
@@ -291,6 +293,18 @@ impl<'a, 'o> Builder<'a, 'o> {
         let scope = if flags & flag::FIXED == 0 { self.body.scope } else { Value::NONE };
         module.insts.push(Inst { op, flags, ty, start, len: at as u32, scope, loc: self.loc });
         Value(module.insts.len as u32 - 1)
+    }
+
+    /// `value` is the latest instruction.
+    fn add_operands(&mut self, value: Value, mut args: &[Value]) {
+        while let [arg, later @ ..] = args {
+            let flags = self.module.inst(*arg).flags & flag::NON_UNIFORM;
+            self.module.operands.push(*arg);
+            let inst = self.module.inst_mut(value);
+            inst.flags |= flags;
+            inst.len += 1;
+            args = later;
+        }
     }
 
     /// A new instruction at the end of the body.

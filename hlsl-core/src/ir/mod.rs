@@ -37,6 +37,7 @@ mod operation;
 #[cfg(feature = "inspect")]
 pub mod print;
 pub mod tree;
+mod value_map;
 #[cfg(feature = "inspect")]
 pub mod verify;
 
@@ -53,3 +54,4 @@ pub use length::{Length, LengthOp};
 pub use module::*;
 pub use op::*;
 pub use operation::*;
+pub use value_map::ValueMap;

@@ -5,7 +5,7 @@ use spirv::ExecutionModel;
 use super::numbering::Table;
 use super::{
     DebugInfo, Decoration, FunctionId, Global, GlobalId, Inst, Need, Op, Pool, RegionId, Resource,
-    ResourceId, SpecConstant, Value, flag,
+    ResourceId, SpecConstant, Value, ValueMap, flag,
 };
 use crate::base::hash::{FastMap, FastSet};
 use crate::base::intern::Name;
@@ -19,7 +19,7 @@ pub struct Module {
     pub(super) numbered: Table,
     /// By value: a bit for each `Mark`. It may be shorter than `insts`.
     pub(super) marks: Box<[u8]>,
-    pub(super) names: FastMap<Value, Name>,
+    pub(super) names: ValueMap<Name>,
     /// Set by `finish` for some phis: a bit for each edge from which a use can be reached.
     pub read_edges: FastMap<Value, u64>,
     /// Whether anyone will read the names of variables. Keeping them costs time.
@@ -127,24 +127,22 @@ pub struct Export {
 
 impl Default for Module {
     fn default() -> Self {
-        let mut insts = Pool::default();
         // `Value::NONE`, which is also the scope of the fixed values.
-        insts.push(Inst {
+        let none = Inst {
             op: Op::Undefined,
             flags: flag::FIXED,
             ty: TypeId::VOID,
-
             start: 0,
             len: 0,
             scope: Value::NONE,
             loc: Loc::NONE,
-        });
+        };
         Module {
-            insts,
+            insts: Pool::of(none, 2048),
             operands: Pool::default(),
             numbered: Table::default(),
             marks: Box::default(),
-            names: FastMap::default(),
+            names: ValueMap::default(),
             read_edges: FastMap::default(),
             keeps_names: false,
             debug: None,
@@ -228,6 +226,18 @@ impl Module {
     /// Every instruction from `first` on, whatever function it is in.
     pub fn values_from(&self, first: Value) -> impl Iterator<Item = Value> + use<> {
         (first.0..self.next_value().0).map(Value)
+    }
+
+    /// Whether the operation of any instruction, in a body or not, passes `test`.
+    pub fn has_any(&self, test: fn(&Op) -> bool) -> bool {
+        let mut rest = self.insts.as_slice();
+        while let [inst, later @ ..] = rest {
+            if test(&inst.op) {
+                return true;
+            }
+            rest = later;
+        }
+        false
     }
 
     /// Of all instructions together.

@@ -8,7 +8,7 @@ pub type Moves = Vec<(Value, Value)>;
 
 pub enum Node {
     Instruction(Value),
-    Construct(Construct),
+    Construct(Box<Construct>),
     /// To the end of the innermost construct that is no `If`, whose marker this has.
     Exit(Value, Moves),
     /// The condition on which a loop goes on, and the moves if it does not.
@@ -51,10 +51,13 @@ impl Reader<'_> {
     fn arm(&mut self, head: Value) -> Arm {
         let mut nodes = Vec::new();
         let mut goes_on = true;
-        while self.at < self.body.len() && !self.module.op(self.body[self.at]).ends_arm() {
+        while self.at < self.body.len() {
             let value = self.body[self.at];
-            self.at += 1;
             let op = self.module.op(value);
+            if op.ends_arm() {
+                break;
+            }
+            self.at += 1;
             goes_on = !matches!(op, Op::Exit(_) | Op::Terminate(_));
             nodes.push(match op {
                 Op::Exit(target) => Node::Exit(target, self.edge(target)),
@@ -62,7 +65,7 @@ impl Reader<'_> {
                 _ if op.opens_construct() => {
                     let construct = self.construct(value);
                     goes_on = construct.edges > 0;
-                    Node::Construct(construct)
+                    Node::Construct(Box::new(construct))
                 }
                 _ => Node::Instruction(value),
             });

@@ -41,7 +41,7 @@ impl Lowerer<'_, '_> {
             written.push(self.b.module.root(object));
             values.push(object);
         }
-        for (param, &arg) in function.params.iter().zip(&args[values.len()..]) {
+        for (param, &arg) in self.hir.params(function).iter().zip(&args[values.len()..]) {
             let ty = self.hir.local(param.local).ty;
             if let Direction::In = param.direction {
                 values.push(self.value(arg));

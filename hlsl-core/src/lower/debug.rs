@@ -25,7 +25,12 @@ impl Lowerer<'_, '_> {
                 name: function.name,
                 loc: function.loc,
                 result: function.result,
-                params: function.params.iter().map(|it| self.hir.local(it.local).ty).collect_vec(),
+                params: self
+                    .hir
+                    .params(function)
+                    .iter()
+                    .map(|it| self.hir.local(it.local).ty)
+                    .collect_vec(),
             })
         });
         Some(*scope)

@@ -17,7 +17,7 @@ impl Lowerer<'_, '_> {
         self.b.loc = function.loc;
         let mut params = Vec::new();
         let mut args = Vec::new();
-        for param in &function.params {
+        for param in self.hir.params(function) {
             let ty = self.b.machine(self.hir.local(param.local).ty);
             let unique = self.b.module.next_value().0;
             if self.b.cx.types.has_handle(ty) {

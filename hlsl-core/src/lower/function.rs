@@ -45,7 +45,7 @@ impl Lowerer<'_, '_> {
             let name = self.b.cx.names.intern("this");
             self.describe(name, ty, function.loc, self.frame.this, None);
         }
-        for (position, param) in (1..).zip(&function.params) {
+        for (position, param) in (1..).zip(self.hir.params(function)) {
             let local = self.hir.local(param.local);
             let value = self.b.param(local.ty);
             self.b.module.name(value, local.name);

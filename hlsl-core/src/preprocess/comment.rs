@@ -1,4 +1,5 @@
-//! Warns of a `//` comment that takes in the next line, since its own ends with a backslash.
+//! Passes `//` comments, and warns of one that takes in the next line, since its own ends with a
+//! backslash.
 //!
 //! That is easy to miss: blanks may follow the backslash, and in Shift-JIS it is also the second
 //! byte of some letters.
@@ -7,67 +8,56 @@ use super::{Preprocessor, scan};
 use crate::base::limits;
 use crate::base::report::Warning;
 use crate::base::search::find;
-use crate::base::source::Loc;
 
 /// DXC has it only where blanks follow the backslash, and only in active regions.
 const CONTINUED: Warning = Warning { name: "backslash-newline-escape", shared_with_dxc: false };
 
+/// What has been seen of a text's `//` comments. Of those in inactive regions, that is the ones
+/// that may hide a directive.
+#[derive(Default)]
+pub struct Comments {
+    /// The first backslash of each that joins code to it.
+    continued: Vec<usize>,
+    has_docs: bool,
+}
+
+impl Comments {
+    /// The newline that ends the comment at `at`.
+    #[inline(never)]
+    pub fn pass(&mut self, bytes: &[u8], at: usize) -> usize {
+        self.has_docs |= bytes[at + 2] == b'/' && bytes[at + 3] != b'/';
+        let newline = find(bytes, at, b'\n');
+        if scan::is_spliced(bytes, newline) { self.pass_continued(bytes, at) } else { newline }
+    }
+
+    #[cold]
+    fn pass_continued(&mut self, bytes: &[u8], start: usize) -> usize {
+        let end = scan::line_end(bytes, start);
+        self.continued.extend((start..end).find(|&at| bytes[at] == b'\\' && joins_code(bytes, at)));
+        end
+    }
+}
+
 /// Whether the backslash at `at` brings anything but another comment into its line.
 fn joins_code(bytes: &[u8], at: usize) -> bool {
     scan::splice(bytes, at).is_some_and(|next| {
-        let line = bytes[next..].split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let line = &bytes[next..=find(bytes, next, b'\n')];
         !matches!(line.trim_ascii(), [] | [b'\\'] | [b'/', b'/', ..])
     })
 }
 
-/// Whether any line with `//` ends in a backslash. Few files do, and the others need no closer look.
-fn has_suspect(text: &str) -> bool {
-    let bytes = text.as_bytes();
-    let mut after_splice = 0;
-    let mut backslash = find(bytes, 0, b'\\');
-    while bytes[backslash] == b'\\' {
-        if let Some(next) = scan::splice(bytes, backslash) {
-            if bytes[after_splice..backslash].contains(&b'/') {
-                let line = text[after_splice..backslash].rsplit('\n').next().unwrap_or_default();
-                if line.as_bytes().contains(&b'/') && line.contains("//") {
-                    return true;
-                }
-            }
-            after_splice = next;
-        }
-        backslash = find(bytes, backslash + 1, b'\\');
-    }
-    false
-}
-
-/// The first backslash of each `//` comment that joins code to it.
-fn continued_comments(text: &str) -> Vec<usize> {
-    let bytes = text.as_bytes();
-    let mut found = Vec::new();
-    let mut at = 0;
-    while at < bytes.len() {
-        let comment = scan::code_end(bytes, at);
-        let end = scan::line_end(bytes, comment);
-        if bytes[comment..end].contains(&b'\n') {
-            found.extend((comment..end).find(|&at| bytes[at] == b'\\' && joins_code(bytes, at)));
-        }
-        at = end + 1;
-    }
-    found
-}
-
 impl Preprocessor<'_, '_> {
-    /// `base` is the location of the text's first byte.
-    pub(super) fn check_comments(&mut self, text: &str, base: u32) {
-        if !has_suspect(text) {
-            return;
-        }
-        for at in continued_comments(text).into_iter().take(limits::ERRORS) {
+    /// At the end of a file.
+    pub(super) fn check_comments(&mut self) {
+        let Comments { continued, has_docs } = &self.frame.comments;
+        self.cx.sources.files[self.frame.file].has_doc_comments |= has_docs;
+        for &at in continued.iter().take(limits::ERRORS) {
+            if !self.continued_comments.insert((self.frame.file, at)) {
+                continue;
+            }
             let message = "this backslash makes the next line a part of the comment";
-            self.cx
-                .reporter
-                .warning(CONTINUED, Loc(base + at as u32), message)
-                .help("remove it, or write something after it");
+            let report = self.cx.reporter.warning(CONTINUED, self.frame.loc(at), message);
+            report.help("remove it, or write something after it");
         }
     }
 }

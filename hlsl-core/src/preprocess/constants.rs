@@ -40,10 +40,11 @@ impl Preprocessor<'_, '_> {
     /// A macro need make no sense where it is not used, so its errors are dropped.
     fn replacement(&mut self, name: Token) -> Option<Replacement> {
         use TokenKind::{CloseBrace, Number, OpenBrace, Pragma, Semicolon};
-        let start = self.out.len();
+        let start = self.out.len;
         let reported = self.cx.reporter.reports.len();
         self.expand_from_file(name);
-        let mut tokens = self.out.split_off(start);
+        let mut tokens = self.out[start..].to_vec();
+        self.out.len = start;
         let is_sound = self.cx.reporter.reports.len() == reported;
         self.cx.reporter.truncate(reported);
         self.stopped = false;

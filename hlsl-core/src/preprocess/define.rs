@@ -3,7 +3,7 @@
 //! Definitions are never removed, so a call in progress outlives an `#undef` among its arguments.
 
 use super::lexer::SPACED;
-use super::{Preprocessor, warning};
+use super::{END, Preprocessor, warning};
 use crate::base::intern::{Interner, Name};
 use crate::base::source::Loc;
 use crate::base::token::{Token, TokenKind};
@@ -70,7 +70,7 @@ pub struct Macros {
 impl Macros {
     pub fn new(names: &mut Interner) -> Self {
         let mut macros = Macros {
-            by_name: vec![0; 2048].into_boxed_slice(),
+            by_name: vec![0; 256].into_boxed_slice(),
             definitions: Vec::with_capacity(64),
             bodies: Vec::with_capacity(256),
             parameters: Vec::new(),
@@ -107,6 +107,16 @@ impl Macros {
             self.by_name = grown;
         }
         self.by_name[id] = definition as u32;
+    }
+
+    /// Defines a macro that no source holds.
+    pub fn add_number(&mut self, names: &mut Interner, name: &str, number: &str) {
+        let body_start = self.bodies.len() as u32;
+        self.bodies.push(Token { kind: TokenKind::Number, name: names.intern(number), ..END });
+        self.add(
+            names.intern(name),
+            Macro { body_start, body_end: body_start + 1, length: 1, ..BLANK },
+        );
     }
 
     fn add(&mut self, name: Name, definition: Macro) {

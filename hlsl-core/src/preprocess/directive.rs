@@ -62,7 +62,7 @@ fn classify(bytes: &[u8], at: usize) -> (Directive, usize) {
         b"warning" => Directive::Warning,
         // Other preprocessors write `# 12 "file"`.
         [b'0'..=b'9', ..] => return (Directive::Line, start),
-        [] if bytes[end] == b'\n' => Directive::Empty,
+        [] if matches!(bytes[end..], [b'\n', ..] | [b'/', b'/', ..]) => Directive::Empty,
         _ => Directive::Unknown,
     };
     (directive, end)
@@ -111,7 +111,8 @@ impl Preprocessor<'_, '_> {
     }
 
     pub(super) fn finish_line(&mut self) {
-        self.frame.at = scan::skip_line(self.frame.text.as_bytes(), self.frame.at);
+        let frame = &mut self.frame;
+        frame.at = scan::skip_line(frame.text.as_bytes(), frame.at, &mut frame.comments);
     }
 
     fn rest_as_text(&mut self) -> String {
@@ -178,9 +179,8 @@ impl Preprocessor<'_, '_> {
             self.conditionals.pop();
             if let Some(name) = guard {
                 self.finish_line();
-                let bytes = self.frame.text.as_bytes();
+                let is_last = self.frame.next_token() + 1 == self.frame.text.len();
                 let reentry = &mut self.reentry[self.frame.file];
-                let is_last = scan::skip_blank_lines(bytes, self.frame.at) + 1 == bytes.len();
                 if is_last && matches!(reentry, Reentry::Always) {
                     *reentry = Reentry::Unless(name);
                 }
@@ -206,7 +206,8 @@ impl Preprocessor<'_, '_> {
         let mut nesting = 0;
         while !self.stopped {
             self.finish_line();
-            let Some(hash) = scan::next_directive(bytes, self.frame.at) else {
+            let Some(hash) = scan::next_directive(bytes, self.frame.at, &mut self.frame.comments)
+            else {
                 self.frame.at = bytes.len() - 1;
                 return;
             };

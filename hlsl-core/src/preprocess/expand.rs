@@ -3,9 +3,10 @@
 //! On the `pending` stack an `End` token is a marker. With a name, it enables the definition of
 //! that index again; without, it is a barrier that ends an argument or a directive's line.
 
+use super::comment::Comments;
 use super::define::{Macro, MacroKind, OPTIONAL, PARAMETER, PASTED, STRINGIZED};
 use super::lexer::{ENDING, Lexer, SPACED};
-use super::{END, Preprocessor, scan};
+use super::{END, Preprocessor};
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::lists::CollectVec;
@@ -161,9 +162,8 @@ impl Preprocessor<'_, '_> {
                 false
             }
             None => {
-                let bytes = self.frame.text.as_bytes();
-                let at = scan::skip_blank_lines(bytes, self.frame.at);
-                let found = bytes[at] == b'(';
+                let at = self.frame.next_token();
+                let found = self.frame.text.as_bytes()[at] == b'(';
                 if found {
                     self.frame.at = at + 1;
                 }
@@ -239,18 +239,18 @@ impl Preprocessor<'_, '_> {
         let Some(shift) = self.cx.sources.expand(name.name, name.loc, loc, length) else {
             return self.too_much_work(name.loc);
         };
-        let start = self.out.len();
+        let start = self.out.len;
         // Where the left operand of a `##` starts; it is empty if nothing lies past that.
         let mut operand = start;
         let mut at = body_start as usize;
         let end = body_end as usize;
         while at < end && !self.stopped {
-            let mut token = self.macros.bodies[at];
+            let mut token = self.macros.bodies.as_slice()[at];
             at += 1;
             token.loc.0 += shift;
             let flags = token.flags;
             token.flags &= SPACED;
-            let here = self.out.len();
+            let here = self.out.len;
             if flags & PARAMETER == 0 {
                 self.out.push(token);
             } else if flags & OPTIONAL != 0 {
@@ -275,20 +275,20 @@ impl Preprocessor<'_, '_> {
                 self.paste(here, token.loc, is_rest);
             }
         }
-        let mut at = self.out.len();
+        let mut at = self.out.len;
         self.spend(at - start + 1, name.loc);
         if at == start {
             return;
         }
-        self.out[start].flags = self.out[start].flags & !SPACED | name.flags & SPACED;
+        let made = self.out.with_room();
+        made[start].flags = made[start].flags & !SPACED | name.flags & SPACED;
         self.macros.definitions[index].disabled = true;
         self.pending.push(Token { name: Name(index as u32), ..END });
-        let made: &[Token] = &self.out;
         while at > start {
             at -= 1;
             self.pending.push(made[at]);
         }
-        self.out.truncate(start);
+        self.out.len = start;
     }
 
     /// Appends to the output what a parameter stands for.
@@ -304,10 +304,11 @@ impl Preprocessor<'_, '_> {
         }
         let (start, end) = if as_written { written } else { self.expanded(index, parameter.loc) };
         if start < end {
-            let here = self.out.len();
-            self.out.extend_from_slice(&self.argument_tokens[start..end]);
-            self.out[here].flags = self.out[here].flags & !SPACED | parameter.flags;
-            if self.out.len() > limits::TOKENS {
+            let here = self.out.len;
+            self.out.extend(&self.argument_tokens[start..end]);
+            let first = &mut self.out.with_room()[here];
+            first.flags = first.flags & !SPACED | parameter.flags;
+            if self.out.len > limits::TOKENS {
                 self.too_many_tokens(parameter.loc);
             }
         }
@@ -362,8 +363,8 @@ impl Preprocessor<'_, '_> {
         let left = self.out[right - 1];
         if right_is_rest && matches!(left.kind, TokenKind::Comma) {
             // `, ## __VA_ARGS__` drops the comma when there are no more arguments.
-            if right == self.out.len() {
-                self.out.pop();
+            if right == self.out.len {
+                self.out.len -= 1;
             }
             return;
         }
@@ -371,9 +372,9 @@ impl Preprocessor<'_, '_> {
         let text = [left.text(&self.cx.names), second.text(&self.cx.names), ENDING].concat();
         self.spend(text.len() / 8, loc);
         let mut lexer = Lexer::new(&text, 0, 0);
-        let Token { kind, name, .. } = lexer.next(&mut self.cx.names);
+        let Token { kind, name, .. } = lexer.next(&mut self.cx.names, &mut Comments::default());
         if lexer.at + ENDING.len() == text.len() && !matches!(kind, TokenKind::End) {
-            self.out[right - 1] = Token { kind, name, flags: left.flags & SPACED, loc };
+            self.out.with_room()[right - 1] = Token { kind, name, flags: left.flags & SPACED, loc };
             self.out.remove(right);
         } else if self.cx.reporter.reports.len() <= limits::ERRORS {
             let message = format!("`##` makes `{}`, which is not one token", text.trim_end());

@@ -7,6 +7,7 @@
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
+use super::comment::Comments;
 use super::{Frame, Preprocessor, scan};
 use crate::base::files::{Source, decode, normalize, tidy};
 use crate::base::intern::Name;
@@ -58,12 +59,9 @@ impl Preprocessor<'_, '_> {
         let Some(inclusion) = self.cx.sources.include(file, from).filter(|_| fits) else {
             return self.too_much_text(from);
         };
-        self.entered.resize(self.cx.sources.files.len(), false);
-        if !std::mem::replace(&mut self.entered[file], true) {
-            self.check_comments(&text, self.cx.sources.inclusions[inclusion].start);
-        }
         self.reentry.resize(self.cx.sources.files.len(), Reentry::Always);
-        let at = scan::skip_blank_lines(text.as_bytes(), 0);
+        let mut comments = Comments::default();
+        let at = scan::skip_blank_lines(text.as_bytes(), 0, &mut comments);
         let frame = Frame {
             text,
             at,
@@ -72,6 +70,7 @@ impl Preprocessor<'_, '_> {
             inclusion,
             first_token: at,
             line_start: true,
+            comments,
             outer_conditionals: self.conditionals.len(),
         };
         let includer = std::mem::replace(&mut self.frame, frame);
@@ -88,7 +87,8 @@ impl Preprocessor<'_, '_> {
 
     /// Returns to the including file, if there is one.
     pub(super) fn leave(&mut self) -> bool {
-        if self.out.len() > limits::TOKENS {
+        self.check_comments();
+        if self.out.len > limits::TOKENS {
             self.too_many_tokens(self.frame.loc(self.frame.at));
         }
         if let Some(open) = self.conditionals[self.frame.outer_conditionals..].last() {

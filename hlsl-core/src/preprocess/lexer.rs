@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::comment::Comments;
 use super::scan;
 use crate::base::intern::{Interner, Name, SHORT};
 use crate::base::source::Loc;
@@ -26,8 +27,8 @@ static WORD: [bool; 256] = {
     table
 };
 
-/// What a token's first byte settles: that it is an identifier, or a punctuator that nothing can
-/// lengthen. `Stray` stands for all else.
+/// What a token's first byte settles: that it is an identifier, a number, or a punctuator that
+/// nothing can lengthen. `End` stands for a blank, and `Stray` for all else.
 static KINDS: [TokenKind; 256] = {
     use TokenKind::*;
     let mut table = [Stray; 256];
@@ -35,6 +36,8 @@ static KINDS: [TokenKind; 256] = {
     while byte < 128 {
         table[byte as usize] = match byte {
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => Identifier,
+            b'0'..=b'9' => Number,
+            b' ' | b'\t' | b'\r' => End,
             b'(' => OpenParen,
             b')' => CloseParen,
             b'[' => OpenBracket,
@@ -61,6 +64,16 @@ pub fn word_end(bytes: &[u8], mut at: usize) -> usize {
     at
 }
 
+/// How much of `window` the ASCII identifier at its start takes.
+#[inline(always)]
+fn short_word_length(window: &[u8; SHORT]) -> usize {
+    // Unoptimised, a loop's counter would cost more than the test.
+    macro_rules! first_outside {
+        ($($at:literal)*) => { $(if !WORD[window[$at] as usize] { $at } else)* { SHORT } };
+    }
+    first_outside!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+}
+
 fn unicode_word_end(text: &str, at: usize) -> usize {
     at + text[at..].find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(0)
 }
@@ -82,38 +95,37 @@ impl<'a> Lexer<'a> {
 
     /// The next token of the logical line. At its end that is `End`, and `at` stays on the newline.
     #[inline(never)]
-    pub fn next(&mut self, names: &mut Interner) -> Token {
-        self.next_inline(names)
+    pub fn next(&mut self, names: &mut Interner, comments: &mut Comments) -> Token {
+        self.next_inline(names, comments)
     }
 
     /// [`Self::next`], for the one loop that reads most tokens.
     #[inline(always)]
-    pub fn next_inline(&mut self, names: &mut Interner) -> Token {
+    pub fn next_inline(&mut self, names: &mut Interner, comments: &mut Comments) -> Token {
         let bytes = self.bytes;
         let mut at = self.at;
         let mut flags = 0;
         loop {
             let mut byte = bytes[at];
-            while byte == b' ' || byte == b'\t' {
+            let mut first = KINDS[byte as usize];
+            while let TokenKind::End = first {
                 flags = SPACED;
                 at += 1;
                 byte = bytes[at];
+                first = KINDS[byte as usize];
             }
             let start = at;
             let loc = Loc(self.base + start as u32);
             let mut name = Name::EMPTY;
-            match KINDS[byte as usize] {
-                TokenKind::Stray => {}
+            match first {
+                TokenKind::Stray | TokenKind::Number => {}
                 TokenKind::Identifier => {
                     // Most are short, ASCII and not spliced. Within a window of a fixed size, no
                     // byte needs a bounds check.
                     if let Some(window) = bytes[start..].first_chunk::<SHORT>() {
-                        let mut length = 1;
-                        while length < SHORT && WORD[window[length] as usize] {
-                            length += 1;
-                        }
+                        let length = short_word_length(window);
                         at += length;
-                        if length < SHORT && window[length] < 0x80 && window[length] != b'\\' {
+                        if length < SHORT && !matches!(window[length], 0x80.. | b'\\') {
                             self.at = at;
                             let name = names.intern_short(window, length);
                             return Token { kind: TokenKind::Identifier, flags, name, loc };
@@ -130,13 +142,8 @@ impl<'a> Lexer<'a> {
                     self.at = at;
                     return Token { kind: TokenKind::End, flags, name, loc };
                 }
-                b'\r' => {
-                    at += 1;
-                    flags = SPACED;
-                    continue;
-                }
                 b'/' if bytes[at + 1] == b'/' => {
-                    at = scan::line_end(bytes, at);
+                    at = comments.pass(bytes, at);
                     continue;
                 }
                 b'/' if bytes[at + 1] == b'*' => {
@@ -182,7 +189,7 @@ impl<'a> Lexer<'a> {
                     }
                 }
             };
-            if bytes[at] == b'\\' {
+            if bytes[at] == b'\\' && !matches!(kind, TokenKind::String) {
                 (kind, name, at) =
                     across_splices(self.text, start, at, names).unwrap_or((kind, name, at));
             }
@@ -205,14 +212,19 @@ impl<'a> Lexer<'a> {
 #[cold]
 fn unusual(text: &str, start: usize, names: &mut Interner) -> (TokenKind, Name, usize) {
     let bytes = text.as_bytes();
+    if bytes[start] == b'"'
+        && let Some(end) = scan::plain_quote_end(bytes, start)
+    {
+        return (TokenKind::String, names.intern(&text[start..end]), end);
+    } else if bytes[start] == b'\\'
+        && let Some(end) = scan::splice(bytes, start)
+    {
+        return (TokenKind::End, Name::EMPTY, end);
+    }
     let first = text[start..].chars().next().unwrap_or(' ');
     let next = start + first.len_utf8();
     let mut stray = |end| (TokenKind::Stray, names.intern(&text[start..next]), end);
     let (kind, end) = match first {
-        '\\' => match scan::splice(bytes, start) {
-            Some(end) => return (TokenKind::End, Name::EMPTY, end),
-            None => return stray(next),
-        },
         '"' | '\'' => match scan::quote_end(bytes, start) {
             Some(end) => (if first == '"' { TokenKind::String } else { TokenKind::Character }, end),
             None => return stray(scan::line_end(bytes, start)),
@@ -257,7 +269,7 @@ fn across_splices(
     let first_part = joined.len() - ends.len();
     joined.push_str(ENDING);
     let mut lexer = Lexer::new(&joined, 0, 0);
-    let Token { kind, name, loc, .. } = lexer.next(names);
+    let Token { kind, name, loc, .. } = lexer.next(names, &mut Comments::default());
     let end = *ends.get(lexer.at.checked_sub(first_part + 1)?)?;
     (kind != TokenKind::End && loc.0 == 0).then_some((kind, name, end))
 }

@@ -12,6 +12,7 @@ mod directive;
 mod expand;
 mod include;
 mod lexer;
+mod output;
 mod pragma;
 mod predefined;
 #[cfg(feature = "inspect")]
@@ -20,16 +21,19 @@ mod scan;
 
 use std::sync::Arc;
 
+use self::comment::Comments;
 pub use self::constants::Replacement;
 use self::define::Macros;
 use self::directive::Conditional;
 use self::expand::Argument;
 use self::include::Reentry;
 use self::lexer::{Lexer, OPEN_COMMENT, SPACED};
+use self::output::Output;
 use self::pragma::PragmaState;
 #[cfg(feature = "inspect")]
 pub use self::print::preprocess_to_text;
 use crate::base::files::{Files, Source};
+use crate::base::hash::FastSet;
 use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::options::Stage;
@@ -83,11 +87,17 @@ struct Frame {
     line_start: bool,
     /// How many conditionals were open when the file was entered.
     outer_conditionals: usize,
+    comments: Comments,
 }
 
 impl Frame {
     fn loc(&self, at: usize) -> Loc {
         Loc(self.base + at as u32)
+    }
+
+    /// Where the next token starts, or else the last newline.
+    fn next_token(&mut self) -> usize {
+        scan::skip_blank_lines(self.text.as_bytes(), self.at, &mut self.comments)
     }
 }
 
@@ -97,13 +107,13 @@ struct Preprocessor<'a, 'c> {
     /// Whether every pragma is passed on, and not only those that the parser acts on.
     keep_pragmas: bool,
     /// The result. Expansions borrow its end as scratch space.
-    out: Vec<Token>,
+    out: Output,
     frame: Frame,
     includers: Vec<Frame>,
     /// By file.
     reentry: Vec<Reentry>,
-    /// By file: whether it has been read at least once.
-    entered: Vec<bool>,
+    /// The file and place of each that has been warned of.
+    continued_comments: FastSet<(usize, usize)>,
     conditionals: Vec<Conditional>,
     macros: Macros,
     /// What is read before the file, last first.
@@ -129,12 +139,11 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
             cx,
             files,
             keep_pragmas,
-            // Growing copies, while room that stays unused is never touched.
-            out: Vec::with_capacity(1 << 15),
+            out: Output::default(),
             frame: Frame::default(),
             includers: Vec::new(),
             reentry: Vec::new(),
-            entered: Vec::new(),
+            continued_comments: FastSet::default(),
             conditionals: Vec::new(),
             pending: Pool::default(),
             arguments: Vec::new(),
@@ -151,18 +160,16 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
     fn run(&mut self, source: &Source, stage: Option<Stage>) -> Vec<Token> {
         let mut end = END;
         if let Some(main) = self.open_main(source) {
-            let text = predefined::directives(self.cx.options, stage);
-            let command_line = self.cx.sources.add_file("<command line>".into(), text, false);
-            self.read_file(command_line);
+            self.predefine(stage);
             self.read_file(main);
         }
         if self.stopped {
-            self.out.clear();
+            self.out.len = 0;
         } else if let Some(last) = self.out.last() {
             end.loc = last.loc;
         }
         self.out.push(end);
-        std::mem::take(&mut self.out)
+        self.out.take()
     }
 
     /// Reads a file that nothing includes, and all that it includes.
@@ -176,7 +183,7 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
                 _ if self.leave() => {}
                 _ => return,
             }
-            if self.out.len() > limits::TOKENS {
+            if self.out.len > limits::TOKENS {
                 self.too_many_tokens(token.loc);
             }
         }
@@ -188,27 +195,41 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
         let text: &str = &self.frame.text;
         let mut lexer = Lexer::new(text, self.frame.at, self.frame.base);
         let names = &mut self.cx.names;
-        let out = &mut self.out;
-        let macros = &self.macros;
-        let macro_ids = &*macros.by_name;
+        let comments = &mut self.frame.comments;
+        let mut count = self.out.len;
+        let mut out = self.out.with_room();
+        let macro_ids = &*self.macros.by_name;
         let last = text.len() - 1;
-        let macro_names = macro_ids.len();
         // The length that the output had when the current line began.
-        let mut line_first = if self.frame.line_start { out.len() } else { usize::MAX };
+        let mut line_first = if self.frame.line_start { count } else { usize::MAX };
         let token = loop {
-            let token = lexer.next_inline(names);
-            let id = token.name.0 as usize;
+            let token = lexer.next_inline(names, comments);
             match token.kind {
                 TokenKind::End if lexer.at == last => break token,
                 TokenKind::End => {
                     lexer.at += 1;
-                    line_first = out.len();
+                    line_first = count;
                 }
-                TokenKind::Identifier if id < macro_names && macro_ids[id] != 0 => break token,
-                TokenKind::Hash if line_first == out.len() => break token,
-                _ => out.push(token),
+                TokenKind::Identifier
+                    if (token.name.0 as usize) < macro_ids.len()
+                        && macro_ids[token.name.0 as usize] != 0 =>
+                {
+                    break token;
+                }
+                TokenKind::Hash if line_first == count => break token,
+                _ if count < out.len() => {
+                    out[count] = token;
+                    count += 1;
+                }
+                _ => {
+                    self.out.len = count;
+                    self.out.push(token);
+                    count += 1;
+                    out = self.out.with_room();
+                }
             }
         };
+        self.out.len = count;
         self.frame.at = lexer.at;
         self.frame.line_start = false;
         self.check_comment(token);
@@ -218,7 +239,7 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
     /// The next token of the file's current line, or `End`.
     fn next_in_line(&mut self) -> Token {
         let mut lexer = Lexer::new(&self.frame.text, self.frame.at, self.frame.base);
-        let token = lexer.next(&mut self.cx.names);
+        let token = lexer.next(&mut self.cx.names, &mut self.frame.comments);
         self.frame.at = lexer.at;
         self.check_comment(token);
         token

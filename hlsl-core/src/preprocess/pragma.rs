@@ -1,5 +1,6 @@
 //! Pragmas. Those that mean nothing here, such as FXC's numbered `warning`, are dropped as DXC does.
 
+use super::comment::Comments;
 use super::expand::unquote;
 use super::include::Reentry;
 use super::lexer::{ENDING, Lexer};
@@ -38,7 +39,9 @@ impl Preprocessor<'_, '_> {
         }
         let text = unquote(literal.text(&self.cx.names)) + ENDING;
         let mut lexer = Lexer::new(&text, 0, 0);
-        let next = || Some(lexer.next(&mut self.cx.names)).filter(|t| t.kind != TokenKind::End);
+        let comments = &mut Comments::default();
+        let next =
+            || Some(lexer.next(&mut self.cx.names, comments)).filter(|t| t.kind != TokenKind::End);
         let tokens = std::iter::from_fn(next).collect_vec();
         self.spend(text.len() / 8, loc);
         self.pragma(&tokens, loc);

@@ -1,42 +1,49 @@
-//! The macros that DXC predefines, and those of `-D`, as text to be read before the main file.
+//! The macros that DXC predefines, and those of `-D`.
 
+use super::Preprocessor;
 use crate::base::options::{HlslVersion, Options, Stage, Target};
 
-const FIXED: &str = "\
-#define __hlsl_dx_compiler 1
-#define __include_hlsl__ 1
-#define __spirv__ 1
-#define __SPIRV_MAJOR_VERSION__ 1
-#define __DXC_VERSION_MAJOR 1
-#define __DXC_VERSION_MINOR 9
-#define __DXC_VERSION_RELEASE 2607
-#define __DXC_VERSION_COMMITS 0
-#define __SHADER_STAGE_PIXEL 0
-#define __SHADER_STAGE_VERTEX 1
-#define __SHADER_STAGE_GEOMETRY 2
-#define __SHADER_STAGE_HULL 3
-#define __SHADER_STAGE_DOMAIN 4
-#define __SHADER_STAGE_COMPUTE 5
-#define __SHADER_STAGE_LIBRARY 6
-#define __SHADER_STAGE_MESH 13
-#define __SHADER_STAGE_AMPLIFICATION 14
-";
+const FIXED: [(&str, &str); 17] = [
+    ("__hlsl_dx_compiler", "1"),
+    ("__include_hlsl__", "1"),
+    ("__spirv__", "1"),
+    ("__SPIRV_MAJOR_VERSION__", "1"),
+    ("__DXC_VERSION_MAJOR", "1"),
+    ("__DXC_VERSION_MINOR", "9"),
+    ("__DXC_VERSION_RELEASE", "2607"),
+    ("__DXC_VERSION_COMMITS", "0"),
+    ("__SHADER_STAGE_PIXEL", "0"),
+    ("__SHADER_STAGE_VERTEX", "1"),
+    ("__SHADER_STAGE_GEOMETRY", "2"),
+    ("__SHADER_STAGE_HULL", "3"),
+    ("__SHADER_STAGE_DOMAIN", "4"),
+    ("__SHADER_STAGE_COMPUTE", "5"),
+    ("__SHADER_STAGE_LIBRARY", "6"),
+    ("__SHADER_STAGE_MESH", "13"),
+    ("__SHADER_STAGE_AMPLIFICATION", "14"),
+];
 
 /// The model that a shader sees when no profile is given.
 const NEWEST_MODEL: (u8, u8) = (6, 8);
 
-pub fn directives(options: &Options, stage: Option<Stage>) -> String {
-    let mut text = String::with_capacity(1024) + FIXED;
-    let mut define = |name: &str, value: &str| {
-        for part in ["#define ", name, " ", value] {
-            match part.contains('\n') {
-                true => text.push_str(&part.replace('\n', " ")),
-                false => text.push_str(part),
-            }
+impl Preprocessor<'_, '_> {
+    pub(super) fn predefine(&mut self, stage: Option<Stage>) {
+        let options = self.cx.options;
+        numbers(options, stage, |name, value| {
+            self.macros.add_number(&mut self.cx.names, name, value)
+        });
+        if !options.defines.is_empty() {
+            let file =
+                self.cx.sources.add_file("<command line>".into(), directives(options), false);
+            self.read_file(file);
         }
-        // The empty line stops a final backslash from swallowing the next definition.
-        text.push_str("\n\n");
-    };
+    }
+}
+
+fn numbers(options: &Options, stage: Option<Stage>, mut define: impl FnMut(&str, &str)) {
+    for (name, value) in FIXED {
+        define(name, value);
+    }
     let version = match options.hlsl {
         HlslVersion::V2016 => "2016",
         HlslVersion::V2017 => "2017",
@@ -71,8 +78,20 @@ pub fn directives(options: &Options, stage: Option<Stage>) -> String {
     if options.enable_16bit_types {
         define("__HLSL_ENABLE_16_BIT", "1");
     }
+}
+
+/// Those of `-D`, as text to be read before the main file.
+fn directives(options: &Options) -> String {
+    let mut text = String::new();
     for (name, value) in &options.defines {
-        define(name, value);
+        for part in ["#define ", name, " ", value] {
+            match part.contains('\n') {
+                true => text.push_str(&part.replace('\n', " ")),
+                false => text.push_str(part),
+            }
+        }
+        // The empty line stops a final backslash from swallowing the next definition.
+        text.push_str("\n\n");
     }
     text
 }

@@ -2,6 +2,7 @@
 //!
 //! Every text ends with a newline that is not spliced, so a scan within a line needs no end check.
 
+use super::comment::Comments;
 use crate::base::search::find;
 
 /// If the backslash at `at` joins two lines, the start of the second. Blanks may follow it.
@@ -17,7 +18,7 @@ pub fn splice(bytes: &[u8], mut at: usize) -> Option<usize> {
 }
 
 #[inline]
-fn is_spliced(bytes: &[u8], mut newline: usize) -> bool {
+pub fn is_spliced(bytes: &[u8], mut newline: usize) -> bool {
     while newline > 0 {
         newline -= 1;
         match bytes[newline] {
@@ -54,17 +55,20 @@ pub fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
+/// The place after the string or character that opens at `at`, if its closing quote is the next one
+/// and no line is spliced within it.
+pub fn plain_quote_end(bytes: &[u8], at: usize) -> Option<usize> {
+    let next = find(bytes, at + 1, bytes[at]);
+    let is_plain = bytes[next] == bytes[at]
+        && bytes[next - 1] != b'\\'
+        && find(&bytes[..=next], at, b'\n') == next;
+    is_plain.then_some(next + 1)
+}
+
 /// The place after the string or character that opens at `at`, if it is closed on its line.
 pub fn quote_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     let quote = bytes[at];
     at += 1;
-    let next = find(bytes, at, quote);
-    if bytes[next] == quote
-        && !bytes[at..next].contains(&b'\n')
-        && !bytes[at..next].contains(&b'\\')
-    {
-        return Some(next + 1);
-    }
     loop {
         match bytes[at] {
             b'\n' => return None,
@@ -75,13 +79,12 @@ pub fn quote_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     }
 }
 
-/// Passes blanks and comments, up to a token or the end of the logical line.
+/// Passes blanks and block comments, up to a token, a `//` or the end of the logical line.
 pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
     loop {
         let next = match bytes[at] {
             b' ' | b'\t' | b'\r' | 0x0B | 0x0C => Some(at + 1),
             b'\\' => splice(bytes, at),
-            b'/' if bytes[at + 1] == b'/' => return line_end(bytes, at),
             b'/' if bytes[at + 1] == b'*' => block_comment_end(bytes, at),
             _ => None,
         };
@@ -93,9 +96,12 @@ pub fn skip_blanks(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// Passes blanks, comments and empty lines, up to a token or the last newline.
-pub fn skip_blank_lines(bytes: &[u8], mut at: usize) -> usize {
+pub fn skip_blank_lines(bytes: &[u8], mut at: usize, comments: &mut Comments) -> usize {
     loop {
         at = skip_blanks(bytes, at);
+        if bytes[at] == b'/' && bytes[at + 1] == b'/' {
+            at = comments.pass(bytes, at);
+        }
         if bytes[at] != b'\n' || at + 1 == bytes.len() {
             return at;
         }
@@ -104,17 +110,31 @@ pub fn skip_blank_lines(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The newline that ends the logical line, which a comment may carry over several.
-pub fn skip_line(bytes: &[u8], at: usize) -> usize {
+pub fn skip_line(bytes: &[u8], at: usize, comments: &mut Comments) -> usize {
     let end = code_end(bytes, at);
-    if bytes[end] == b'\n' { end } else { line_end(bytes, end) }
+    if bytes[end] == b'\n' { end } else { comments.pass(bytes, end) }
 }
 
+/// The bytes that `code_end` must look at.
+static ENDS_CODE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte < 128 {
+        table[byte as usize] = matches!(byte, b'\n' | b'/' | b'\\' | b'"' | b'\'');
+        byte += 1;
+    }
+    table
+};
+
 /// As `skip_line`, but stops at a `//` comment.
-pub fn code_end(bytes: &[u8], mut at: usize) -> usize {
+fn code_end(bytes: &[u8], mut at: usize) -> usize {
     // After a quote that is not closed, no later one of its kind is.
     let mut strings = true;
     let mut characters = true;
     loop {
+        while !ENDS_CODE[bytes[at] as usize] {
+            at += 1;
+        }
         at = match bytes[at] {
             b'\n' => return at,
             b'/' if bytes[at + 1] == b'/' => return at,
@@ -124,7 +144,11 @@ pub fn code_end(bytes: &[u8], mut at: usize) -> usize {
             b'\\' => splice(bytes, at).unwrap_or(at + 1),
             quote @ (b'"' | b'\'') => {
                 let possible = if quote == b'"' { &mut strings } else { &mut characters };
-                let end = if *possible { quote_end(bytes, at) } else { None };
+                let end = if *possible {
+                    plain_quote_end(bytes, at).or_else(|| quote_end(bytes, at))
+                } else {
+                    None
+                };
                 *possible = end.is_some();
                 end.unwrap_or(at + 1)
             }
@@ -134,7 +158,7 @@ pub fn code_end(bytes: &[u8], mut at: usize) -> usize {
 }
 
 /// The `#` of the next directive after the newline at `at`.
-pub fn next_directive(bytes: &[u8], mut at: usize) -> Option<usize> {
+pub fn next_directive(bytes: &[u8], mut at: usize, comments: &mut Comments) -> Option<usize> {
     // Only a `#` or a block comment makes a line worth reading.
     let mut known_line_end = at;
     let mut hash = find(bytes, at, b'#');
@@ -157,7 +181,7 @@ pub fn next_directive(bytes: &[u8], mut at: usize) -> Option<usize> {
         if bytes[at] == b'#' {
             return Some(at);
         }
-        at = skip_line(bytes, at);
+        at = skip_line(bytes, at, comments);
         known_line_end = at;
     }
 }

@@ -38,13 +38,15 @@ impl Sema<'_, '_> {
         let function = self.program.function(id);
         let name = function.name;
         let result = function.result;
+        let count = function.params.len as usize;
         if !matches!(result, TypeId::VOID | TypeId::ERROR) && self.completes(body) {
             let message =
                 format!("`{}` can reach its end without returning a value", self.text(name));
             self.warn(report::MISSING_RETURN, end, message);
         }
         let mut index = 0;
-        while let Some(param) = self.program.function(id).params.get(index) {
+        while index < count {
+            let param = self.program.param(id, index);
             index += 1;
             let local = *self.program.local(param.local);
             let first_use = self.declarations.locals[param.local.0 as usize].first_use;

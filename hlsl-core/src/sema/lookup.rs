@@ -108,6 +108,15 @@ impl Sema<'_, '_> {
     }
 
     fn lookup_outside(&mut self, name: Name, want: Want) -> Entity {
+        match self.scopes.only_meaning(name, self.frame.horizon) {
+            Entity::None => self.search_outside(name, want),
+            entity if matches!(want, Want::Any) || entity.fits(want) => entity,
+            _ => self.search_outside(name, want),
+        }
+    }
+
+    #[inline(never)]
+    fn search_outside(&mut self, name: Name, want: Want) -> Entity {
         match self.scopes.search(name, want, self.viewpoint()) {
             Visible::Yes(entity) => entity,
             Visible::Late(entity) if !matches!(self.builtin(name), Entity::Intrinsic(_)) => entity,
@@ -147,18 +156,18 @@ impl Sema<'_, '_> {
         if let Some(entity) = self.scopes.builtin(name) {
             return entity;
         }
-        let text = self.text(name).to_owned();
-        let entity = self.ask_builtins(&text);
+        let entity = self.ask_builtins(name);
         self.scopes.set_builtin(name, entity);
         entity
     }
 
-    fn ask_builtins(&mut self, text: &str) -> Entity {
+    #[inline(never)]
+    fn ask_builtins(&mut self, name: Name) -> Entity {
+        let text = self.cx.names.text(name);
         if let Some(family) = builtins::function(text) {
             return Entity::Intrinsic(family);
         }
-
-        match builtins::type_name(self.cx, text) {
+        match builtins::type_name(&mut self.cx.types, text, self.cx.options.enable_16bit_types) {
             Some(TypeName::Complete(id)) => return Entity::Type(Ty::new(id)),
             Some(generic) => return Entity::Generic(generic),
             None => {}
@@ -167,6 +176,8 @@ impl Sema<'_, '_> {
             return Entity::Constant(TypeId::scalar(scalar), bits);
         }
         match text {
+            "RayDesc" => Entity::Type(Ty::new(builtins::ray_description(self.cx))),
+            builtins::TRIANGLE_HIT => Entity::Type(Ty::new(builtins::triangle_hit(self.cx))),
             "ResourceDescriptorHeap" => Entity::Heap(false),
             "SamplerDescriptorHeap" => Entity::Heap(true),
             _ => spirv::Generic::named(text).map_or(Entity::None, Entity::Spirv),

@@ -177,14 +177,17 @@ impl ExprId {
 
 impl<'a, 'o> Sema<'a, 'o> {
     fn new(cx: &'a mut Context<'o>, syntax: Syntax, packings: Vec<(usize, Name)>) -> Self {
-        let mut program = Program::default();
-        // Growing copies, while room that stays unused is never touched.
         let tokens = syntax.token_count();
-        program.exprs.reserve(tokens / 2);
+        let error = Expr { kind: ExprKind::Error, ty: TypeId::ERROR, loc: Loc::NONE };
+        let mut program = Program { exprs: Pool::of(error, tokens / 2), ..Program::default() };
+        // Growing copies, while room that stays unused is never touched.
         program.stmts.reserve(tokens / 8);
         program.locals.reserve(tokens / 16);
         program.functions.reserve(tokens / 32);
-        program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, loc: Loc::NONE });
+        program.params.reserve(tokens / 16);
+        let mut declarations = decl::Declarations::default();
+        declarations.locals.reserve(tokens / 16);
+        declarations.functions.reserve(tokens / 32);
         Sema {
             version: cx.options.hlsl,
             scopes: Scopes::new(cx.names.count()),
@@ -193,7 +196,7 @@ impl<'a, 'o> Sema<'a, 'o> {
             packings,
             program,
             frame: Frame::FILE,
-            declarations: Default::default(),
+            declarations,
             templates: Default::default(),
             instantiations: Default::default(),
             paths: Default::default(),
@@ -257,19 +260,19 @@ impl<'a, 'o> Sema<'a, 'o> {
 
     #[inline(always)]
     fn push(&mut self, kind: ExprKind, ty: TypeId, loc: Loc) -> ExprId {
-        let id = ExprId(self.program.exprs.len() as u32);
+        let id = ExprId(self.program.exprs.len as u32);
         self.program.exprs.push(Expr { kind, ty, loc });
         id
     }
 
     #[inline(always)]
     fn get(&self, id: ExprId) -> Expr {
-        self.program.exprs.as_slice()[id.0 as usize]
+        self.program.exprs.items[id.0 as usize]
     }
 
     #[inline(always)]
     fn type_of(&self, id: ExprId) -> TypeId {
-        self.program.exprs.as_slice()[id.0 as usize].ty
+        self.program.exprs.items[id.0 as usize].ty
     }
 
     /// Makes a list of the operands from `mark` on.

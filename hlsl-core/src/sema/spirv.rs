@@ -153,7 +153,7 @@ impl Sema<'_, '_> {
         };
         let mut operands = Vec::new();
         for (index, &argument) in arguments.iter().enumerate() {
-            let annotations = &self.program.function(function).params[index].annotations;
+            let annotations = &self.program.param(function, index).annotations;
             let is_reference = annotations.has(&Attribute::ExtReference);
             let is_literal = annotations.has(&Attribute::ExtLiteral);
             operands.push(match self.scalar_constant(argument) {

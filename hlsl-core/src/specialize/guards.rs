@@ -23,6 +23,15 @@ impl Specializer<'_, '_> {
         if !applies {
             return None;
         }
+        match inst.len {
+            1 => return Some(self.perform(inst, &mut [self.operand(inst, 0)])),
+            2 => {
+                return Some(
+                    self.perform(inst, &mut [self.operand(inst, 0), self.operand(inst, 1)]),
+                );
+            }
+            _ => {}
+        }
         let mut args = (0..inst.len).map(|index| self.operand(inst, index)).collect_vec();
         Some(self.perform(inst, &mut args))
     }
@@ -36,10 +45,12 @@ impl Specializer<'_, '_> {
 
     /// Copies `inst` with these operands, under each guard that it needs.
     pub(super) fn perform(&mut self, inst: &Inst, args: &mut [Value]) -> Value {
-        match args.iter().find_map(|&arg| self.choice_in(arg)) {
-            Some(choice) => self.use_choice(choice, inst, args),
-            None => self.unless_discarded(inst, args),
+        if self.b.module.has_choices
+            && let Some(choice) = args.iter().find_map(|&arg| self.choice_in(arg))
+        {
+            return self.use_choice(choice, inst, args);
         }
+        self.unless_discarded(inst, args)
     }
 
     pub(super) fn unguarded(&mut self, inst: &Inst, args: &mut [Value]) -> Value {

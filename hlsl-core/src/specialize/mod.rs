@@ -48,7 +48,7 @@ use crate::base::hash::FastMap;
 use crate::base::intern::Name;
 use crate::base::source::Loc;
 use crate::context::Context;
-use crate::ir::{Builder, Function, FunctionId, Module, Need, Pool, ScopeId, Site, Value};
+use crate::ir::{Builder, Function, FunctionId, Module, Need, Op, Pool, ScopeId, Site, Value};
 use crate::target::Rewrite;
 
 /// How hard to try to turn values into constants.
@@ -120,12 +120,11 @@ pub struct Source {
 impl Source {
     /// Call once everything is lowered.
     pub fn new(cx: &mut Context, module: &mut Module) -> Self {
-        let mut lowered = module.values_from(Value::NONE);
         let source = Source {
             map: identity(module.next_value().0 as usize),
             indexing: indexing::Indexing::new(module),
             splits_integers: cx.target.rewrites(Rewrite::ScalarAtomics)
-                && lowered.any(|value| module.op(value).is_atomic()),
+                && module.has_any(Op::is_atomic),
         };
         let mut b = Builder::new(cx, module);
         b.specializing = true;

@@ -126,7 +126,7 @@ impl<H: Host> Parser<'_, H> {
             if level < least {
                 return left;
             }
-            syntax.advance();
+            syntax.step();
             let mut right = self.unary();
             let at = &self.s().at;
             if precedence(at.token.kind, at.in_arguments) > level {
@@ -142,7 +142,7 @@ impl<H: Host> Parser<'_, H> {
         syntax.at.height = 0;
         let operand = match token.kind {
             Identifier if token.name.0 > names::DECLTYPE.0 => {
-                syntax.advance();
+                syntax.step();
                 let name = syntax.push(NodeKind::Name(token.name), token.loc);
                 match syntax.at.token.kind {
                     Less | ColonColon => self.rest_of_path(name, false),
@@ -150,11 +150,11 @@ impl<H: Host> Parser<'_, H> {
                 }
             }
             Number => {
-                syntax.advance();
+                syntax.step();
                 syntax.push(NodeKind::Number(token.name), token.loc)
             }
             Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus => {
-                syntax.advance();
+                syntax.step();
                 let operand = self.nested_unary();
                 return self.join(NodeKind::Prefix(token.kind, operand), token.loc, 0);
             }
@@ -276,7 +276,7 @@ impl<H: Host> Parser<'_, H> {
             let mut loc = token.loc;
             let kind = match token.kind {
                 Dot => {
-                    syntax.advance();
+                    syntax.step();
                     loc = syntax.at.token.loc;
                     self.member(base)
                 }
@@ -286,7 +286,7 @@ impl<H: Host> Parser<'_, H> {
                 }
                 OpenBracket => NodeKind::Index(base, self.subscript()),
                 PlusPlus | MinusMinus => {
-                    syntax.advance();
+                    syntax.step();
                     NodeKind::Postfix(token.kind, base)
                 }
                 _ => return base,

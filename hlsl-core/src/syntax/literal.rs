@@ -35,8 +35,8 @@ pub fn number(text: &str) -> Result<(Number, &str), String> {
             _ => break,
         }
     }
-    let swizzle = text.get(end + 1..).unwrap_or("");
-    let text = &text[..end];
+    let (text, swizzle) =
+        if end < bytes.len() { (&text[..end], &text[end + 1..]) } else { (text, "") };
     let number = match text.as_bytes() {
         [b'0', b'x' | b'X', ..]
             if text.as_bytes().contains(&b'p') || text.as_bytes().contains(&b'P') =>
@@ -73,7 +73,7 @@ fn without_suffix(text: &str, is_suffix: fn(u8) -> bool) -> &str {
     {
         digits = earlier;
     }
-    &text[..digits.len()]
+    if digits.len() < text.len() { &text[..digits.len()] } else { text }
 }
 
 fn integer(text: &str, radix: u32) -> Result<Number, &'static str> {

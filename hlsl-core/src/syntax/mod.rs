@@ -100,11 +100,11 @@ impl Syntax {
             tokens: tokens.into_boxed_slice(),
             end,
             at,
-            nodes: Pool::of(Node { kind: NodeKind::Error, loc: Loc::NONE }),
+            nodes: Pool::of(Node { kind: NodeKind::Error, loc: Loc::NONE }, (end / 4).min(2048)),
             lists: Pool::default(),
             pending: Pool::default(),
             attributes: Vec::new(),
-            params: Vec::new(),
+            params: Vec::with_capacity(end / 16),
             method_templates: FastSet::default(),
             skipped_names: FastSet::default(),
             declares_operators: false,
@@ -172,16 +172,22 @@ impl Syntax {
     #[inline(always)]
     pub fn advance(&mut self) {
         if self.at.position < self.end {
-            self.at.position += 1;
-            self.at.token = self.tokens[self.at.position];
+            self.step();
         }
+    }
+
+    /// As `advance`, from a token that is known not to be `End`.
+    #[inline(always)]
+    fn step(&mut self) {
+        self.at.position += 1;
+        self.at.token = self.tokens[self.at.position];
     }
 
     #[inline(always)]
     pub fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.is(kind);
         if found {
-            self.advance();
+            self.step();
         }
         found
     }

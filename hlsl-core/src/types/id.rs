@@ -8,19 +8,25 @@ use super::Scalar;
 pub struct TypeId(pub u32);
 
 /// A numeric id is `scalar * 32 + shape`: 0 for the scalar, 1 to 4 for vectors, and from 16 for
-/// matrices. The types without parts take unused shapes of `bool`.
+/// matrices. The types without parts follow them, with unused shapes, as if of a second `bool`.
 pub(super) const SHAPES: u32 = 32;
 const FIRST_MATRIX: u32 = 16;
-pub(super) const FIRST_INTERNED: u32 = Scalar::ALL.len() as u32 * SHAPES;
+const NUMERIC_END: u32 = Scalar::ALL.len() as u32 * SHAPES;
+pub(super) const FIRST_INTERNED: u32 = NUMERIC_END + SHAPES;
 const _: () = assert!(FIRST_INTERNED <= 1 << 10, "sema packs numeric types in ten bits");
-static SCALARS: [Scalar; 18] = Scalar::ALL;
+
+static SCALARS: [Scalar; Scalar::ALL.len() + 1] = {
+    let mut scalars = [Scalar::Bool; Scalar::ALL.len() + 1];
+    scalars.split_at_mut(Scalar::ALL.len()).0.copy_from_slice(&Scalar::ALL);
+    scalars
+};
 
 /// `Types::machine` of each type that is not interned.
 pub(super) static MACHINE: [TypeId; FIRST_INTERNED as usize] = {
     let mut table = [TypeId::ERROR; FIRST_INTERNED as usize];
     let mut id = TypeId(0);
     while id.0 < FIRST_INTERNED {
-        let scalar = Scalar::ALL[(id.0 / SHAPES) as usize].machine();
+        let scalar = SCALARS[(id.0 / SHAPES) as usize].machine();
         table[id.0 as usize] = if !id.is_numeric() {
             id
         } else if id.rows() == 1 || id.columns() == 1 {
@@ -34,9 +40,9 @@ pub(super) static MACHINE: [TypeId; FIRST_INTERNED as usize] = {
 };
 
 impl TypeId {
-    pub const ERROR: TypeId = TypeId(5);
-    pub const VOID: TypeId = TypeId(6);
-    pub const STRING: TypeId = TypeId(7);
+    pub const ERROR: TypeId = TypeId(NUMERIC_END + 5);
+    pub const VOID: TypeId = TypeId(NUMERIC_END + 6);
+    pub const STRING: TypeId = TypeId(NUMERIC_END + 7);
     pub const BOOL: TypeId = TypeId::scalar(Scalar::Bool);
     pub const INT: TypeId = TypeId::scalar(Scalar::I32);
     pub const UINT: TypeId = TypeId::scalar(Scalar::U32);
@@ -68,22 +74,22 @@ impl TypeId {
     /// and columns are only for such types.
     #[inline(always)]
     pub const fn is_numeric(self) -> bool {
-        self.0 < FIRST_INTERNED && (self.0 < Self::ERROR.0 || self.0 > Self::STRING.0)
+        self.0 < NUMERIC_END
     }
 
     #[inline(always)]
     pub const fn is_scalar(self) -> bool {
-        self.0 < FIRST_INTERNED && self.0 & (SHAPES - 1) == 0
+        self.0 < NUMERIC_END && self.0 & (SHAPES - 1) == 0
     }
 
     #[inline(always)]
     pub const fn is_vector(self) -> bool {
-        self.0 < FIRST_INTERNED && matches!(self.0 % SHAPES, 1..=4)
+        self.0 < NUMERIC_END && matches!(self.0 % SHAPES, 1..=4)
     }
 
     #[inline(always)]
     pub const fn is_matrix(self) -> bool {
-        self.0 < FIRST_INTERNED && self.0 % SHAPES >= FIRST_MATRIX
+        self.0 < NUMERIC_END && self.0 % SHAPES >= FIRST_MATRIX
     }
 
     #[inline(always)]

@@ -118,15 +118,16 @@ impl Types {
         if let Some(&known) = self.layouts.borrow().get(&key) {
             return known;
         }
-        let layout = self.place_fields(fields, rule, &mut Vec::new());
+        let layout = self.place_fields(fields, rule, &mut |_| {});
         self.layouts.borrow_mut().insert(key, layout);
         layout
     }
 
     /// The offset of each field of a struct.
     pub fn offsets(&self, ty: TypeId, rule: Rule) -> Vec<u32> {
-        let mut offsets = Vec::new();
-        self.place_fields(self.fields(ty), rule, &mut offsets);
+        let fields = self.fields(ty);
+        let mut offsets = Vec::with_capacity(fields.len());
+        self.place_fields(fields, rule, &mut |offset| offsets.push(offset));
         offsets
     }
 
@@ -186,7 +187,7 @@ impl Types {
         }
     }
 
-    fn place_fields(&self, fields: &[Field], rule: Rule, offsets: &mut Vec<u32>) -> Layout {
+    fn place_fields(&self, fields: &[Field], rule: Rule, place: &mut dyn FnMut(u32)) -> Layout {
         let mut next = 0;
         let mut size = 0;
         let mut align = 1;
@@ -194,7 +195,7 @@ impl Types {
             let layout = self.layout(field.ty, rule, field.row_major);
             let offset =
                 field.offset.unwrap_or_else(|| self.next_offset(field, layout, next, rule));
-            offsets.push(offset);
+            place(offset);
             next = offset.saturating_add(layout.size);
             size = next.max(size);
             align = layout.align.max(align);

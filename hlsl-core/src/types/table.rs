@@ -121,6 +121,9 @@ impl Types {
         entry.depth = entry.depth.max(depth);
         let Type::Struct(id) = entry.ty else { unreachable!("only structs have fields") };
         let fields = &mut self.structs[id.0 as usize].fields;
+        if fields.is_empty() {
+            fields.reserve(12);
+        }
         fields.push(field);
         fields.len() as u32 - 1
     }

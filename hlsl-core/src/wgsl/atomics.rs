@@ -137,8 +137,8 @@ impl Writer<'_> {
         let ty = self.ty(self.module.ty(value));
         self.line(format!("var {old}: {ty}"));
         let old = Expr::primary(old);
-        let differs = Expr::binary(&old, "!=", &expected);
-        let is_done = Expr::binary(&Expr::primary(&attempt).dot("exchanged"), "|", &differs);
+        let differs = Expr::binary(old.clone(), "!=", &expected);
+        let is_done = Expr::binary(Expr::primary(&attempt).dot("exchanged"), "|", &differs);
         let call = Expr::call("atomicCompareExchangeWeak", &operands);
         let body = vec![
             Statement::Line(format!("let {attempt} = {call}")),

@@ -105,7 +105,7 @@ impl Writer<'_> {
 
     fn declaration(&mut self, value: Value, initial: Option<Value>) -> Option<String> {
         let initial = initial.map(|initial| self.operand(initial));
-        if let Some(known) = self.function.known.get(&value) {
+        if let Some(known) = self.function.known.get(value) {
             return initial.map(|initial| format!("{} = {initial}", known.expr));
         }
         let name = self.name_value(value);

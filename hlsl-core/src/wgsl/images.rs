@@ -1,8 +1,7 @@
 //! Sampling, reading, writing and measuring textures.
 
 use super::Writer;
-use super::syntax::Expr;
-use super::values::LANES;
+use super::syntax::{Expr, LANES};
 use crate::base::lists::CollectVec;
 use crate::ir::{ImageAccess, ImageKind, ImageOp, Op, Value};
 use crate::types::{Dimension, ImageShape, ObjectKind, Scalar, TypeId, eval};
@@ -59,8 +58,8 @@ impl Writer<'_> {
         self.pin(at);
         let position = self.run_time_operand(at);
         let axes = shape.axes() as usize;
-        operands.push(position.dot(&LANES[..axes]));
-        let layer = position.dot(&LANES[axes..=axes]);
+        operands.push(position.clone().dot(&LANES[..axes]));
+        let layer = position.lane(axes as u32);
         operands.push(match self.module.ty(at).element().is_float() {
             true => Expr::call("i32", &[Expr::call("round", &[layer])]),
             false => layer,
@@ -165,8 +164,8 @@ impl Writer<'_> {
     fn shift(&mut self, operands: &mut [Expr], offset: Value) {
         let ty = self.module.ty(offset).with_element(Scalar::F32);
         let size = Expr::call(&self.ty(ty), &[Expr::call("textureDimensions", &operands[..1])]);
-        let distance = Expr::binary(&self.operand_as(offset, ty), "/", &size);
-        operands[2] = Expr::binary(&operands[2], "+", &distance);
+        let distance = Expr::binary(self.operand_as(offset, ty), "/", &size);
+        operands[2] = Expr::binary(operands[2].clone(), "+", &distance);
     }
 
     fn size(&mut self, access: &ImageAccess, ty: TypeId) -> Expr {

@@ -1,8 +1,9 @@
 //! Fixed values: numbers, tables and overrides, and the ways to keep WGSL from evaluating them early.
 
+use super::Writer;
 use super::syntax::{Expr, Statement};
 use super::types::Form;
-use super::{Known, Writer};
+use super::uses::is_repetition;
 use crate::ir::{Op, Value, flag};
 use crate::target::Feature;
 use crate::types::{Scalar, TypeId, eval};
@@ -11,8 +12,10 @@ impl Writer<'_> {
     /// Whether it is written as a const-expression.
     pub(super) fn is_literal(&self, value: Value) -> bool {
         let value = self.module.unwrapped(value);
+        if !self.module.has(value, flag::FIXED) {
+            return false;
+        }
         match self.module.op(value) {
-            _ if !self.module.has(value, flag::FIXED) => false,
             Op::Constant(_) => {
                 let bits = self.module.constant(value).unwrap_or(0);
                 eval::to_f64(self.module.ty(value).element(), bits).is_finite()
@@ -25,6 +28,19 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether there are any, and all are written so.
+    pub(super) fn are_literals(&self, mut values: &[Value]) -> bool {
+        while let [first, later @ ..] = values
+            && self.is_literal(*first)
+        {
+            if later.is_empty() {
+                return true;
+            }
+            values = later;
+        }
+        false
+    }
+
     pub(super) fn fixed(&mut self, value: Value) -> Expr {
         let ty = self.module.ty(value);
         match self.module.op(value) {
@@ -33,12 +49,12 @@ impl Writer<'_> {
             Op::Composite if self.is_literal(value) => self.table(value),
             Op::Composite => {
                 let composite = self.composite(value);
-                self.at_top(value, "let", "table", composite)
+                self.at_top("let", "table", composite)
             }
             // An expression of overrides is evaluated as strictly as one of constants.
             Op::SpecConstant(id) => {
                 let name = self.overrides[id.0 as usize].clone();
-                self.at_top(value, "var", &format!("{name}_value"), Expr::primary(name))
+                self.at_top("var", &format!("{name}_value"), Expr::primary(name))
             }
             Op::Zero | Op::Undefined if ty.is_scalar() => self.number(ty.element(), 0),
             Op::Zero | Op::Undefined => Expr::call(&self.ty(ty), &[]),
@@ -46,20 +62,17 @@ impl Writer<'_> {
         }
     }
 
-    fn at_top(&mut self, value: Value, keyword: &str, wanted: &str, initial: Expr) -> Expr {
+    fn at_top(&mut self, keyword: &str, wanted: &str, initial: Expr) -> Expr {
         let name = self.names.local(wanted);
         self.function.prologue.push(Statement::Line(format!("{keyword} {name} = {initial}")));
-        let expr = Expr::primary(name);
-        let known = Known { expr: expr.clone(), is_pending: false, is_timed: false };
-        self.function.known.insert(value, known);
-        expr
+        Expr::primary(name)
     }
 
     /// A resource among the parts is never read from there, so a zero takes its place.
     pub(super) fn composite(&mut self, value: Value) -> Expr {
         let ty = self.module.ty(value);
         let mut args = self.module.args(value);
-        if ty.is_vector() && args.iter().all(|&lane| lane == args[0]) {
+        if ty.is_vector() && is_repetition(args) {
             args = &args[..1];
         }
         let mut parts = Vec::new();

@@ -1,11 +1,11 @@
 //! Pointers as references, and loads and stores.
 
+use super::Writer;
 use super::atomics::Way;
 use super::resources::Part;
 use super::stages::Variable;
 use super::syntax::{Expr, Statement};
 use super::types::Form;
-use super::{Writer, values::LANES};
 use crate::ir::{Op, Value};
 use crate::types::{Scalar, TypeId};
 
@@ -53,7 +53,7 @@ impl Writer<'_> {
         let expr = match module.op(pointer) {
             Op::Access => {
                 let base = self.place(args[0]);
-                return self.access(&base, args[1]);
+                return self.access(base, args[1]);
             }
             Op::Global(id) => {
                 let variable = self.global(id);
@@ -80,7 +80,7 @@ impl Writer<'_> {
 
     /// The variable of a `Variable` or a `NewQuery`.
     pub(super) fn local(&mut self, value: Value) -> Expr {
-        if !self.function.known.contains_key(&value) {
+        if !self.function.known.contains(value) {
             let name = self.name_value(value);
             let ty = match self.module.op(value) {
                 Op::NewQuery => "ray_query".to_owned(),
@@ -91,7 +91,7 @@ impl Writer<'_> {
         self.operand(value)
     }
 
-    fn access(&mut self, base: &Place, index: Value) -> Place {
+    fn access(&mut self, base: Place, index: Value) -> Place {
         let count = self.cx.types.part_count(base.ty) as u64;
         match self.module.constant(self.module.unwrapped(index)) {
             Some(at) if at < count || (count == 0 && at <= u16::MAX as u64) => {
@@ -99,27 +99,31 @@ impl Writer<'_> {
             }
             _ => {
                 let index = self.index(index);
-                self.step(base, 0, base.expr.at(index))
+                self.step(base, 0, &mut |_, whole| whole.at(&index))
             }
         }
     }
 
-    fn field(&mut self, base: &Place, index: u32) -> Place {
-        let expr = match base.ty.is_vector() {
-            true if base.form.atomic.is_some() => base.expr.at(index),
-            true => base.expr.dot(&LANES[index as usize..=index as usize]),
-            false => self.part(&base.expr, base.ty, index),
-        };
-        self.step(base, index, expr)
+    fn field(&mut self, base: Place, index: u32) -> Place {
+        let ty = base.ty;
+        let is_array = ty.is_vector() && base.form.atomic.is_some();
+        self.step(base, index, &mut |w, whole| {
+            if is_array { whole.at(index) } else { w.part(whole, ty, index) }
+        })
     }
 
-    /// `expr` is the part as it would be reached in a place of the plain shape.
-    fn step(&mut self, base: &Place, index: u32, expr: Expr) -> Place {
+    /// `reach` gives the part as it would be reached in a place of the plain shape.
+    fn step(
+        &mut self,
+        base: Place,
+        index: u32,
+        reach: &mut dyn FnMut(&mut Self, Expr) -> Expr,
+    ) -> Place {
         Place {
             expr: match &base.shape {
-                Shape::Plain => expr,
-                Shape::Unboxed => base.expr.clone(),
-                Shape::Member(member) => expr.dot(member),
+                Shape::Plain => reach(self, base.expr),
+                Shape::Unboxed => base.expr,
+                Shape::Member(member) => reach(self, base.expr).dot(member),
             },
             ty: self.cx.types.part(base.ty, index),
             form: self.form_of_part(base.ty, base.form, index),
@@ -129,17 +133,17 @@ impl Writer<'_> {
 
     pub(super) fn load(&mut self, load: Value) -> Expr {
         let pointer = self.module.arg(load, 0);
-        let is_uniform = self.function.uniform_loads.contains(&load);
+        let is_uniform = self.is_uniform_load(load);
         if is_uniform && self.module.op(pointer) == Op::Access {
             // No pointer leads to a vector's lane.
             let whole = self.place(self.module.arg(pointer, 0));
             if whole.ty.is_vector() && !whole.goes_by_parts() {
-                let vector = Place { expr: self.read(&whole, true), ..whole };
-                return self.access(&vector, self.module.arg(pointer, 1)).expr;
+                let vector = Place { expr: self.read(whole.clone(), true), ..whole };
+                return self.access(vector, self.module.arg(pointer, 1)).expr;
             }
         }
         let place = self.settled_place(pointer);
-        self.read(&place, is_uniform)
+        self.read(place, is_uniform)
     }
 
     /// One that is reached by parts has nothing left to evaluate.
@@ -167,29 +171,30 @@ impl Writer<'_> {
                 let expr = self.load_at_vertex(whole, vertex);
                 let ty = self.module.ty(whole);
                 let base = Place { expr, ty, form: Form::default(), shape: Shape::Plain };
-                self.access(&base, self.module.arg(pointer, 1)).expr
+                self.access(base, self.module.arg(pointer, 1)).expr
             }
         }
     }
 
-    fn read(&mut self, place: &Place, is_uniform: bool) -> Expr {
+    fn read(&mut self, place: Place, is_uniform: bool) -> Expr {
         if place.goes_by_parts() {
             let mut parts = Vec::new();
             for index in 0..self.cx.types.part_count(place.ty) {
-                let part = self.field(place, index);
-                parts.push(self.read(&part, is_uniform));
+                let part = self.field(place.clone(), index);
+                parts.push(self.read(part, is_uniform));
             }
             return Expr::call(&self.ty(place.ty), &parts);
         }
+        let (holds_bits, holds_bools) = (place.holds_bits(), place.holds_bools());
         let stored = match place.form.atomic {
             _ if is_uniform => Expr::call("workgroupUniformLoad", &[place.expr.address()]),
             Some(_) => Expr::call("atomicLoad", &[place.expr.address()]),
-            None => place.expr.clone(),
+            None => place.expr,
         };
-        if place.holds_bits() {
+        if holds_bits {
             return Expr::call("bitcast<f32>", &[stored]);
         }
-        if place.holds_bools() { Expr::call(&self.ty(place.ty), &[stored]) } else { stored }
+        if holds_bools { Expr::call(&self.ty(place.ty), &[stored]) } else { stored }
     }
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
@@ -204,8 +209,8 @@ impl Writer<'_> {
     fn assign(&mut self, place: &Place, mut value: Expr) {
         if place.goes_by_parts() {
             for index in 0..self.cx.types.part_count(place.ty) {
-                let target = self.field(place, index);
-                let part = self.part(&value, place.ty, index);
+                let target = self.field(place.clone(), index);
+                let part = self.part(value.clone(), place.ty, index);
                 self.assign(&target, part);
             }
             return;

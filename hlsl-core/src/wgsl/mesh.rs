@@ -7,7 +7,7 @@ use spirv::{BuiltIn, Decoration as Kind, StorageClass};
 
 use super::Writer;
 use super::memory::Shape;
-use super::names::Scope;
+use super::names::Names;
 use super::stages::{Variable, builtin, decoration};
 use super::syntax::Expr;
 use crate::ir::{EntryPoint, Global, Value};
@@ -39,7 +39,7 @@ impl Writer<'_> {
         }
         let mut arrays = Vec::new();
         for (array, one) in [("vertices", "vertex"), ("primitives", "primitive")] {
-            let mut siblings = Scope::default();
+            let mut siblings = Names::default();
             let mut members = Vec::new();
             let mut count = 0;
             for &id in &outputs {

@@ -38,7 +38,7 @@ use crate::base::source::Loc;
 use crate::context::Context;
 use crate::finish::uniformity;
 use crate::ir::tree;
-use crate::ir::{EntryPoint, GlobalId, Module, ResourceId, Value};
+use crate::ir::{EntryPoint, GlobalId, Module, ResourceId, Value, ValueMap};
 use crate::model::{self, Interface, Need};
 use crate::target::Feature;
 use crate::types::TypeId;
@@ -74,7 +74,7 @@ struct Function {
     uniform_loads: FastSet<Value>,
     has_barriers: bool,
     is_vertex_shader: bool,
-    known: FastMap<Value, Known>,
+    known: ValueMap<Known>,
     /// Whether the expression that is being built has taken in one that `is_timed`.
     is_timed: bool,
     /// The declarations at the top.
@@ -106,6 +106,8 @@ struct Writer<'a> {
     resources: FastMap<(ResourceId, resources::Part), String>,
     globals: FastMap<GlobalId, stages::Variable>,
     tables: FastMap<Value, String>,
+    /// The functions for `min`, if true, and `max`.
+    extremes: FastMap<(bool, TypeId), String>,
     overrides: Vec<String>,
     capabilities: Vec<Capability>,
     needs: Vec<Need>,
@@ -117,8 +119,10 @@ struct Writer<'a> {
 /// `None` if an error was reported.
 pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Option<String> {
     let trees = module.entries.iter().map(|entry| tree::build(module, entry)).collect_vec();
-    let mut uniform_loads =
-        trees.iter().map(|tree| uniformity::check(cx, module, tree)).collect_vec();
+    let check = |(entry, tree)| {
+        uniformity::applies(cx, module, entry).then(|| uniformity::check(cx, module, tree))
+    };
+    let mut uniform_loads = module.entries.iter().zip(&trees).map(check).collect_vec();
     let mut writer = Writer::new(cx, module);
     let names = module.entries.iter().map(|it| writer.names.global(&it.name)).collect_vec();
     writer.declare_overrides();
@@ -127,7 +131,7 @@ pub fn write(cx: &mut Context, module: &Module, interface: &mut Interface) -> Op
         let size = module[entry.function].body.len;
         writer.function = Function {
             uses: uses::Uses::of(module, &trees[index], size),
-            known: FastMap::with_capacity(size),
+            known: ValueMap::with_room(module.next_value(), size),
             is_vertex_shader: entry.stage == Stage::Vertex,
             has_barriers: uniform_loads[index].is_some(),
             uniform_loads: uniform_loads[index].take().unwrap_or_default(),
@@ -178,8 +182,13 @@ impl Sections {
             self.helpers,
             self.functions,
         ];
-        let filled = sections.iter().map(|it| it.trim_end()).filter(|it| !it.is_empty());
-        filled.collect_vec().join("\n\n") + "\n"
+        let mut text = String::with_capacity(sections.iter().map(|it| it.len() + 2).sum());
+        for section in sections.iter().filter(|it| !it.is_empty()) {
+            text.push_str(section.trim_end());
+            text.push_str("\n\n");
+        }
+        text.pop();
+        text
     }
 }
 
@@ -204,6 +213,7 @@ impl<'a> Writer<'a> {
             resources: FastMap::default(),
             globals: FastMap::default(),
             tables: FastMap::default(),
+            extremes: FastMap::default(),
             overrides: Vec::new(),
             capabilities: Vec::new(),
             needs: Vec::new(),

@@ -13,8 +13,13 @@ impl Writer<'_> {
         if self.is_literal(y) {
             std::mem::swap(&mut x, &mut y);
         }
-        let function = self.extreme_function(name, self.module.ty(x));
-        Expr::call(&function, &[self.operand(x), self.operand(y)])
+        let key = (name == "min", self.module.ty(x));
+        if !self.extremes.contains_key(&key) {
+            let function = self.extreme_function(name, key.1);
+            self.extremes.insert(key, function);
+        }
+        let operands = [self.operand(x), self.operand(y)];
+        Expr::call(&self.extremes[&key], &operands)
     }
 
     /// The bounds are constants, and in order.

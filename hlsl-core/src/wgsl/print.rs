@@ -82,7 +82,7 @@ impl Writer<'_> {
             let whole = self.operand_as(value, ty.with_element(scalar));
             match ty.is_scalar() {
                 true => operands.push(whole),
-                false => operands.extend((0..lanes).map(|lane| self.part(&whole, ty, lane))),
+                false => operands.extend((0..lanes).map(|lane| self.part(whole.clone(), ty, lane))),
             }
             format += &vec![format!("%{width}{letters}"); lanes as usize].join(", ");
             rest = tail;

@@ -35,17 +35,17 @@ impl Writer<'_> {
             }
             Query::Candidate(hit) => {
                 let candidate = Expr::call("rayQueryGetCandidateIntersection", &operands);
-                let answer = of_hit(hit, &candidate, &ray);
+                let answer = of_hit(hit, candidate, ray);
                 if hit != Hit::Kind {
                     return Some(answer);
                 }
                 // A triangle is 1 here, and 0 in HLSL, whose only other candidate is 1.
-                let is_box = Expr::binary(&answer, "!=", &Expr::primary("1u"));
+                let is_box = Expr::binary(answer, "!=", &Expr::primary("1u"));
                 return Some(Expr::call("u32", &[is_box]));
             }
             Query::Committed(hit) => {
                 let committed = Expr::call("rayQueryGetCommittedIntersection", &operands);
-                return Some(of_hit(hit, &committed, &ray));
+                return Some(of_hit(hit, committed, ray));
             }
         };
         self.line(Expr::call(name, &operands).text);
@@ -62,12 +62,12 @@ impl Writer<'_> {
     }
 }
 
-fn of_hit(hit: Hit, intersection: &Expr, ray: &Expr) -> Expr {
-    let in_object = |member, w| {
+fn of_hit(hit: Hit, intersection: Expr, ray: Expr) -> Expr {
+    let in_object = |intersection: Expr, member, w| {
         let point = Expr::call("vec4f", &[ray.dot(member), Expr::primary(w)]);
-        Expr::binary(&intersection.dot("world_to_object"), "*", &point)
+        Expr::binary(intersection.dot("world_to_object"), "*", &point)
     };
-    intersection.dot(match hit {
+    let member = match hit {
         Hit::Kind => "kind",
         Hit::Distance => "t",
         Hit::InstanceIndex => "instance_index",
@@ -75,11 +75,12 @@ fn of_hit(hit: Hit, intersection: &Expr, ray: &Expr) -> Expr {
         Hit::RecordOffset => "sbt_record_offset",
         Hit::GeometryIndex => "geometry_index",
         Hit::PrimitiveIndex => "primitive_index",
-        Hit::ObjectOrigin => return in_object("origin", "1.0f"),
-        Hit::ObjectDirection => return in_object("dir", "0.0f"),
+        Hit::ObjectOrigin => return in_object(intersection, "origin", "1.0f"),
+        Hit::ObjectDirection => return in_object(intersection, "dir", "0.0f"),
         Hit::ObjectToWorld => "object_to_world",
         Hit::WorldToObject => "world_to_object",
         Hit::Barycentrics => "barycentrics",
         Hit::FrontFace => "front_face",
-    })
+    };
+    intersection.dot(member)
 }

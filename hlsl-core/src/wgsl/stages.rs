@@ -8,8 +8,8 @@ use spirv::{BuiltIn, Decoration as Kind, ExecutionMode as Mode, StorageClass};
 use super::Writer;
 use super::atomics::Way;
 use super::memory::Shape;
-use super::names::Scope;
-use super::syntax::{self, Expr, Statement};
+use super::names::Names;
+use super::syntax::{Expr, Statement};
 use super::tree::Arm;
 use super::types::Form;
 use crate::base::lists::CollectVec;
@@ -87,8 +87,7 @@ impl Writer<'_> {
         let mut body = self.body(body);
         body.splice(..0, std::mem::take(&mut self.function.prologue));
         let head = format!("{stage}{attributes}\nfn {name}({parameters}){result}");
-        syntax::print(&[Statement::Braces(head, body)], 0, &mut self.out.functions);
-        self.out.functions.push('\n');
+        self.out.functions += &format!("{}\n", Statement::Braces(head, body));
     }
 
     pub(super) fn globals_in(&self, entry: &EntryPoint, class: StorageClass) -> Vec<GlobalId> {
@@ -197,14 +196,14 @@ impl Writer<'_> {
             return String::new();
         }
         let variable = Expr::primary(self.names.local("output"));
-        let mut siblings = Scope::default();
+        let mut siblings = Names::default();
         let mut members = Vec::new();
         for id in outputs {
             let global = &self.module[id];
             let member = siblings.member(&self.port_name(global, described));
             let (ty, shape) = unboxed(global);
             members.push(format!("{} {member}: {}", self.port_attributes(global), self.ty(ty)));
-            self.globals.insert(id, Variable { expr: variable.dot(&member), shape });
+            self.globals.insert(id, Variable { expr: variable.clone().dot(&member), shape });
         }
         let ty = self.record(&format!("{name}_output"), &members);
         self.function.prologue.push(Statement::Line(format!("var {variable}: {ty}")));

@@ -6,7 +6,7 @@ use spirv::Capability;
 
 use super::Writer;
 use super::atomics::Path;
-use super::names::Scope;
+use super::names::Names;
 use crate::base::lists::CollectVec;
 use crate::target::Feature;
 use crate::types::{Scalar, Type, TypeId};
@@ -66,9 +66,10 @@ impl Writer<'_> {
             }
             Type::Struct(id) => {
                 let mut members = Vec::new();
-                for (index, name) in (0..).zip(self.members(ty).to_vec()) {
+                for index in 0..self.cx.types.part_count(ty) {
                     let form = self.form_of_part(ty, form, index);
                     let member = self.ty_in(self.cx.types.part(ty, index), form);
+                    let name = &self.members(ty)[index as usize];
                     members.push(format!("{name}: {member}"));
                 }
                 self.record(self.cx.names.text(self.cx.types.record(id).name), &members)
@@ -121,7 +122,7 @@ impl Writer<'_> {
 
     pub(super) fn members(&mut self, ty: TypeId) -> &[String] {
         self.members.get_or_insert_with(ty, || {
-            let mut siblings = Scope::default();
+            let mut siblings = Names::default();
             let wanted = self.cx.types.fields(ty).iter().map(|it| self.cx.names.text(it.name));
             wanted.map(|wanted| siblings.member(wanted)).collect_vec()
         })
@@ -129,16 +130,11 @@ impl Writer<'_> {
 
     /// The name of a struct with these declarations of members.
     pub(super) fn record(&mut self, wanted: &str, members: &[String]) -> String {
-        let mut body = String::new();
-        for member in members {
-            body.extend(["    ", member, ",\n"]);
-        }
-        if members.is_empty() {
-            body += "    empty: u32,\n";
-        }
+        let body =
+            if members.is_empty() { "empty: u32".to_owned() } else { members.join(",\n    ") };
         let (name, is_new) = self.share(format!("struct {wanted}\n{body}"), wanted);
         if is_new {
-            self.out.structs += &format!("struct {name} {{\n{body}}}\n\n");
+            self.out.structs += &format!("struct {name} {{\n    {body},\n}}\n\n");
         }
         name
     }

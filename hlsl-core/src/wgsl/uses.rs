@@ -5,9 +5,10 @@
 
 use super::tree::{Arm, Construct, Moves, Node};
 use crate::base::hash::FastMap;
-use crate::ir::{Module, Op, Value, flag};
+use crate::base::lists::sort_by_key;
+use crate::ir::{Module, Op, Value, ValueMap, flag};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Use {
     pub count: u32,
     /// It is used in another arm than its own.
@@ -22,6 +23,16 @@ pub(super) struct Use {
 }
 
 impl Use {
+    const NONE: Use = Use {
+        count: 0,
+        is_far: false,
+        is_late: false,
+        feeds_phi: false,
+        outlives: None,
+        arm: 0,
+        time: 0,
+    };
+
     pub fn is_hoisted(self) -> bool {
         self.outlives.is_some()
     }
@@ -29,7 +40,7 @@ impl Use {
 
 #[derive(Default)]
 pub(super) struct Uses {
-    by_value: FastMap<Value, Use>,
+    by_value: ValueMap<Use>,
     /// By the marker of the construct that they are declared before. No loop's own phis are here.
     hoisted: FastMap<Value, Vec<Value>>,
 }
@@ -39,16 +50,17 @@ impl Uses {
     pub fn of(module: &Module, body: &Arm, size: usize) -> Uses {
         let mut finder = Finder {
             module,
-            by_value: FastMap::with_capacity(size),
-            defined: Vec::new(),
+            by_value: ValueMap::with_room(module.next_value(), size),
+            hoisted: Vec::new(),
             arms: Vec::new(),
             current: 0,
             time: 0,
         };
         finder.arm(body, Value::NONE, &[]);
         let mut hoisted: FastMap<Value, Vec<Value>> = FastMap::default();
-        for value in finder.defined {
-            let Some(arm) = finder.by_value[&value].outlives else { continue };
+        sort_by_key(&mut finder.hoisted, |value| value.0);
+        for value in finder.hoisted {
+            let Some(arm) = finder.by_value.get(value).and_then(|it| it.outlives) else { continue };
             let marker = finder.arms[arm].marker;
             if module.op(value) != Op::Phi(marker) {
                 hoisted.get_or_default(marker).push(value);
@@ -58,7 +70,7 @@ impl Uses {
     }
 
     pub fn get(&self, value: Value) -> Use {
-        self.by_value.get(&value).copied().unwrap_or_default()
+        if let Some(found) = self.by_value.get(value) { *found } else { Use::NONE }
     }
 
     pub fn take_hoisted(&mut self, marker: Value) -> Vec<Value> {
@@ -68,15 +80,13 @@ impl Uses {
 
 /// Whether each use spells it out: it is a pointer or a resource, or as short as a name would be.
 pub(super) fn is_made_at_use(module: &Module, value: Value) -> bool {
-    let args = module.args(value);
-    let is_nameless = || module.name_of(value).is_none();
     match module.op(value) {
         Op::Element | Op::SampledImage | Op::NewQuery => true,
-        Op::Extract(_) => is_nameless(),
-        Op::Lanes(_) => args.iter().all(|&source| source == args[0]) && is_nameless(),
+        Op::Extract(_) => !module.has_name(value),
+        Op::Lanes(_) => is_repetition(module.args(value)) && !module.has_name(value),
         Op::Load => {
-            let mut pointer = args[0];
-            while module.op(pointer) == Op::Access
+            let mut pointer = module.arg(value, 0);
+            while let Op::Access = module.op(pointer)
                 && module.has(module.arg(pointer, 1), flag::FIXED)
             {
                 pointer = module.arg(pointer, 0);
@@ -85,13 +95,26 @@ pub(super) fn is_made_at_use(module: &Module, value: Value) -> bool {
                 && match module.op(pointer) {
                     Op::Global(_) => true,
                     Op::Contents => {
-                        module.has(module.arg(pointer, 0), flag::FIXED) && is_nameless()
+                        module.has(module.arg(pointer, 0), flag::FIXED) && !module.has_name(value)
                     }
                     _ => false,
                 }
         }
         op => op.is_pointer(),
     }
+}
+
+/// Whether all are the same.
+pub(super) fn is_repetition(mut values: &[Value]) -> bool {
+    while let [first, later @ ..] = values
+        && let [second, ..] = later
+    {
+        if first.0 != second.0 {
+            return false;
+        }
+        values = later;
+    }
+    true
 }
 
 struct Scope {
@@ -102,8 +125,9 @@ struct Scope {
 
 struct Finder<'a> {
     module: &'a Module,
-    by_value: FastMap<Value, Use>,
-    defined: Vec<Value>,
+    by_value: ValueMap<Use>,
+    /// Each value that outlives its arm, once.
+    hoisted: Vec<Value>,
     arms: Vec<Scope>,
     current: usize,
     /// Counts the effects and the constructs so far.
@@ -120,7 +144,7 @@ impl Finder<'_> {
                 Node::Instruction(value) => {
                     self.operands(*value);
                     self.time += self.module.has(*value, flag::EFFECT) as u32;
-                    self.time += (self.module.op(*value) == Op::Store) as u32;
+                    self.time += matches!(self.module.op(*value), Op::Store) as u32;
                     self.define(*value);
                 }
                 Node::Construct(construct) => self.construct(construct),
@@ -163,22 +187,24 @@ impl Finder<'_> {
     }
 
     fn define(&mut self, value: Value) {
-        self.by_value.insert(value, Use { arm: self.current, time: self.time, ..Use::default() });
-        self.defined.push(value);
+        self.by_value.insert(value, Use { arm: self.current, time: self.time, ..Use::NONE });
     }
 
     fn operands(&mut self, value: Value) {
         let args = self.module.args(value);
         let is_vector = matches!(self.module.op(value), Op::Lanes(_));
-        for (at, &arg) in args.iter().enumerate() {
+        let mut at = 0;
+        while at < args.len() {
+            let arg = args[at];
             // Adjacent lanes of one vector are one swizzle, and a scalar in every lane a splat.
             let joins = is_vector
                 && at > 0
-                && args[at - 1] == arg
-                && (self.module.ty(arg).is_vector() || args.iter().all(|&it| it == arg));
+                && args[at - 1].0 == arg.0
+                && (self.module.ty(arg).is_vector() || is_repetition(args));
             if !joins {
                 self.note(arg, false);
             }
+            at += 1;
         }
     }
 
@@ -187,14 +213,19 @@ impl Finder<'_> {
         if self.module.has(value, flag::FIXED) {
             return;
         }
-        let Some(known) = self.by_value.get_mut(&value) else { return self.operands(value) };
+        let Some(known) = self.by_value.get_mut(value) else { return self.operands(value) };
         known.count += 1;
         known.feeds_phi |= feeds_phi;
-        known.is_far |= known.arm != self.current;
         known.is_late |= known.time != self.time;
+        if known.arm == self.current {
+            return;
+        }
+        known.is_far = true;
         let mut arm = known.outlives.unwrap_or(known.arm);
         while !self.arms[arm].is_open {
-            known.outlives = Some(arm);
+            if known.outlives.replace(arm).is_none() {
+                self.hoisted.push(value);
+            }
             arm = self.arms[arm].parent;
         }
     }

@@ -1,16 +1,17 @@
 //! Instructions as expressions, and whether each gets a name.
 
+use std::borrow::Cow;
+
 use spirv::GlslStd450Op as Glsl;
 
-use super::syntax::{Expr, Statement};
-use super::uses::is_made_at_use;
+use super::syntax::{Call, Expr, Statement};
+use super::uses::{is_made_at_use, is_repetition};
 use super::{Known, Writer, add_once};
 use crate::base::lists::CollectVec;
 use crate::ir::{Derivative, Intrinsic, Op, Picks, Value, flag};
 use crate::types::eval::{self, BinaryOp, UnaryOp};
 use crate::types::{Scalar, Type, TypeId};
 
-pub(super) const LANES: &str = "xyzw";
 /// A longer expression gets a name, which also bounds how deep they nest.
 const LONGEST: usize = 72;
 
@@ -25,13 +26,13 @@ impl Writer<'_> {
         let Some(expr) = self.statement_or_expression(value) else { return };
         let uses = self.function.uses.get(value);
         let is_timed = self.function.is_timed;
-        let has_effect =
-            inst.flags & flag::EFFECT != 0 || self.function.uniform_loads.contains(&value);
+        let has_effect = inst.flags & flag::EFFECT != 0 || self.is_uniform_load(value);
         let would_change = has_effect || (is_timed && uses.is_late);
         let can_wait = uses.count == 1 && !uses.is_far && !would_change;
-        let is_minor = expr.text.len() <= LONGEST && self.module.name_of(value).is_none();
+        let is_minor = expr.text.len() <= LONGEST && !self.module.has_name(value);
         if uses.is_hoisted() {
-            self.line(format!("{} = {expr}", self.function.known[&value].expr));
+            let variable = self.operand(value);
+            self.line(format!("{variable} = {expr}"));
         } else if can_wait && (is_minor || uses.feeds_phi) {
             self.function.known.insert(value, Known { expr, is_pending: true, is_timed });
         } else if uses.count == 0 && matches!(inst.op, Op::Atomic(_)) {
@@ -52,13 +53,21 @@ impl Writer<'_> {
             Some(name) => self.names.local(self.cx.names.text(name)),
             None => self.names.temporary(),
         };
-        let known = Known { expr: Expr::primary(&name), is_pending: false, is_timed: false };
-        self.function.known.insert(value, known);
+        self.settle(value, Expr::primary(name.clone()));
         name
     }
 
+    /// `expr` stands for `value` from here on, and may be repeated.
+    fn settle(&mut self, value: Value, expr: Expr) {
+        self.function.known.insert(value, Known { expr, is_pending: false, is_timed: false });
+    }
+
+    pub(super) fn is_uniform_load(&self, value: Value) -> bool {
+        self.function.has_barriers && self.function.uniform_loads.contains(&value)
+    }
+
     pub(super) fn is_pending(&self, value: Value) -> bool {
-        self.function.known.get(&value).is_some_and(|known| known.is_pending)
+        self.function.known.get(value).is_some_and(|known| known.is_pending)
     }
 
     /// Evaluates now what `value` still has to compute, so that its text can be repeated.
@@ -73,12 +82,52 @@ impl Writer<'_> {
     }
 
     pub(super) fn operand(&mut self, value: Value) -> Expr {
-        let value = self.module.unwrapped(value);
-        if let Some(known) = self.function.known.get(&value) {
-            self.function.is_timed |= known.is_timed;
-            return known.expr.clone();
+        match self.lent_operand(value) {
+            Cow::Borrowed(expr) => expr.clone(),
+            Cow::Owned(expr) => expr,
         }
-        if self.module.has(value, flag::FIXED) { self.fixed(value) } else { self.expression(value) }
+    }
+
+    /// For an instruction that is spelled only once. What is pending has no other use.
+    fn last_operand(&mut self, value: Value) -> Expr {
+        match self.function.known.get_mut(self.module.unwrapped(value)) {
+            Some(known) if known.is_pending => {
+                self.function.is_timed |= known.is_timed;
+                known.expr.take()
+            }
+            _ => self.operand(value),
+        }
+    }
+
+    /// For one that is only copied into a longer expression.
+    fn lent_operand(&mut self, value: Value) -> Cow<'_, Expr> {
+        let value = self.module.unwrapped(value);
+        if !self.function.known.contains(value) {
+            if !self.module.has(value, flag::FIXED) {
+                return Cow::Owned(self.expression(value));
+            }
+            let expr = self.fixed(value);
+            self.settle(value, expr);
+        }
+        let Some(known) = self.function.known.get(value) else {
+            unreachable!("it is known by now")
+        };
+        self.function.is_timed |= known.is_timed;
+        Cow::Borrowed(&known.expr)
+    }
+
+    /// Completes `call` with the operands of `value`.
+    fn with_operands(&mut self, mut call: Call, value: Value) -> Expr {
+        let mut rest = self.module.args(value);
+        if self.are_literals(rest) {
+            call.add(&self.run_time_operand(rest[0]), rest.len() == 1);
+            rest = &rest[1..];
+        }
+        while let [arg, later @ ..] = rest {
+            call.add(&self.lent_operand(*arg), later.is_empty());
+            rest = later;
+        }
+        call.close()
     }
 
     /// Converted to `ty`, if it has another.
@@ -109,8 +158,11 @@ impl Writer<'_> {
     /// Not all of them are const-expressions.
     fn operands(&mut self, value: Value) -> Vec<Expr> {
         let args = self.module.args(value);
-        let mut operands = args.iter().map(|&arg| self.operand(arg)).collect_vec();
-        if !args.is_empty() && args.iter().all(|&arg| self.is_literal(arg)) {
+        let mut operands = Vec::with_capacity(args.len());
+        while operands.len() < args.len() {
+            operands.push(self.operand(args[operands.len()]));
+        }
+        if self.are_literals(args) {
             operands[0] = self.run_time_operand(args[0]);
         }
         operands
@@ -150,12 +202,18 @@ impl Writer<'_> {
             Op::Lanes(picks) => self.lanes(value, picks),
             Op::Extract(index) => {
                 let whole = self.run_time_operand(args[0]);
-                self.part(&whole, self.module.ty(args[0]), index)
+                self.part(whole, self.module.ty(args[0]), index)
             }
             Op::Index => self.operand(args[0]).at(self.index(args[1])),
             Op::Construct if self.cx.types.has_handle(ty) => self.composite(value),
-            Op::Convert | Op::Construct => Expr::call(&self.ty(ty), &self.operands(value)),
-            Op::Bitcast => Expr::call(&format!("bitcast<{}>", self.ty(ty)), &self.operands(value)),
+            Op::Convert | Op::Construct => {
+                let call = Call::of(&self.ty(ty));
+                self.with_operands(call, value)
+            }
+            Op::Bitcast => {
+                let call = Call::of(&format!("bitcast<{}>", self.ty(ty)));
+                self.with_operands(call, value)
+            }
             Op::Select => {
                 let mut operands = self.operands(value);
                 operands.reverse();
@@ -168,7 +226,7 @@ impl Writer<'_> {
             Op::Intrinsic(op) => self.intrinsic(op, value),
             Op::Derivative(op) => {
                 self.takes_derivatives();
-                Expr::call(derivative(op), &self.operands(value))
+                self.with_operands(Call::of(derivative(op)), value)
             }
             Op::Interpolate(_) => self.load_at_vertex(args[0], args[1]),
             Op::ArrayLength => self.buffer_length(args[0]),
@@ -187,17 +245,23 @@ impl Writer<'_> {
         let x = self.module.arg(value, 0);
         let y = self.module.arg(value, 1);
         let ty = self.module.ty(x);
-        let left = if self.is_literal(y) { self.run_time_operand(x) } else { self.operand(x) };
+        let left = if self.are_literals(&[x, y]) {
+            self.run_time_operand(x)
+        } else {
+            self.last_operand(x)
+        };
         let right = match op {
-            BinaryOp::Shl | BinaryOp::Shr => self.operand_as(y, ty.with_element(Scalar::U32)),
+            BinaryOp::Shl | BinaryOp::Shr => {
+                Cow::Owned(self.operand_as(y, ty.with_element(Scalar::U32)))
+            }
             BinaryOp::Div | BinaryOp::Rem if ty.element().is_integer() && self.has_zero(y) => {
                 let divisor = self.operand(y);
-                self.at_run_time(divisor, ty)
+                Cow::Owned(self.at_run_time(divisor, ty))
             }
-            _ => self.operand(y),
+            _ => self.lent_operand(y),
         };
-        let is_unequal = op == BinaryOp::Xor && ty.element().is_bool();
-        Expr::binary(&left, if is_unequal { "!=" } else { op.symbol() }, &right)
+        let is_unequal = matches!(op, BinaryOp::Xor) && ty.element().is_bool();
+        Expr::binary(left, if is_unequal { "!=" } else { op.symbol() }, &right)
     }
 
     /// Whether a lane is written as a zero.
@@ -214,11 +278,10 @@ impl Writer<'_> {
     }
 
     /// The lane, row, element or field at a constant place.
-    pub(super) fn part(&mut self, whole: &Expr, ty: TypeId, index: u32) -> Expr {
-        let at = index as usize;
+    pub(super) fn part(&mut self, whole: Expr, ty: TypeId, index: u32) -> Expr {
         match self.cx.types.get(ty) {
-            Type::Vector(..) => whole.dot(&LANES[at..=at]),
-            Type::Struct(_) => whole.dot(&self.members(ty)[at]),
+            Type::Vector(..) => whole.lane(index),
+            Type::Struct(_) => whole.dot(&self.members(ty)[index as usize]),
             _ => whole.at(index),
         }
     }
@@ -236,8 +299,8 @@ impl Writer<'_> {
 
     fn lanes(&mut self, value: Value, picks: Picks) -> Expr {
         let args = self.module.args(value);
-        let is_splat = args.iter().all(|&arg| arg == args[0]);
-        let is_literal = args.iter().all(|&arg| self.is_literal(arg));
+        let is_splat = is_repetition(args);
+        let is_literal = self.are_literals(args);
         let mut parts = Vec::new();
         let mut at = 0;
         while at < args.len() {
@@ -250,16 +313,24 @@ impl Writer<'_> {
                 at += if is_splat { args.len() } else { 1 };
                 continue;
             }
-            let mut swizzle = String::new();
-            while at < args.len() && args[at] == source {
-                swizzle.push(LANES.as_bytes()[picks.lane(at as u32) as usize] as char);
+            let first = at;
+            let mut in_order = true;
+            while at < args.len() && args[at].0 == source.0 {
+                in_order &= picks.lane(at as u32) as usize == at - first;
                 at += 1;
             }
-            let is_whole = swizzle == LANES[..ty.columns() as usize];
-            parts.push(if is_whole { operand } else { operand.dot(&swizzle) });
-        }
-        if is_splat && self.module.ty(args[0]).is_vector() {
-            return parts.remove(0);
+            let is_whole = in_order && at - first == ty.columns() as usize;
+            let mut part = operand;
+            if !is_whole {
+                part = part.lane(picks.lane(first as u32));
+                for later in first + 1..at {
+                    part.add_lane(picks.lane(later as u32));
+                }
+            }
+            if is_splat {
+                return part;
+            }
+            parts.push(part);
         }
         Expr::call(&self.ty(self.module.ty(value)), &parts)
     }
@@ -269,12 +340,12 @@ impl Writer<'_> {
             return self.refuse(&format!("has no WGSL for the function {op:?}"));
         };
         let ty = self.module.ty(value);
-        let mut operands = self.operands(value);
         match op {
             // WGSL has these only for vectors.
             Glsl::Normalize | Glsl::Reflect | Glsl::Refract | Glsl::FaceForward
                 if ty.is_scalar() =>
             {
+                let mut operands = self.operands(value);
                 let pair = self.ty(TypeId::vector(ty.element(), 2));
                 let zero = self.number(ty.element(), 0);
                 let vectors = if op == Glsl::Refract { 2 } else { operands.len() };
@@ -283,13 +354,12 @@ impl Writer<'_> {
                 }
                 Expr::call(name, &operands).dot("x")
             }
-            _ => Expr::call(name, &operands),
+            _ => self.with_operands(Call::of(name), value),
         }
     }
 
     fn intrinsic(&mut self, op: Intrinsic, value: Value) -> Expr {
         let ty = self.module.ty(value);
-        let operands = self.operands(value);
         let name = match op {
             Intrinsic::Any => "any",
             Intrinsic::All => "all",
@@ -302,15 +372,18 @@ impl Writer<'_> {
             Intrinsic::MatrixTimesScalar
             | Intrinsic::VectorTimesMatrix
             | Intrinsic::MatrixTimesVector
-            | Intrinsic::MatrixTimesMatrix => return Expr::binary(&operands[0], "*", &operands[1]),
+            | Intrinsic::MatrixTimesMatrix => {
+                return self.binary(BinaryOp::Mul, value);
+            }
             Intrinsic::InsertLane => {
+                let operands = self.operands(value);
                 let words = self.ty(ty.with_element(Scalar::U32));
                 let places = (0..ty.columns())
                     .map(|lane| self.number(Scalar::U32, lane as u64))
                     .collect_vec();
                 let index = self.operand_as(self.module.arg(value, 2), TypeId::UINT);
                 let chosen =
-                    Expr::binary(&Expr::call(&words, &places), "==", &Expr::call(&words, &[index]));
+                    Expr::binary(Expr::call(&words, &places), "==", &Expr::call(&words, &[index]));
                 let splat = Expr::call(&self.ty(ty), &operands[1..2]);
                 return Expr::call("select", &[operands[0].clone(), splat, chosen]);
             }
@@ -318,7 +391,7 @@ impl Writer<'_> {
                 unreachable!("a target that writes WGSL rewrites or lacks {op:?}")
             }
         };
-        Expr::call(name, &operands)
+        self.with_operands(Call::of(name), value)
     }
 }
 

@@ -1,8 +1,38 @@
-//! The words that WGSL keeps for itself. Each list is sorted, for a binary search.
+//! The words that WGSL keeps for itself.
+
+pub(super) struct Words {
+    sorted: &'static [&'static str],
+    /// By a word's [`ends`], a bit for its length. That rules out most names without a search.
+    lengths: [u32; 1024],
+}
+
+impl Words {
+    const fn new(sorted: &'static [&'static str]) -> Self {
+        let mut lengths = [0; 1024];
+        let mut rest = sorted;
+        while let [word, later @ ..] = rest {
+            lengths[ends(word.as_bytes())] |= 1 << (word.len() % 32);
+            rest = later;
+        }
+        Words { sorted, lengths }
+    }
+
+    /// `name` is not empty.
+    pub fn has(&self, name: &str) -> bool {
+        let bytes = name.as_bytes();
+        self.lengths[ends(bytes)] & 1 << (bytes.len() % 32) != 0
+            && self.sorted.binary_search(&name).is_ok()
+    }
+}
+
+/// The first letter and the last, as one number.
+const fn ends(word: &[u8]) -> usize {
+    (word[0] as usize % 32) << 5 | (word[word.len() - 1] as usize % 32)
+}
 
 /// WGSL's keywords and reserved words, which not even a member may have.
 #[rustfmt::skip]
-pub(super) const RESERVED: &[&str] = &[
+pub(super) static RESERVED: Words = Words::new(&[
     "NULL", "Self", "abstract", "active", "alias", "alignas", "alignof", "as", "asm",
     "asm_fragment", "async", "attribute", "auto", "await", "become", "binding_array", "break",
     "case", "cast", "catch", "class", "co_await", "co_return", "co_yield", "coherent",
@@ -24,11 +54,11 @@ pub(super) const RESERVED: &[&str] = &[
     "throw", "trait", "true", "try", "type", "typedef", "typeid", "typename", "typeof", "union",
     "unless", "unorm", "unsafe", "unsized", "use", "using", "var", "varying", "virtual", "volatile",
     "wgsl", "where", "while", "with", "writeonly", "yield",
-];
+]);
 
 /// What WGSL declares itself and we may write. A declaration of the same name would hide it.
 #[rustfmt::skip]
-pub(super) const PREDECLARED: &[&str] = &[
+pub(super) static PREDECLARED: Words = Words::new(&[
     "RayDesc", "RayIntersection", "abs", "acceleration_structure", "acos", "all", "any", "array",
     "arrayLength", "asin", "atan", "atan2", "atomic", "atomicAdd", "atomicAnd",
     "atomicCompareExchangeWeak", "atomicExchange", "atomicLoad", "atomicMax", "atomicMin",
@@ -58,14 +88,17 @@ pub(super) const PREDECLARED: &[&str] = &[
     "texture_storage_2d", "texture_storage_2d_array", "texture_storage_3d", "transpose", "trunc",
     "u16", "u32", "u64", "uniform", "unpack2x16float", "workgroup", "workgroupBarrier",
     "workgroupUniformLoad", "write",
-];
+]);
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn the_lists_are_sorted() {
-        assert!(RESERVED.is_sorted() && PREDECLARED.is_sorted());
+    fn each_word_is_found_and_no_other() {
+        for words in [&RESERVED, &PREDECLARED] {
+            assert!(words.sorted.is_sorted() && words.sorted.iter().all(|word| words.has(word)));
+            assert!(!words.has("lot") && !words.has("mon"));
+        }
     }
 }

@@ -215,6 +215,9 @@ fn a_comment_that_takes_in_the_next_line_is_pointed_out() {
     assert_eq!(lines("static int a; // in C:\\data\\ \nstatic int b;"), [1]);
     assert_eq!(lines("\r\n// \\\r\nstatic int b;\r\n#define A 1 // \\\n + 2"), [2, 4]);
     assert_eq!(lines("// /\\\n// \\/ \\\n\n/* // \\\n b */\n#define A \"//\" \\\n 1"), [0; 0]);
+    // In an inactive region it matters only if it hides a directive.
+    assert_eq!(lines("#if 0\n// \\\nint a;\n// \\\n#else\n#endif"), [4]);
+    assert_eq!(lines("#define F(x)\nF // \\\n a\n(1)\n# // \\\n b"), [2, 5]);
 }
 
 #[test]

@@ -53,7 +53,7 @@ pub(in crate::lower) fn inline_instruction(
     };
     let mut operands = Operands { is_atomic: op.is_some_and(ir::is_atomic), ..Default::default() };
     let skipped = function.this.is_some() as usize;
-    for (param, &arg) in function.params.iter().zip(&args[skipped..]) {
+    for (param, &arg) in l.hir.params(function).iter().zip(&args[skipped..]) {
         if let Err(message) = operands.add(l, param, arg) {
             l.b.loc = l.hir.expr(arg).loc;
             return l.b.fail(expr.ty, message);

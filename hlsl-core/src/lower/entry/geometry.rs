@@ -39,7 +39,7 @@ pub fn modes(l: &mut Lowerer, function: &Function) -> ExecutionModel {
         ObjectKind::Stream(topology) => Some(topology),
         _ => None,
     };
-    let streams = function.params.iter().filter_map(topology).collect_vec();
+    let streams = l.hir.params(function).iter().filter_map(topology).collect_vec();
     if streams.len() > 1 {
         l.entry.capability(Capability::GeometryStreams);
     }
@@ -81,7 +81,7 @@ fn mode_and_length(primitive: Primitive) -> (Mode, u32) {
 
 fn input_mode(l: &mut Lowerer, function: &Function) {
     let mut first = None;
-    for param in &function.params {
+    for param in l.hir.params(function) {
         let Some(primitive) = primitive(l, param) else { continue };
         if *first.get_or_insert(primitive) != primitive {
             let loc = l.hir.local(param.local).loc;

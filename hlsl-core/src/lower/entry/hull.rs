@@ -108,7 +108,7 @@ pub fn patch<'a>(
     if let Some(main) = main {
         let function = l.hir.function(main.function);
         let mut all =
-            function.params.iter().map(|it| l.hir.local(it.local).ty).zip(&main.arguments);
+            l.hir.params(function).iter().map(|it| l.hir.local(it.local).ty).zip(&main.arguments);
         if kind == ObjectKind::OutputPatch {
             let from_parameter = all.find_map(|(ty, argument)| match argument {
                 Argument::Copied { output, .. } if ty == point.ty => output.clone(),

@@ -83,7 +83,7 @@ fn length_of(l: &mut Lowerer, function: &Function, modifier: Attribute, word: &s
     } else {
         (Direction::Out, "out")
     };
-    for param in function.params.iter().filter(|param| param.annotations.has(&modifier)) {
+    for param in l.hir.params(function).iter().filter(|param| param.annotations.has(&modifier)) {
         let local = l.hir.local(param.local);
         if length.is_some() {
             error(l, local.loc, format!("only one parameter can be `{word}`"));
@@ -150,7 +150,7 @@ fn payload(l: &mut Lowerer, name: Name, ty: TypeId, nv_class: StorageClass) -> V
 
 pub fn call(l: &mut Lowerer, io: &Signatures, plan: &Plan) {
     io.call(l, plan, Value::NONE);
-    let params = &l.hir.function(plan.function).params;
+    let params = l.hir.params(l.hir.function(plan.function));
     for (param, argument) in params.iter().zip(&plan.arguments) {
         if let Argument::Pointer(indices) = *argument
             && param.annotations.has(&Attribute::Indices)

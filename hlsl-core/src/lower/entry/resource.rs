@@ -262,7 +262,7 @@ impl<'a> Splitter<'a> {
                 && is_data(expr.ty)
         };
         if types.fields(owner).iter().any(|field| is_data(field.ty))
-            && let Some(expr) = l.hir.exprs.iter().find(names_data)
+            && let Some(expr) = l.hir.exprs.as_slice().iter().find(names_data)
         {
             let message = "a global struct cannot hold both resources and data";
             let report = l.b.cx.reporter.error(self.declaration.loc, message);

@@ -98,7 +98,7 @@ fn named(cx: &mut Context, program: &Program, name: &str, stage: Option<Stage>) 
 fn report_missing(cx: &mut Context, program: &Program, name: &str) {
     let likely = |function: &&Function| {
         let has_semantic = function.annotations.semantic.is_some()
-            || function.params.iter().any(|param| param.annotations.semantic.is_some());
+            || program.params(function).iter().any(|param| param.annotations.semantic.is_some());
         function.is_free && (has_semantic || implied_stage(function).is_some())
     };
     let candidates = program.functions.iter().filter(likely).take(8);

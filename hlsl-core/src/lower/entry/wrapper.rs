@@ -145,12 +145,12 @@ impl<'a> Signatures<'a> {
                 && param.annotations.semantic.is_none()
                 && !l.b.cx.types.has_handle(l.hir.local(param.local).ty)
         };
-        let uniforms = function.params.iter().filter(|param| in_block(l, param));
+        let uniforms = l.hir.params(function).iter().filter(|param| in_block(l, param));
         let uniforms = uniforms.map(|param| l.hir.local(param.local)).collect_vec();
         let mut uniforms = resource::declare_parameters(l, declared, &uniforms).into_iter();
 
-        let mut arguments: Vec<Argument> = Vec::with_capacity(function.params.len());
-        for (index, param) in function.params.iter().enumerate() {
+        let mut arguments: Vec<Argument> = Vec::with_capacity(l.hir.params(function).len());
+        for (index, param) in l.hir.params(function).iter().enumerate() {
             let own = declarator(l, param);
             l.b.loc = own.loc;
             let object = l.b.cx.types.as_object(own.ty).map(|object| object.kind);
@@ -200,7 +200,7 @@ impl<'a> Signatures<'a> {
     pub fn call(&self, l: &mut Lowerer, plan: &Plan, vertex: Value) {
         let function = l.hir.function(plan.function);
         let mut values = Vec::with_capacity(plan.arguments.len());
-        for (param, argument) in function.params.iter().zip(&plan.arguments) {
+        for (param, argument) in l.hir.params(function).iter().zip(&plan.arguments) {
             values.push(self.pass(l, param, argument));
         }
         l.b.loc = function.loc;

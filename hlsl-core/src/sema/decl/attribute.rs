@@ -99,7 +99,7 @@ impl Sema<'_, '_> {
                     let mut name = match namespace {
                         Name::EMPTY => self.text(name).to_owned(),
                         names::LAYOUT => format!("vk::{}", self.text(name)),
-                        _ => format!("{}::{}", self.text(namespace), self.text(name)),
+                        _ => [self.text(namespace), "::", self.text(name)].concat(),
                     };
                     name.make_ascii_lowercase();
                     let arguments = self.syntax.items(arguments).to_vec();

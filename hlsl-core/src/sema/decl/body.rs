@@ -43,10 +43,14 @@ impl Sema<'_, '_> {
     }
 
     fn body_frame(&self, id: FunctionId, body: Body) -> Frame {
-        let params = &self.program.function(id).params;
+        let params = self.program.params(self.program.function(id));
         Frame {
             function: Some(id),
-            first_local: params.first().map_or(self.program.locals.len() as u32, |p| p.local.0),
+            first_local: if let [first, ..] = params {
+                first.local.0
+            } else {
+                self.program.locals.len() as u32
+            },
             horizon: body.horizon,
             instantiation: self.declarations.functions[id.0 as usize].instantiation,
             ..self.frame_in(body.scope)
@@ -61,7 +65,9 @@ impl Sema<'_, '_> {
         let mark = self.syntax.mark();
         let holders = self.node_holders();
         let mut index = 0;
-        while let Some(param) = self.program.function(id).params.get(index) {
+        let count = self.program.function(id).params.len as usize;
+        while index < count {
+            let param = self.program.param(id, index);
             let id = param.local;
             let local = *self.program.local(param.local);
             if !self.require_value_type(local.ty, local.loc) {

@@ -5,7 +5,7 @@ use crate::base::intern::Name;
 use crate::base::limits;
 use crate::base::token::TokenKind;
 use crate::builtins::Direction;
-use crate::hir::{Attribute, ExprId, Function, FunctionId, Param};
+use crate::hir::{Annotations, Attribute, ExprId, Function, FunctionId, List, LocalId, Param};
 use crate::sema::flow::FirstUse;
 use crate::sema::scope::{ScopeId, ScopeKind};
 use crate::sema::template::{Argument, InstantiationId, Subject, TemplateId};
@@ -18,7 +18,7 @@ use crate::types::TypeId;
 pub struct Signature {
     /// The struct or namespace that it belongs to.
     pub owner: ScopeId,
-    /// A run of `Declarations::parameters`.
+    /// A run of `Declarations::parameters`, and the same of `Program::params`.
     pub first: u32,
     pub count: u32,
     /// A method that promises not to change its object.
@@ -146,16 +146,13 @@ impl Sema<'_, '_> {
     ) -> FunctionId {
         let Prototype { specifiers, declarator, .. } = prototype;
         let result = self.with_dimensions(result, declarator.dimensions);
-        let mut params = Vec::with_capacity(prototype.params.len as usize);
-        // A parameter's type may make an instance, with functions of its own.
-        let mark = self.declarations.open_parameters.len;
+        let params = self.room_for_parameters(prototype.params.len);
         let mut takes_pointer = false;
-        for index in 0..prototype.params.len {
-            let (param, parameter) = self.parameter(&self.syntax.param(prototype.params, index));
-            takes_pointer |= !param.annotations.attributes.is_empty()
-                && param.annotations.has(&Attribute::ExtReference);
-            params.push(param);
-            self.declarations.open_parameters.push(parameter);
+        let mut index = 0;
+        while index < params.len {
+            let param = self.syntax.param(prototype.params, index);
+            takes_pointer |= self.set_parameter((params.start + index) as usize, &param);
+            index += 1;
         }
         self.note_coherence(result);
         let modifiers = specifiers.modifiers | result.qualifiers as u64;
@@ -174,8 +171,8 @@ impl Sema<'_, '_> {
         }
         self.declarations.functions.push(Signature {
             owner,
-            first: self.declarations.parameters.len as u32,
-            count: prototype.params.len,
+            first: params.start,
+            count: params.len,
             is_const: prototype.is_const,
             body: None,
             is_dormant: self.frame.lazy,
@@ -184,7 +181,6 @@ impl Sema<'_, '_> {
             defines_type: decorations.defines_type,
             is_spirv: decorations.defines_type.is_some() || takes_pointer,
         });
-        self.declarations.parameters.take_from(&mut self.declarations.open_parameters, mark);
         let is_free = record.is_none() && !self.frame.lazy;
         let qualified =
             if is_free { self.qualify(owner, declarator.name) } else { declarator.name };
@@ -214,7 +210,25 @@ impl Sema<'_, '_> {
         self.with_dimensions(base, declarator.dimensions)
     }
 
-    pub fn parameter(&mut self, param: &ast::Param) -> (Param, Parameter) {
+    /// It is made first, since a parameter's type may make an instance, with functions of its own.
+    fn room_for_parameters(&mut self, len: u32) -> List {
+        let direction = Direction::In;
+        let blank = Parameter { ty: TypeId::ERROR, direction, default: None, value: None };
+        let start = self.declarations.parameters.lengthen(len as usize, blank) as u32;
+        while self.program.params.len() < self.declarations.parameters.len {
+            let annotations = Annotations { semantic: None, attributes: Vec::new() };
+            self.program.params.push(Param {
+                local: LocalId(0),
+                direction,
+                row_major: false,
+                annotations,
+            });
+        }
+        List { start, len }
+    }
+
+    /// Returns whether inline SPIR-V takes it by pointer.
+    fn set_parameter(&mut self, place: usize, param: &ast::Param) -> bool {
         let ty = self.parameter_type(param);
         let loc = param.declarator.loc;
         let modifiers = param.specifiers.modifiers | ty.qualifiers as u64;
@@ -226,7 +240,11 @@ impl Sema<'_, '_> {
         };
         let attributes = [param.specifiers.attributes, param.declarator.suffixes];
         let annotations = self.annotate(attributes, modifiers, loc, Target::Param).annotations;
-        for (attribute, at) in &annotations.attributes {
+        let mut is_pointer = false;
+        let mut rest = annotations.attributes.as_slice();
+        while let [(attribute, at), later @ ..] = rest {
+            rest = later;
+            is_pointer |= matches!(attribute, Attribute::ExtReference);
             if matches!(attribute, Attribute::Binding { .. } | Attribute::CounterBinding(_))
                 && ty.id.is_numeric()
             {
@@ -242,26 +260,29 @@ impl Sema<'_, '_> {
             Some(node) => Some((node, self.frame.scope)),
             None => None,
         };
-        (
-            Param { local, direction, row_major: self.is_row_major(ty), annotations },
-            Parameter { ty: ty.id, direction, default, value: None },
-        )
+        let row_major = self.is_row_major(ty);
+        self.program.params.as_mut_slice()[place] =
+            Param { local, direction, row_major, annotations };
+        self.declarations.parameters[place] =
+            Parameter { ty: ty.id, direction, default, value: None };
+        is_pointer
     }
 
     fn check_defaults(&mut self, id: FunctionId) {
         let mut index = 0;
         let mut has_default = false;
-        while let Some(parameter) = self.parameters(id).get(index) {
-            if parameter.default.is_some() {
+        let List { start, len } = self.program.function(id).params;
+        while index < len as usize {
+            if self.declarations.parameters[start as usize + index].default.is_some() {
                 has_default = true;
                 let value = self.default_argument(id, index);
-                let param = &self.program.function(id).params[index];
+                let param = self.program.param(id, index);
                 if param.annotations.has(&Attribute::Uniform) && value != ExprId::ERROR {
                     let local = *self.program.local(param.local);
                     self.record_initializer(local.name, local.loc, value);
                 }
             } else if has_default && !self.is_entry_parameter(id, index) {
-                let loc = self.program.local(self.program.function(id).params[index].local).loc;
+                let loc = self.program.local(self.program.param(id, index).local).loc;
                 return self.refuse(loc, "a parameter after one with a default needs one too");
             }
             index += 1;
@@ -269,7 +290,7 @@ impl Sema<'_, '_> {
     }
 
     fn is_entry_parameter(&self, id: FunctionId, index: usize) -> bool {
-        self.program.function(id).params[index].annotations.semantic.is_some()
+        self.program.param(id, index).annotations.semantic.is_some()
     }
 
     pub fn default_argument(&mut self, id: FunctionId, index: usize) -> ExprId {

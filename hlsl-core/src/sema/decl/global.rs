@@ -326,7 +326,7 @@ impl Sema<'_, '_> {
     /// Runs once every template has been instantiated.
     pub fn check_undefined_statics(&mut self) {
         let mut undefined: FastSet<_> = self.declarations.undefined_statics.drain(..).collect();
-        for index in 0..if undefined.is_empty() { 0 } else { self.program.exprs.len() } {
+        for index in 0..if undefined.is_empty() { 0 } else { self.program.exprs.len } {
             let used = self.program.exprs[index];
             if let ExprKind::Global(id) = used.kind
                 && undefined.remove(&id)
@@ -345,7 +345,7 @@ impl Sema<'_, '_> {
         if moves.is_empty() {
             return;
         }
-        for expr in &mut self.program.exprs {
+        for expr in self.program.exprs.tail_mut(0) {
             while let ExprKind::Global(id) = expr.kind
                 && let Some(&new) = moves.get(&id)
             {

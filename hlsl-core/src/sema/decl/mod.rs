@@ -42,8 +42,6 @@ pub struct Declarations {
     pub global_constants: Vec<Option<ExprId>>,
     pub functions: Vec<Signature>,
     pub parameters: Pool<Parameter>,
-    /// Those of the functions that are being declared.
-    open_parameters: Pool<Parameter>,
     /// From a function's name and a hash of its scope and parameters to one more than its id.
     signatures: Table,
     /// Where the functions are that have been reported to hide an intrinsic.

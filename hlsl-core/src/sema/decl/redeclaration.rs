@@ -5,7 +5,7 @@ use crate::base::hash::mix;
 use crate::base::intern::Name;
 use crate::base::lists::CollectVec;
 use crate::builtins::Direction;
-use crate::hir::{Annotations, ExprId, FunctionId};
+use crate::hir::{Annotations, ExprId, Function, FunctionId, Param};
 use crate::sema::Sema;
 use crate::sema::scope::{Callee, Entity, OverloadId, ScopeId, ScopeKind};
 use crate::syntax::ast::{Declarator, Prototype};
@@ -174,15 +174,18 @@ impl Sema<'_, '_> {
         if id == definition {
             return;
         }
-        let source = &mut self.program.functions[definition.0 as usize];
-        let params = std::mem::take(&mut source.params);
-        let loc = source.loc;
+        let Function { loc, params: new, .. } = *self.program.function(definition);
         let function = &mut self.program.functions[id.0 as usize];
         function.loc = loc;
-        for (old, new) in function.params.iter_mut().zip(params) {
-            old.local = new.local;
-            old.direction = new.direction;
-            merge_annotations(&mut old.annotations, new.annotations);
+        let old = function.params;
+        for index in 0..old.len.min(new.len) {
+            let new = &mut self.program.params[(new.start + index) as usize];
+            let Param { local, direction, .. } = *new;
+            let annotations = std::mem::take(&mut new.annotations);
+            let old = &mut self.program.params[(old.start + index) as usize];
+            old.local = local;
+            old.direction = direction;
+            merge_annotations(&mut old.annotations, annotations);
         }
     }
 }

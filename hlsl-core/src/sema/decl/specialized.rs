@@ -212,7 +212,7 @@ impl Sema<'_, '_> {
             return;
         }
         let mut whole = FastSet::default();
-        for (expr, index) in self.program.exprs.iter().zip(0..) {
+        for (expr, index) in self.program.exprs.as_slice().iter().zip(0..) {
             let is_part = match expr.kind {
                 ExprKind::Global(id) => {
                     self.program.specialized_lengths.contains_key(&id)

@@ -175,11 +175,16 @@ impl Sema<'_, '_> {
         let id = self.new_local(name, ty, loc);
         self.declare(name, Entity::Local(id), loc);
         self.declarations.locals[id.0 as usize].first_use = FirstUse::Unused(self.frame.flow.loops);
-        let first = self.program.exprs.len();
+        let first = self.program.exprs.len;
         let mut init = self.declared_value(specifiers, &mut ty);
         if !ty.id.is_numeric() {
             if let Some(loc) = format
-                && self.program.exprs[first..].iter().any(|it| matches!(it.kind, ExprKind::Heap(_)))
+                && self
+                    .program
+                    .exprs
+                    .tail(first)
+                    .iter()
+                    .any(|it| matches!(it.kind, ExprKind::Heap(_)))
             {
                 self.error(loc, "an element of a descriptor heap cannot be given a format").help("use the option `-fspv-use-unknown-image-format`, or declare an array of images");
             }

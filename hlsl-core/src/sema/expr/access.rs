@@ -13,12 +13,20 @@ use crate::types::{Object, ObjectKind, Type, TypeId};
 
 /// Four lanes of two bits each, below the count.
 fn vector_swizzle(text: &str) -> Option<u16> {
-    let letters = if text.starts_with(['r', 'g', 'b', 'a']) { "rgba" } else { "xyzw" };
-    let mut packed = (text.len().min(5) as u16) << 8;
-    for (index, letter) in text.chars().take(4).enumerate() {
-        packed |= (letters.find(letter)? as u16) << (2 * index);
+    let bytes @ ([_] | [_, _] | [_, _, _] | [_, _, _, _]) = text.as_bytes() else { return None };
+    let is_colour = matches!(bytes[0], b'r' | b'g' | b'b' | b'a');
+    let mut packed = (bytes.len() as u16) << 8;
+    for (index, letter) in bytes.iter().enumerate() {
+        let lane = match (is_colour, letter) {
+            (false, b'x') | (true, b'r') => 0,
+            (false, b'y') | (true, b'g') => 1,
+            (false, b'z') | (true, b'b') => 2,
+            (false, b'w') | (true, b'a') => 3,
+            _ => return None,
+        };
+        packed |= lane << (2 * index);
     }
-    (1..=4).contains(&text.len()).then_some(packed)
+    Some(packed)
 }
 
 /// `_m00_m11`, or `_11_22`, which counts from 1.

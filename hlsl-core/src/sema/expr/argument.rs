@@ -149,7 +149,7 @@ impl Sema<'_, '_> {
     fn check_spirv_call(&mut self, id: FunctionId, mark: usize) {
         let arguments = self.operands.tail(mark).to_vec();
         for (index, &argument) in arguments.iter().enumerate() {
-            if self.program.function(id).params[index].annotations.has(&Attribute::ExtReference) {
+            if self.program.param(id, index).annotations.has(&Attribute::ExtReference) {
                 // Whether the instruction writes through the pointer is not known.
                 _ = self.mark_written(argument, Use::Pass);
                 if !self.is_place(argument) {

@@ -57,7 +57,10 @@ impl Sema<'_, '_> {
 
     fn read_number(&mut self, text: Name) -> Result<Literal, String> {
         let (number, swizzle) = literal::number(self.text(text))?;
-        let swizzle = swizzle.to_owned();
+        let swizzle = match swizzle {
+            "" => Name::EMPTY,
+            _ => self.intern(&String::from(swizzle)),
+        };
         let is_c = self.version == HlslVersion::V202x;
         let (scalar, bits) = match number {
             Number::Float(value, suffix) => {
@@ -89,7 +92,6 @@ impl Sema<'_, '_> {
                 (scalar, value)
             }
         };
-        let swizzle = if swizzle.is_empty() { Name::EMPTY } else { self.intern(&swizzle) };
         let kept = eval::wrap(scalar, bits);
         Ok(Literal { scalar, bits: kept, is_cut: kept != bits, swizzle })
     }

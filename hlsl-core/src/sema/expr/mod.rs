@@ -277,12 +277,12 @@ impl Sema<'_, '_> {
     }
 
     fn unevaluated(&mut self, node: NodeId) -> ExprId {
-        let first = self.program.exprs.len();
+        let first = self.program.exprs.len;
         let outer = std::mem::replace(&mut self.frame.is_unevaluated, true);
         let value = self.expr(node);
         self.frame.is_unevaluated = outer;
         let value = self.with_own_type(value);
-        for index in first..self.program.exprs.len() {
+        for index in first..self.program.exprs.len {
             self.mark_unread(ExprId(index as u32));
         }
         value

@@ -144,10 +144,9 @@ impl Sema<'_, '_> {
                 let (early, late) = self.visible_overloads(found, request);
                 for overloads in [early, late] {
                     if choice.best.is_none() {
-                        overloads
-                            .iter()
-                            .rev()
-                            .for_each(|one| self.consider(one.callee, request, &mut choice));
+                        for one in overloads.iter().rev() {
+                            self.consider(one.callee, request, &mut choice);
+                        }
                     }
                 }
             }

@@ -105,8 +105,9 @@ impl Scopes {
     pub fn visible_from(&mut self, scope: ScopeId) -> Vec<ScopeId> {
         self.visit += 1;
         let mut visible = Vec::new();
-        let mut open = vec![scope];
-        while let Some(next) = open.pop() {
+        let mut first = Some(scope);
+        let mut open = Vec::new();
+        while let Some(next) = first.take().or_else(|| open.pop()) {
             let entry = &mut self.scopes[next.0 as usize];
             if std::mem::replace(&mut entry.visit, self.visit) != self.visit {
                 visible.push(next);

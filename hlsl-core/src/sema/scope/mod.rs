@@ -123,8 +123,8 @@ impl Scopes {
         let mut scopes = Scopes {
             slots: [UNUSED; 64].repeat(name_count / 64 + 4).into_boxed_slice(),
             scopes: Vec::new(),
-            bindings: Pool::of(UNBOUND),
-            locals: Pool::of(UNBOUND),
+            bindings: Pool::of(UNBOUND, name_count / 2),
+            locals: Pool::of(UNBOUND, 64),
             overloads: vec![Overload::NONE],
             members: Table::new(),
             directives: 0,

@@ -19,6 +19,20 @@ pub enum Visible {
 }
 
 impl Scopes {
+    /// The short way for most names: what the file's scope or else the language gives one that
+    /// nothing else binds. `None` if only a search can tell.
+    #[inline(always)]
+    pub fn only_meaning(&self, name: Name, horizon: u32) -> Entity {
+        let slot = &self.slots[name.0 as usize];
+        let index = if slot.file != 0 { slot.file } else { slot.builtin };
+        let binding = &self.bindings.items[index as usize];
+        if slot.scoped || slot.local != 0 || binding.position > horizon {
+            Entity::None
+        } else {
+            binding.entity
+        }
+    }
+
     /// For a name that is no local of the current function.
     pub fn search(&mut self, name: Name, want: Want, from: Viewpoint) -> Visible {
         let slot = self.slots[name.0 as usize];

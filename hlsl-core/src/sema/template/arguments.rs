@@ -32,7 +32,19 @@ impl Sema<'_, '_> {
 
     /// For `bind`, which knows whether a built-in template stands for itself or for a type.
     pub fn open_arguments(&mut self, nodes: Nodes) -> Option<Vec<Argument>> {
-        (0..nodes.len).map(|index| self.open_argument(self.syntax.item(nodes, index))).collect()
+        self.arguments_by(nodes, Self::open_argument)
+    }
+
+    fn arguments_by(
+        &mut self,
+        nodes: Nodes,
+        read: fn(&mut Self, NodeId) -> Option<Argument>,
+    ) -> Option<Vec<Argument>> {
+        let mut all = Vec::with_capacity(nodes.len as usize);
+        for index in 0..nodes.len {
+            all.push(read(self, self.syntax.item(nodes, index))?);
+        }
+        Some(all)
     }
 
     fn open_argument(&mut self, node: NodeId) -> Option<Argument> {
@@ -65,7 +77,7 @@ impl Sema<'_, '_> {
     }
 
     pub fn loose_arguments(&mut self, nodes: Nodes) -> Option<Vec<Argument>> {
-        (0..nodes.len).map(|index| self.loose_argument(self.syntax.item(nodes, index))).collect()
+        self.arguments_by(nodes, Self::loose_argument)
     }
 
     /// A frame for the text of a template, in which its parameters are not bound yet.
@@ -96,18 +108,18 @@ impl Sema<'_, '_> {
         loc: Loc,
     ) -> Option<Vec<Argument>> {
         let name = self.templates.get(id).name;
-        let params = self.templates.get(id).params.clone();
-        if given.len() > params.len() {
+        let count = self.templates.get(id).params.len();
+        if given.len() > count {
             let message =
-                format!("`{}` takes at most {} template arguments", self.text(name), params.len());
+                format!("`{}` takes at most {} template arguments", self.text(name), count);
             self.error(loc, message);
             return None;
         }
-        let later =
-            self.templates.definition(id).map(|later| self.templates.get(later).params.clone());
+        let later = self.templates.definition(id);
         let mut all = Vec::new();
-        for (index, param) in params.iter().enumerate() {
-            let again = later.as_ref().map(|later| later[index]);
+        for index in 0..count {
+            let param = self.templates.get(id).params[index];
+            let again = later.map(|later| self.templates.get(later).params[index]);
             let argument = match (given.get(index), param.default.or(again.and_then(|p| p.default)))
             {
                 _ if self.stopped => return None,
@@ -121,8 +133,9 @@ impl Sema<'_, '_> {
                     return None;
                 }
             };
-            let (argument, entity) = self.accept(param, argument, frame, loc)?;
+            let (argument, entity) = self.accept(&param, argument, frame, loc)?;
             self.bind_name(frame.scope, param.name, entity);
+            let params = &self.templates.get(id).params;
             if let Some(again) = again.filter(|again| params.iter().all(|p| p.name != again.name)) {
                 self.bind_name(frame.scope, again.name, entity);
             }

@@ -116,8 +116,9 @@ impl Sema<'_, '_> {
     }
 
     fn mentions(&mut self, node: NodeId, is_wanted: &dyn Fn(&mut Self, Name) -> bool) -> bool {
-        let mut open = vec![node];
-        while let Some(node) = open.pop() {
+        let mut first = Some(node);
+        let mut open = Vec::new();
+        while let Some(node) = first.take().or_else(|| open.pop()) {
             use NodeKind::*;
             let kind = self.syntax.node(node).kind;
             if let Name(name) | Template(name, _) | Elaborated(name) = kind
