@@ -134,8 +134,8 @@ impl Command {
     /// Reads one input or flag, and returns how many arguments it took.
     fn argument(&mut self, args: &[&str]) -> Result<usize, String> {
         let first = args[0];
-        let slashed = first.starts_with('/');
-        if first.starts_with('-') && first != "-" || slashed && !Path::new(first).exists() {
+        let slashed = matches!(first.as_bytes(), [b'/', ..]);
+        if matches!(first.as_bytes(), [b'-', _, ..]) || slashed && !Path::new(first).exists() {
             if let Some(taken) = self.own_flag(args)? {
                 return Ok(taken);
             }

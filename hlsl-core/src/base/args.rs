@@ -68,7 +68,7 @@ pub fn split_args(line: &str) -> Vec<String> {
 
 /// Flags that concern only DXIL, its containers, DXC's own passes or its strictness, and those that
 /// asked older versions for what we always accept.
-const NO_EFFECT: &str = "nologo Vd Ges Gec Gfa Gfp Gpp Op Zs Zsb Zss Qembed_debug \
+const NO_EFFECT: &str = "spirv nologo Vd Ges Gec Gfa Gfp Gpp Op Zs Zsb Zss Qembed_debug \
     Qstrip_debug Qstrip_priv Qstrip_reflect Qstrip_rootsignature Qsource_in_debug_module \
     Qstrip_reflect_from_dxil Qkeep_reflect_in_dxil Qpdb_in_private Qunused-arguments \
     all_resources_bound all-resources-bound res_may_alias res-may-alias pack_prefix_stable \
@@ -171,18 +171,18 @@ impl Options {
     pub fn apply_flag(&mut self, args: &[&str]) -> Result<usize> {
         let Some((&written, following)) = args.split_first() else { return Ok(0) };
         let mut flag = Flag { written, joined: None, following, taken: 0 };
-        let Some(body) = written.strip_prefix("--").or_else(|| written.strip_prefix(['-', '/']))
-        else {
-            return flag.refuse(format_args!("is not a flag"));
+        let body = match written.as_bytes() {
+            [b'-', b'-', ..] => &written[2..],
+            [b'-' | b'/', ..] => &written[1..],
+            _ => return flag.refuse(format_args!("is not a flag")),
         };
         let (name, joined) = split_flag(body);
         flag.joined = joined;
         if !(self.language_flag(name, &mut flag)? || self.vulkan_flag(name, &mut flag)?) {
             match name {
-                "spirv" => {}
                 "opt-select" => drop((flag.value("a name")?, flag.value("a value")?)),
-                _ if listed(NO_EFFECT_WITH_VALUE, name) => drop(flag.value("a value")?),
                 _ if listed(NO_EFFECT, name) => {}
+                _ if listed(NO_EFFECT_WITH_VALUE, name) => drop(flag.value("a value")?),
                 _ if listed(UNSUPPORTED, name) => {
                     let message = format!("`{written}` is a flag of DXC's that is not supported");
                     return Err(ArgumentError { message, unsupported: true, choices: Vec::new() });

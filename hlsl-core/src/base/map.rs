@@ -162,7 +162,11 @@ impl<K: Hash + Eq> FastSet<K> {
 
     /// `key` is new.
     fn push(&mut self, key: K, hash: u32) {
-        self.table.push(hash, self.keys.len());
+        let position = self.keys.len();
+        if position == 0 {
+            self.keys.reserve(FIRST_SIZE / 2);
+        }
+        self.table.push(hash, position);
         self.keys.push(key);
     }
 

@@ -23,9 +23,12 @@ impl<T> Default for Pool<T> {
 impl<T: Copy> Pool<T> {
     /// Holds `first`, and has room for `room` in all.
     pub fn of(first: T, room: usize) -> Self {
-        let mut items = Vec::with_capacity(room.max(BLOCK));
-        items.extend_from_slice(&[first; BLOCK]);
-        Pool { items: filled(items, room), len: 1 }
+        Pool { len: 1, ..Pool::with_room(first, room) }
+    }
+
+    pub fn with_room(filler: T, room: usize) -> Self {
+        let size = room.max(BLOCK);
+        Pool { items: filled(Vec::with_capacity(size), filler, size), len: 0 }
     }
 
     #[inline(always)]
@@ -36,6 +39,16 @@ impl<T: Copy> Pool<T> {
         } else {
             self.grow_for(item);
         }
+    }
+
+    /// As `push`, for a pool that has an item. A large one then goes straight to its place.
+    #[inline(always)]
+    pub fn push_another(&mut self, item: T) {
+        if self.len == self.items.len() {
+            self.grow(self.items[0]);
+        }
+        self.items[self.len] = item;
+        self.len += 1;
     }
 
     #[cold]
@@ -66,7 +79,7 @@ impl<T: Copy> Pool<T> {
     pub fn lengthen(&mut self, count: usize, filler: T) -> usize {
         let start = self.len;
         self.len += count;
-        while self.len > self.items.len() {
+        if self.len > self.items.len() {
             self.grow(filler);
         }
         start
@@ -104,22 +117,32 @@ impl<T: Copy> Pool<T> {
 
     #[cold]
     fn grow(&mut self, filler: T) {
+        if self.items.is_empty() && self.len <= BLOCK {
+            self.items = Box::new([filler; BLOCK]);
+            return;
+        }
         let size = match self.items.len() {
-            0 => return self.items = Box::new([filler; BLOCK]),
             size @ ..=256 => size * 8,
             size => size * 2,
         };
+        let size = size.max(self.len + BLOCK);
         let mut items = std::mem::take(&mut self.items).into_vec();
         items.reserve_exact(size - items.len());
-        self.items = filled(items, size);
+        self.items = filled(items, filler, size);
     }
 }
 
 /// Repeats the first items, a few at a time: `resize` is slow when unoptimised.
-fn filled<T: Copy>(mut items: Vec<T>, size: usize) -> Box<[T]> {
+fn filled<T: Copy>(mut items: Vec<T>, filler: T, size: usize) -> Box<[T]> {
+    if items.is_empty() {
+        items.extend_from_slice(&[filler; BLOCK]);
+    }
     let most = (2048 / size_of::<T>()).max(1);
-    while items.len() < size {
-        items.extend_from_within(..most.min(items.len()).min(size - items.len()));
+    let mut len = items.len();
+    while len < size {
+        let count = most.min(len).min(size - len);
+        items.extend_from_within(..count);
+        len += count;
     }
     items.into_boxed_slice()
 }
@@ -129,7 +152,7 @@ impl<T> Index<usize> for Pool<T> {
 
     #[inline(always)]
     fn index(&self, index: usize) -> &T {
-        debug_assert!(index < self.len);
+        assert!(index < self.len);
         &self.items[index]
     }
 }
@@ -137,7 +160,7 @@ impl<T> Index<usize> for Pool<T> {
 impl<T> IndexMut<usize> for Pool<T> {
     #[inline(always)]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        debug_assert!(index < self.len);
+        assert!(index < self.len);
         &mut self.items[index]
     }
 }

@@ -56,8 +56,10 @@ impl SourceFile {
     /// The line that holds a byte, counted from 1, and where it starts.
     fn line_at(&self, offset: u32) -> (u32, u32) {
         let mut starts = self.line_starts.borrow_mut();
-        let mut start = starts.pop().unwrap_or(0);
-        starts.push(start);
+        if starts.is_empty() {
+            starts.push(0);
+        }
+        let mut start = starts[starts.len() - 1];
         while start <= offset {
             start = search::find(self.text.as_bytes(), start as usize, b'\n') as u32 + 1;
             starts.push(start);

@@ -179,7 +179,15 @@ impl Stored for u32 {
 
     fn read_all(count: usize, bytes: &mut &[u8]) -> Option<Vec<u32>> {
         let (words, _) = bytes.split_off(..count.checked_mul(4)?)?.as_chunks();
-        Some(words.iter().map(|&word| u32::from_le_bytes(word)).collect_vec())
+        let mut all = vec![0; count];
+        let (mut words, mut free): (&[[u8; 4]], _) = (words, all.as_mut_slice());
+        while let [word, later @ ..] = words
+            && let [place, rest @ ..] = free
+        {
+            *place = u32::from_le_bytes(*word);
+            (words, free) = (later, rest);
+        }
+        Some(all)
     }
 }
 

@@ -89,6 +89,9 @@ impl Token {
 }
 
 impl TokenKind {
+    /// All that follow it are punctuators too.
+    pub const FIRST_PUNCTUATOR: TokenKind = TokenKind::OpenParen;
+
     /// Empty for the kinds that carry their spelling in a name.
     pub fn spelling(self) -> &'static str {
         use TokenKind::*;

@@ -2,6 +2,7 @@
 
 use spirv::{FunctionControl, Op as Spv, StorageClass};
 
+use super::section::Section;
 use super::{Emitter, Function, Id, Key};
 use crate::ir::{EntryPoint, Export, FunctionId, Mark, Op, Value};
 use crate::types::TypeId;
@@ -102,7 +103,10 @@ impl Emitter<'_> {
     }
 
     fn finish_function(&mut self, function: FunctionId, first_block: Id) {
-        self.body(self.module[function].body.as_slice());
+        let body = self.module[function].body.as_slice();
+        let so_far = std::mem::replace(&mut self.function.code, Section::with_room(6 * body.len()));
+        self.function.code.append(&so_far);
+        self.body(body);
         if self.function.block != 0 {
             self.function.code.put(Spv::Return, &[]);
         }

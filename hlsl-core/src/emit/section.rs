@@ -15,6 +15,10 @@ pub struct Section {
 }
 
 impl Section {
+    pub fn with_room(words: usize) -> Section {
+        Section { words: Pool::with_room(0, words), overflowed: false }
+    }
+
     #[inline(always)]
     pub fn put(&mut self, op: Spv, operands: &[u32]) {
         self.put_parts(op as u32, &[], operands);

@@ -291,7 +291,15 @@ impl<'a, 'o> Builder<'a, 'o> {
             at += 1;
         }
         let scope = if flags & flag::FIXED == 0 { self.body.scope } else { Value::NONE };
-        module.insts.push(Inst { op, flags, ty, start, len: at as u32, scope, loc: self.loc });
+        module.insts.push_another(Inst {
+            op,
+            flags,
+            ty,
+            start,
+            len: at as u32,
+            scope,
+            loc: self.loc,
+        });
         Value(module.insts.len as u32 - 1)
     }
 

@@ -139,7 +139,7 @@ impl Default for Module {
         };
         Module {
             insts: Pool::of(none, 2048),
-            operands: Pool::default(),
+            operands: Pool::with_room(Value::NONE, 2048),
             numbered: Table::default(),
             marks: Box::default(),
             names: ValueMap::default(),

@@ -10,9 +10,11 @@ pub(super) struct Table {
     count: usize,
 }
 
+static FIRST_SLOTS: [Value; 512] = [Value::NONE; 512];
+
 impl Default for Table {
     fn default() -> Self {
-        Table { slots: Box::new([Value::NONE; 512]), count: 0 }
+        Table { slots: Box::new(FIRST_SLOTS), count: 0 }
     }
 }
 
@@ -93,8 +95,8 @@ impl Builder<'_, '_> {
             }
             at += 1;
         }
-        let size = (visible.len * 4).next_power_of_two().max(old.len());
-        let mut slots = [Value::NONE].repeat(size).into_boxed_slice();
+        let size = (visible.len * 8).next_power_of_two().max(old.len());
+        let mut slots = FIRST_SLOTS.repeat(size / FIRST_SLOTS.len()).into_boxed_slice();
         for &value in visible.as_slice() {
             let inst = module.inst(value);
             let mut slot = hash(&inst.op, inst.ty, module.args(value)) & (size - 1);

@@ -1,7 +1,6 @@
 //! A body as a tree, in which each edge says what it gives to the phis at its end.
 
 use super::{EntryPoint, Mark, Module, Op, Value};
-use crate::base::lists::CollectVec;
 
 /// Phis with their values, all of which are read before any is written.
 pub type Moves = Vec<(Value, Value)>;
@@ -103,12 +102,24 @@ impl Reader<'_> {
     }
 
     fn live(&self, phis: &[Value]) -> Vec<Value> {
-        phis.iter().copied().filter(|&phi| self.module.is(phi, Mark::Live)).collect_vec()
+        let mut live = Vec::new();
+        for &phi in phis {
+            if self.module.is(phi, Mark::Live) {
+                live.push(phi);
+            }
+        }
+        live
     }
 
     fn moves(&self, phis: &[Value], edge: u32) -> Moves {
-        let all = phis.iter().map(|&phi| (phi, self.module.unwrapped(self.module.arg(phi, edge))));
-        all.filter(|(phi, value)| phi != value).collect_vec()
+        let mut moves = Vec::new();
+        for &phi in phis {
+            let value = self.module.unwrapped(self.module.arg(phi, edge));
+            if phi != value {
+                moves.push((phi, value));
+            }
+        }
+        moves
     }
 
     fn edge(&mut self, target: Value) -> Moves {

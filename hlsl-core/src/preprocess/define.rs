@@ -71,8 +71,8 @@ impl Macros {
     pub fn new(names: &mut Interner) -> Self {
         let mut macros = Macros {
             by_name: vec![0; 256].into_boxed_slice(),
-            definitions: Vec::with_capacity(64),
-            bodies: Vec::with_capacity(256),
+            definitions: Vec::with_capacity(256),
+            bodies: Vec::with_capacity(1024),
             parameters: Vec::new(),
         };
         macros.definitions.push(BLANK);

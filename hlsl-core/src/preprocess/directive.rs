@@ -112,7 +112,10 @@ impl Preprocessor<'_, '_> {
 
     pub(super) fn finish_line(&mut self) {
         let frame = &mut self.frame;
-        frame.at = scan::skip_line(frame.text.as_bytes(), frame.at, &mut frame.comments);
+        let bytes = frame.text.as_bytes();
+        if bytes[frame.at] != b'\n' {
+            frame.at = scan::skip_line(bytes, frame.at, &mut frame.comments);
+        }
     }
 
     fn rest_as_text(&mut self) -> String {

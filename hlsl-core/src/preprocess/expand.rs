@@ -31,12 +31,20 @@ pub struct Argument {
     expanded: Option<(usize, usize)>,
 }
 
+/// Who reads a replacement.
+#[derive(Clone, Copy)]
+enum Reader {
+    Output,
+    /// A directive, or the expansion of an argument.
+    Other,
+}
+
 impl Preprocessor<'_, '_> {
     /// Expands a macro that the file names, and all that follows from it, into the output.
     pub(super) fn expand_from_file(&mut self, name: Token) {
         let mut token = name;
         loop {
-            if !self.try_expand(token) {
+            if !self.try_expand(token, Reader::Output) {
                 self.out.push(token);
             }
             match self.next_pending() {
@@ -94,7 +102,7 @@ impl Preprocessor<'_, '_> {
     pub(super) fn next_expanded(&mut self) -> Token {
         while !self.stopped {
             let token = self.next_unexpanded();
-            if !self.try_expand(token) {
+            if !self.try_expand(token, Reader::Other) {
                 return token;
             }
         }
@@ -103,23 +111,23 @@ impl Preprocessor<'_, '_> {
 
     /// If the token starts a use of a macro, reads the rest and pushes the replacement.
     #[inline(always)]
-    fn try_expand(&mut self, token: Token) -> bool {
+    fn try_expand(&mut self, token: Token, reader: Reader) -> bool {
         if !matches!(token.kind, TokenKind::Identifier) || token.flags & PAINTED != 0 {
             return false;
         }
         let index = self.macros.find(token.name);
-        index != 0 && self.expand(token, index)
+        index != 0 && self.expand(token, index, reader)
     }
 
-    fn expand(&mut self, name: Token, index: usize) -> bool {
-        let definition = self.macros.definitions[index];
+    fn expand(&mut self, name: Token, index: usize, reader: Reader) -> bool {
+        let definition = self.macros.definitions.as_slice()[index];
         match definition.kind {
-            MacroKind::Object => self.replace(name, index, definition, 0),
+            MacroKind::Object => self.replace(name, index, 0, reader),
             MacroKind::Function | MacroKind::Variadic if self.take_open_paren() => {
                 let first = self.arguments.len();
                 let first_token = self.argument_tokens.len();
                 if self.read_arguments(name, definition) {
-                    self.replace(name, index, definition, first);
+                    self.replace(name, index, first, reader);
                 }
                 self.arguments.truncate(first);
                 self.argument_tokens.truncate(first_token);
@@ -234,12 +242,13 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Pushes a macro's replacement. Its arguments start at `arguments[first]`.
-    fn replace(&mut self, name: Token, index: usize, definition: Macro, first: usize) {
+    fn replace(&mut self, name: Token, index: usize, first: usize, reader: Reader) {
+        let definition = self.macros.definitions.as_slice()[index];
         let Macro { loc, length, body_start, body_end, .. } = definition;
         let Some(shift) = self.cx.sources.expand(name.name, name.loc, loc, length) else {
             return self.too_much_work(name.loc);
         };
-        let start = self.out.len;
+        let mut start = self.out.len;
         // Where the left operand of a `##` starts; it is empty if nothing lies past that.
         let mut operand = start;
         let mut at = body_start as usize;
@@ -282,6 +291,18 @@ impl Preprocessor<'_, '_> {
         }
         let made = self.out.with_room();
         made[start].flags = made[start].flags & !SPACED | name.flags & SPACED;
+        // What comes before any macro's name is final, and in its place.
+        if let Reader::Output = reader {
+            while start < at
+                && (!matches!(made[start].kind, TokenKind::Identifier)
+                    || self.macros.find(made[start].name) == 0)
+            {
+                start += 1;
+            }
+            if start == at {
+                return;
+            }
+        }
         self.macros.definitions[index].disabled = true;
         self.pending.push(Token { name: Name(index as u32), ..END });
         while at > start {

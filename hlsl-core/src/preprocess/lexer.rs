@@ -112,30 +112,31 @@ impl<'a> Lexer<'a> {
                 flags = SPACED;
                 at += 1;
                 byte = bytes[at];
+                // Indentation.
+                while byte == b' ' {
+                    at += 1;
+                    byte = bytes[at];
+                }
                 first = KINDS[byte as usize];
             }
             let start = at;
             let loc = Loc(self.base + start as u32);
             let mut name = Name::EMPTY;
-            match first {
-                TokenKind::Stray | TokenKind::Number => {}
-                TokenKind::Identifier => {
-                    // Most are short, ASCII and not spliced. Within a window of a fixed size, no
-                    // byte needs a bounds check.
-                    if let Some(window) = bytes[start..].first_chunk::<SHORT>() {
-                        let length = short_word_length(window);
-                        at += length;
-                        if length < SHORT && !matches!(window[length], 0x80.. | b'\\') {
-                            self.at = at;
-                            let name = names.intern_short(window, length);
-                            return Token { kind: TokenKind::Identifier, flags, name, loc };
-                        }
+            if let TokenKind::Identifier = first {
+                // Most are short, ASCII and not spliced. Within a window of a fixed size, no
+                // byte needs a bounds check.
+                if let Some(window) = bytes[start..].first_chunk::<SHORT>() {
+                    let length = short_word_length(window);
+                    at += length;
+                    if length < SHORT && !matches!(window[length], 0x80.. | b'\\') {
+                        self.at = at;
+                        let name = names.intern_short(window, length);
+                        return Token { kind: TokenKind::Identifier, flags, name, loc };
                     }
                 }
-                kind => {
-                    self.at = at + 1;
-                    return Token { kind, flags, name, loc };
-                }
+            } else if first as u8 >= TokenKind::FIRST_PUNCTUATOR as u8 {
+                self.at = at + 1;
+                return Token { kind: first, flags, name, loc };
             }
             let mut kind = match byte {
                 b'\n' => {
@@ -160,7 +161,7 @@ impl<'a> Lexer<'a> {
                     at += if ellipsis { 3 } else { 1 };
                     if ellipsis { TokenKind::Ellipsis } else { TokenKind::Dot }
                 }
-                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => {
+                _ if matches!(first, TokenKind::Identifier) => {
                     at = word_end(bytes, at);
                     if bytes[at] >= 0x80 {
                         at = unicode_word_end(self.text, at);
@@ -168,7 +169,7 @@ impl<'a> Lexer<'a> {
                     name = self.name(start, at, names);
                     TokenKind::Identifier
                 }
-                b'0'..=b'9' | b'.' => {
+                _ if matches!(first, TokenKind::Number) || byte == b'.' => {
                     at = number_end(bytes, at);
                     name = self.name(start, at, names);
                     TokenKind::Number
@@ -289,13 +290,16 @@ pub fn without_splices(mut text: &str) -> Cow<'_, str> {
 /// The end of the preprocessing number at `at`.
 #[inline(always)]
 fn number_end(bytes: &[u8], mut at: usize) -> usize {
-    let hexadecimal = bytes[at + 1] | 0x20 == b'x';
+    let start = at;
     loop {
         let byte = bytes[at];
         let goes_on = WORD[byte as usize]
             || match byte {
                 b'.' => true,
-                b'+' | b'-' => bytes[at - 1] | 0x20 == if hexadecimal { b'p' } else { b'e' },
+                b'+' | b'-' => {
+                    let is_hexadecimal = bytes[start + 1] | 0x20 == b'x';
+                    bytes[at - 1] | 0x20 == if is_hexadecimal { b'p' } else { b'e' }
+                }
                 b'#' => bytes[at - 1] == b'.' && bytes[at..].starts_with(b"#INF"),
                 _ => false,
             };

@@ -110,6 +110,7 @@ impl Sema<'_, '_> {
     fn lookup_outside(&mut self, name: Name, want: Want) -> Entity {
         match self.scopes.only_meaning(name, self.frame.horizon) {
             Entity::None => self.search_outside(name, want),
+            entity @ Entity::Type(_) => entity,
             entity if matches!(want, Want::Any) || entity.fits(want) => entity,
             _ => self.search_outside(name, want),
         }

@@ -143,6 +143,8 @@ struct Sema<'a, 'o> {
     undeclared: FastSet<Name>,
     spellings: expr::Spellings,
     shortlists: expr::Shortlists,
+    /// By the two types of a conversion.
+    numeric_costs: table::Memo<Option<expr::Cost>>,
     /// Whether any `vk::offset` has been read.
     has_offsets: bool,
     constants: constant::Constants,
@@ -184,6 +186,7 @@ impl<'a, 'o> Sema<'a, 'o> {
         program.stmts.reserve(tokens / 8);
         program.locals.reserve(tokens / 16);
         program.functions.reserve(tokens / 32);
+        program.globals.reserve(64);
         program.params.reserve(tokens / 16);
         let mut declarations = decl::Declarations::default();
         declarations.locals.reserve(tokens / 16);
@@ -203,6 +206,7 @@ impl<'a, 'o> Sema<'a, 'o> {
             undeclared: Default::default(),
             spellings: Default::default(),
             shortlists: Default::default(),
+            numeric_costs: Default::default(),
             has_offsets: false,
             constants: Default::default(),
             parts: Default::default(),
@@ -261,7 +265,7 @@ impl<'a, 'o> Sema<'a, 'o> {
     #[inline(always)]
     fn push(&mut self, kind: ExprKind, ty: TypeId, loc: Loc) -> ExprId {
         let id = ExprId(self.program.exprs.len as u32);
-        self.program.exprs.push(Expr { kind, ty, loc });
+        self.program.exprs.push_another(Expr { kind, ty, loc });
         id
     }
 

@@ -3,6 +3,7 @@
 use super::ast::{NodeId, NodeKind, Nodes};
 use super::{Host, Meaning, Parser, literal, names};
 use crate::base::limits;
+use crate::base::token::Token;
 use crate::base::token::TokenKind::{self, *};
 
 /// How tightly a binary operator binds; 0 for any other token.
@@ -138,23 +139,37 @@ impl<H: Host> Parser<'_, H> {
 
     fn unary(&mut self) -> NodeId {
         let syntax = self.s();
-        let token = syntax.at.token;
+        let Token { kind, name, loc, .. } = syntax.at.token;
         syntax.at.height = 0;
-        let operand = match token.kind {
-            Identifier if token.name.0 > names::DECLTYPE.0 => {
+        let operand = match kind {
+            Identifier if name.0 > names::DECLTYPE.0 => {
                 syntax.step();
-                let name = syntax.push(NodeKind::Name(token.name), token.loc);
-                match syntax.at.token.kind {
-                    Less | ColonColon => self.rest_of_path(name, false),
-                    _ => name,
+                let name = syntax.push(NodeKind::Name(name), loc);
+                if let Less | ColonColon = syntax.at.token.kind {
+                    let path = self.rest_of_path(name, false);
+                    return self.postfix(path);
                 }
+                name
             }
             Number => {
                 syntax.step();
-                syntax.push(NodeKind::Number(token.name), token.loc)
+                syntax.push(NodeKind::Number(name), loc)
             }
+            _ => return self.compound_unary(),
+        };
+        match syntax.at.token.kind {
+            OpenParen | OpenBracket | Dot | PlusPlus | MinusMinus => self.postfix(operand),
+            _ => operand,
+        }
+    }
+
+    /// One that starts with no plain name or number.
+    #[inline(never)]
+    fn compound_unary(&mut self) -> NodeId {
+        let token = self.s().at.token;
+        let operand = match token.kind {
             Plus | Minus | Bang | Tilde | PlusPlus | MinusMinus => {
-                syntax.step();
+                self.s().step();
                 let operand = self.nested_unary();
                 return self.join(NodeKind::Prefix(token.kind, operand), token.loc, 0);
             }
@@ -169,10 +184,7 @@ impl<H: Host> Parser<'_, H> {
             }
             _ => self.rare_primary(),
         };
-        match self.s().at.token.kind {
-            OpenParen | OpenBracket | Dot | PlusPlus | MinusMinus => self.postfix(operand),
-            _ => operand,
-        }
+        self.postfix(operand)
     }
 
     fn nested_unary(&mut self) -> NodeId {
@@ -268,6 +280,7 @@ impl<H: Host> Parser<'_, H> {
         self.join(NodeKind::Cast(ty, operand), loc, 0)
     }
 
+    #[inline(never)]
     fn postfix(&mut self, mut base: NodeId) -> NodeId {
         loop {
             let syntax = self.s();

@@ -134,7 +134,8 @@ impl Syntax {
 
     #[inline(always)]
     pub fn node(&self, id: NodeId) -> Node {
-        self.nodes[id.0 as usize]
+        assert!((id.0 as usize) < self.nodes.len, "it has been forgotten");
+        self.nodes.items[id.0 as usize]
     }
 
     #[inline(always)]
@@ -217,7 +218,7 @@ impl Syntax {
     #[inline(always)]
     fn push(&mut self, kind: NodeKind, loc: Loc) -> NodeId {
         let id = NodeId(self.nodes.len as u32);
-        self.nodes.push(Node { kind, loc });
+        self.nodes.push_another(Node { kind, loc });
         id
     }
 

@@ -56,6 +56,16 @@ impl<H: Host> Parser<'_, H> {
         kind
     }
 
+    /// Whether `Type name =` stands here, as in most declarations.
+    #[inline(always)]
+    pub fn at_plain_variable(&mut self) -> bool {
+        let syntax = self.s();
+        matches!(syntax.peek(1).kind, Identifier)
+            && matches!(syntax.peek(2).kind, Equal)
+            && syntax.is(Identifier)
+            && syntax.at.token.name.0 > names::DECLTYPE.0
+    }
+
     /// Whether a declaration starts here, rather than an expression.
     pub fn at_declaration(&mut self) -> bool {
         let token = self.s().at.token;

@@ -303,7 +303,11 @@ impl Types {
             Type::Void => "void".to_owned(),
             Type::String => "string".to_owned(),
             Type::Scalar(scalar) => scalar.name().to_owned(),
-            Type::Vector(scalar, count) => format!("{}{count}", scalar.name()),
+            Type::Vector(scalar, count) => {
+                let mut name = String::with_capacity(16) + scalar.name();
+                name.push((b'0' + count as u8) as char);
+                name
+            }
             Type::Matrix(scalar, rows, columns) => format!("{}{rows}x{columns}", scalar.name()),
             Type::Array(..) => self.display_array(id, names),
             Type::Struct(id) => names.text(self.record(id).name).to_owned(),

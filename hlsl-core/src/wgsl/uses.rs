@@ -70,7 +70,12 @@ impl Uses {
     }
 
     pub fn get(&self, value: Value) -> Use {
-        if let Some(found) = self.by_value.get(value) { *found } else { Use::NONE }
+        self.find(value).unwrap_or(Use::NONE)
+    }
+
+    /// `None` for what is fixed or [made at each use](is_made_at_use).
+    pub fn find(&self, value: Value) -> Option<Use> {
+        self.by_value.get(value).copied()
     }
 
     pub fn take_hoisted(&mut self, marker: Value) -> Vec<Value> {

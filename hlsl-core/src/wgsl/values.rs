@@ -19,12 +19,9 @@ impl Writer<'_> {
     pub(super) fn instruction(&mut self, value: Value) {
         let inst = self.module.inst(value);
         self.loc = inst.loc;
-        if is_made_at_use(self.module, value) {
-            return;
-        }
+        let Some(uses) = self.function.uses.find(value) else { return };
         self.function.is_timed = inst.flags & flag::PURE == 0;
         let Some(expr) = self.statement_or_expression(value) else { return };
-        let uses = self.function.uses.get(value);
         let is_timed = self.function.is_timed;
         let has_effect = inst.flags & flag::EFFECT != 0 || self.is_uniform_load(value);
         let would_change = has_effect || (is_timed && uses.is_late);

@@ -43,6 +43,20 @@ fn no_name_is_a_keyword_or_hides_what_wgsl_declares() {
 }
 
 #[test]
+fn no_name_is_that_of_a_temporary_or_of_a_namesake() {
+    let source = "RWStructuredBuffer<int> _1; groupshared int x_1;
+        int twice(int v) { int x = v * v; return x + x; }
+        [numthreads(1, 1, 1)] void main() {
+            x_1 = 7;
+            int _2 = twice(_1[0]) * twice(_1[0] + 1), x_2 = twice(_2);
+            _1[1] = (_2 + 1) * (_2 + 1) + x_2 * x_2 / x_2 + x_1;
+        }";
+    let shader = compile(source, &format!("-T cs_6_0 {WEB}"));
+    let job = Job::new(&shader).buffer("_1", &[1i32, 0]);
+    assert_eq!(job.dispatch([1, 1, 1]).buffer::<i32>("_1")[1], 17 * 17 + 512 + 7);
+}
+
+#[test]
 fn an_entry_points_given_name_cannot_become_code() {
     let mut options = options(&format!("-T ps_6_0 {WEB}"));
     options.apply_args(&["-fspv-entrypoint-name=a(){} fn b"]).unwrap();

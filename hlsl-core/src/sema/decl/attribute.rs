@@ -96,14 +96,24 @@ impl Sema<'_, '_> {
                 NodeKind::Attribute(index) => {
                     let ast::Attribute { namespace, name, arguments } =
                         self.syntax.attributes[index as usize];
-                    let mut name = match namespace {
-                        Name::EMPTY => self.text(name).to_owned(),
-                        names::LAYOUT => format!("vk::{}", self.text(name)),
-                        _ => [self.text(namespace), "::", self.text(name)].concat(),
-                    };
-                    name.make_ascii_lowercase();
-                    let arguments = self.syntax.items(arguments).to_vec();
-                    self.add_attribute(all, &Use { name, arguments, loc, target }, subject);
+                    let (mut text, mut nodes) =
+                        std::mem::take(&mut self.declarations.attribute_room);
+                    text.clear();
+                    if namespace != Name::EMPTY {
+                        text.push_str(if namespace == names::LAYOUT {
+                            "vk"
+                        } else {
+                            self.text(namespace)
+                        });
+                        text.push_str("::");
+                    }
+                    text.push_str(self.text(name));
+                    text.make_ascii_lowercase();
+                    nodes.clear();
+                    nodes.extend_from_slice(self.syntax.items(arguments));
+                    let it = Use { name: text, arguments: nodes, loc, target };
+                    self.add_attribute(all, &it, subject);
+                    self.declarations.attribute_room = (it.name, it.arguments);
                 }
                 _ => {}
             }

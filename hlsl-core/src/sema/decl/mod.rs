@@ -30,7 +30,7 @@ use crate::base::source::Loc;
 use crate::base::token::TokenKind;
 use crate::hir::{ExprId, FunctionId, GlobalId};
 use crate::syntax::Host;
-use crate::syntax::ast::{Declarator, NodeKind, Nodes, Specifiers};
+use crate::syntax::ast::{Declarator, NodeId, NodeKind, Nodes, Specifiers};
 use crate::syntax::names::{self, bit};
 use crate::types::{Field, Type};
 
@@ -54,6 +54,8 @@ pub struct Declarations {
     records: Vec<Option<Record>>,
     pub enum_scopes: Vec<ScopeId>,
     blocks: Vec<buffer::Block>,
+    /// Kept from one attribute to the next, for its name and arguments.
+    attribute_room: (String, Vec<NodeId>),
     /// The one of `blocks` that holds the loose globals.
     loose: Option<usize>,
     /// The integer that the latest bit-fields share, until it is full.
@@ -176,7 +178,7 @@ impl Sema<'_, '_> {
         true
     }
 
-    fn typed_declaration(&mut self, attributes: Nodes, in_template: bool) {
+    pub fn typed_declaration(&mut self, attributes: Nodes, in_template: bool) {
         let specifiers = self.parser().specifiers(attributes);
         let Some(base) = self.base_type(&specifiers) else { return };
         if self.syntax.eat(TokenKind::Semicolon) {

@@ -58,10 +58,28 @@ impl Sema<'_, '_> {
             let word = self.text(names::first_modifier(modifiers & DIRECTIONS));
             self.error(specifiers.loc, format!("only a parameter can be `{word}`"));
         }
-        let target = match self.frame {
-            Frame { function: Some(_), .. } if modifiers & STORED == 0 && specialized.is_none() => {
-                return self.local_variable(specifiers, ty, declarator);
+        match (self.frame.function, specialized) {
+            (Some(_), None) if modifiers & STORED == 0 => {
+                self.local_variable(specifiers, ty, declarator)
             }
+            (_, specialized) => {
+                self.lasting_variable(specifiers, ty, declarator, specialized.map(|it| it.1))
+            }
+        }
+    }
+
+    /// A field, or a variable that lies outside any function's frame.
+    #[inline(never)]
+    fn lasting_variable(
+        &mut self,
+        specifiers: &Specifiers,
+        ty: Ty,
+        declarator: &Declarator,
+        specialized_lengths: Option<Vec<ExprId>>,
+    ) {
+        let modifiers = specifiers.modifiers;
+        let loc = declarator.loc;
+        let target = match self.frame {
             Frame { record: Some(_), .. } if modifiers & STORED == 0 => Target::Field,
             _ => Target::Global,
         };
@@ -72,7 +90,7 @@ impl Sema<'_, '_> {
         if let Some(scope) = declarator.scope {
             return self.member_definition(specifiers, variable, scope);
         }
-        if let Some((_, lengths)) = specialized {
+        if let Some(lengths) = specialized_lengths {
             variable.init = self.declared_value(specifiers, &mut Ty { id: TypeId::ERROR, ..ty });
             return self.specialized_variable(variable, lengths);
         }

@@ -19,6 +19,7 @@ mod rank;
 mod shortlist;
 mod subscript;
 
+pub use cost::Cost;
 pub use shortlist::Shortlists;
 
 use super::Sema;
@@ -119,7 +120,8 @@ impl Sema<'_, '_> {
     #[inline(always)]
     fn local_value(&mut self, id: LocalId, loc: Loc) -> ExprId {
         let ty = self.program.local(id).ty;
-        let info = self.declarations.locals.as_slice()[id.0 as usize];
+        let info = &self.declarations.locals.as_slice()[id.0 as usize];
+        let first_use = info.first_use;
         if let Some(value) = info.constant
             && let ExprKind::Constant(bits) = self.get(value).kind
         {
@@ -132,7 +134,7 @@ impl Sema<'_, '_> {
             return ExprId::ERROR;
         }
         let value = self.push(ExprKind::Local(id), ty, loc);
-        if let FirstUse::Unused(loops) = info.first_use {
+        if let FirstUse::Unused(loops) = first_use {
             let first_use = FirstUse::Read(value, self.frame.flow.loops > loops);
             self.declarations.locals[id.0 as usize].first_use = first_use;
         }

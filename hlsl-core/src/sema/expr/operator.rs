@@ -265,17 +265,17 @@ impl Sema<'_, '_> {
     }
 
     pub fn arithmetic(&mut self, op: BinaryOp, left: ExprId, right: ExprId, loc: Loc) -> ExprId {
-        let a = self.get(left);
-        let b = self.get(right);
-        let Some(mut scalar) = self.operation_scalar(op, a.ty, b.ty, loc) else {
+        let a = self.type_of(left);
+        let b = self.type_of(right);
+        let Some(mut scalar) = self.operation_scalar(op, a, b, loc) else {
             return ExprId::ERROR;
         };
-        let Some(shape) = common_shape(a.ty, b.ty) else {
-            return self.bad_operands(op.symbol(), a.ty, b.ty, loc);
+        let Some(shape) = common_shape(a, b) else {
+            return self.bad_operands(op.symbol(), a, b, loc);
         };
-        let are_constant =
-            matches!((a.kind, b.kind), (ExprKind::Constant(_), ExprKind::Constant(_)));
-        if op.is_comparison() && scalar.is_literal() && !are_constant {
+        let is_comparison = op.is_comparison();
+        let is_constant = |value| matches!(self.get(value).kind, ExprKind::Constant(_));
+        if is_comparison && scalar.is_literal() && !(is_constant(left) && is_constant(right)) {
             scalar = self.default_scalar(left).max(self.default_scalar(right));
         }
         let ty = if shape.element() as u8 == scalar as u8 {
@@ -285,7 +285,7 @@ impl Sema<'_, '_> {
         };
         let left = self.convert_or_warn(left, ty, report::OPERAND_TRUNCATION);
         let right = self.convert_or_warn(right, ty, report::OPERAND_TRUNCATION);
-        let result = if op.is_comparison() { ty.with_element(Scalar::Bool) } else { ty };
+        let result = if is_comparison { ty.with_element(Scalar::Bool) } else { ty };
         if let ExprKind::Constant(y) = self.get(right).kind {
             if matches!(op, BinaryOp::Shl | BinaryOp::Shr)
                 && y >= scalar.bits() as u64

@@ -68,10 +68,15 @@ impl Sema<'_, '_> {
 
     fn cost_of_change(&mut self, from: TypeId, to: TypeId) -> Option<Cost> {
         if from.is_numeric() && to.is_numeric() {
-            return match reshape(from, to) {
-                Reshape::Impossible => None,
-                _ => Some(Cost::numeric(from, to)),
-            };
+            if let Some(known) = self.numeric_costs.get(from.0, to.0) {
+                return known;
+            }
+            let is_possible = !matches!(reshape(from, to), Reshape::Impossible);
+            return self.numeric_costs.insert(
+                from.0,
+                to.0,
+                is_possible.then(|| Cost::numeric(from, to)),
+            );
         }
         if let Some(held) = self.held_type(from).filter(|_| self.held_type(to).is_none()) {
             return Some(self.conversion_cost(held, to)?.and(Cost::of(Tier::View)));

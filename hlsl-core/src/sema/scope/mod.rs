@@ -122,8 +122,8 @@ impl Scopes {
     pub fn new(name_count: usize) -> Self {
         let mut scopes = Scopes {
             slots: [UNUSED; 64].repeat(name_count / 64 + 4).into_boxed_slice(),
-            scopes: Vec::new(),
-            bindings: Pool::of(UNBOUND, name_count / 2),
+            scopes: Vec::with_capacity(64),
+            bindings: Pool::of(UNBOUND, name_count),
             locals: Pool::of(UNBOUND, 64),
             overloads: vec![Overload::NONE],
             members: Table::new(),

@@ -109,7 +109,15 @@ impl Sema<'_, '_> {
         self.close_block(block, loc)
     }
 
+    #[inline(always)]
     pub fn statement(&mut self) {
+        match self.parser().at_plain_variable() {
+            true => self.typed_declaration(Nodes::EMPTY, false),
+            false => self.other_statement(),
+        }
+    }
+
+    fn other_statement(&mut self) {
         let Statement { kind, attributes, loc } = self.parser().statement();
         if let StatementKind::Declaration = kind {
             return self.declaration_after(attributes);
