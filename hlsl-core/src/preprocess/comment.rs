@@ -7,7 +7,7 @@
 use super::{Preprocessor, scan};
 use crate::base::limits;
 use crate::base::report::Warning;
-use crate::base::search::find;
+use crate::base::search::find_in_line;
 
 /// DXC has it only where blanks follow the backslash, and only in active regions.
 const CONTINUED: Warning = Warning { name: "backslash-newline-escape", shared_with_dxc: false };
@@ -26,7 +26,7 @@ impl Comments {
     #[inline(never)]
     pub fn pass(&mut self, bytes: &[u8], at: usize) -> usize {
         self.has_docs |= bytes[at + 2] == b'/' && bytes[at + 3] != b'/';
-        let newline = find(bytes, at, b'\n');
+        let newline = find_in_line(bytes, at, b'\n');
         if scan::is_spliced(bytes, newline) { self.pass_continued(bytes, at) } else { newline }
     }
 
@@ -41,7 +41,7 @@ impl Comments {
 /// Whether the backslash at `at` brings anything but another comment into its line.
 fn joins_code(bytes: &[u8], at: usize) -> bool {
     scan::splice(bytes, at).is_some_and(|next| {
-        let line = &bytes[next..=find(bytes, next, b'\n')];
+        let line = &bytes[next..=find_in_line(bytes, next, b'\n')];
         !matches!(line.trim_ascii(), [] | [b'\\'] | [b'/', b'/', ..])
     })
 }

@@ -3,7 +3,7 @@
 //! Every text ends with a newline that is not spliced, so a scan within a line needs no end check.
 
 use super::comment::Comments;
-use crate::base::search::find;
+use crate::base::search::{find, find_in_line};
 
 /// If the backslash at `at` joins two lines, the start of the second. Blanks may follow it.
 pub fn splice(bytes: &[u8], mut at: usize) -> Option<usize> {
@@ -58,11 +58,8 @@ pub fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
 /// The place after the string or character that opens at `at`, if its closing quote is the next one
 /// and no line is spliced within it.
 pub fn plain_quote_end(bytes: &[u8], at: usize) -> Option<usize> {
-    let next = find(bytes, at + 1, bytes[at]);
-    let is_plain = bytes[next] == bytes[at]
-        && bytes[next - 1] != b'\\'
-        && find(&bytes[..=next], at, b'\n') == next;
-    is_plain.then_some(next + 1)
+    let next = find_in_line(bytes, at + 1, bytes[at]);
+    (bytes[next] != b'\n' && bytes[next - 1] != b'\\').then_some(next + 1)
 }
 
 /// The place after the string or character that opens at `at`, if it is closed on its line.
