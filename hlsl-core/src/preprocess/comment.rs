@@ -47,6 +47,16 @@ fn joins_code(bytes: &[u8], at: usize) -> bool {
 }
 
 impl Preprocessor<'_, '_> {
+    /// After an error that nothing can follow, which a comment may have caused.
+    #[cold]
+    pub(super) fn check_open_files(&mut self) {
+        self.check_comments();
+        while let Some(includer) = self.includers.pop() {
+            self.frame = includer;
+            self.check_comments();
+        }
+    }
+
     /// At the end of a file.
     pub(super) fn check_comments(&mut self) {
         let Comments { continued, has_docs } = &self.frame.comments;

@@ -162,6 +162,9 @@ impl<'a, 'c> Preprocessor<'a, 'c> {
         if let Some(main) = self.open_main(source) {
             self.predefine(stage);
             self.read_file(main);
+            if self.stopped {
+                self.check_open_files();
+            }
         }
         if self.stopped {
             self.out.len = 0;

@@ -218,6 +218,8 @@ fn a_comment_that_takes_in_the_next_line_is_pointed_out() {
     // In an inactive region it matters only if it hides a directive.
     assert_eq!(lines("#if 0\n// \\\nint a;\n// \\\n#else\n#endif"), [4]);
     assert_eq!(lines("#define F(x)\nF // \\\n a\n(1)\n# // \\\n b"), [2, 5]);
+    let error = compile_error("#define F(x)\nF(1 // \\\n)", "-T cs_6_0").to_string();
+    assert!(error.contains("no closing `)`") && error.contains("this backslash"), "{error}");
 }
 
 #[test]
